@@ -1,0 +1,1 @@
+"""Questions asked of assemblies: the matrix, reasons, checks, cache prefixes and diffs."""

@@ -1,0 +1,10 @@
+"""Where the icons, translations and example workspaces are installed."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel holds these folders inside the package; a checkout holds them beside it.
+_BASE = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+
+RESOURCES = _BASE / "resources"
+EXAMPLES = _BASE / "templates"

@@ -1,0 +1,1 @@
+"""Bytes and text: decoding, headers, atomic saves, trees and watching."""

@@ -1,0 +1,99 @@
+"""The tree of a folder on disk, which never reads outside the folders that the user allowed."""
+
+import os
+import stat
+import uuid
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from workbench import limits
+from workbench.errors import FileError, OutsideError
+from workbench.files.listing import list_files
+from workbench.files.tree import Tree, check_size, missing
+from workbench.i18n import tr
+
+
+class DiskTree(Tree):
+    """Reads each file once. Make a new tree to see later changes."""
+
+    def __init__(self, root: Path, allowed: Iterable[Path] = (), _moment: str = "") -> None:
+        self.root = Path(os.path.realpath(root))
+        self.allowed = tuple(Path(os.path.realpath(folder)) for folder in allowed)
+        self._moment = _moment or uuid.uuid4().hex
+        self._paths: tuple[str, ...] | None = None
+        self._bytes: dict[str, bytes] = {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _same_tree, (self.root, self.allowed, self._moment)
+
+    @property
+    def key(self) -> Hashable:
+        return self._moment
+
+    def paths(self) -> tuple[str, ...]:
+        if self._paths is None:
+            self._paths = list_files(self.root, self.permits)
+        return self._paths
+
+    def permits(self, real: Path) -> bool:
+        return any(real.is_relative_to(folder) for folder in (self.root, *self.allowed))
+
+    def locate(self, path: str) -> Path:
+        """Where `path` really is, for reading or writing. Raises `OutsideError`."""
+        if "\0" in path:
+            raise missing(path)
+        real = Path(os.path.realpath(self.root / path))
+        if not self.permits(real):
+            folder = real if os.path.isdir(real) else real.parent
+            error = OutsideError(
+                tr("This path leads out of the workspace, into {folder}.", folder=folder),
+                tr("If you trust it, allow that folder (--allow on the command line)."),
+                file=path,
+            )
+            error.folder = str(folder)
+            raise error
+        return real
+
+    def exists(self, path: str) -> bool:
+        """A path that leads outside counts as existing, so that reading it asks for consent."""
+        if path in self._bytes:
+            return True
+        try:
+            return os.path.isfile(self.locate(path))
+        except FileError as error:
+            return isinstance(error, OutsideError)
+
+    def read_bytes(self, path: str) -> bytes:
+        if path not in self._bytes:
+            self._bytes[path] = self._load(path)
+        return self._bytes[path]
+
+    def _load(self, path: str) -> bytes:
+        real = self.locate(path)
+        try:
+            status = real.stat()
+            # Opening a pipe or a device could block for ever.
+            if not stat.S_ISREG(status.st_mode):
+                raise missing(path)
+            check_size(path, status.st_size)
+            with real.open("rb") as file:
+                data = file.read(status.st_size + 1)
+                if len(data) > status.st_size:
+                    data += file.read(limits.FILE_BYTES)
+        except (FileNotFoundError, NotADirectoryError):
+            raise missing(path) from None
+        except OSError as error:
+            raise FileError(
+                tr("This file can't be read: {reason}.", reason=error.strerror or error),
+                tr("Check its permissions."),
+                file=path,
+            ) from error
+        check_size(path, len(data))
+        return data
+
+
+@lru_cache(maxsize=4)
+def _same_tree(root: Path, allowed: tuple[Path, ...], moment: str) -> DiskTree:
+    """The worker gets a tree again with every job, and keeps what it has already read."""
+    return DiskTree(root, allowed, moment)

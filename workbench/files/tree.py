@@ -1,0 +1,133 @@
+"""A workspace's files at one moment. Paths are relative, with `/`; text is as the editor shows it."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+
+from workbench import limits
+from workbench.errors import LimitError, MissingFileError, WorkbenchError
+from workbench.files.decoding import TextFile, decode
+from workbench.i18n import tr
+
+
+class Tree(ABC):
+    """Trees don't change, and can be sent to the worker."""
+
+    @property
+    @abstractmethod
+    def key(self) -> Hashable:
+        """Equal for two trees only if they hold the same files."""
+
+    @abstractmethod
+    def paths(self) -> tuple[str, ...]:
+        """The files, sorted, without ignored ones. An ignored file can still be read."""
+
+    @abstractmethod
+    def read_bytes(self, path: str) -> bytes:
+        """Raises `FileError` or `LimitError`."""
+
+    @abstractmethod
+    def exists(self, path: str) -> bool: ...
+
+    @cached_property
+    def _decoded(self) -> dict[str, TextFile]:
+        return {}
+
+    def read(self, path: str) -> TextFile:
+        """Raises `FileError` or `LimitError`."""
+        file = self._decoded.get(path)
+        if file is None:
+            file = self._decoded[path] = decode(self.read_bytes(path), path)
+        return file
+
+    def text(self, path: str) -> str | None:
+        """The file's text, or None if it can't be read."""
+        try:
+            return self.read(path).text
+        except WorkbenchError:
+            return None
+
+
+def missing(path: str) -> MissingFileError:
+    return MissingFileError(tr("This file doesn't exist."), tr("Create it, or correct its name."), file=path)
+
+
+def check_size(path: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise LimitError(
+            tr("This file is larger than the limit of {size} MB.", size=limits.FILE_BYTES // 1024**2),
+            tr("Split it, or leave it out of the prompt."),
+            file=path,
+        )
+
+
+class MemoryTree(Tree):
+    """Files held in memory, such as a version's."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = dict(sorted(files.items()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return MemoryTree, (self._files,)
+
+    @cached_property
+    def key(self) -> Hashable:
+        digest = hashlib.sha256()
+        for path, data in self._files.items():
+            digest.update(f"{path!a}:{len(data)}:".encode() + data)
+        return digest.hexdigest()
+
+    def paths(self) -> tuple[str, ...]:
+        return tuple(self._files)
+
+    def read_bytes(self, path: str) -> bytes:
+        if path not in self._files:
+            raise missing(path)
+        check_size(path, len(self._files[path]))
+        return self._files[path]
+
+    def exists(self, path: str) -> bool:
+        return path in self._files
+
+
+class OverlayTree(Tree):
+    """Another tree plus unsaved edits. An edit of None deletes the file."""
+
+    def __init__(self, base: Tree, edits: Mapping[str, str | None]) -> None:
+        self.base: Tree = base.base if isinstance(base, OverlayTree) else base
+        self.edits: dict[str, str | None] = (
+            {**base.edits, **edits} if isinstance(base, OverlayTree) else dict(edits)
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return OverlayTree, (self.base, self.edits)
+
+    @cached_property
+    def key(self) -> Hashable:
+        return self.base.key, frozenset(self.edits.items())
+
+    def paths(self) -> tuple[str, ...]:
+        return tuple(
+            sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None)
+        )
+
+    def read_bytes(self, path: str) -> bytes:
+        return self.read(path).to_bytes(path) if path in self.edits else self.base.read_bytes(path)
+
+    def exists(self, path: str) -> bool:
+        return self.edits[path] is not None if path in self.edits else self.base.exists(path)
+
+    def read(self, path: str) -> TextFile:
+        if path not in self.edits:
+            return self.base.read(path)
+        if path not in self._decoded:
+            text = self.edits[path]
+            if text is None:
+                raise missing(path)
+            check_size(path, len(text))
+            try:
+                self._decoded[path] = self.base.read(path).edited(text)
+            except WorkbenchError:
+                self._decoded[path] = TextFile(text)
+        return self._decoded[path]

@@ -1,0 +1,1 @@
+"""Traced Jinja: dialects, spans, branches and static analysis."""

@@ -1,0 +1,36 @@
+"""Include names ↔ paths of the workspace."""
+
+import posixpath
+from dataclasses import dataclass
+
+from workbench.files.tree import Tree
+
+
+@dataclass(frozen=True)
+class Names:
+    """Each mount is `(name prefix, folder)`; both are empty or end in `/`. The first that has the file wins."""
+
+    mounts: tuple[tuple[str, str], ...] = (("", ""),)
+
+    @classmethod
+    def from_roots(cls, roots: tuple[str, ...]) -> "Names":
+        folders = [posixpath.normpath(root) for root in roots or (".",)]
+        return cls(tuple(("", "" if folder == "." else folder + "/") for folder in folders))
+
+    def candidates(self, name: str) -> list[str]:
+        """Where the name may be. As in Jinja's own loader, a name with `..` is nowhere."""
+        parts = [part for part in name.split("/") if part not in ("", ".")]
+        if not parts or ".." in parts:
+            return []
+        name = "/".join(parts)
+        return [folder + name[len(prefix) :] for prefix, folder in self.mounts if name.startswith(prefix)]
+
+    def resolve(self, name: str, tree: Tree) -> str | None:
+        return next((path for path in self.candidates(name) if tree.exists(path)), None)
+
+    def name_of(self, path: str) -> str | None:
+        """The name under which a file can be included, if any."""
+        for prefix, folder in self.mounts:
+            if path.startswith(folder):
+                return prefix + path[len(folder) :]
+        return None

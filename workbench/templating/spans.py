@@ -1,0 +1,47 @@
+"""A stretch of output and its source."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """`start:end` is in code points of the output, `offset` in code points of `file` as the editor shows it.
+
+    A span of kind `text` is a verbatim stretch of `file` from `offset`; where a CRLF was kept, the span
+    ends with it, and the pair stands for one `\\n`. The kinds `slot`, `sample`, `expression`, `inline`,
+    `marker` and `join` point at the tag or layer that made them. `slot` names the slot that the text came
+    through, if any. `layer` indexes `Assembly.layers`.
+    """
+
+    start: int
+    end: int
+    kind: str
+    file: str
+    offset: int
+    slot: str = ""
+    layer: int = 0
+
+    def source_offset(self, position: int) -> int:
+        """Where the output character at `position` comes from."""
+        return self.offset + position - self.start if self.kind == "text" else self.offset
+
+
+def span_at(spans: Sequence[Span], position: int) -> Span | None:
+    """The span that holds `position`; the last one for the end of the text."""
+    return spans[max(0, bisect_right(spans, position, key=lambda span: span.start) - 1)] if spans else None
+
+
+def slice_spans(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """The spans of `text[start:end]`, counted from its own beginning."""
+    result = []
+    for index in range(max(0, bisect_right(spans, start, key=lambda span: span.start) - 1), len(spans)):
+        span = spans[index]
+        low, high = max(span.start, start), min(span.end, end)
+        if span.start >= end:
+            break
+        if low < high:
+            result.append(
+                Span(low - start, high - start, span.kind, span.file, span.source_offset(low), *span[5:])
+            )
+    return result

@@ -1,0 +1,30 @@
+"""Token counts. Counts of pieces needn't add up to the whole's, so count the whole."""
+
+from collections.abc import Sequence
+
+from workbench.errors import UsageError, suggestion
+from workbench.i18n import tr
+
+DEFAULT_TOKENIZER = "o200k"
+TOKENIZERS = {"o200k": "o200k_base", "cl100k": "cl100k_base", "qwen": "qwen3.5"}
+
+
+def count_each(texts: Sequence[str], tokenizer: str = DEFAULT_TOKENIZER) -> list[int]:
+    """The first call loads a vocabulary, which takes half a second: keep it off the preview's path."""
+    if tokenizer not in TOKENIZERS:
+        raise UsageError(
+            tr("There is no tokenizer named {name}.", name=tokenizer), suggestion(tokenizer, TOKENIZERS)
+        )
+    if not any(texts):
+        return [0] * len(texts)
+    from toktok import batch_count
+
+    try:
+        return list(batch_count(texts, TOKENIZERS[tokenizer], threads=1))
+    except UnicodeEncodeError:
+        # JSON values can hold half a surrogate pair.
+        return count_each([text.encode("utf-8", "replace").decode() for text in texts], tokenizer)
+
+
+def count(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
+    return count_each([text], tokenizer)[0]

@@ -1,0 +1,74 @@
+"""The child's side of the worker: cap its resources, then answer requests until the parent goes."""
+
+import contextlib
+import gc
+import importlib
+import mmap
+import os
+import pickle
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from workbench import i18n, limits
+from workbench.errors import LimitError, WorkbenchError
+from workbench.i18n import tr
+
+
+def serve() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    limits.enforce_time_limit(mmap.mmap(os.dup(2), limits.NOTE_BYTES))
+    # Whatever a library prints must reach neither the pipe nor the note.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _cap_memory()
+    for module in sys.argv[1:]:
+        importlib.import_module(module)
+    gc.freeze()
+
+    jobs = _Jobs()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            replies.write(jobs.answer(pickle.load(requests)))
+            replies.flush()
+    os._exit(0)
+
+
+def _cap_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKER_BYTES, limits.WORKER_BYTES))
+
+
+class _Jobs:
+    def __init__(self) -> None:
+        self._stream: Iterator[Any] = iter(())
+
+    def answer(self, request: tuple[Any, ...]) -> bytes:
+        try:
+            return pickle.dumps(self._reply(*request), pickle.HIGHEST_PROTOCOL)
+        except WorkbenchError as error:
+            return pickle.dumps(("error", error))
+        except MemoryError:
+            cause = tr("The work needs more than {size} GB of memory.", size=limits.WORKER_BYTES // 1024**3)
+            return pickle.dumps(("error", LimitError(cause, tr("Open a smaller folder."))))
+        except Exception:
+            return pickle.dumps(("error", RuntimeError(f"In the worker:\n{traceback.format_exc()}")))
+
+    def _reply(self, kind: str, *call: Any) -> tuple[str, Any]:
+        if kind != "next":
+            language, job, args, kwargs = call
+            if language != i18n.language():
+                i18n.set_language(language)
+            if kind == "run":
+                return "result", job(*args, **kwargs)
+            self._stream = iter(job(*args, **kwargs))
+        for item in self._stream:
+            return "item", item
+        return "end", None
