@@ -13,9 +13,7 @@ class WorkbenchError(Exception):
 
     rule = "error"
 
-    def __init__(
-        self, cause: str, remedy: str = "", *, file: str = "", line: int = 0, rule: str | None = None
-    ) -> None:
+    def __init__(self, cause: str, remedy: str = "", *, file: str = "", line: int = 0, rule: str | None = None) -> None:
         super().__init__(cause)
         self.cause = cause
         self.remedy = remedy

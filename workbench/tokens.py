@@ -12,9 +12,7 @@ TOKENIZERS = {"o200k": "o200k_base", "cl100k": "cl100k_base", "qwen": "qwen3.5"}
 def count_each(texts: Sequence[str], tokenizer: str = DEFAULT_TOKENIZER) -> list[int]:
     """The first call loads a vocabulary, which takes half a second: keep it off the preview's path."""
     if tokenizer not in TOKENIZERS:
-        raise UsageError(
-            tr("There is no tokenizer named {name}.", name=tokenizer), suggestion(tokenizer, TOKENIZERS)
-        )
+        raise UsageError(tr("There is no tokenizer named {name}.", name=tokenizer), suggestion(tokenizer, TOKENIZERS))
     if not any(texts):
         return [0] * len(texts)
     from toktok import batch_count

@@ -54,9 +54,7 @@ class TextFile:
             from rapidfuzz.distance import Levenshtein
 
             for step in Levenshtein.opcodes(self.text.split("\n"), lines):
-                pairs = zip(
-                    range(step.src_start, step.src_end), range(step.dest_start, step.dest_end), strict=False
-                )
+                pairs = zip(range(step.src_start, step.src_end), range(step.dest_start, step.dest_end), strict=False)
                 for old, new in pairs:
                     if old < len(self.endings) and new < len(endings):
                         endings[new] = self.endings[old]

@@ -65,11 +65,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
 
 
 def _is_litter(name: str) -> bool:
-    return (
-        name in SKIPPED_FOLDERS
-        or name.startswith(("._", ".#"))
-        or name.endswith((TEMPORARY_SUFFIX, "~", ".swp"))
-    )
+    return name in SKIPPED_FOLDERS or name.startswith(("._", ".#")) or name.endswith((TEMPORARY_SUFFIX, "~", ".swp"))
 
 
 def _read_rules(entry: "os.DirEntry[str]") -> "GitIgnoreSpec":

@@ -20,9 +20,7 @@ def load_record(path: Path, version: int) -> dict[str, Any] | None:
     except (OSError, ValueError, RecursionError):
         record = None
     if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-        raise FileError(
-            tr("This file is damaged."), tr("Restore it from a backup, or move it away."), file=str(path)
-        )
+        raise FileError(tr("This file is damaged."), tr("Restore it from a backup, or move it away."), file=str(path))
     if record["format"] > version:
         raise FileError(
             tr(

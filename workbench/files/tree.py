@@ -96,9 +96,7 @@ class OverlayTree(Tree):
 
     def __init__(self, base: Tree, edits: Mapping[str, str | None]) -> None:
         self.base: Tree = base.base if isinstance(base, OverlayTree) else base
-        self.edits: dict[str, str | None] = (
-            {**base.edits, **edits} if isinstance(base, OverlayTree) else dict(edits)
-        )
+        self.edits: dict[str, str | None] = {**base.edits, **edits} if isinstance(base, OverlayTree) else dict(edits)
 
     def __reduce__(self) -> tuple[object, ...]:
         return OverlayTree, (self.base, self.edits)
@@ -108,9 +106,7 @@ class OverlayTree(Tree):
         return self.base.key, frozenset(self.edits.items())
 
     def paths(self) -> tuple[str, ...]:
-        return tuple(
-            sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None)
-        )
+        return tuple(sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None))
 
     def read_bytes(self, path: str) -> bytes:
         return self.read(path).to_bytes(path) if path in self.edits else self.base.read_bytes(path)

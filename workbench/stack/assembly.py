@@ -8,9 +8,7 @@ from workbench.findings import Finding
 from workbench.templating.spans import Span
 
 Place = Literal["system", "first_message", "turn"]
-LayerKind = Literal[
-    "entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary"
-]
+LayerKind = Literal["entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary"]
 
 
 class Condition(NamedTuple):

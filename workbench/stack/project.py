@@ -17,9 +17,7 @@ ANYTHING_ELSE = "anything else"
 
 Layout = Literal["plain", "marketplace", "cache", "plugins"]
 FileKind = Literal["entry", "fragment", "persona", "skill", "rule", "data", "manifest", "document"]
-SlotType = Literal[
-    "text", "multiline", "switch", "choice", "number", "datetime", "list", "mapping", "callable"
-]
+SlotType = Literal["text", "multiline", "switch", "choice", "number", "datetime", "list", "mapping", "callable"]
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,5 @@ def _option_value(name: str, value: Any) -> Any:
         roots = value if isinstance(value, list | tuple) else str(value).split(",")
         return tuple(str(root).strip().replace("\\", "/") for root in roots if str(root).strip())
     if not isinstance(value, str) or not value.strip():
-        raise UsageError(
-            tr("{name} needs a delimiter.", name=name), tr("Give one or more characters, in quotes.")
-        )
+        raise UsageError(tr("{name} needs a delimiter.", name=name), tr("Give one or more characters, in quotes."))
     return value

@@ -41,7 +41,5 @@ def slice_spans(spans: Sequence[Span], start: int, end: int) -> list[Span]:
         if span.start >= end:
             break
         if low < high:
-            result.append(
-                Span(low - start, high - start, span.kind, span.file, span.source_offset(low), *span[5:])
-            )
+            result.append(Span(low - start, high - start, span.kind, span.file, span.source_offset(low), *span[5:]))
     return result

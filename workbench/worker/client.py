@@ -33,9 +33,7 @@ class _Process:
         self.note.write(bytes(limits.NOTE_BYTES))
         # -P keeps the current folder, which may be the untrusted one, off the import path.
         paths = [str(Path(__file__).parents[2]), *(path for path in sys.path if os.path.isabs(path))]
-        start = (
-            "import sys; sys.path[:] = sys.argv.pop(1).split(chr(10)); import workbench.worker.server as s"
-        )
+        start = "import sys; sys.path[:] = sys.argv.pop(1).split(chr(10)); import workbench.worker.server as s"
         self.child = subprocess.Popen(
             [sys.executable, "-P", "-c", f"{start}; s.serve()", "\n".join(paths[1:] + paths[:1]), *preload],
             stdin=subprocess.PIPE,
@@ -116,9 +114,7 @@ class Worker:
     def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return cast("T", self._running().exchange(("run", language(), job, args, kwargs))[1])
 
-    def stream(
-        self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs
-    ) -> Generator[T, None, None]:
+    def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
         """Run a generator, one item for each that is asked for. To cancel it, stop asking.
 
         `run` may be called between two items; a second `stream` ends the first.
