@@ -1,0 +1,1 @@
+"""`workbench.yaml`: its model, and reading it with errors that name their line."""
