@@ -1,0 +1,98 @@
+"""What a template's tags say, without rendering it. Places are sites: the tags, counted from 1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+EACH = "[]"
+"""In a path: any item of a list."""
+ANY_KEY = "{}"
+"""In a path: any value of a mapping."""
+
+Path = tuple[str, ...]
+
+
+def dotted(path: Path) -> str:
+    """The input's name as far as it can be spelled: `("user", "pets", "[]", "age")` is `user.pets`."""
+    return ".".join(path[: next((n for n, part in enumerate(path) if part in (EACH, ANY_KEY)), len(path))])
+
+
+class Use(NamedTuple):
+    """One use of an input, or of a part of one.
+
+    `how` is `print`, `test`, `equals`, `contains`, `iterate`, `unpack`, `call`, `number`, `mapping`, `datetime`,
+    `text`, `sized`, `optional`, `include` or `other`. `value` is the constant of an `equals` or `contains`, the
+    length of an `unpack`, or the pattern of an `include`.
+    """
+
+    site: int
+    path: Path
+    how: str
+    value: Any = None
+
+    @property
+    def name(self) -> str:
+        return dotted(self.path)
+
+
+class Include(NamedTuple):
+    """An `include`, `extends` or `import`.
+
+    `names` are the names written out in the tag. `patterns` stand for computed ones, with `*` for each computed
+    part. `guards` are the sites of the enclosing arms, outermost first. `locals` are the names set before it.
+    """
+
+    site: int
+    kind: str
+    names: tuple[str, ...]
+    patterns: tuple[str, ...]
+    optional: bool
+    guards: tuple[int, ...]
+    locals: frozenset[str]
+
+
+class Print(NamedTuple):
+    """A `{{ … }}`, and the inputs whose values it prints."""
+
+    site: int
+    names: tuple[str, ...]
+    guards: tuple[int, ...]
+
+
+class Arm(NamedTuple):
+    """One written arm: `kind` is `if`, `elif`, `else` or `for`. It ends at the tag `end`.
+
+    `chain` holds the sites of all arms of its statement. `names` are the inputs in its own condition.
+    """
+
+    site: int
+    kind: str
+    end: int
+    chain: tuple[int, ...]
+    names: tuple[str, ...]
+    guards: tuple[int, ...]
+
+
+class Call(NamedTuple):
+    """A filter or test, by name. `kind` is `filter` or `test`."""
+
+    site: int
+    kind: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """`defines` are the names that the template sets at its top level."""
+
+    includes: tuple[Include, ...] = ()
+    prints: Mapping[int, Print] = field(default_factory=dict)
+    arms: Mapping[int, Arm] = field(default_factory=dict)
+    uses: tuple[Use, ...] = ()
+    calls: tuple[Call, ...] = ()
+    defines: frozenset[str] = frozenset()
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The dotted names that come from outside, in order of first use."""
+        return tuple(dict.fromkeys(use.name for use in self.uses))

@@ -1,0 +1,118 @@
+"""Rendering a tree's templates, recording every source, branch and read."""
+
+from collections.abc import Container, Iterator, Mapping
+from typing import Any
+
+from jinja2 import Template, TemplateNotFound, TemplateSyntaxError
+from jinja2.runtime import Context
+
+from workbench import limits
+from workbench.errors import LimitError
+from workbench.files.decoding import TextFile
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.templating.dialects import Dialect
+from workbench.templating.environment import make_environment
+from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
+from workbench.templating.internals import Root, load_template
+from workbench.templating.names import Names
+from workbench.templating.source import Source, read_source
+from workbench.templating.traced import Guest, Traced, concat
+from workbench.templating.tracer import Node, Trace, Tracer
+
+
+class Renderer:
+    """Serves one assembly. `reads` holds every path that was read or looked for, in order."""
+
+    def __init__(self, tree: Tree, dialect: Dialect, names: Names, inputs: Container[str], stand_ins: bool) -> None:
+        self.tree, self.dialect, self.names = tree, dialect, names
+        self.reads: dict[str, None] = {}
+        self.sources: dict[str, Source] = {}
+        self.trace = Trace(inputs)
+        self.environment = make_environment(dialect)
+        self.environment.load = self._load
+        self._stand_ins = stand_ins
+        self._templates: dict[str, Template] = {}
+        self._origins: dict[str, tuple[Node, int] | None] = {}
+        self._running: list[str] = []
+
+    def read(self, path: str) -> TextFile:
+        self.reads[path] = None
+        return self.tree.read(path)
+
+    def exists(self, path: str) -> bool:
+        self.reads[path] = None
+        return self.tree.exists(path)
+
+    def render(self, path: str, values: Mapping[str, Any]) -> tuple[Traced, Node]:
+        """The text and its trace. Raises `RenderError`."""
+        top = Node(Guest("", ""))
+        chunks, size = [], 0
+        try:
+            self.trace.origin = top, 0
+            template = self._template(path)
+            for chunk in template.root_render_func(template.new_context(dict(values))):
+                if chunk != "":
+                    chunks.append(chunk)
+                    size += len(chunk)
+                    check_output(size, path)
+            text = concat(chunks)
+        except Exception as error:
+            raise explain(error, path, self.tree, self.names) from None
+        return text, next(iter(top.children.values()))
+
+    def _load(self, name: str) -> Template:
+        if not isinstance(name, str):
+            raise TemplateNotFound(name)  # an Undefined raises its own error here
+        for path in self.names.candidates(name):
+            if self.exists(path):
+                return self._template(str.__str__(path))
+        raise TemplateNotFound(name)
+
+    def _template(self, path: str) -> Template:
+        self._origins[path] = self.trace.origin
+        if path not in self._templates:
+            limits.working_on(path)
+            source = self.sources[path] = read_source(path, self.read(path), self.dialect)
+            if source.error:
+                raise RenderError(source.error)
+            try:
+                code = source.skeleton.code(self._stand_ins)
+            except TemplateSyntaxError as error:
+                raise refuse_to_compile(source, error) from None
+            if self._stand_ins:
+                self.environment.add_stand_ins(source.skeleton.unknown)
+            tracer = Tracer(source, self.trace)
+            self._templates[path] = load_template(
+                code, self.environment, tracer, lambda root: self._traced(root, tracer)
+            )
+        return self._templates[path]
+
+    def _traced(self, root: Root, tracer: Tracer) -> Root:
+        path = tracer.source.path
+
+        def run(context: Context) -> Iterator[str]:
+            if len(self._running) >= limits.INCLUDE_DEPTH:
+                raise include_too_deep([*self._running, path])
+            parent, site = self._origins[path] or (Node(Guest("", "")), 0)
+            outer = tracer.node if path in self._running else None
+            tracer.node = parent.child(Guest("fragment", path, path), site, tracer.source)
+            self._running.append(path)
+            limits.working_on(path)
+            try:
+                yield from root(context)
+            finally:
+                self._running.pop()
+                tracer.node = outer or tracer.node
+            limits.working_on(self._running[-1] if self._running else "")
+
+        return run
+
+
+def check_output(size: int, path: str) -> None:
+    if size > limits.OUTPUT_CHARS:
+        raise LimitError(
+            tr("The output is larger than the limit of {size} MB.", size=limits.OUTPUT_CHARS // 1024**2),
+            tr("Look for a loop or a repetition that runs away."),
+            file=path,
+        )

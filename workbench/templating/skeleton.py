@@ -1,0 +1,71 @@
+"""A template's tags without its prose: all that outlining and compiling need, so both survive typing."""
+
+from functools import lru_cache
+from types import CodeType
+
+from jinja2 import TemplateSyntaxError
+
+from workbench.templating.dialects import Dialect
+from workbench.templating.environment import make_environment
+from workbench.templating.internals import compile_template
+from workbench.templating.outline import Call, Outline
+from workbench.templating.outlining import draw_outline
+from workbench.templating.parsing import Parsed, parse
+from workbench.templating.scan import Tag
+
+
+class Skeleton:
+    """`failure` is the site and message of a syntax error. `unknown` are the filters and tests that Jinja lacks."""
+
+    def __init__(self, path: str, tags: tuple[Tag, ...], dialect: Dialect) -> None:
+        self.path, self.tags, self.dialect = path, tags, dialect
+        self.outline = Outline()
+        self.early: dict[int, list[str]] = {}
+        self.unknown: tuple[Call, ...] = ()
+        self.failure: tuple[int, str] | None = None
+        self._parsed: Parsed | None = None
+        self._codes: dict[bool, CodeType] = {}
+        try:
+            self._parsed = parse(tags, dialect)
+            self.outline = draw_outline(self._parsed.template, self._parsed.chains)
+        except TemplateSyntaxError as error:
+            self.failure = error.lineno, error.message or ""
+        except (RecursionError, ValueError) as error:
+            self.failure = 1, str(error)
+        else:
+            self.early = self._parsed.early
+            known = make_environment(dialect) if self.outline.calls else None
+            self.unknown = tuple(
+                call
+                for call in self.outline.calls
+                if known and call.name not in (known.filters if call.kind == "filter" else known.tests)
+            )
+
+    def code(self, stand_ins: bool) -> CodeType:
+        """Raises `TemplateSyntaxError`, whose `lineno` is a site."""
+        stand_ins = stand_ins and bool(self.unknown)
+        if stand_ins not in self._codes:
+            # Compiling rewrites the syntax tree, so each one is used once.
+            parsed, self._parsed = self._parsed or parse(self.tags, self.dialect), None
+            environment = make_environment(self.dialect)
+            if stand_ins:
+                environment.add_stand_ins(self.unknown)
+            try:
+                code = compile_template(parsed.template, environment, self.path, self.dialect.name == "workbuddy")
+            except (SyntaxError, RecursionError) as error:
+                raise TemplateSyntaxError(getattr(error, "msg", str(error)), 1) from None
+            self._codes[stand_ins] = code
+        return self._codes[stand_ins]
+
+
+@lru_cache(maxsize=4096)
+def _recent(path: str, dialect: Dialect) -> list[Skeleton]:
+    return []
+
+
+def skeleton_of(path: str, tags: tuple[Tag, ...], dialect: Dialect) -> Skeleton:
+    """A few are kept for each file: the saved one, the edited one and those of compared versions."""
+    recent = _recent(path, dialect)
+    skeleton = next((known for known in recent if known.tags == tags), None) or Skeleton(path, tags, dialect)
+    recent[:] = [skeleton, *(known for known in recent if known is not skeleton)][:4]
+    return skeleton

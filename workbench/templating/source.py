@@ -1,0 +1,137 @@
+"""One template file, lexed: it ties the sites of its Outline to offsets in its text."""
+
+import re
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+from jinja2 import TemplateSyntaxError
+
+from workbench.files.decoding import TextFile
+from workbench.files.headers import body_start
+from workbench.findings import Finding, Severity, line_at
+from workbench.i18n import language, tr
+from workbench.templating import differences
+from workbench.templating.dialects import Dialect
+from workbench.templating.scan import Piece, Scan, rescan_prose, scan
+from workbench.templating.skeleton import Skeleton, skeleton_of
+
+_JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+_NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
+
+
+class Source:
+    """`start:end` is the part of `text` that is rendered. If `error` is set, the outline is empty."""
+
+    def __init__(self, path: str, file: TextFile, dialect: Dialect, earlier: "Source | None" = None) -> None:
+        self.path, self.file, self.text, self.dialect = path, file, file.text, dialect
+        self.start, self.end = body_range(path, self.text, dialect)
+        self.error: Finding | None = None
+        self._scan = Scan((), (), ())
+        try:
+            self._scan = (earlier and self._rescan(earlier)) or scan(self.text, self.start, self.end, dialect)
+        except TemplateSyntaxError as error:
+            line = line_at(self.text, self.start) + error.lineno - 1
+            start = sum(len(row) + 1 for row in self.text.split("\n")[: line - 1])
+            end = start + len(self.text[start:].partition("\n")[0])
+            self.error = self._syntax_error(error.message or "", line, start, end)
+        self.pieces: tuple[Piece, ...] = self._scan.pieces
+        self.skeleton: Skeleton = skeleton_of(path, self._scan.tags, dialect)
+        self.outline = self.skeleton.outline
+        if self.skeleton.failure:
+            self.error = self.syntax_error(*self.skeleton.failure)
+
+    def _rescan(self, earlier: "Source") -> Scan | None:
+        if not earlier.error and earlier.start == self.start:
+            same_end = len(earlier.text) - earlier.end == len(self.text) - self.end
+            with suppress(TemplateSyntaxError):
+                if same_end:
+                    return rescan_prose(earlier._scan, earlier.text, self.text, self.start, self.end, self.dialect)
+        return None
+
+    @property
+    def sites(self) -> range:
+        return range(1, len(self._scan.tags) + 1)
+
+    def tag(self, site: int) -> Piece:
+        """The tag at a site. The site after the last tag is the end of the template."""
+        positions = self._scan.positions
+        return self.pieces[positions[site - 1]] if 0 < site <= len(positions) else Piece("block", self.end, self.end)
+
+    def before(self, site: int) -> tuple[Piece, ...]:
+        """The prose, comments and raw stretches between a site and the tag before it."""
+        positions = self._scan.positions
+        first = positions[site - 2] + 1 if site > 1 else 0
+        return self.pieces[first : positions[site - 1] if site <= len(positions) else None]
+
+    def line(self, site: int) -> int:
+        return line_at(self.text, self.tag(site).start)
+
+    def statement(self, site: int) -> str:
+        """What a tag says, on one line, without its delimiters and its first word: the condition of an `if`."""
+        tag, tokens = self.tag(site), self._scan.tags[site - 1]
+        words = self.text[tag.start + len(tokens[0][1]) : tag.end - len(tokens[-1][1])]
+        return " ".join(words.replace(tokens[1][1], "", 1).split())
+
+    def finding(self, site: int, rule: str, severity: Severity, message: str, remedy: str) -> Finding:
+        tag = self.tag(site)
+        return Finding(rule, severity, message, remedy, self.path, self.line(site), tag.start, tag.end)
+
+    def syntax_error(self, site: int, message: str) -> Finding:
+        tag = self.tag(min(site, len(self.sites)))
+        return self._syntax_error(message, line_at(self.text, tag.start), tag.start, tag.end)
+
+    def _syntax_error(self, message: str, line: int, start: int, end: int) -> Finding:
+        opens, closes = self.dialect.block_start_string, self.dialect.block_end_string
+        remedy = tr(
+            "Correct the tag. If it is meant as plain text, put it between {raw} and {endraw}.",
+            raw=f"{opens} raw {closes}",
+            endraw=f"{opens} endraw {closes}",
+        )
+        cause = tr("Jinja can't read this: {reason}.", reason=message.rstrip("."))
+        return Finding("syntax", "error", cause, remedy, self.path, line, start, end)
+
+    @cached_property
+    def commented(self) -> tuple[tuple[str, int], ...]:
+        """The names that tags inside comments would print, each with its tag's offset."""
+        opens, found = self.dialect.variable_start_string, []
+        for kind, start, end in self.pieces:
+            while kind == "comment" and (start := self.text.find(opens, start + 1, end)) >= 0:
+                inside = self.text[start + len(opens) : min(end, start + 200)]
+                if self.dialect.variable_end_string in inside and (name := _NAME.match(inside.lstrip("-+ \t\n"))):
+                    found.append((name[0], start))
+        return tuple(found)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Where the dialect's host does something that the template's author wouldn't expect."""
+        return tuple(differences.static_findings(self))
+
+
+def body_range(path: str, text: str, dialect: Dialect) -> tuple[int, int]:
+    nunjucks = dialect.name == "workbuddy"
+    start = body_start(text) if dialect.strip_headers and (not nunjucks or path.lower().endswith(".md")) else 0
+    if not nunjucks:
+        return start, len(text)
+    if (
+        not start
+        and path.lower().endswith(".md")
+        and (fenced := re.match(r"---[ \t]*\n.*?^---[ \t]*$", text, re.S | re.M))
+    ):
+        start = fenced.end()  # WorkBuddy removes even a malformed header
+    start = len(text) - len(text[start:].lstrip(_JS_SPACE))
+    return start, max(start, len(text.rstrip(_JS_SPACE)))
+
+
+@lru_cache(maxsize=4096)
+def _recent(path: str, dialect: Dialect, language: str) -> list[Source]:
+    return []
+
+
+def read_source(path: str, file: TextFile, dialect: Dialect) -> Source:
+    """A few are kept for each file, and an edit to prose reuses the latest one's scan."""
+    recent = _recent(path, dialect, language())
+    source = next((known for known in recent if known.file is file or known.file == file), None)
+    source = source or Source(path, file, dialect, recent[0] if recent else None)
+    if not recent or recent[0] is not source:
+        recent[:] = [source, *(known for known in recent if known is not source)][:3]
+    return source

@@ -1,0 +1,108 @@
+"""What compiled templates report to while they run, and the tree of nodes that this records."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+from markupsafe import escape
+
+from workbench.findings import Finding
+from workbench.templating import differences, nunjucks
+from workbench.templating.source import Source
+from workbench.templating.traced import Guest, Part, Traced, concat, parts_of, traced, verbatim
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """One run of a template, or a value that it printed. `site` is the tag of the parent that brought it in.
+
+    `taken` holds the sites of the arms that ran, and `reached` those of the includes and prints that did.
+    """
+
+    guest: Guest
+    site: int = 0
+    source: Source | None = None
+    children: dict[Any, "Node"] = field(default_factory=dict)
+    taken: set[int] = field(default_factory=set)
+    reached: set[int] = field(default_factory=set)
+
+    def child(self, guest: Guest, site: int, source: Source | None = None) -> "Node":
+        """A value is listed once however often it is printed, and a file once for each tag that includes it."""
+        key = (guest, site) if source else guest
+        if key not in self.children:
+            self.children[key] = Node(guest, site, source)
+        return self.children[key]
+
+
+@dataclass
+class Trace:
+    """What the tracers of one render share. `inputs` are the names that count as slots."""
+
+    inputs: Container[str]
+    origin: tuple[Node, int] | None = None
+    findings: dict[Finding, None] = field(default_factory=dict)
+
+
+class Tracer:
+    """Speaks for one file. `node` is its innermost run, or its last one while its macros are called."""
+
+    node: Node
+
+    def __init__(self, source: Source, trace: Trace) -> None:
+        self.source = source
+        self._trace = trace
+        self._nunjucks = source.dialect.name == "workbuddy"
+
+    def prose(self, site: int) -> str:
+        source = self.source
+        chunks = [
+            verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
+            for kind, start, end in source.before(site)
+            if kind == "text"
+        ]
+        return chunks[0] if len(chunks) == 1 else concat(chunks) if chunks else ""
+
+    def printed(self, site: int, escapes: bool, value: Any) -> str:
+        if escapes:
+            value = escape(value)
+        elif not isinstance(value, Traced):
+            value = nunjucks.spelled(value) if self._nunjucks else str(value)
+        names = self.source.outline.prints[site].names
+        return self._claim(
+            site, value, next((name for name in names if name.partition(".")[0] in self._trace.inputs), "")
+        )
+
+    def made(self, site: int, value: Any) -> Any:
+        """The result of a filter block, a call block or a recursive loop."""
+        return self._claim(site, value, "") if isinstance(value, str) else value
+
+    def _claim(self, site: int, text: str, slot: str) -> str:
+        node, path, offset = self.node, self.source.path, self.source.tag(site).start
+        node.reached.add(site)
+        if slot and not text:
+            node.child(Guest("slot", slot), site)
+        parts = []
+        for part in parts_of(text):
+            owner = part.owner
+            if not isinstance(owner, Node):
+                guest = owner or (Guest("slot", slot) if slot else None)
+                owner = node.child(guest, site) if guest else node
+                if part.file:
+                    part = part._replace(owner=owner)
+                else:
+                    kind = part.kind or ("slot" if slot else "expression")
+                    part = Part(part.length, kind, path, offset, part.slot or slot, owner)
+            parts.append(part)
+        return traced(text, parts)
+
+    def took(self, site: int) -> None:
+        self.node.taken.add(site)
+
+    def loading(self, site: int) -> None:
+        self.node.reached.add(site)
+        self._trace.origin = self.node, site
+
+    def compare(self, left: Any, operation: str, right: Any, site: int) -> bool:
+        if operation in ("eq", "ne") and nunjucks.only_loosely_equal(left, right):
+            self._trace.findings[differences.loose_equality(self.source, site)] = None
+        return nunjucks.compare(left, operation, right)
