@@ -1,0 +1,1 @@
+"""What is kept per user: versions, drafts and settings."""
