@@ -1,0 +1,1 @@
+"""The one table that feeds menus, shortcuts, the palette and the shortcut list."""

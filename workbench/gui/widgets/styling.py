@@ -1,0 +1,67 @@
+"""Style-sheet properties, and boxes without Qt's default margins."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+
+W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QBoxLayout)
+Margins = tuple[int, int, int, int]
+
+
+def styled(widget: W, **properties: str | bool) -> W:
+    """Set or change the properties that the style sheet reads; `theme` lists them."""
+    changed = {name: value for name, value in properties.items() if widget.property(name) != value}
+    for name, value in changed.items():
+        widget.setProperty(name, value)
+    if changed.keys() & {"surface", "role", "banner"}:
+        widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    if changed and widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+    return widget
+
+
+def row(parent: QWidget | None, *items: QWidget | None, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QHBoxLayout:
+    """Lay widgets out from left to right. None is a stretch."""
+    return _filled(QHBoxLayout(parent) if parent else QHBoxLayout(), items, margins, gap)
+
+
+def column(
+    parent: QWidget | None, *items: QWidget | None, margins: Margins = (0, 0, 0, 0), gap: int = 0
+) -> QVBoxLayout:
+    """Lay widgets out from top to bottom. None is a stretch."""
+    return _filled(QVBoxLayout(parent) if parent else QVBoxLayout(), items, margins, gap)
+
+
+def _filled(layout: B, items: tuple[QWidget | None, ...], margins: Margins, gap: int) -> B:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def splitter(*panes: QWidget, vertical: bool = False) -> QSplitter:
+    """Panes with a hairline between them."""
+    result = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    result.setHandleWidth(1)
+    result.setChildrenCollapsible(False)
+    for pane in panes:
+        result.addWidget(pane)
+    return result
+
+
+def clear(layout: QLayout) -> None:
+    """Delete all that a layout holds."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
