@@ -1,0 +1,1 @@
+"""What the editor decides without Qt: colouring, completion, search, renaming and extracting."""

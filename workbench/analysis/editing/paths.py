@@ -1,0 +1,61 @@
+"""Checking a path that the user typed, and finding its place inside the workspace."""
+
+import os
+import posixpath
+import re
+from pathlib import Path
+
+from workbench.errors import FileError
+from workbench.files.disk import DiskTree
+from workbench.i18n import tr
+
+# Prompt folders travel between systems, so a new name has to suit Windows too.
+_FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+
+
+def clean_path(typed: str) -> str:
+    """A relative path with `/`. Raises `FileError` for one that can't name a file of the workspace."""
+    path = posixpath.normpath(typed.strip().replace("\\", "/"))
+    if path == ".":
+        raise FileError(tr("The name is empty."), tr("Type a name, such as rules.md."))
+    if path.startswith("/") or path.split("/")[0] == ".." or re.match(r"[A-Za-z]:", path):
+        raise FileError(tr("This path is outside the workspace."), tr("Give a path inside the folder."), file=path)
+    if found := _FORBIDDEN.search(path):
+        raise FileError(
+            tr("A name can't hold {character}.", character=repr(found[0])), tr("Choose another name."), file=path
+        )
+    if any(_DEVICE.fullmatch(part) or part.endswith((".", " ")) for part in path.split("/")):
+        raise FileError(tr("Windows can't store this name."), tr("Choose another name."), file=path)
+    return path
+
+
+def entry_of(disk: DiskTree, path: str) -> Path:
+    """The directory entry itself: for a link, the link and not its target. Raises `OutsideError`."""
+    folder, name = posixpath.split(posixpath.normpath(path))
+    if name in ("", ".", ".."):
+        raise FileError(tr("This path is outside the workspace."), tr("Give a path inside the folder."), file=path)
+    return disk.locate(folder) / name
+
+
+def free_entry(disk: DiskTree, path: str, moving: str = "") -> Path:
+    """The place for a new file. `moving` may hold it already, where only the case of its name changes."""
+    target = entry_of(disk, path)
+    recased = path != moving and path.casefold() == moving.casefold()
+    if os.path.lexists(target) and not (recased and target.name not in os.listdir(target.parent)):
+        raise FileError(tr("This name is taken."), tr("Choose another name."), file=path)
+    if any(os.path.isfile(parent) for parent in target.parents):
+        raise FileError(tr("Part of this path is a file, not a folder."), tr("Choose another name."), file=path)
+    if moving and path.startswith(moving + "/"):
+        raise FileError(tr("A folder can't move into itself."), tr("Choose another name."), file=path)
+    return target
+
+
+def within(path: str, place: str) -> bool:
+    """Whether `path` is the file `place`, or lies in the folder `place`. All lies in the empty path."""
+    return not place or path == place or path.startswith(place + "/")
+
+
+def moved_path(path: str, old: str, new: str) -> str:
+    """Where `path` is once the file or folder `old` is called `new`."""
+    return new + path[len(old) :] if within(path, old) else path
