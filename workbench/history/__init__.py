@@ -1,1 +1,1 @@
-"""What is kept per user: versions, drafts and settings."""
+"""What is kept about a workspace over time: versions, git refs, drafts and settings."""

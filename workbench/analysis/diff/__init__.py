@@ -1,0 +1,1 @@
+"""Differences between two texts, two renders and two trees."""

@@ -1,0 +1,103 @@
+"""What a REV stands for: a version's name or id, a git ref, or another folder."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from workbench.errors import FileError, UsageError, suggestion
+from workbench.files.disk import DiskTree
+from workbench.files.tree import Tree
+from workbench.history.git import git_refs, git_tree
+from workbench.history.store import History
+from workbench.i18n import tr, trn
+
+
+@dataclass(frozen=True)
+class Revision:
+    """A tree that can be chosen. `rev` is what `resolve` takes. `paths` are the files that a version changed."""
+
+    rev: str
+    title: str
+    kind: Literal["version", "branch", "tag", "commit"]
+    time: datetime
+    note: str = ""
+    named: bool = False
+    paths: tuple[str, ...] = ()
+
+
+def resolve(folder: Path, rev: str, allowed: Iterable[Path] = ()) -> Tree:
+    """Tries versions, then git refs, then folders. Raises `UsageError` with the nearest names."""
+    allowed = tuple(allowed)
+    history = History(folder, allowed)
+    # A damaged history or repository matters only if the name is found nowhere else.
+    damage: FileError | None = None
+    try:
+        if version := history.find(rev):
+            return history.tree(version)
+    except FileError as error:
+        damage = error
+    try:
+        if tree := git_tree(history.folder, rev, allowed):
+            return tree
+    except FileError as error:
+        damage = damage or error
+    if rev and os.path.isdir(other := os.path.expanduser(rev)):
+        return DiskTree(Path(other), allowed)
+    if damage:
+        raise damage
+    names = [version.name or version.short_id for version in history.versions()]
+    names += [ref.name for ref in git_refs(folder, commits=0)]
+    remedy = suggestion(rev, names) if names else tr("Save one first, with “workbench version save”.")
+    raise UsageError(tr("There is no version, git ref or folder named “{rev}”.", rev=rev), remedy)
+
+
+def saved_revisions(folder: Path) -> list[Revision]:
+    """The versions, newest first."""
+    return [
+        Revision(
+            version.id,
+            version.title,
+            "version",
+            version.time,
+            tr("named") if version.name else "",
+            bool(version.name),
+            version.paths,
+        )
+        for version in History(folder).versions()
+    ]
+
+
+def git_revisions(folder: Path) -> list[Revision]:
+    """Branches, tags and recent commits; none outside a repository."""
+    kinds = {"branch": tr("branch"), "tag": tr("tag")}
+    return [
+        Revision(ref.rev, ref.subject or ref.name, ref.kind, ref.time, ref.name)
+        if ref.kind == "commit"
+        else Revision(ref.rev, ref.name, ref.kind, ref.time, ref.subject if ref.rev == "HEAD" else kinds[ref.kind])
+        for ref in git_refs(folder)
+    ]
+
+
+def list_revisions(folder: Path) -> list[Revision]:
+    """Every tree that can be chosen by name. A repository that can't be read offers none."""
+    versions = saved_revisions(folder)
+    try:
+        return versions + git_revisions(folder)
+    except FileError:
+        return versions
+
+
+def when(time: datetime, now: datetime | None = None) -> str:
+    """A time as people say it: `today 14:02`."""
+    days = ((now or datetime.now()).date() - time.date()).days
+    clock = f"{time:%H:%M}"
+    if days == 0:
+        return tr("today {time}", time=clock)
+    if days == 1:
+        return tr("yesterday {time}", time=clock)
+    if 1 < days < 7:
+        return trn("{n} day ago {time}", "{n} days ago {time}", days, time=clock)
+    return f"{time:%Y-%m-%d} {clock}"

@@ -1,0 +1,68 @@
+"""One version of a workspace, and how it is written in a commit message."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from workbench.i18n import tr, trn
+
+Kind = Literal["opened", "saved", "outside", "manual", "before-restore", "unsaved", "restored", "reattached"]
+
+_TRAILER = "\n\nWorkbench: "
+
+
+@dataclass(frozen=True)
+class Version:
+    """`paths` changed since the version before. `listing` names the record of the files that existed but weren't kept.
+
+    `source` is the title of what a restore went back to, or the folder that a reattached history came from.
+    """
+
+    id: str
+    time: datetime
+    kind: Kind
+    name: str = ""
+    paths: tuple[str, ...] = ()
+    listing: str = ""
+    source: str = ""
+
+    @property
+    def short_id(self) -> str:
+        return self.id[:8]
+
+    @property
+    def title(self) -> str:
+        if self.name:
+            return self.name
+        files = trn("{n} file", "{n} files", len(self.paths))
+        if len(self.paths) == 1:
+            files = "/".join(self.paths[0].split("/")[-2:])
+        titles = {
+            "opened": tr("First opened"),
+            "saved": tr("Saved {files}", files=files),
+            "outside": tr("Changed outside: {files}", files=files),
+            "before-restore": tr("Before restoring {source}", source=self.source),
+            "unsaved": tr("Unsaved edits before restoring {source}", source=self.source),
+            "restored": tr("Restored {source}", source=self.source),
+            "reattached": tr("Moved from {source}", source=self.source),
+        }
+        return titles.get(self.kind, tr("Saved version"))
+
+
+def commit_message(version: Version) -> bytes:
+    """A subject for people who read the repository with git, and one line of JSON for us."""
+    fields = {key: value for key in ("kind", "name", "paths", "listing", "source") if (value := getattr(version, key))}
+    return f"{version.title}{_TRAILER}{json.dumps(fields)}\n".encode("utf-8", "replace")
+
+
+def parse_commit(name: str, seconds: int, message: bytes) -> Version:
+    """A commit that somebody made with git counts as a version named by its subject."""
+    text = message.decode("utf-8", "replace")
+    time = datetime.fromtimestamp(seconds).astimezone()
+    try:
+        fields = json.loads(text.rpartition(_TRAILER)[2])
+        texts = {key: str(fields.get(key, "")) for key in ("name", "listing", "source")}
+        return Version(name, time, fields["kind"], paths=tuple(fields.get("paths", ())), **texts)
+    except (ValueError, KeyError, AttributeError):
+        return Version(name, time, "manual", text.partition("\n")[0])
