@@ -1,0 +1,1 @@
+"""Models and their providers: request formats, endpoints, and trials."""
