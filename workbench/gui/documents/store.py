@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -15,13 +16,11 @@ from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
 from workbench.files.saving import write_atomically, write_error
 from workbench.files.tree import check_size
+from workbench.files.watching import EVERYTHING
 from workbench.findings import TextEdit
 from workbench.gui.documents.document import Document
 from workbench.history.drafts import aside_place, set_aside
 from workbench.i18n import tr
-
-EVERYTHING = ""
-"""In `disk_changed`: any file may have changed."""
 
 
 class Documents(QObject):
@@ -42,11 +41,13 @@ class Documents(QObject):
     removed = Signal(str)
     save_failed = Signal(str, object)
     save_conflicted = Signal(str)
+    closed = Signal()
 
     def __init__(self, folder: Path, allowed: Iterable[Path] = (), parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.disk = DiskTree(folder, allowed)
         self.folder = self.disk.root
+        self.opened_at = time.time()
         self._open: dict[str, Document] = {}
 
     def __iter__(self) -> Iterator[Document]:
@@ -161,7 +162,7 @@ class Documents(QObject):
         doomed = [document for document in self if within(document.path, path)]
         for document in doomed:
             if document.dirty:
-                kept = set_aside(self.folder, document.path, document.text.encode("utf-8", "replace"))
+                kept = set_aside(self.folder, document.path, document.text)
         if os.path.lexists(source):
             kept = None if QFile(str(source)).moveToTrash() else self._move_aside(path, source)
         for document in doomed:
@@ -171,6 +172,10 @@ class Documents(QObject):
             self.removed.emit(path)
         self.refresh([path])
         return kept
+
+    def close(self) -> None:
+        """The window is closing: drafts are written and watching ends. Nothing is asked."""
+        self.closed.emit()
 
     def _move_aside(self, path: str, source: Path) -> Path:
         place = aside_place(self.folder, path)
