@@ -1,0 +1,173 @@
+"""Checking a workspace: its files, every combination and scenario, and the golden files. Run this in a worker."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from workbench.analysis import coverage
+from workbench.analysis.checks import golden, own
+from workbench.analysis.checks.cases import cases_of
+from workbench.analysis.checks.folder import Folder
+from workbench.analysis.checks.prompt import all_findings, rule_findings
+from workbench.analysis.checks.report import Case, Progress, Report, merged
+from workbench.analysis.checks.silencing import audible, is_enabled
+from workbench.analysis.matrix.renders import Render, render_of
+from workbench.errors import WorkbenchError
+from workbench.files.disk import DiskTree
+from workbench.files.tree import Tree
+from workbench.findings import Finding
+from workbench.stack.discovery import discover
+from workbench.stack.project import Project
+from workbench.stack.selection import Selection
+
+_SLICE_SECONDS = 0.03
+_SLOW_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """What is kept of one render. `applied` indexes the user's checks; `layers` are the names that they may use."""
+
+    findings: tuple[Finding, ...]
+    reads: frozenset[str]
+    failed: bool = False
+    applied: frozenset[int] = field(default_factory=frozenset)
+    layers: frozenset[str] = field(default_factory=frozenset)
+
+
+def check_workspace(tree: Tree, selection: Selection, axes: Sequence[str] = ()) -> Report:
+    """A mode that `selection` gives a value is pinned. `axes` are further switches or capabilities to vary."""
+    report = deque(checking(tree, selection, axes, with_golden=True), maxlen=1)[0]
+    assert isinstance(report, Report)
+    return report
+
+
+def checking(
+    tree: Tree,
+    selection: Selection,
+    axes: Sequence[str] = (),
+    *,
+    with_golden: bool = False,
+    every_entry: bool = False,
+    only_first: bool = False,
+) -> Iterator[Progress | Report]:
+    """Yields progress every few hundredths of a second, so that other jobs get their turn, and the report last."""
+    began = turned = time.monotonic()
+    project = discover(tree, selection)
+    cases = cases_of(project, selection, axes, every_entry, only_first)
+    run = _Run(tree, project, selection, cases, with_golden and golden.keeps_golden_files(tree, project))
+    run.whole = not only_first and _is_whole(project, selection)
+    total = len(cases) + len(project.files)
+    for done, _ in enumerate(run.steps(every_entry, with_coverage=not only_first)):
+        if (now := time.monotonic()) - turned > _SLICE_SECONDS:
+            yield Progress(min(done, total), total, now - began > _SLOW_SECONDS)
+            turned = time.monotonic()
+    yield run.report()
+
+
+def update_golden_files(tree: DiskTree, selection: Selection, axes: Sequence[str] = ()) -> int:
+    """Returns how many files changed. A combination that fails to render keeps its file, and so do pinned-out ones."""
+    project = discover(tree, selection)
+    texts: dict[str, str] = {}
+    whole = _is_whole(project, selection)
+    for case in cases_of(project, selection, axes):
+        if case.probe:
+            continue
+        assembly = render_of(tree, case.selection).assembly
+        if assembly.error:
+            whole = False
+        else:
+            texts |= golden.golden_texts(project, case, assembly)
+    return golden.write_golden_files(tree, texts, golden.stale_paths(tree, project, texts, whole))
+
+
+def _is_whole(project: Project, selection: Selection) -> bool:
+    """Whether nothing narrows the run to some of the combinations."""
+    pinned = any(mode.name in selection.values for mode in project.modes)
+    return not (pinned or selection.scenario or selection.without or selection.entry)
+
+
+class _Run:
+    def __init__(
+        self, tree: Tree, project: Project, selection: Selection, cases: tuple[Case, ...], with_golden: bool
+    ) -> None:
+        self.tree, self.project, self.selection, self.cases = tree, project, selection, cases
+        self.whole = True
+        self._golden: set[str] | None = set() if with_golden else None
+        self._found: list[tuple[Finding, int | None]] = []
+        self._read: set[str] = set()
+        self._applied: set[int] = set()
+        self._layers: set[str] = set()
+
+    def steps(self, every_entry: bool, with_coverage: bool) -> Iterator[None]:
+        tree, project, selection = self.tree, self.project, self.selection
+        for index, case in enumerate(self.cases):
+            self._check_case(index, case)
+            yield
+        folder = Folder(tree, project, selection)
+        for file in project.files.values():
+            folder.visit(file)
+            yield
+        entries = [selection.entry] if selection.entry and not every_entry else project.entries
+        found = list(folder.findings([finding for finding, _ in self._found], self._read, entries))
+        found += own.idle_checks(tree, project, self._applied if self.whole else None, self._layers)
+        if self._golden is not None:
+            found += golden.leftovers(golden.stale_paths(tree, project, self._golden, self.whole))
+        for measured in coverage.measure(tree, selection) if with_coverage else ():
+            found += measured.findings if measured else ()
+            yield
+        self._found += [(finding, None) for finding in found]
+
+    def _check_case(self, index: int, case: Case) -> None:
+        render = render_of(self.tree, case.selection)
+        outcome = render.fact(_probed if case.probe else _checked)
+        found = list(outcome.findings)
+        if case.probe and case.selection.entry != self.selection.entry:
+            # An entry of lower rank is often a part of a prompt, or a message, and has no need to instruct.
+            found = [finding for finding in found if finding.rule != "no-instruction"]
+        self.whole &= not outcome.failed
+        self._read |= outcome.reads
+        self._applied |= outcome.applied
+        self._layers |= outcome.layers
+        if self._golden is not None and not case.probe and not outcome.failed:
+            texts = golden.golden_texts(self.project, case, render.assembly)
+            self._golden |= texts.keys()
+            found += golden.differences(self.tree, texts)
+        self._found += [(finding, index) for finding in found]
+
+    def report(self) -> Report:
+        problems = [each for each in merged(self._found, self.cases) if is_enabled(each.finding.rule, self.project)]
+        heard = set(audible((problem.finding for problem in problems), self.tree, self.project))
+        fixed = {edit.file for finding in heard if finding.fix for edit in finding.fix.edits}
+        return Report(
+            tuple(problem for problem in problems if problem.finding in heard),
+            self.cases,
+            tuple(problem.finding for problem in problems if problem.finding not in heard),
+            {path: self.tree.text(path) or "" for path in fixed},
+        )
+
+
+def _checked(render: Render) -> _Outcome:
+    assembly, project = render.assembly, render.project
+    findings = tuple(all_findings(render.tree, project, render.selection, assembly))
+    checks = own.checks_of(project)
+    if assembly.error or not checks:
+        return _Outcome(findings, assembly.reads, assembly.error is not None)
+    applied = set()
+    for index, check in enumerate(checks):
+        try:
+            if own.applies(check, render.selection, assembly):
+                applied.add(index)
+        except WorkbenchError:
+            applied.add(index)  # it fails, so it isn't idle
+    named = any(check.excludes for check in checks)
+    layers = frozenset(name for layer in assembly.layers if named for name in own.layer_names(layer, project))
+    return _Outcome(findings, assembly.reads, False, frozenset(applied), layers)
+
+
+def _probed(render: Render) -> _Outcome:
+    """The user never asked for this prompt, so neither its errors nor the user's checks count."""
+    assembly = render.assembly
+    found = [] if assembly.error else rule_findings(render.tree, render.project, render.selection, assembly)
+    return _Outcome(tuple(found), assembly.reads)

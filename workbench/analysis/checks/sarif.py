@@ -1,0 +1,41 @@
+"""A report as SARIF 2.1.0, which code-scanning services read."""
+
+from typing import Any
+from urllib.parse import quote
+
+from workbench import __version__
+from workbench.analysis.checks.report import Problem, Report
+from workbench.analysis.checks.rules import RULES
+from workbench.i18n import tr
+
+_LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
+
+
+def sarif(report: Report, prefix: str = "", fallback: str = "") -> dict[str, Any]:
+    """`prefix` leads from the repository's root to the workspace. A finding without a file is put on `fallback`."""
+    rules = list(dict.fromkeys(finding.rule for finding in report.findings))
+    driver = {
+        "name": "Prompt Workbench",
+        "version": __version__,
+        "rules": [
+            {"id": rule, "shortDescription": {"text": tr(RULES[rule].summary) if rule in RULES else rule}}
+            for rule in rules
+        ],
+    }
+    results = [
+        {"ruleIndex": rules.index(problem.finding.rule), **_result(report, problem, prefix, fallback)}
+        for problem in report.problems
+    ]
+    return {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]}
+
+
+def _result(report: Report, problem: Problem, prefix: str, fallback: str) -> dict[str, Any]:
+    finding, extent = problem.finding, report.extent(problem)
+    text = " ".join(filter(None, (finding.message, finding.remedy, extent and f"({extent})")))
+    # In a SARIF message, square brackets make a link.
+    text = text.replace("[", "\\[").replace("]", "\\]")
+    result: dict[str, Any] = {"ruleId": finding.rule, "level": _LEVELS[finding.severity], "message": {"text": text}}
+    if file := finding.file or fallback:
+        place = {"artifactLocation": {"uri": quote(prefix + file)}, "region": {"startLine": finding.line or 1}}
+        result["locations"] = [{"physicalLocation": place}]
+    return result
