@@ -1,0 +1,64 @@
+import json
+
+from workbench.files.disk import DiskTree
+from workbench.files.tree import MemoryTree
+from workbench.personas import landing
+from workbench.personas.gallery import listed, summaries
+from workbench.personas.starters import new_path, renamed_path
+from workbench.personas.twins import twins_of
+from workbench.stack.assemble import assemble
+from workbench.stack.discovery import discover
+from workbench.stack.selection import Selection
+from workbench.tokens import count
+
+
+def summary(files, path, language="en"):
+    tree = MemoryTree({name: data if isinstance(data, bytes) else data.encode() for name, data in files.items()})
+    return summaries(tree, {path: "persona"}, language)[0]
+
+
+def test_a_soul_takes_its_name_and_emoji_from_the_identity_beside_it():
+    files = {"a/SOUL.md": "# SOUL.md\n\n_You keep time._\n", "a/IDENTITY.md": "- **Name:** Tick\n- **Emoji:** ⏰\n"}
+    found = summary(files, "a/SOUL.md")
+    assert (found.name, found.emoji, found.description, found.tag) == ("Tick", "⏰", "You keep time.", "SOUL")
+    assert found.tokens == count(files["a/SOUL.md"].strip())
+    assert found.matches("TIME tick") and not found.matches("tock")
+
+
+def test_an_expert_is_shown_as_its_plugin_lists_it():
+    listing = {"name": "x", "agentName": "tax", "displayName": {"en": "Tax", "zh": "税务"}, "avatar": "avatars/a.png"}
+    files = {"x/.codebuddy-plugin/plugin.json": json.dumps(listing), "x/agents/tax.md": "Hi", "x/avatars/a.png": b"PNG"}
+    found = summary(files, "x/agents/tax.md", "zh_CN")
+    assert (found.name, found.avatar) == ("税务", b"PNG")
+
+
+def test_an_avatar_outside_the_folder_is_not_read(make_folder, tmp_path):
+    (tmp_path / "secret.png").write_bytes(b"PNG")
+    tree = DiskTree(make_folder({"SOUL.md": "---\navatar: ../secret.png\n---\n"}))
+    assert summaries(tree, {"SOUL.md": "persona"})[0].avatar == b""
+
+
+def test_twins_find_each_other():
+    paths = ["p/a.md", "p/a.zh_CN.md", "p/a.agent.md", "q/a.md"]
+    assert twins_of("p/a.md", paths) == ["p/a.zh_CN.md"]
+    assert twins_of("p/a.zh_CN.md", paths) == ["p/a.md"]
+    assert renamed_path("p/a.zh_CN.md", "New Name") == "p/new-name.zh_CN.md"
+
+
+def test_a_new_file_goes_beside_its_like(make_folder):
+    tree = DiskTree(make_folder({"team/a/SOUL.md": "x", "team/b/SOUL.md": "y", "s/SKILL.md": "z"}))
+    project = discover(tree, Selection())
+    assert list(listed(project).values()) == ["persona", "persona", "skill"]
+    assert new_path(tree, project, "小舵 / 2") == "team/小舵-2/SOUL.md"
+    assert new_path(tree, project, "A") == "team/a-2/SOUL.md"
+
+
+def test_a_chosen_persona_lands_in_expert_mode_before_the_locked_layer(example):
+    tree, path = DiskTree(example()), "personas/quill.md"
+    project = discover(tree, Selection())
+    chosen = landing.choosing(project, Selection(), assemble(tree, Selection()), path)
+    assert landing.layer_of(assemble(tree, chosen), path) is None
+    assembly = assemble(tree, chosen.with_values({"workMode": "expert"}))
+    assert [assembly.layers[n].file for n in landing.locked_after(assembly, path)] == [
+        "prompt-common/fragments/safety.md"
+    ]

@@ -1,0 +1,65 @@
+"""`workbench persona`: print a persona's fields and sections, or set a field."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from workbench.cli.output import write, write_json
+from workbench.errors import UsageError
+from workbench.files.headers import read_header
+from workbench.i18n import tr
+from workbench.personas.outline import Outline, edit_persona, outline
+from workbench.personas.skills import skill_findings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a persona, skill or rule")
+    parser.add_argument(
+        "--set",
+        metavar="FIELD=VALUE",
+        action="append",
+        default=[],
+        help="set a field and save the file; a.b names a nested field (repeatable)",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="text by default")
+
+
+def run(args: argparse.Namespace) -> int:
+    path: Path = args.file
+    if not path.is_file():
+        cause = tr("This is a folder.") if path.is_dir() else tr("This file doesn't exist.")
+        raise UsageError(cause, tr("Name a Markdown file, such as SOUL.md."), file=str(path))
+    text = edit_persona(path, dict(map(_assignment, args.set))).text
+    if (header := read_header(text)) and header.problem:
+        cause = tr("A strict host would reject this header.")
+        print(
+            replace(header.problem.finding, file=str(path), message=f"{cause} {header.problem.cause}"), file=sys.stderr
+        )
+    for finding in skill_findings(path.as_posix(), text, path.absolute().parent.name):
+        print(finding, file=sys.stderr)
+    if args.format == "json":
+        write_json(asdict(outline(text)))
+    else:
+        write(_described(outline(text)))
+    return 0
+
+
+def _assignment(argument: str) -> tuple[str, str]:
+    name, equals, value = argument.partition("=")
+    if not equals or not all(step.strip() for step in name.split(".")):
+        raise UsageError(tr("{text} doesn't name a field and a value.", text=argument), tr("Write --set FIELD=VALUE."))
+    return name.strip(), value
+
+
+def _described(found: Outline) -> str:
+    lines = [
+        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)}"
+        for name, value in found.fields.items()
+    ]
+    blocks = ["\n".join(line.rstrip().replace("\n", "\n  ") for line in lines)]
+    for section in found.sections:
+        heading = f"{'#' * section.level} {section.title}\n" if section.level else ""
+        blocks.append((heading + section.text).rstrip())
+    return "\n\n".join(filter(None, blocks)) + "\n"

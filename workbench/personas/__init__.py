@@ -1,0 +1,1 @@
+"""Markdown personas, skills and rules as fields and sections, edited losslessly."""

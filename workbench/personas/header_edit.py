@@ -1,0 +1,107 @@
+"""Setting and removing header fields, in YAML that is valid or not, TOML and JSON. Only the value's bytes change."""
+
+import copy
+import json
+from typing import Any
+
+from workbench.errors import FileError, WorkbenchError
+from workbench.files import yaml_edit, yaml_spelling
+from workbench.files.headers import KEY_LINE, Header, read_header
+from workbench.files.structured import load_yaml
+from workbench.files.yaml_edit import KeyPath
+from workbench.i18n import tr
+from workbench.personas import toml_edit
+
+_REMOVE: Any = object()
+
+
+def set_field(text: str, path: KeyPath, value: Any, file: str = "") -> str:
+    """A file without a header gets one. Raises `FileError` if the edit would change anything else."""
+    return _edited(text if read_header(text) else "---\n---\n\n" + text, path, value, file)
+
+
+def remove_field(text: str, path: KeyPath, file: str = "") -> str:
+    return _edited(text, path, _REMOVE, file)
+
+
+def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
+    header = read_header(text)
+    if header is None:
+        return text
+    name = ".".join(map(str, path))
+    refusal = FileError(
+        tr("{key} can't be changed without changing other values too.", key=name),
+        tr("Edit it in the source."),
+        file=file,
+        rule="header",
+    )
+    try:
+        wanted = _wanted(header, path, value)
+    except (TypeError, IndexError, KeyError, AttributeError):
+        raise refusal from None
+    if _same(wanted, header.fields):
+        return text
+    block = text[header.start : header.end]
+    if header.syntax == "toml":
+        block = toml_edit.edited(block, path, wanted)
+    elif header.problem:
+        block = _edited_by_line(block, path, value, wanted, file)
+    else:
+        block = _edited_yaml(block, path, value, file, as_json=header.syntax == "json")
+    result = text[: header.start] + block + text[header.end :]
+    after = read_header(result)
+    if after is None or not _same(after.fields, wanted) or result[after.body_start :] != text[header.body_start :]:
+        raise refusal
+    return result
+
+
+def _same(one: Any, other: Any) -> bool:
+    spelled = [json.loads(json.dumps(side, default=str)) for side in (one, other)]
+    return json.dumps(spelled[0], sort_keys=True) == json.dumps(spelled[1], sort_keys=True)
+
+
+def _wanted(header: Header, path: KeyPath, value: Any) -> dict[str, Any]:
+    holder: Any = copy.deepcopy(dict(header.fields))
+    fields: dict[str, Any] = holder
+    for depth, step in enumerate(path, 1):
+        if isinstance(holder, dict):
+            step = next((key for key in holder if str(key) == str(step)), step)
+        if depth < len(path):
+            if isinstance(holder, dict) and holder.get(step) is None:
+                holder[step] = {}
+            holder = holder[step]
+        elif value is _REMOVE:
+            del holder[step]
+        else:
+            holder[step] = value
+    return fields
+
+
+def _edited_yaml(block: str, path: KeyPath, value: Any, file: str, as_json: bool = False) -> str:
+    if value is _REMOVE:
+        return yaml_edit.remove(block, path, file=file, as_json=as_json)
+    return yaml_edit.set_value(block, path, value, file=file, as_json=as_json)
+
+
+def _edited_by_line(block: str, path: KeyPath, value: Any, wanted: dict[str, Any], file: str) -> str:
+    """Each top-level key is edited on its own, as it is read."""
+    name = str(path[0])
+    keys = list(KEY_LINE.finditer(block))
+    index = next((n for n in reversed(range(len(keys))) if keys[n][1] == name), None)
+    if index is None:
+        return block + yaml_spelling.entry(name, wanted[name], 0) + "\n"
+    start, end = keys[index].start(), keys[index + 1].start() if index + 1 < len(keys) else len(block)
+    try:
+        if isinstance(load_yaml(block[start:end]), dict):
+            return block[:start] + _edited_yaml(block[start:end], path, value, file) + block[end:]
+    except WorkbenchError:
+        pass
+    lines = block[start:end].split("\n")
+    while not lines[-1].strip() or lines[-1].startswith("#"):
+        lines.pop()
+    end = start + len("\n".join(lines))
+    if name not in wanted:
+        return block[:start] + block[end + 1 :]
+    head, below = yaml_spelling.block(wanted[name], 2)
+    key = keys[index][0]
+    return block[:start] + (key if key[-1].isspace() or not head else key + " ") + head + below + block[end:]

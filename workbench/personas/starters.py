@@ -1,0 +1,86 @@
+"""New personas: the bundled starters, copies under another name, and where their files go."""
+
+import posixpath
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from workbench.bundled import RESOURCES
+from workbench.errors import WorkbenchError
+from workbench.files.headers import header_fields
+from workbench.files.tree import Tree
+from workbench.personas.header_edit import set_field
+from workbench.personas.twins import in_language, language_of
+from workbench.personas.values import all_fields, set_named
+from workbench.stack.project import Project
+
+_ORDER = ("assistant", "analyst", "editor", "tutor", "reviewer", "support", "companion", "outline")
+# These names say what a file is, so each of them needs a folder of its own.
+_FIXED_NAMES = ("SOUL", "IDENTITY", "SKILL")
+
+
+@dataclass(frozen=True)
+class Starter:
+    id: str
+    name: str
+    emoji: str
+    description: str
+    text: str
+
+    def named(self, name: str) -> str:
+        head, fence, body = self.text.partition("\n---\n")
+        return set_field(head + fence, ("name",), name) + body.replace(self.name, name)
+
+
+def starters(language: str) -> list[Starter]:
+    """`language` is `en` or `zh_CN`."""
+    found = []
+    for id in _ORDER:
+        text = (RESOURCES / "starters" / language / f"{id}.md").read_text(encoding="utf-8")
+        fields = header_fields(text)
+        found.append(Starter(id, fields["name"], fields["emoji"], fields["description"], text))
+    return found
+
+
+def slug(name: str) -> str:
+    """A file name that every system accepts. Chinese stays Chinese."""
+    words = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-") or "persona"
+    return words + "-persona" if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)\d", words) else words
+
+
+def new_path(tree: Tree, project: Project, name: str, like: str = "") -> str:
+    """A free path beside `like`, or else beside most of the folder's personas."""
+    # An expert plugin's folder holds only its own agent.
+    own = [path for path in project.personas if not re.search(r"(?:^|/)plugins/|IDENTITY", path)]
+    homes = Counter(_home(path) for path in ([like] if like else own))
+    folder, ending = homes.most_common(1)[0][0] if homes else ("personas", ".md")
+    stems = (slug(name) + (f"-{number}" if number > 1 else "") for number in range(1, 10_000))
+    return next(path for stem in stems if not tree.exists(path := posixpath.join(folder, stem + ending)))
+
+
+def _home(path: str) -> tuple[str, str]:
+    """The folder in which a file's like are kept, and what follows the name."""
+    folder, file = posixpath.split(in_language(path, ""))
+    if file.partition(".")[0].upper() not in _FIXED_NAMES:
+        return folder, re.findall(r"(?:\.agent|\.chatmode|\.instructions)?\.\w+$|$", file)[0]
+    if folder:
+        return posixpath.dirname(folder), "/" + file
+    return ("skills", "/" + file) if file.upper().startswith("SKILL") else ("personas", ".md")
+
+
+def renamed_path(path: str, name: str) -> str:
+    """The same place under another name. A file whose own name is fixed stays where it is."""
+    folder, file = posixpath.split(path)
+    if file.partition(".")[0].upper() in _FIXED_NAMES:
+        return path
+    return in_language(posixpath.join(folder, slug(name) + _home(path)[1]), language_of(path))
+
+
+def with_name(text: str, name: str) -> str:
+    """The text under another name, if it has a field for one."""
+    key = next((key for key in all_fields(text) if key.casefold() in ("name", "名字", "名称", "姓名")), None)
+    try:
+        return set_named(text, key, name) if key else text
+    except WorkbenchError:
+        # A name in several languages is changed in the form, where each can be seen.
+        return text
