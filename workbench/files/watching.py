@@ -100,7 +100,9 @@ class FolderWatcher:
         if not path.is_relative_to(self.root) or (self._own_data and path.is_relative_to(self._own_data)):
             return None
         relative = path.relative_to(self.root)
-        return None if path.name.endswith(_BUSY_SUFFIXES) or any(map(_is_litter, relative.parts)) else relative.as_posix()
+        return (
+            None if path.name.endswith(_BUSY_SUFFIXES) or any(map(_is_litter, relative.parts)) else relative.as_posix()
+        )
 
     def _serve(self) -> None:
         self._watch_afresh()

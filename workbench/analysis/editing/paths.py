@@ -3,11 +3,14 @@
 import os
 import posixpath
 import re
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.i18n import tr
+from workbench.stack.selection import FromFile, Selection
 
 # Prompt folders travel between systems, so a new name has to suit Windows too.
 _FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]')
@@ -59,3 +62,27 @@ def within(path: str, place: str) -> bool:
 def moved_path(path: str, old: str, new: str) -> str:
     """Where `path` is once the file or folder `old` is called `new`."""
     return new + path[len(old) :] if within(path, old) else path
+
+
+def moved_selection(selection: Selection, old: str, new: str) -> Selection:
+    values = {
+        name: FromFile(moved_path(value.path, old, new)) if isinstance(value, FromFile) else value
+        for name, value in selection.values.items()
+    }
+    entry, persona = (path and moved_path(path, old, new) for path in (selection.entry, selection.persona))
+    return replace(selection, entry=entry, persona=persona, values=values)
+
+
+def spare_name(disk: DiskTree, path: str, word: str) -> str:
+    """A name beside `path` that isn't taken, such as `rules-copy.md` or `rules-copy-2.md`."""
+    stem, suffix = posixpath.splitext(path)
+    names = (f"{stem}-{word}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(name for name in names if not os.path.lexists(disk.root / name))
+
+
+def suggested_fragment(disk: DiskTree, beside: str, text: str) -> str:
+    """A path for a new fragment, named after its first words."""
+    words = re.findall(r"[^\W_]+", re.sub(r"\{[{%#].*?[}%#]\}", "\n", text[:500]).strip().partition("\n")[0])
+    suffix = "".join(Path(beside).suffixes[-2:]).replace(".tpl", ".md") or ".md"
+    path = posixpath.join(posixpath.dirname(beside), ("-".join(words[:3]).lower()[:32] or "fragment") + suffix)
+    return spare_name(disk, path, "new") if os.path.lexists(disk.root / path) else path

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
-from workbench.analysis.editing.changes import change_between
+from workbench.analysis.editing.changes import Change, change_between, differences
 from workbench.files.decoding import TextFile
 from workbench.gui.positions import Positions
 
@@ -21,7 +21,8 @@ class Document(QObject):
     """Offsets are code points of `text`. Never read `qt` with `toPlainText`, which changes characters.
 
     `base` is the file as it was last read or saved. `exists` says that it is on disk now. `conflict` is what
-    another program has written there under unsaved edits. `unlocked` lifts the manifest's lock for this session.
+    another program has written there under unsaved edits. `unlocked` lifts the manifest's lock until the
+    window closes. `change` is the latest edit, and `replacing` holds during one that wasn't typed in an editor.
     """
 
     edited = Signal()
@@ -34,14 +35,18 @@ class Document(QObject):
         self.exists = file is not None
         self.conflict: TextFile | None = None
         self.unlocked = False
-        self._text = self.base.text
+        self.change = Change(0, 0, 0)
+        self.replacing = False
+        self._text = self._announced = self.base.text
         self._positions: Positions | None = None
         self._stand_ins: dict[str, str] = {}
         self.qt = QTextDocument(self)
         self.qt.setDocumentLayout(QPlainTextDocumentLayout(self.qt))
         self.qt.setPlainText(self.shown(self._text))
         self.qt.setModified(False)
-        self.qt.contentsChanged.connect(self._read_back)
+        # Qt moves cursors between these two signals, and lays the text out.
+        self.qt.contentsChange.connect(self._read_back)
+        self.qt.contentsChanged.connect(self._announce)
 
     @property
     def text(self) -> str:
@@ -90,13 +95,13 @@ class Document(QObject):
             cursor.setPosition(positions.to_qt(start))
             cursor.setPosition(positions.to_qt(end), QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(self.shown(text))
+        self.replacing = True
         cursor.endEditBlock()
+        self.replacing = False
 
     def set_text(self, text: str, *, join: bool = False) -> None:
-        """Change only the stretch that differs, so that cursors and scrolling stay. It can be undone."""
-        if text != self._text:
-            start, old_end, new_end = change_between(self._text, text)
-            self.replace(start, old_end, text[start:new_end], join=join)
+        """Change only the stretches that differ, so that cursors and scrolling stay. It can be undone."""
+        self.replace_all(differences(self._text, text), join=join)
 
     def rebase(self, file: TextFile) -> None:
         """Take `file` as what is on disk. The text stays as it is."""
@@ -121,10 +126,14 @@ class Document(QObject):
         if self._stand_ins:
             originals = {stand_in: character for character, stand_in in self._stand_ins.items()}
             text = re.sub(f"[{''.join(originals)}]", lambda match: originals[match[0]], text)
-        # Colouring and an input method's unfinished text also count as changes to Qt.
+        # An input method's unfinished text also counts as a change to Qt.
         if text != self._text:
-            was_dirty = self.dirty
             self._text, self._positions = text, None
+
+    def _announce(self) -> None:
+        if self._text is not self._announced:
+            before, self._announced = self._announced, self._text
+            self.change = change_between(before, self._text)
             self.edited.emit()
-            if self.dirty != was_dirty:
+            if self.dirty != (before != self.base.text):
                 self.state_changed.emit()

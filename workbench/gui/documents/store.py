@@ -97,6 +97,11 @@ class Documents(QObject):
         followed = {document.path for document in self if self._follow(document)}
         self.disk_changed.emit(changed | followed)
 
+    def recheck(self) -> None:
+        """Look for changes to the open files that no event has told of."""
+        if changed := [document.path for document in self if self._follow(document)]:
+            self.refresh(changed)
+
     def save(self, path: str, *, as_utf8: bool = False) -> bool:
         """Whether the text is now on disk. If not, the text and the old file are both whole."""
         return self._save_each([path], as_utf8)
@@ -112,15 +117,6 @@ class Documents(QObject):
         self._write(path, target, (like or TextFile("")).edited(text))
         self.refresh([path])
         return self.open(path)
-
-    def create_folder(self, path: str) -> None:
-        path = clean_path(path)
-        self._check_folder(path)
-        try:
-            free_entry(self.disk, path).mkdir(parents=True)
-        except OSError as error:
-            raise write_error(error, path) from error
-        self.refresh([path])
 
     def rename(self, old: str, new: str, edits: Iterable[TextEdit] = ()) -> None:
         """Move a file or folder, with its unsaved text. Raises `FileError`.

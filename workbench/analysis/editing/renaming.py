@@ -1,0 +1,175 @@
+"""What has to change so that the prompt stays the same when a file or folder gets another name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
+
+from workbench.analysis.editing.changes import differences
+from workbench.analysis.editing.completion import INCLUDING
+from workbench.analysis.editing.paths import moved_path, moved_selection, within
+from workbench.errors import WorkbenchError
+from workbench.files import yaml_edit
+from workbench.files.structured import load_yaml
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import TextEdit, apply_edits, line_at
+from workbench.i18n import tr
+from workbench.stack.assemble import assemble
+from workbench.stack.discovery import discover
+from workbench.stack.globs import clean_path, matches
+from workbench.stack.project import MANIFEST, Project
+from workbench.stack.selection import Selection
+from workbench.stack.sources import source_of
+from workbench.templating.names import Names
+from workbench.templating.source import Source
+
+_PATH_KEYS = {"file", "files", "template", "entry", "locked", "persona", "records", "roots", "golden"}
+_CHECK_KEYS = {"includes", "excludes"}
+_STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
+
+_Key = tuple[str | int, ...]
+
+
+@dataclass
+class RenamePlan:
+    """`edits` name files by their old paths. `doubts` are what the user should know before going on."""
+
+    edits: list[TextEdit] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[str]:
+        return sorted({edit.file for edit in self.edits})
+
+
+def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenamePlan:
+    project = discover(tree, selection)
+    names, plan = _names_after(tree, selection, project, old, new), RenamePlan()
+    for path, file in project.files.items():
+        if file.template and tree.text(path) is not None:
+            _update_includes(plan, source_of(tree, project, path), tree, project.names, names, old, new)
+    _update_manifest(plan, tree, project, names, old, new)
+    for path in sorted(project.locked):
+        if path in plan.files or within(path, old):
+            plan.doubts.append(tr("{file} is locked.", file=path))
+    before = assemble(tree, selection)
+    if before.error is None and not plan.doubts:
+        after = assemble(_moved_tree(tree, old, new, plan.edits), moved_selection(selection, old, new))
+        if after.error or after.text.splitlines() != before.text.splitlines():
+            plan.doubts.append(tr("The prompt changes, because something else finds this file by its name."))
+    return plan
+
+
+def _moved_tree(tree: Tree, old: str, new: str, edits: list[TextEdit]) -> Tree:
+    texts = {edit.file: "" for edit in edits} | {path: "" for path in (old, *tree.paths()) if within(path, old)}
+    changes: dict[str, str | None] = {path: None for path in texts if within(path, old)}
+    for path in texts:
+        if (text := tree.text(path)) is not None:
+            changes[moved_path(path, old, new)] = apply_edits(text, [edit for edit in edits if edit.file == path])
+    return OverlayTree(tree, changes)
+
+
+def _names_after(tree: Tree, selection: Selection, project: Project, old: str, new: str) -> Names:
+    """An include root moves with its folder, and a plugin without a manifest takes its name from it."""
+    moved = Names(tuple((prefix, moved_path(folder, old, new)) for prefix, folder in project.names.mounts))
+    if moved == project.names or project.layout == "plain":
+        return moved
+    return discover(_moved_tree(tree, old, new, []), selection).names
+
+
+def _update_includes(
+    plan: RenamePlan, source: Source, tree: Tree, before: Names, after: Names, old: str, new: str
+) -> None:
+    def place(offset: int) -> str:
+        return f"{source.path}:{line_at(source.text, offset)}"
+
+    for start, end, name in _written_names(source):
+        target = before.resolve(name, tree)
+        if (
+            target is None
+            or not within(target, old)
+            or (moved := moved_path(target, old, new)) in after.candidates(name)
+        ):
+            continue
+        if renamed := _name_for(moved, after):
+            plan.edits.append(
+                TextEdit(source.path, start, end, renamed.replace(source.text[end], "\\" + source.text[end]))
+            )
+        else:
+            plan.doubts.append(tr("{place} includes it, and no include can reach the new place.", place=place(start)))
+    includes = [include for include in source.outline.includes if include.patterns]
+    moving = [name for path in tree.paths() if includes and within(path, old) and (name := before.name_of(path))]
+    for include in includes:
+        reached = (name for name in moving if any(fnmatchcase(name, pattern) for pattern in include.patterns))
+        if any(
+            moved_path(before.resolve(name, tree) or "", old, new) not in after.candidates(name) for name in reached
+        ):
+            where = place(source.tag(include.site).start)
+            plan.doubts.append(tr("{place} computes its name, and has to be changed by hand.", place=where))
+
+
+def _name_for(path: str, names: Names) -> str | None:
+    """The innermost mount names a file best: a plugin rather than the folder that holds all plugins."""
+    innermost = sorted(names.mounts, key=lambda mount: (not mount[0], -len(mount[1]) * bool(mount[0])))
+    return Names(tuple(innermost)).name_of(path)
+
+
+def _written_names(source: Source) -> Iterator[tuple[int, int, str]]:
+    text, dialect = source.text, source.dialect
+    if source.error:
+        # A template that doesn't parse has no outline, and its includes still have to follow.
+        pattern = re.escape(dialect.block_start_string) + INCLUDING + ".*?" + re.escape(dialect.block_end_string)
+        tags = [(*tag.span(), None) for tag in re.finditer(pattern, text)]
+    else:
+        tags = [(*source.tag(include.site)[1:], include.names) for include in source.outline.includes]  # type: ignore[misc]
+    for start, end, known in tags:
+        for string in _STRING.finditer(text, start, end):
+            if known is None or string[0][1:-1] in known:
+                yield string.start() + 1, string.end() - 1, string[0][1:-1]
+
+
+def _update_manifest(plan: RenamePlan, tree: Tree, project: Project, names: Names, old: str, new: str) -> None:
+    text = changed = tree.text(MANIFEST) or ""
+    moving = [path for path in project.files if within(path, old)]
+    # Locks and checks may also name a file by its label or its include name.
+    aliases = {project.label(path): moved_path(path, old, new) for path in moving}
+    aliases |= {
+        project.names.name_of(path) or path: names.name_of(moved_path(path, old, new)) or new for path in moving
+    }
+    try:
+        for key, value in _paths_in(load_yaml(text, MANIFEST), ()):
+            written = clean_path(value)
+            renamed = moved_path(written, old, new)
+            if renamed == written and {*key} & {"locked", *_CHECK_KEYS}:
+                renamed = aliases.get(written, written)
+            if renamed != written:
+                changed = yaml_edit.set_value(changed, key, renamed, file=MANIFEST)
+            elif any(matches(path, value) and not matches(moved_path(path, old, new), value) for path in moving):
+                plan.doubts.append(tr("The pattern {pattern} in workbench.yaml no longer matches it.", pattern=value))
+    except WorkbenchError:
+        plan.doubts.append(tr("workbench.yaml has an error, so its paths stay as they are."))
+    else:
+        plan.edits += [TextEdit(MANIFEST, *change) for change in differences(text, changed)]
+
+
+def _paths_in(data: Any, key: _Key) -> Iterator[tuple[_Key, str]]:
+    if isinstance(data, dict | list):
+        for part, value in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _paths_in(value, (*key, part))
+    elif isinstance(data, str) and _holds_path([part for part in key if isinstance(part, str)]):
+        yield key, data
+
+
+def _holds_path(words: list[str]) -> bool:
+    if words[:1] == ["scenarios"] and words[2:3] == ["values"]:
+        return len(words) == 5 and words[-1] == "file"
+    if not words or words[0] in ("modes", "derive") or ({"schema", "data"} & {*words[1:2]} and words[0] == "tools"):
+        return False
+    return (
+        words[-1] in _PATH_KEYS
+        or words == ["personas", "default"]
+        or (words[-2:-1] == ["records"]
+        and len(words) == 4)
+        or (words[0] == "checks" and words[-1] in _CHECK_KEYS)
+    )

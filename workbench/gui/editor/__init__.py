@@ -1,0 +1,1 @@
+"""The code editor: tabs, colouring, completion, finding and searching."""
