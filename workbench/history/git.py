@@ -126,10 +126,10 @@ def _parent(repo: "Repo", commit: Any, which: int) -> Any:
 
 
 def _subtree(repo: "Repo", commit: Any, prefix: str) -> bytes | None:
-    name: bytes = commit.tree
+    name = commit.tree
     for part in prefix.split("/")[:-1]:
         tree = git_object(repo, name) if name in repo.object_store else None
         if tree is None or tree.type_name != b"tree" or os.fsencode(part) not in tree:
             return None
         name = tree[os.fsencode(part)][1]
-    return name
+    return bytes(name)

@@ -57,9 +57,14 @@ def plan_restore(
     return dict(sorted({**plan, **dict.fromkeys(gone)}.items()))
 
 
-def restore(history: History, plan: Mapping[str, bytes | None], now: Iterable[str], source: str) -> Restored:
-    """Carry out a plan, wholly or not at all. `source` is the title of what is restored."""
-    if not plan:
+def restore(
+    history: History, plan: Mapping[str, bytes | None], now: Iterable[str], source: str, always: bool = False
+) -> Restored:
+    """Carry out a plan, wholly or not at all. `source` is the title of what is restored.
+
+    With `always`, the disk's state is recorded even if the plan is empty.
+    """
+    if not plan and not always:
         return Restored()
     with history.writing():
         disk = DiskTree(history.folder, history.allowed)

@@ -1,7 +1,7 @@
 """What a REV stands for: a version's name or id, a git ref, or another folder."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -88,6 +88,12 @@ def list_revisions(folder: Path) -> list[Revision]:
         return versions + git_revisions(folder)
     except FileError:
         return versions
+
+
+def last_different(versions: Sequence[Revision]) -> Revision | None:
+    """The newest version before the last change, or the only state there has been."""
+    changes = (index for index, version in enumerate(versions[:-1]) if version.paths)
+    return versions[next(changes, len(versions) - 2) + 1] if versions else None
 
 
 def when(time: datetime, now: datetime | None = None) -> str:

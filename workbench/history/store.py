@@ -29,6 +29,9 @@ _BRANCH = "refs/heads/main"
 _AUTHOR = b"Prompt Workbench <>"
 _WAIT_SECONDS = 30
 
+# A commit never changes, and the list is asked for after every save.
+_parsed: dict[bytes, tuple[Version, list[bytes]]] = {}
+
 
 class History:
     """Reading takes no lock: objects are written before the branch moves, and each by a rename."""
@@ -52,11 +55,13 @@ class History:
         with opened(self.repository) as repo:
             pending = _head(repo)
             while pending and len(found) != limit:
-                commit = git_object(repo, pending.pop())
-                version = parse_commit(commit.id.decode(), commit.commit_time, commit.message)
+                if (name := pending.pop()) not in _parsed:
+                    commit = git_object(repo, name)
+                    _parsed[name] = parse_commit(name.decode(), commit.commit_time, commit.message), commit.parents
+                version, parents = _parsed[name]
                 if version.id not in found:
-                    found[version.id] = replace(version, name=names.get(version.id, version.name))
-                    pending += reversed(commit.parents)
+                    found[version.id] = replace(version, name=names[version.id]) if version.id in names else version
+                    pending += reversed(parents)
         return list(found.values())
 
     def latest(self) -> Version | None:
@@ -158,11 +163,10 @@ class History:
             write_atomically(self.repository / _BRANCH, commit.id + b"\n", make_folders=True)
             return replace(version, id=commit.id.decode())
 
-    def rename(self, version: Version, name: str) -> None:
+    def rename(self, id: str, name: str) -> None:
         """Name an earlier version. Its id stays, so the name is kept beside the repository."""
         with self.writing():
-            name = name if name == version.name else self._free_name(name)
-            self.update(names={**self.record().get("names", {}), version.id: name})
+            self.update(names={**self.record().get("names", {}), id: self._free_name(name, id)})
 
     def update(self, **fields: object) -> None:
         with self.writing():
@@ -191,9 +195,9 @@ class History:
             Repo.init_bare(str(fresh), mkdir=True, default_branch=b"main").close()
             fresh.rename(self.repository)
 
-    def _free_name(self, name: str) -> str:
+    def _free_name(self, name: str, id: str = "") -> str:
         name = " ".join(name.split())
-        if name and any(version.name == name for version in self.versions()):
+        if name and any(version.name == name and version.id != id for version in self.versions()):
             raise UsageError(tr("A version is already named {name}.", name=name), tr("Choose another name."))
         return name
 

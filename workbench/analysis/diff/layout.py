@@ -37,18 +37,19 @@ class Cell(NamedTuple):
 
 
 class Strip(NamedTuple):
-    """`hunk` is -1 outside changes. A fold hides `count` lines; its cells span them."""
+    """`hunk` is -1 outside changes. A fold hides `hidden` lines; its cells span them."""
 
     kind: Literal["title", "note", "same", "change", "fold"]
     section: int
     hunk: int = -1
     cells: tuple[Cell | None, Cell | None] = (None, None)
-    count: int = 0
+    hidden: int = 0
 
     @property
     def fold(self) -> tuple[int, int]:
         """What `opened` holds for this fold."""
-        return self.section, self.cells[OLD].number if self.cells[OLD] else 0
+        cell = self.cells[OLD]
+        return self.section, cell.number if cell else 0
 
 
 def lay_out(sections: Sequence[Section], opened: Collection[tuple[int, int]] = (), fold: bool = True) -> list[Strip]:
@@ -109,7 +110,8 @@ def _pieces(diff: TextDiff, side: int, row: Row) -> list[Cell]:
 
 def visible(text: str, marks: Marks) -> str:
     """The text with a sign for each character that would hide a change. Every character keeps its offset."""
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end in marks:
         part = text[start:end].translate(_UNUSUAL)
         if not text[start:end].strip():

@@ -35,7 +35,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Section:
-    """One message, file or tool. `notes` has a note for each hunk, or none. `remark` tells of changes outside the text."""
+    """One message, file or tool. `notes` go with the hunks, if there are any. `remark` tells of other changes."""
 
     diff: TextDiff
     title: str = ""

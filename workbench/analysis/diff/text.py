@@ -1,6 +1,6 @@
 """The difference of two texts: changed lines, paired up and marked by word."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, zip_longest
@@ -59,14 +59,18 @@ class TextDiff:
         rows = [row for row in hunk.rows if row.lines[side] >= 0]
         return [word for row in rows for word in marked_words(self.lines[side][row.lines[side]], row.marks[side])]
 
-    def reverted(self, hunks: Sequence[Hunk]) -> str:
-        """The new text with these hunks taken back."""
-        old, lines = self.texts[OLD].split("\n"), self.texts[NEW].split("\n")
-        if not all(self.texts):
-            return self.texts[OLD] if hunks else self.texts[NEW]
-        for hunk in sorted(hunks, key=lambda hunk: (hunk.new.start, hunk.old.start), reverse=True):
-            lines[hunk.new.start : hunk.new.stop] = old[hunk.old.start : hunk.old.stop]
-        return "\n".join(lines)
+    def undo(self, hunk: Hunk, rows: Collection[Row] | None = None) -> tuple[int, int, str]:
+        """The start, end and replacement in the new text that take back a hunk, or some of its rows."""
+        old, new = self.texts
+        if not old or not new:
+            return 0, len(new), old
+        sides = [(row, OLD if rows is None or row in rows else NEW) for row in hunk.rows]
+        text = "".join(self.lines[side][row.lines[side]] + "\n" for row, side in sides if row.lines[side] >= 0)
+        start, end = self.starts[NEW][hunk.new.start], self.starts[NEW][hunk.new.stop]
+        if end <= len(new):
+            return start, end, text
+        # The last line has no line break, so the break before the hunk is the one to add or remove.
+        return (start - 1, len(new), f"\n{text}"[:-1]) if start else (0, len(new), text[:-1])
 
 
 def diff_texts(old: str, new: str) -> TextDiff:

@@ -66,7 +66,7 @@ class StripPainter:
             painter.fillRect(0, y, area.width(), 1, theme.colour("border"))
         inner = area.adjusted(12, 0, -12, -1)
         if strip.kind == "fold":
-            text = trn("… {n} unchanged line", "… {n} unchanged lines", strip.count)
+            text = trn("… {n} unchanged line", "… {n} unchanged lines", strip.hidden)
         else:
             text = section.heading if strip.kind == "title" else section.note(strip.hunk).label
             inner.setRight(self._links(self._actions(strip.section, strip.hunk), inner))

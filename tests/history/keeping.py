@@ -1,0 +1,38 @@
+"""Shared by the tests of versions: a workspace's history, its bytes, and git repositories."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from workbench.analysis.diff.trees import prompt_files
+from workbench.history.operations import Versions
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git isn't installed")
+
+
+def versions_of(folder, allowed=()):
+    return Versions(folder, allowed, prompt_files)
+
+
+def contents(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def git(folder, *words, text=None):
+    settings = ["user.name=Test", "user.email=test@example.invalid", "core.autocrlf=false", "init.defaultBranch=main"]
+    return subprocess.run(
+        ["git", *(word for setting in settings for word in ("-c", setting)), *map(str, words)],
+        cwd=folder,
+        env={**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"},
+        input=text and text.encode(),
+        capture_output=True,
+        check=True,
+    ).stdout.decode()
+
+
+def commit(folder, message):
+    git(folder, "add", "-A")
+    git(folder, "commit", "-m", message)
+    return git(folder, "rev-parse", "HEAD").strip()

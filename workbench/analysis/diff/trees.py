@@ -1,0 +1,166 @@
+"""Comparing two trees: one combination on each side, or every combination. These run in a worker."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from workbench.analysis.combinations import Combination, combinations, mode_axes, optional_axes, unpinned
+from workbench.analysis.diff.origins import Origins
+from workbench.analysis.diff.renders import RenderDiff, compare_renders
+from workbench.analysis.diff.sections import Section, Status, status_of
+from workbench.analysis.diff.sources import compare_file, compare_files
+from workbench.errors import WorkbenchError
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.stack.assembly import Assembly
+from workbench.stack.choices import effective, mode_value
+from workbench.stack.project import MANIFEST, Project
+from workbench.stack.selection import Selection
+
+_MOST_ENTRIES = 40
+
+
+@dataclass(frozen=True)
+class Side:
+    """An `absent` side lacks the combination that the other has. With a `file`, that file's source is compared."""
+
+    tree: Tree
+    selection: Selection
+    file: str = ""
+    absent: bool = False
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """All that the window shows for two sides. `selections` are those in effect, and `entries` what they rendered."""
+
+    render: RenderDiff
+    files: tuple[Section, ...]
+    projects: tuple[Project, Project]
+    selections: tuple[Selection, Selection]
+    entries: tuple[str, str]
+
+    def shows(self, combination: "CombinationDiff") -> bool:
+        """Whether both sides are in this combination."""
+        sides = zip(combination.selections, self.projects, self.selections, self.entries, strict=True)
+        return all(
+            wanted.entry in (None, entry)
+            and all(mode_value(project, chosen, mode) == combination.modes.get(mode.name) for mode in project.modes)
+            for wanted, project, chosen, entry in sides
+            if wanted
+        )
+
+
+@dataclass(frozen=True)
+class CombinationDiff:
+    """One combination in two trees. `selections` has None for the tree that lacks it."""
+
+    modes: Mapping[str, str]
+    label: str
+    status: Status
+    selections: tuple[Selection | None, Selection | None]
+    render: RenderDiff
+
+    @property
+    def changed(self) -> bool:
+        return self.status != "changed" or self.render.changed
+
+    @property
+    def summary(self) -> str:
+        return {"added": tr("added"), "removed": tr("removed")}.get(self.status) or self.render.summary
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        """The messages and tools that differ."""
+        return tuple(section for section in (*self.render.messages, *self.render.tools) if section.differs)
+
+
+def project_of(tree: Tree, selection: Selection) -> Project:
+    # The window imports this module to name its jobs, and has no use for the engine.
+    from workbench.stack.discovery import discover
+
+    return discover(tree, selection)
+
+
+def prompt_files(tree: Tree) -> tuple[str, ...]:
+    return tuple(project_of(tree, Selection()).files)
+
+
+def compare_sides(old: Side, new: Side) -> Comparison:
+    """Each tree renders with its own includes and settings, and passes over choices that it doesn't offer."""
+    projects = project_of(old.tree, old.selection), project_of(new.tree, new.selection)
+    chosen = effective(projects[0], old.selection), effective(projects[1], new.selection)
+    before = _render(old.tree, None if old.absent else chosen[0])
+    after = _render(new.tree, None if new.absent else chosen[1])
+    origins = Origins(old.tree, new.tree, lambda path: projects[path in projects[1].files].label(path))
+    if old.file or new.file:
+        files: tuple[Section, ...] = (compare_file(old.tree, old.file or new.file, new.tree, new.file or old.file),)
+    else:
+        files = compare_sources(old.tree, new.tree, new.selection)
+    render = compare_renders(before, after, new.selection.tokenizer, origins)
+    return Comparison(render, files, projects, chosen, (before.entry, after.entry))
+
+
+def compare_sources(old: Tree, new: Tree, selection: Selection) -> tuple[Section, ...]:
+    """The files that differ, among those that are prompt files in either tree."""
+    return compare_files(old, new, {*project_of(old, selection).files, *project_of(new, selection).files, MANIFEST})
+
+
+def compare_combinations(
+    old: Tree, new: Tree, selection: Selection, extra: Sequence[str] = (), detailed: bool = True
+) -> Iterator[CombinationDiff]:
+    """Every combination of either tree. A mode that `selection` gives a value is pinned; `extra` names more axes."""
+    projects = project_of(old, selection), project_of(new, selection)
+    offered = [{axis.name for axis in optional_axes(project) + mode_axes(project)} for project in projects]
+    # An axis that neither tree has is left in, for `combinations` to refuse.
+    before, after = (
+        combinations(project, selection, [name for name in extra if name in own or name not in offered[0] | offered[1]])
+        for project, own in zip(projects, offered, strict=True)
+    )
+    origins = Origins(old, new) if detailed else None
+    for left, right in _paired(before, after):
+        chosen = left.selection if left else None, right.selection if right else None
+        render = compare_renders(_render(old, chosen[0]), _render(new, chosen[1]), selection.tokenizer, origins)
+        label = max((side for side in (right, left) if side), key=lambda side: len(side.modes)).label
+        modes = {**(left.modes if left else {}), **(right.modes if right else {})}
+        yield CombinationDiff(modes, label, status_of(bool(left), bool(right)), chosen, render)
+
+
+def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -> Iterator[CombinationDiff]:
+    """The window's list: its toggles pin nothing, and a folder of several entries is compared entry by entry."""
+    projects = project_of(old, selection), project_of(new, selection)
+    for project in projects:
+        selection = unpinned(project, selection)
+    if not all(any(scenario.name == selection.scenario for scenario in project.scenarios) for project in projects):
+        selection = replace(selection, scenario=None)
+    if not all(selection.persona in project.personas for project in projects):
+        selection = replace(selection, persona=None)
+    extra = [
+        axis.name
+        for project in projects
+        for axis in optional_axes(project)
+        if axis.kind == "entry" and len(axis.values) <= _MOST_ENTRIES
+    ]
+    return compare_combinations(old, new, replace(selection, entry=None) if extra else selection, extra[:1], detailed)
+
+
+def _paired(
+    old: Sequence[Combination], new: Sequence[Combination]
+) -> Iterator[tuple[Combination | None, Combination | None]]:
+    """Pairs agree on the axes that both trees have, so a new mode doesn't make every combination a new one."""
+    shared = [name for name in new[0].modes if name in old[0].modes]
+    groups: dict[tuple[str, ...], tuple[list[Combination], list[Combination]]] = {}
+    for side, found in ((1, new), (0, old)):
+        for combination in found:
+            groups.setdefault(tuple(combination.modes[name] for name in shared), ([], []))[side].append(combination)
+    for before, after in groups.values():
+        for index in range(max(len(before), len(after))):
+            yield before[index % len(before)] if before else None, after[index % len(after)] if after else None
+
+
+def _render(tree: Tree, selection: Selection | None) -> Assembly:
+    from workbench.stack.assemble import assemble
+
+    try:
+        return assemble(tree, selection) if selection else Assembly()
+    except WorkbenchError as error:
+        return Assembly(error=error.finding)

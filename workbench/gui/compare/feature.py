@@ -1,0 +1,42 @@
+"""How versions and the Compare view plug into the window."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from workbench.gui.commands.command import Command
+from workbench.gui.features import BarItem, Feature, MenuItem, View, lazy
+from workbench.gui.requests import CompareRequest
+from workbench.i18n import mark, tr
+
+if TYPE_CHECKING:
+    from workbench.gui.model import Model
+    from workbench.stack.assembly import Layer
+
+
+def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
+    if layer and layer.file:
+        request = CompareRequest(history_of=layer.file)
+        yield MenuItem(tr("History of this file"), lambda: model.show("compare", request))
+
+
+def _file_history(model: "Model") -> None:
+    model.show("compare", CompareRequest(history_of=model.cursor[0] or model.assembly.entry))
+
+
+_ASK_NAME = lazy("workbench.gui.compare.dialogs:ask_version_name")
+_ASK_OLD_FOLDER = lazy("workbench.gui.compare.dialogs:ask_old_folder")
+
+FEATURE = Feature(
+    views=(View("compare", mark("Compare"), "compare", lazy("workbench.gui.compare.view:CompareView"), 40),),
+    top_items=(BarItem(lazy("workbench.gui.compare.dialogs:save_button"), 900),),
+    layer_actions=(_layer_actions,),
+    services=(lazy("workbench.gui.compare.recorder:recorder_of"),),
+    commands=(
+        Command("version.save", mark("Save version…"), "file", "Ctrl+Alt+S", _ASK_NAME, 400),
+        Command("version.file", mark("History of this file"), "file", run=_file_history, order=410),
+        Command("version.reattach", mark("Reattach a moved folder's history…"), "file", run=_ASK_OLD_FOLDER, order=420),
+        Command("compare.next", mark("Next change"), "tools", "F7", order=400, show="compare"),
+        Command("compare.previous", mark("Previous change"), "tools", "Shift+F7", order=410, show="compare"),
+        Command("compare.folder", mark("Compare with another folder…"), "tools", order=420, show="compare"),
+    ),
+)

@@ -1,0 +1,59 @@
+"""What a script or the command line does with a workspace's versions."""
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+from workbench.errors import LimitError, UsageError
+from workbench.files.disk import DiskTree
+from workbench.files.tree import Tree
+from workbench.history.moving import reattach
+from workbench.history.recording import record
+from workbench.history.restoring import Restored, plan_restore, restore, version_of
+from workbench.history.revisions import resolve
+from workbench.history.store import History
+from workbench.history.version import Version
+from workbench.i18n import tr
+
+
+class Versions:
+    """`discover` lists a tree's prompt files. It runs in a worker; writing never does, as a worker may be killed."""
+
+    def __init__(self, folder: Path, allowed: Iterable[Path], discover: Callable[[Tree], Iterable[str]]) -> None:
+        self._history = History(folder, allowed)
+        self._discover = discover
+
+    def list(self) -> list[Version]:
+        """Newest first."""
+        return self._history.versions()
+
+    def save(self, name: str = "") -> Version:
+        """Keep the prompt files as they are on disk. Without a name or a change, the last version is returned."""
+        paths = self._on_disk()
+        if not paths and self._history.latest() is None:
+            raise UsageError(
+                tr("This folder holds no prompt files."), tr("Check its name."), file=str(self._history.folder)
+            )
+        with self._history.writing():
+            version = record(self._history, paths, "manual", name=name, always=bool(name.strip()))
+            return version or self._history.versions(1)[0]
+
+    def restore(self, rev: str, files: Collection[str] = ()) -> Restored:
+        """Bring back a version, a git ref or another folder: all of its prompt files, or only `files`."""
+        history = self._history
+        target, now = resolve(history.folder, rev, history.allowed), self._on_disk()
+        version = version_of(history, target)
+        plan = plan_restore(history, target, () if version or files else self._discover(target), now, files)
+        return restore(history, plan, now, (version.name or version.short_id) if version else rev)
+
+    def reattach(self, old_folder: Path) -> None:
+        """Take over the history that this folder had before it moved."""
+        reattach(self._history, old_folder, self._on_disk())
+
+    def _on_disk(self) -> tuple[str, ...]:
+        try:
+            return tuple(self._discover(DiskTree(self._history.folder, self._history.allowed)))
+        except LimitError:
+            # A runaway template is just what one would want to roll back; the files of the last version will do.
+            if self._history.latest() is None:
+                raise
+            return ()
