@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from math import prod
 from typing import Any, Literal
 
@@ -38,6 +37,11 @@ class Axis:
     @property
     def title(self) -> str:
         return self.label or self.name
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it sets one of the selection's `values`."""
+        return self.kind in ("mode", "switch", "choice")
 
     def caption(self, value: str) -> str:
         """A value that can be understood without its axis: `plan`, `IsWindows on`."""
@@ -143,19 +147,46 @@ def count_of(axes: Iterable[Axis]) -> int:
     return prod(len(axis.values) for axis in axes)
 
 
-def combine(axes: Sequence[Axis], selection: Selection) -> tuple[Combination, ...]:
-    """One combination for each choice of values; the last axis changes fastest. Without axes there is one."""
+def check_count(axes: Sequence[Axis]) -> None:
+    """Raises `TooManyCombinationsError`."""
     if (count := count_of(axes)) > MAX_COMBINATIONS:
         raise _too_many(count, tuple(axis for axis in axes if len(axis.values) > 1))
-    made = []
-    for values in product(*(axis.values for axis in axes)):
-        chosen = selection
-        for axis, value in zip(axes, values, strict=True):
-            chosen = axis.applied(chosen, value)
-        label = " / ".join(axis.caption(value) for axis, value in zip(axes, values, strict=True))
-        modes = {axis.name: value for axis, value in zip(axes, values, strict=True)}
-        made.append(Combination(modes, label or tr("default"), chosen))
-    return tuple(made)
+
+
+def values_at(axes: Sequence[Axis], index: int) -> tuple[str, ...]:
+    """The value of each axis in one combination; the last axis changes fastest."""
+    values = []
+    for axis in reversed(axes):
+        index, position = divmod(index, len(axis.values))
+        values.append(axis.values[position])
+    return tuple(reversed(values))
+
+
+def index_of(axes: Sequence[Axis], modes: Mapping[str, str | None]) -> int | None:
+    """The combination that has these values, if there is one."""
+    index = 0
+    for axis in axes:
+        value = modes.get(axis.name)
+        if value is None or value not in axis.values:
+            return None
+        index = index * len(axis.values) + axis.values.index(value)
+    return index
+
+
+def combination_at(axes: Sequence[Axis], selection: Selection, index: int) -> Combination:
+    pairs = list(zip(axes, values_at(axes, index), strict=True))
+    selection = selection.with_values({axis.name: axis.setting(value) for axis, value in pairs if axis.is_value})
+    for axis, value in pairs:
+        if not axis.is_value:
+            selection = axis.applied(selection, value)
+    label = " / ".join(axis.caption(value) for axis, value in pairs)
+    return Combination({axis.name: value for axis, value in pairs}, label or tr("default"), selection)
+
+
+def combine(axes: Sequence[Axis], selection: Selection) -> tuple[Combination, ...]:
+    """One combination for each choice of values. Without axes there is one."""
+    check_count(axes)
+    return tuple(combination_at(axes, selection, index) for index in range(count_of(axes)))
 
 
 def combinations(project: Project, selection: Selection, extra: Sequence[str] = ()) -> tuple[Combination, ...]:

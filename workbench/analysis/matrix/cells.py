@@ -1,0 +1,114 @@
+"""From a render to its cell. This runs in the worker."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+
+from workbench import limits
+from workbench.analysis.matrix.renders import Render, render_of
+from workbench.analysis.matrix.sweep import failed_cell, new_stamp, skipped
+from workbench.analysis.matrix.table import Cell, Matrix, Part, PartKind
+from workbench.errors import WorkbenchError
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import Finding
+from workbench.stack.assembly import Assembly, Layer
+from workbench.stack.counting import count_assembly
+from workbench.stack.project import MANIFEST
+from workbench.stack.selection import Selection
+from workbench.tokens import count
+
+_WARY_SECONDS = 0.5
+_REPORT_CHARS = 4_000_000
+
+
+class CellMaker:
+    """A `barred` file is emptied, and a cell that would have read it fails."""
+
+    def __init__(self, tree: Tree, detailed: bool, wary: bool, barred: Sequence[Finding]) -> None:
+        self._tree, self._wary, self._barred = tree, wary, barred
+        self._safe = OverlayTree(tree, {finding.file: "" for finding in barred if finding.file}) if barred else tree
+        self._derive = detailed_cell if detailed else plain_cell
+
+    def remembered(self, selection: Selection) -> Cell | None:
+        """The cell, if it takes no render."""
+        try:
+            render = render_of(self._tree, selection)
+        except WorkbenchError as error:
+            return failed_cell(error.finding)
+        known = next((derive for derive in (detailed_cell, self._derive) if render.knows(derive)), None)
+        return render.fact(known) if known else None
+
+    def make(self, selection: Selection) -> Cell:
+        try:
+            render = render_of(self._safe, selection)
+            with limits.timed("", _WARY_SECONDS) if self._wary else nullcontext():
+                reads = render.assembly.reads
+            if self._barred:
+                # Emptying a file may have changed which entry ranks first.
+                moved = render.project.entries[:1] != render_of(self._tree, selection).project.entries[:1]
+                for runaway in self._barred:
+                    if moved or not runaway.file or runaway.file in reads:
+                        return failed_cell(skipped(runaway))
+            return render.fact(self._derive)
+        except WorkbenchError as error:
+            return failed_cell(error.finding)
+
+
+def plain_cell(render: Render) -> Cell:
+    assembly = render.assembly
+    if assembly.error:
+        return failed_cell(assembly.error)
+    return _cell(assembly, count(assembly.text, render.selection.tokenizer), (), ())
+
+
+def detailed_cell(render: Render) -> Cell:
+    # The checks bring a Markdown parser with them, which a plain matrix has no use for.
+    from workbench.analysis.checks.prompt import prompt_findings
+
+    assembly = render.assembly
+    if assembly.error:
+        return failed_cell(assembly.error)
+    counts = count_assembly(assembly, render.selection.tokenizer)
+    parts = tuple(_parts(assembly.layers, counts.own))
+    return _cell(
+        assembly, counts.total, parts, prompt_findings(render.tree, render.project, render.selection, assembly)
+    )
+
+
+def _cell(assembly: Assembly, tokens: int, parts: tuple[Part, ...], problems: tuple[Finding, ...]) -> Cell:
+    digest = hashlib.sha256(assembly.text.encode("utf-8", "backslashreplace"))
+    sha256 = digest.hexdigest()
+    tools = [(tool.name, tool.deferred, tool.description, tool.schema) for tool in assembly.tools]
+    messages = [(message.role, message.text) for message in assembly.messages[1:]]
+    digest.update(ascii((messages, tools, assembly.boundaries)).encode())
+    parts += tuple(Part("tool", tool.name, True, deferred=tool.deferred) for tool in assembly.tools)
+    parts += tuple(Part("tool", tool.name, False) for tool in assembly.dropped_tools)
+    return Cell(new_stamp(), sha256, digest.hexdigest(), tokens, assembly.files, parts, problems)
+
+
+def _parts(layers: Sequence[Layer], tokens: Sequence[int]) -> Iterator[Part]:
+    hues: list[str] = []
+    for layer, own in zip(layers, tokens, strict=True):
+        file = "" if layer.file == MANIFEST else layer.file
+        # A slot takes the colour of the file that prints it.
+        inherits = layer.kind == "slot" and layer.parent >= 0
+        hues.append(hues[layer.parent] if inherits else file or layer.name)
+        kind: PartKind = "slot" if layer.kind in ("slot", "persona") else "file" if file else "layer"
+        if layer.kind != "boundary":
+            name = file if kind == "file" else layer.name
+            yield Part(kind, name, layer.included, hues[-1], own if layer.place == "system" else 0)
+        if kind == "slot" and file:
+            yield Part("file", file, layer.included, hues[-1])
+
+
+def full_texts(tree: Tree, matrix: Matrix) -> dict[str, str]:
+    """The distinct prompts by their `sha256`, as many as a report has room for."""
+    texts: dict[str, str] = {}
+    room = _REPORT_CHARS
+    for index, cell in enumerate(matrix.cells):
+        if cell and not cell.error and cell.sha256 not in texts:
+            text = render_of(tree, matrix.combination(index).selection).assembly.text
+            if (room := room - len(text)) < 0:
+                break
+            texts[cell.sha256] = text
+    return texts

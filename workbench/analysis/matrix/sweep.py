@@ -1,0 +1,194 @@
+"""One pass over all combinations: the job that the worker runs, and the state that its caller keeps.
+
+A runaway template kills the worker. The caller then marks that cell, and runs the job again from the next.
+"""
+
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import ParamSpec, Protocol, TypeVar
+
+from workbench.analysis.combinations import Axis, check_count, combination_at, count_of
+from workbench.analysis.coverage import Coverage, measure
+from workbench.analysis.matrix.layout import Grid
+from workbench.analysis.matrix.table import Cell, Matrix
+from workbench.errors import LimitError, WorkbenchError
+from workbench.files.tree import Tree
+from workbench.findings import Finding
+from workbench.i18n import tr
+from workbench.stack.selection import Selection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_BATCH_SECONDS = 0.03
+# A file that has run away this often is not run again in the same pass.
+_STRIKES = 3
+
+
+@dataclass(frozen=True)
+class Order:
+    """`known` are the stamps of the cells that the caller holds, which aren't sent again.
+
+    A `wary` pass follows a runaway, and gives each render a short time limit. `barred` files aren't run at all.
+    """
+
+    tree: Tree
+    selection: Selection
+    axes: tuple[Axis, ...]
+    detailed: bool = False
+    start: int = 0
+    known: frozenset[bytes] = frozenset()
+    wary: bool = False
+    barred: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All cells before `done` are up to date. A cell that the caller holds already is given by its stamp."""
+
+    done: int
+    cells: Mapping[int, Cell | bytes]
+
+
+def render_cells(order: Order) -> Iterator[Batch]:
+    """Yields before every render, so that the caller knows which cell to blame if the worker dies."""
+    # The window imports this module to name the job, so only the worker imports the engine.
+    from workbench.analysis.matrix.cells import CellMaker
+
+    maker = CellMaker(order.tree, order.detailed, order.wary, order.barred)
+    fresh: dict[int, Cell | bytes] = {}
+    due = time.monotonic() + _BATCH_SECONDS
+    for index in range(order.start, count_of(order.axes)):
+        selection = combination_at(order.axes, order.selection, index).selection
+        cell = maker.remembered(selection)
+        if cell is None or time.monotonic() > due:
+            yield Batch(index, fresh)
+            fresh, due = {}, time.monotonic() + _BATCH_SECONDS
+        cell = cell or maker.make(selection)
+        fresh[index] = cell.stamp if cell.stamp in order.known else cell
+    yield Batch(count_of(order.axes), fresh)
+
+
+def export_job(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
+    """The matrix as `html`, `csv` or `json`. HTML holds the prompts themselves, so it is made in the worker."""
+    from workbench.analysis.matrix import export
+    from workbench.analysis.matrix.cells import full_texts
+    from workbench.stack.discovery import discover
+
+    if format == "html":
+        project = discover(tree, matrix.selection)
+        return export.matrix_html(name, project, matrix, grid, coverage, full_texts(tree, matrix))
+    if format == "csv":
+        return export.matrix_csv(matrix)
+    return json.dumps(export.matrix_json(matrix, coverage), ensure_ascii=False, indent=2) + "\n"
+
+
+class Sweep:
+    """Stream `render_cells(sweep.order())` into `take`; after `fail`, do so again until `finished`.
+
+    The cells of an `earlier` pass over the same axes stay on show until they are replaced.
+    """
+
+    def __init__(
+        self,
+        tree: Tree,
+        selection: Selection,
+        axes: tuple[Axis, ...],
+        detailed: bool = False,
+        earlier: "Sweep | None" = None,
+    ) -> None:
+        check_count(axes)
+        self.tree, self.selection, self.axes, self.detailed = tree, selection, axes, detailed
+        self.done = 0
+        self.runaways: list[Finding] = []
+        self._wary: bool = bool(earlier and (earlier.runaways or (earlier._wary and not earlier.finished)))
+        self._held: dict[bytes, Cell] = {cell.stamp: cell for cell in earlier.cells if cell} if earlier else {}
+        same = earlier is not None and earlier.axes == axes
+        self.cells: list[Cell | None] = list(earlier.cells) if earlier and same else [None] * count_of(axes)
+        self._started = False
+
+    @property
+    def finished(self) -> bool:
+        return self.done == len(self.cells)
+
+    def covers(self, tree: Tree, selection: Selection, axes: tuple[Axis, ...], detailed: bool = False) -> bool:
+        """Whether this pass gives all that a new one would."""
+        # In Python 1 == True, but they print differently.
+        same = selection == self.selection and repr(selection.values) == repr(self.selection.values)
+        return same and tree.key == self.tree.key and axes == self.axes and self.detailed >= detailed
+
+    def matrix(self) -> Matrix:
+        return Matrix(self.axes, self.selection, tuple(self.cells))
+
+    def order(self) -> Order:
+        self._started = False
+        strikes = Counter(finding.file for finding in self.runaways)
+        barred = {finding.file: finding for finding in self.runaways if strikes[finding.file] >= _STRIKES}
+        known, wary = frozenset(self._held), self._wary or bool(self.runaways)
+        return Order(self.tree, self.selection, self.axes, self.detailed, self.done, known, wary, (*barred.values(),))
+
+    def take(self, batch: Batch) -> None:
+        self._started = True
+        self.done = batch.done
+        for index, cell in batch.cells.items():
+            self.cells[index] = self._held[cell] if isinstance(cell, bytes) else cell
+
+    def fail(self, error: WorkbenchError) -> None:
+        """The worker died. If that was before any render, the fault is the folder's, and so every cell's."""
+        finding = error.finding
+        self.runaways.append(finding)
+        hopeless = not self._started or len(self.runaways) >= 2 * _STRIKES
+        end = len(self.cells) if hopeless else min(self.done + 1, len(self.cells))
+        for index in range(self.done, end):
+            self.cells[index] = failed_cell(finding if index == self.done or not self._started else skipped(finding))
+        self.done = end
+
+    def cancel(self) -> None:
+        """Forget the cells that this pass hasn't confirmed."""
+        self.cells[self.done :] = [None] * (len(self.cells) - self.done)
+
+
+class Streamer(Protocol):
+    """A `Worker` or a `Workspace`."""
+
+    def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Iterator[T]: ...
+
+
+def survey(
+    worker: Streamer,
+    tree: Tree,
+    selection: Selection,
+    axes: tuple[Axis, ...],
+    detailed: bool = False,
+    with_coverage: bool = True,
+) -> tuple[Matrix, Coverage | None]:
+    """The whole matrix, for a caller that can wait. There is no coverage after a runaway."""
+    sweep = Sweep(tree, selection, axes, detailed)
+    while not sweep.finished:
+        try:
+            for batch in worker.stream(render_cells, sweep.order()):
+                sweep.take(batch)
+        except LimitError as error:
+            sweep.fail(error)
+    coverage = None
+    if with_coverage and not sweep.runaways:
+        with suppress(LimitError):
+            *_, coverage = worker.stream(measure, tree, selection)
+    return sweep.matrix(), coverage
+
+
+def failed_cell(error: Finding) -> Cell:
+    return Cell(new_stamp(), digest=f"{error.rule}:{error.file}:{error.message}", problems=(error,), error=error)
+
+
+def skipped(runaway: Finding) -> Finding:
+    return replace(runaway, message=tr("Not rendered, because this file ran away in other combinations."))
+
+
+def new_stamp() -> bytes:
+    return os.urandom(8)

@@ -1,0 +1,101 @@
+"""Trying to reach every arm: solve its conditions, render with the solution, and see what was taken."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from workbench.analysis.combinations import unpinned
+from workbench.analysis.coverage import Coverage, Unreached
+from workbench.analysis.matrix.renders import Render, render_of
+from workbench.analysis.reasons.routes import MOST_ROUTES, Atlas, Test, tests_of
+from workbench.analysis.reasons.solving import Solver, with_changes
+from workbench.files.tree import Tree
+from workbench.stack.discovery import discover
+from workbench.stack.selection import Selection
+from workbench.templating.outline import Arm
+from workbench.templating.source import Source
+
+_MOST_RENDERS = 400
+_ROUTES_TRIED, _SOLUTIONS_TRIED = 4, 3
+_LONGEST_TAG = 80
+
+
+def _taken(render: Render) -> frozenset[tuple[str, int]]:
+    return frozenset((branch.file, branch.site) for branch in render.assembly.branches if branch.taken)
+
+
+class Exploration:
+    def __init__(self, tree: Tree, selection: Selection) -> None:
+        project = discover(tree, selection)
+        # With every mode spelled out, these selections are the matrix's own, and share its renders.
+        selection = unpinned(project, selection).with_values({mode.name: mode.values[0] for mode in project.modes})
+        render = render_of(tree, selection)
+        if render.assembly.error:
+            render = render_of(tree, replace(selection, samples=True))
+        self._tree, self._start = tree, render.selection
+        self._atlas = Atlas(tree, project, render.assembly)
+        self._solver = Solver(self._atlas)
+        self._taken = set(render.fact(_taken))
+        self._tried = {repr({})}
+        self._dead: set[tuple[str, int]] = set()
+        sources = filter(None, map(self._atlas.source, self._atlas.scope))
+        self._arms = [(source, arm) for source in sources for arm in source.outline.arms.values()]
+        # Another entry may include a file under conditions of its own.
+        others = (path for path in project.includes if path not in self._atlas.scope)
+        self._shared = project.reach(*others)
+
+    def steps(self) -> Iterator[None]:
+        for source, arm in self._arms:
+            if (source.path, arm.site) not in self._taken:
+                guards = self._atlas.guards(source.path, (*arm.guards, arm.site))
+                if self._is_dead(source.path, guards):
+                    self._dead.add((source.path, arm.site))
+                else:
+                    yield from self._approach((source.path, arm.site), guards)
+                yield
+
+    def coverage(self) -> Coverage:
+        missed = (
+            self._unreached(source, arm) for source, arm in self._arms if (source.path, arm.site) not in self._taken
+        )
+        return Coverage(len(self._arms), tuple(missed))
+
+    def _is_dead(self, path: str, guards: Sequence[Test]) -> bool:
+        routes = self._atlas.routes(path)
+        if not routes or len(routes) == MOST_ROUTES or path in self._shared:
+            routes = [()]
+        return all(self._solver.impossible([*tests_of(route), *guards]) for route in routes)
+
+    def _approach(self, goal: tuple[str, int], guards: Sequence[Test]) -> Iterator[None]:
+        tried = 0
+        for route in self._atlas.routes(goal[0]):
+            solutions = list(islice(self._solver.solutions([*tests_of(route), *guards]), _SOLUTIONS_TRIED))
+            for changes in solutions:
+                self._try(changes)
+                yield
+                if goal in self._taken:
+                    return
+            if (tried := tried + bool(solutions)) == _ROUTES_TRIED:
+                return
+
+    def _try(self, changes: dict[str, Any]) -> None:
+        if repr(changes) not in self._tried and len(self._tried) <= _MOST_RENDERS:
+            self._tried.add(repr(changes))
+            self._taken |= render_of(self._tree, with_changes(self._atlas.project, self._start, changes)).fact(_taken)
+
+    def _unreached(self, source: Source, arm: Arm) -> Unreached:
+        piece, path = source.tag(arm.site), source.path
+        tag = " ".join(source.text[piece.start : piece.end].split())
+        dead = (path, arm.site) in self._dead
+        nested = dead and (any((path, guard) in self._dead for guard in arm.guards) or self._is_cut_off(path))
+        tests = [
+            *tests_of(next(iter(self._atlas.routes(path)), ())),
+            *self._atlas.guards(path, (*arm.guards, arm.site)),
+        ]
+        names = dict.fromkeys(name for test in tests if not self._solver.is_closed(test) for name in test.names)
+        tag = tag if len(tag) <= _LONGEST_TAG else tag[: _LONGEST_TAG - 1] + "…"
+        return Unreached(path, source.line(arm.site), piece.start, piece.end, tag, dead, nested, tuple(names))
+
+    def _is_cut_off(self, path: str) -> bool:
+        return self._is_dead(path, ())

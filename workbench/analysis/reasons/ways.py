@@ -1,0 +1,132 @@
+"""The search for values under which something appears. Every answer has been rendered and checked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from workbench.analysis.combinations import Axis, combination_at, count_of, mode_axes, optional_axes
+from workbench.analysis.matrix.renders import render_of
+from workbench.analysis.reasons.answers import Way
+from workbench.analysis.reasons.routes import Atlas, Route, tests_of
+from workbench.analysis.reasons.solving import Solver, sample_of, with_changes
+from workbench.analysis.reasons.subjects import Subject, carrier_of
+from workbench.i18n import tr
+from workbench.stack.choices import with_entry
+from workbench.stack.selection import FromFile, Selection
+from workbench.stack.values import lookup, spell
+
+_MOST_RENDERS = 250
+_SOLUTIONS_TRIED = 6
+
+
+def find_way(atlas: Atlas, solver: Solver, subject: Subject, routes: list[Route], start: Selection) -> Way | None:
+    tried = {repr(start)}
+    for selection in _candidates(atlas, solver, subject, routes, start):
+        if repr(selection) not in tried:
+            tried.add(repr(selection))
+            if subject.is_in(render_of(atlas.tree, selection).assembly):
+                selection = _least(atlas, subject, start, selection)
+                return Way(start, selection, _label(atlas, start, selection))
+            if len(tried) > _MOST_RENDERS:
+                break
+    return None
+
+
+def _candidates(
+    atlas: Atlas, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Iterator[Selection]:
+    """First what the conditions call for; then, as they don't tell all, one change at a time and all modes."""
+    project = atlas.project
+    starts = list(_supplied(atlas, subject, start))
+    solutions = [changes for route in routes for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED)]
+    for changes in sorted(solutions, key=len) or [{}]:
+        yield from (with_changes(project, selection, changes) for selection in starts)
+    if subject.obstacle and subject.kind == "line":
+        return
+    wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
+    for entry in project.entries:
+        if entry not in atlas.scope and wanted & project.reach(entry):
+            yield from _in_other_entry(atlas, subject, with_entry(project, starts[-1], entry))
+    modes = mode_axes(project)
+    for axis in (*modes, *optional_axes(project)):
+        if axis.kind != "entry":
+            yield from (_with(atlas, starts[-1], axis, value) for value in axis.values)
+    for index in range(count_of(modes)):
+        yield with_changes(project, starts[-1], combination_at(modes, start, index).modes)
+
+
+def _with(atlas: Atlas, selection: Selection, axis: Axis, value: str) -> Selection:
+    if axis.is_value:
+        return with_changes(atlas.project, selection, {axis.name: axis.setting(value)})
+    return axis.applied(selection, value)
+
+
+def _in_other_entry(atlas: Atlas, subject: Subject, selection: Selection) -> Iterator[Selection]:
+    yield selection
+    render = render_of(atlas.tree, selection)
+    other = Atlas(atlas.tree, render.project, render.assembly)
+    solver = Solver(other)
+    for route in routes_of(other, subject):
+        for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED):
+            yield with_changes(other.project, selection, changes)
+
+
+def routes_of(atlas: Atlas, subject: Subject) -> list[Route]:
+    routes = [route for place in subject.places for route in atlas.routes_to(*place)]
+    return routes + [route for path in subject.files for route in atlas.routes(path)]
+
+
+def _supplied(atlas: Atlas, subject: Subject, start: Selection) -> Iterator[Selection]:
+    """The selection, and then with what the subject needs besides its conditions: a value, or to be chosen."""
+    project, assembly = atlas.project, atlas.assembly
+    yield start
+    for path in dict.fromkeys((*subject.files, subject.file)):
+        slot = project.slot(carrier_of(atlas, path))
+        if path in project.personas:
+            yield replace(start, persona=path)
+        elif slot and slot.file == path:
+            yield start.with_values({slot.name: FromFile(path)})
+        # A collection that matches the message picks an item that the message names.
+        for item in assembly.candidates:
+            if item.file == path and item.score is not None:
+                yield start.with_values({"message": item.name})
+    slot = project.slot(subject.slot) if subject.kind == "slot" and not subject.obstacle else None
+    if slot and lookup(assembly.values, slot.name) in (None, "", [], {}):
+        if slot.name == project.persona_slot and project.personas:
+            yield replace(start, persona=project.personas[0])
+        else:
+            yield start.with_values({slot.name: sample_of(slot)})
+
+
+def _least(atlas: Atlas, subject: Subject, start: Selection, found: Selection) -> Selection:
+    """Without the changed values that it turns out not to need."""
+    for name in _changed(start, found):
+        fewer = found.with_values({name: start.values[name]}) if name in start.values else found.without_value(name)
+        if subject.is_in(render_of(atlas.tree, fewer).assembly):
+            found = fewer
+    return found
+
+
+def _changed(start: Selection, found: Selection) -> list[str]:
+    return [name for name, value in found.values.items() if name not in start.values or start.values[name] != value]
+
+
+def _label(atlas: Atlas, start: Selection, found: Selection) -> str:
+    project, parts = atlas.project, []
+    if found.entry and found.entry != start.entry:
+        parts.append(tr("the entry {name}", name=project.label(found.entry)))
+    if found.scenario != start.scenario:
+        parts.append(tr("the scenario {name}", name=found.scenario))
+    if found.persona != start.persona:
+        parts.append(tr("the persona {name}", name=project.label(found.persona or "")))
+    parts += [tr("{name} on", name=name) for name in sorted(start.without - found.without)]
+    parts += [tr("{name} off", name=name) for name in sorted(found.without - start.without)]
+    for name in _changed(start, found):
+        value, slot = found.values[name], project.slot(name)
+        if value is None:
+            parts.append(tr("{name} unset", name=name))
+        elif slot and slot.type == "switch" and value in (slot.on, slot.off):
+            parts.append(tr("{name} on", name=name) if value else tr("{name} off", name=name))
+        else:
+            parts.append(f"{name} = {value.path if isinstance(value, FromFile) else spell(value)}")
+    return ", ".join(parts)

@@ -1,0 +1,48 @@
+"""`workbench explain`."""
+
+import argparse
+from collections.abc import Iterator
+
+from workbench.analysis.reasons.answers import Explanation, Question
+from workbench.cli import options
+from workbench.cli.output import write, write_json
+from workbench.i18n import tr
+from workbench.worker import Job
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    parser.add_argument("name", metavar="NAME", help="a file, slot, skill, tool or layer, or FILE:LINE")
+    options.add_format(parser, "text", "json")
+
+
+def run(args: argparse.Namespace) -> int:
+    target = options.open_target(args)
+    job = Job[Explanation]("workbench.analysis.reasons.explain", "explain")
+    answer = target.workspace.run(job, target.tree, target.selection, Question(args.name))
+    if args.format == "text":
+        write("".join(f"{line}\n" for line in _lines(answer)))
+    else:
+        write_json(
+            {
+                "kind": answer.kind,
+                "name": answer.name,
+                "included": answer.included,
+                "reason": answer.reason,
+                "chain": [step._asdict() for step in answer.steps],
+                "appears_with": answer.way and answer.way.label,
+            }
+        )
+    return 0
+
+
+def _lines(answer: Explanation) -> Iterator[str]:
+    yield answer.verdict(answer.name)
+    yield answer.reason
+    yield ""
+    for step in answer.steps:
+        detail = f"  ({step.detail})" if step.detail else ""
+        yield f"  {step.symbol} {step.text}{detail}" + (f"  [{step.file}:{step.line}]" if step.file else "")
+    if answer.way:
+        yield ""
+        yield tr("It appears with {values}.", values=answer.way.label)
