@@ -25,7 +25,7 @@ from workbench.history.settings import Settings, remember_selection, remembered_
 from workbench.stack import choices
 from workbench.stack.assembly import Assembly
 from workbench.stack.live import ENGINE, Frame, count_frame, find_project, render_frame
-from workbench.stack.project import MANIFEST, Project
+from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.templating.dialects import Dialect
 from workbench.templating.names import Names
@@ -103,6 +103,7 @@ class Model(QObject):
         self._stamp = ""
         self._colours: dict[str, int] = {}
         self._findings: dict[str, tuple[Finding, ...]] = {}
+        self._muted: set[tuple[object, ...]] = set()
         self._started = False
         self._follow = self._timer(FOLLOW_MS, self._follow_preview)
         self._settle = self._timer(SETTLE_MS, self._come_to_rest)
@@ -142,6 +143,11 @@ class Model(QObject):
         return self.tally.counts if self.tally else None
 
     @property
+    def rendering(self) -> bool:
+        """Whether `rendered` or `assembly_changed` is still to come."""
+        return self.jobs.preview.busy() or self._follow.isActive()
+
+    @property
     def busy(self) -> bool:
         """Whether a render, a job, or a signal that follows a render is still to come."""
         return self.jobs.busy() or self._follow.isActive() or self._settle.isActive()
@@ -152,8 +158,8 @@ class Model(QObject):
 
     def findings(self, file: str | None = None) -> list[Finding]:
         """The findings of every source without repeats; only one file's, if it is given."""
-        merged = {(f.rule, f.file, f.line, f.message): f for found in self._findings.values() for f in found}
-        return [finding for finding in merged.values() if file is None or finding.file == file]
+        merged = {_identity(finding): finding for found in self._findings.values() for finding in found}
+        return [f for key, f in merged.items() if key not in self._muted and file in (None, f.file)]
 
     # Changing
 
@@ -182,6 +188,13 @@ class Model(QObject):
             self._findings[source] = found
             self.findings_changed.emit()
 
+    def mute(self, findings: Iterable[Finding]) -> None:
+        """Replace the set of findings that are left out of `findings()`, whoever publishes them."""
+        muted = set(map(_identity, findings))
+        if muted != self._muted:
+            self._muted = muted
+            self.findings_changed.emit()
+
     def set_cursor(self, file: str, offset: int, end: int | None = None) -> None:
         """The editor reports its cursor or selection, in code points, and the preview lights up its output."""
         if (file, offset) != self.cursor:
@@ -202,7 +215,7 @@ class Model(QObject):
         from workbench.gui.shell.manifest import edit_manifest
 
         try:
-            edit_manifest(self.documents, MANIFEST, change)
+            edit_manifest(self.documents, change)
         except WorkbenchError as error:
             self.report(error)
             return False
@@ -224,10 +237,18 @@ class Model(QObject):
     # Requests
 
     def reveal(
-        self, file: str, offset: int | None = None, end: int | None = None, *, line: int = 0, focus: bool = True
+        self,
+        file: str,
+        offset: int | None = None,
+        end: int | None = None,
+        *,
+        line: int = 0,
+        focus: bool = True,
+        show: bool = True,
     ) -> None:
-        """Show a file in Compose's editor, at an offset or a line."""
-        self.show("compose")
+        """Show a file in Compose's editor, at an offset or a line. Without `show`, the view in front stays."""
+        if show:
+            self.show("compose")
         self.reveal_requested.emit(RevealRequest(file, offset, end, line, focus))
 
     def reveal_finding(self, finding: Finding) -> None:
@@ -338,3 +359,7 @@ class Model(QObject):
     def _come_to_rest(self) -> None:
         if not self.jobs.preview.busy():
             self.settled.emit()
+
+
+def _identity(finding: Finding) -> tuple[object, ...]:
+    return finding.rule, finding.file, finding.line, finding.message

@@ -33,16 +33,23 @@ class Settings:
     def for_workspace(cls, folder: Path) -> "Settings":
         return cls(workspace_home(folder) / "state.json")
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._values
+
     def get(self, key: str, default: T) -> T:
         """The stored value if it has the default's type, and otherwise the default."""
         value = self._values.get(key)
         return value if type(value) is type(default) else default  # type: ignore[return-value]
 
+    def text(self, key: str) -> str | None:
+        value = self._values.get(key)
+        return value if isinstance(value, str) else None
+
     def texts(self, key: str) -> list[str]:
         return [item for item in self.get(key, list[Any]()) if isinstance(item, str)]
 
     def set(self, key: str, value: Any) -> None:
-        if key not in self._values or self._values[key] != value or self._values[key] is value:
+        if key not in self._values or self._values[key] != value or isinstance(value, list | dict):
             self._values[key] = self._changed[key] = value
             if self.on_change:
                 self.on_change()
@@ -87,12 +94,12 @@ def remember_selection(state: Settings, selection: Selection) -> None:
 def remembered_selection(state: Settings) -> Selection:
     files = {name: FromFile(str(path)) for name, path in state.get("value_files", dict[str, Any]()).items()}
     return Selection(
-        entry=state.get("entry", "") or None,
+        entry=state.text("entry"),
         values={**state.get("values", dict[str, Any]()), **files},
-        scenario=state.get("scenario", "") or None,
-        persona=state.get("persona", "") or None,
+        scenario=state.text("scenario"),
+        persona=state.text("persona"),
         without=frozenset(state.texts("without")),
-        dialect=state.get("dialect", "") or None,
+        dialect=state.text("dialect"),
         jinja=state.get("jinja", dict[str, Any]()),
         samples=state.get("samples", True),
     )

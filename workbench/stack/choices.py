@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.stack.project import Mode, Project, Scenario
+from workbench.stack.project import Advice, Mode, Project, Scenario
 from workbench.stack.selection import Selection
 
 
@@ -25,7 +25,7 @@ def effective(project: Project, chosen: Selection) -> Selection:
         values=values,
         entry=chosen.entry if chosen.entry in project.files or chosen.entry in project.entries else None,
         scenario=scenario.name if scenario else None,
-        persona=chosen.persona if chosen.persona in project.personas else None,
+        persona=chosen.persona if chosen.persona in ("", *project.personas) else None,
         without=chosen.without & frozenset(project.capabilities),
     )
 
@@ -58,6 +58,8 @@ def with_scenario(project: Project, chosen: Selection, name: str | None) -> Sele
 
 def with_mode(project: Project, chosen: Selection, name: str, value: str | None) -> Selection:
     chosen = chosen.with_values({name: value})
+    if name == project.persona_slot and name:
+        return replace(chosen, persona="" if value is None else None)
     return replace(chosen, entry=None) if name == project.entry_mode else chosen
 
 
@@ -72,3 +74,12 @@ def with_entry(project: Project, chosen: Selection, path: str) -> Selection:
 def describe(project: Project, selection: Selection) -> str:
     """The combination in a few words, such as `work · plan`."""
     return " · ".join(filter(None, (mode_value(project, selection, mode) for mode in project.modes)))
+
+
+def with_persona(project: Project, chosen: Selection, path: str | None) -> Selection:
+    """An empty path is no persona. A value that was typed into the persona's slot makes way."""
+    return replace(chosen.without_value(project.persona_slot), persona=path)
+
+
+def with_advice(chosen: Selection, advice: Advice) -> Selection:
+    return replace(chosen, dialect=advice.dialect or chosen.dialect, jinja={**chosen.jinja, **advice.jinja})

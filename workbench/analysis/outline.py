@@ -1,0 +1,147 @@
+"""The rows of the layer tree: an assembly's layers, with what is left out folded away."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+
+from workbench.i18n import mark, tr, trn
+from workbench.stack.assembly import Assembly, Layer
+from workbench.stack.project import MANIFEST, Project
+
+UNUSED = ":unused"
+PLACES = {"first_message": mark("first message"), "turn": mark("each turn")}
+AUTHORS = {
+    "product": mark("product"),
+    "deployer": mark("deployer"),
+    "user": mark("user"),
+    "plugin": mark("plugin"),
+    "runtime": mark("runtime"),
+}
+_FOLD_FROM = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    """Holds no offsets and no counts, so typing prose leaves the rows equal.
+
+    `key` is a layer's id, or names a fold or an unused file. `colour` is the name that picks the swatch.
+    `tags` stand before the count, or are the reason why the row is out.
+    """
+
+    key: str
+    label: str
+    kind: str
+    included: bool = False
+    file: str = ""
+    colour: str = ""
+    tags: tuple[str, ...] = ()
+    tools: int = 0
+    tooltip: str = ""
+    children: tuple["Row", ...] = ()
+
+
+def outline(project: Project, assembly: Assembly) -> tuple[Row, ...]:
+    rows = _Outliner(project, assembly).rows(-1, "")
+    if unused := unused_files(project, assembly):
+        why = tr("No entry includes this file, in any combination.")
+        files = tuple(Row(f"{UNUSED}/{p}", project.label(p), "unused", file=p, tooltip=f"{p}\n{why}") for p in unused)
+        rows += (Row(UNUSED, tr("Not used anywhere ({count})", count=len(files)), "fold", children=files),)
+    return rows
+
+
+def unused_files(project: Project, assembly: Assembly) -> list[str]:
+    used = project.reach(*project.entries, *(layer.file for layer in assembly.layers)) | assembly.reads
+    return [path for path, file in project.files.items() if file.kind == "fragment" and path not in used]
+
+
+class _Outliner:
+    def __init__(self, project: Project, assembly: Assembly) -> None:
+        self.project, self.layers, self.tools = project, assembly.layers, assembly.tools
+        self.modes = {mode.name for mode in project.modes}
+        self.children: dict[int, list[int]] = defaultdict(list)
+        for index, layer in enumerate(self.layers):
+            self.children[layer.parent].append(index)
+
+    def rows(self, parent: int, colour: str) -> tuple[Row, ...]:
+        rows: list[Row] = []
+        for chain, run in groupby(self.children[parent], key=self._chain):
+            indexes = list(run)
+            out = [index for index in indexes if not self.layers[index].included]
+            if chain and len(out) > 1:
+                rows += [self._row(index, colour) for index in indexes if index not in out]
+                rows.append(self._other_modes(indexes[0], out, colour))
+            else:
+                rows += [self._row(index, colour) for index in indexes]
+        return tuple(self._fold_runs(rows))
+
+    def _chain(self, index: int) -> tuple[str, int] | None:
+        """The `if` chain on a mode that leads to a layer. Its arms all begin with the same test."""
+        for condition in self.layers[index].conditions[:1]:
+            if any(name in self.modes for name, _ in condition.values):
+                return condition.file, condition.offset
+        return None
+
+    def _other_modes(self, first: int, out: list[int], colour: str) -> Row:
+        rows = [self._row(index, colour) for index in out]
+        arms = {tuple((test.offset, test.wanted) for test in self.layers[index].conditions) for index in out}
+        label = trn("{n} other mode", "{n} other modes", len(rows)) if len(arms) == len(rows) else ""
+        return _fold(self.layers[first].id, rows, label)
+
+    def _fold_runs(self, rows: list[Row]) -> list[Row]:
+        folded: list[Row] = []
+        for out, run in groupby(rows, key=lambda row: None if row.included or row.kind == "fold" else row.tags):
+            members = list(run)
+            folded += [_fold(members[0].key, members)] if out is not None and len(members) >= _FOLD_FROM else members
+        return folded
+
+    def _row(self, index: int, inherited: str) -> Row:
+        layer = self.layers[index]
+        file = "" if layer.file == MANIFEST else layer.file
+        colour = file or (inherited if layer.kind == "slot" else "") or layer.name
+        named_by_file = file and layer.kind in ("entry", "fragment", "persona")
+        label = self.project.label(file) if named_by_file else layer.name
+        label = tr("Cache boundary") if layer.kind == "boundary" else label
+        tags = self._tags(layer) if layer.included else (layer.reason,)
+        lines = [label, file, layer.reason, *self._facts(layer), layer.note]
+        return Row(
+            key=layer.id,
+            label=label,
+            kind=layer.kind,
+            included=layer.included,
+            file=file,
+            colour=colour,
+            tags=tuple(filter(None, tags)),
+            tools=sum(tool.file == file for tool in self.tools) if file else 0,
+            tooltip="\n".join(dict.fromkeys(filter(None, lines))),
+            children=self.rows(index, colour),
+        )
+
+    def _tags(self, layer: Layer) -> tuple[str, ...]:
+        """What a layer doesn't merely share with its parent."""
+        parent = self.layers[layer.parent] if layer.parent >= 0 else Layer("", "group", "")
+        return (
+            layer.note,
+            tr(AUTHORS.get(layer.author, layer.author)) if layer.author != parent.author else "",
+            tr(PLACES.get(layer.place, "")) if layer.place != parent.place else "",
+            tr("frozen") if layer.frozen and not parent.frozen else "",
+            tr("locked") if layer.locked and not parent.locked else "",
+        )
+
+    def _facts(self, layer: Layer) -> list[str]:
+        facts = [
+            (layer.author, tr("Author: {name}", name=tr(AUTHORS.get(layer.author, layer.author)))),
+            (layer.owner, tr("Goes with the capability {name}", name=layer.owner)),
+            (layer.place in PLACES, tr("Sent in: {place}", place=tr(PLACES.get(layer.place, "")))),
+            (layer.locked, tr("Locked")),
+            (layer.volatile, tr("Changes from turn to turn")),
+            (layer.untrusted, tr("Untrusted text")),
+        ]
+        return [text for holds, text in facts if holds]
+
+
+def _fold(first: str, rows: list[Row], label: str = "") -> Row:
+    reasons = {row.tags for row in rows}
+    label = label or trn("{n} left out", "{n} left out", len(rows))
+    tags = rows[0].tags if len(reasons) == 1 else ()
+    tooltip = "\n".join((*tags, *(row.label for row in rows)))
+    return Row(f":fold/{first}", label, "fold", tags=tags, tooltip=tooltip, children=tuple(rows))

@@ -1,0 +1,1 @@
+"""The Compose view: layers and slots, the editor, and the preview."""

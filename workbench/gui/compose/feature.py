@@ -1,0 +1,21 @@
+"""Compose's place in the rail, and its commands."""
+
+from workbench.gui.commands.command import Command
+from workbench.gui.features import Feature, View, lazy
+from workbench.i18n import mark
+
+
+def _row(id: str, title: str, order: int, shortcut: str = "") -> Command:
+    return Command(id, title, "view", shortcut, order=order, show="compose")
+
+
+FEATURE = Feature(
+    views=(View("compose", mark("Compose"), "compose", lazy("workbench.gui.compose.view:ComposeView"), 10),),
+    commands=(
+        _row("pane.next", mark("Go to the next pane"), 200, "F6"),
+        _row("pane.previous", mark("Go to the previous pane"), 210, "Shift+F6"),
+        _row("slots.focus", mark("Go to Slots"), 220),
+        _row("pane.side", mark("Show or hide the side bar"), 230, "Ctrl+B"),
+        _row("pane.bottom", mark("Show or hide the bottom pane"), 240, "Ctrl+J"),
+    ),
+)

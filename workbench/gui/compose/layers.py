@@ -1,0 +1,195 @@
+"""The instruction stack as a tree."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
+
+from workbench.analysis.outline import Row, outline
+from workbench.gui.compose.layer_rows import COLOUR, DETAIL, KEY, LayerDelegate, chevron_area
+from workbench.gui.features import all_features
+from workbench.gui.model import Model
+from workbench.gui.requests import Highlight, WhyRequest
+from workbench.gui.widgets.buttons import add_item, context_menu
+from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.styling import styled
+from workbench.i18n import tr, trn
+from workbench.stack.assembly import Layer
+
+
+class LayerTree(QTreeWidget):
+    """Selecting a row opens its file and lights up its output; Enter goes on into the editor."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._outline: tuple[Row, ...] = ()
+        self.rows: dict[str, tuple[Row, QTreeWidgetItem]] = {}
+        self._expanded: dict[str, bool] = {}
+        self._tokens: dict[str, int] = {}
+        self.setObjectName("layers")
+        self.setAccessibleName(tr("Layers"))
+        styled(self, surface="window")
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setUniformRowHeights(True)
+        self.setMouseTracking(True)
+        self.setExpandsOnDoubleClick(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegate(LayerDelegate(model, self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+        self.currentItemChanged.connect(self._go)
+        self.itemClicked.connect(self._clicked)
+        self.itemDoubleClicked.connect(self._enter)
+        self.itemExpanded.connect(self._note_expansion)
+        self.itemCollapsed.connect(self._note_expansion)
+        self.customContextMenuRequested.connect(self._open_menu)
+        model.assembly_changed.connect(self._refresh)
+        model.counts_changed.connect(self._count)
+        model.cursor_changed.connect(self._follow_editor)
+
+    # Showing
+
+    def _refresh(self) -> None:
+        rows = outline(self._model.project, self._model.good)
+        if rows != self._outline:
+            self._outline = rows
+            current, scroll = self._current_row(), self.verticalScrollBar().value()
+            with QSignalBlocker(self):
+                self.clear()
+                self.rows = {}
+                self._add(self.invisibleRootItem(), rows)
+                if current and current.key in self.rows:
+                    self._select(self.rows[current.key][1])
+            self._follow_editor()
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(scroll)
+            self._write_details()
+        self.viewport().update()
+
+    def _add(self, parent: QTreeWidgetItem, rows: Sequence[Row]) -> None:
+        for row in rows:
+            item = QTreeWidgetItem(parent, [row.label])
+            item.setData(0, KEY, row.key)
+            item.setData(0, COLOUR, row.colour if row.included else "")
+            item.setToolTip(0, tooltip(row.tooltip))
+            self.rows[row.key] = row, item
+            if row.children:
+                self._add(item, row.children)
+                item.setExpanded(self._expanded.get(row.key, row.included))
+
+    def _count(self) -> None:
+        if counts := self._model.counts:
+            self._tokens = {layer.id: n for layer, n in zip(self._model.counted.layers, counts.layers, strict=True)}
+            self._write_details()
+
+    def _write_details(self) -> None:
+        for key, (row, item) in self.rows.items():
+            parts, tokens = list(row.tags), self._tokens.get(key)
+            if row.included and row.tools:
+                parts.append(trn("{n} tool", "{n} tools", row.tools))
+            if row.included and tokens is not None and row.kind != "boundary" and (tokens or not row.tools):
+                parts.append(f"{tokens:,}")
+            if (detail := " · ".join(parts)) != item.data(0, DETAIL):
+                item.setData(0, DETAIL, detail)
+                item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, detail)
+
+    def _note_expansion(self, item: QTreeWidgetItem) -> None:
+        self._expanded[item.data(0, KEY)] = item.isExpanded()
+
+    def _select(self, item: QTreeWidgetItem) -> None:
+        """Without scrolling, which would also open the folds above it."""
+        self.setAutoScroll(False)
+        self.setCurrentItem(item)
+        self.setAutoScroll(True)
+
+    def _follow_editor(self) -> None:
+        file, current = self._model.cursor[0], self._current_row()
+        if not file or (current and (file == current.file or self.hasFocus())):
+            return
+        if current and not current.file and (layer := self._layer(current)) and layer.origin == file:
+            return
+        if found := [pair for pair in self.rows.values() if pair[0].file == file]:
+            with QSignalBlocker(self):
+                self._select(max(found, key=lambda pair: pair[0].included)[1])
+
+    # Acting
+
+    def _current_row(self) -> Row | None:
+        item = self.currentItem()
+        return self.rows[item.data(0, KEY)][0] if item else None
+
+    def _layer(self, row: Row) -> Layer | None:
+        return next((layer for layer in self._model.good.layers if layer.id == row.key), None)
+
+    def _open(self, row: Row, *, focus: bool) -> None:
+        layer = self._layer(row)
+        if row.file and self._model.tree().exists(row.file):
+            self._model.reveal(row.file, focus=focus)
+        elif layer and layer.origin:
+            self._model.reveal(layer.origin, layer.offset, focus=focus)
+        if layer:
+            self._model.light_up(Highlight(layer=layer.id))
+
+    def _go(self) -> None:
+        if row := self._current_row():
+            self._open(row, focus=False)
+
+    def _clicked(self, item: QTreeWidgetItem) -> None:
+        if self.rows[item.data(0, KEY)][0].kind == "fold":
+            item.setExpanded(not item.isExpanded())
+        self._go()
+
+    def _enter(self) -> None:
+        if row := self._current_row():
+            self._open(row, focus=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        item = self.currentItem()
+        if item and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._clicked(item)
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        index, item = self.indexAt(point), self.itemAt(point)
+        on_chevron = item and item.childCount() and chevron_area(index, self.visualRect(index)).contains(point)
+        if item and on_chevron and event.button() == Qt.MouseButton.LeftButton:
+            item.setExpanded(not item.isExpanded())
+        else:
+            super().mousePressEvent(event)
+
+    def _open_menu(self, point: QPoint) -> None:
+        item = self.itemAt(point)
+        menu = self.menu_for(self.rows[item.data(0, KEY)][0] if item else None)
+        menu.popup(self.viewport().mapToGlobal(point))
+
+    def menu_for(self, row: Row | None) -> QMenu:
+        model, menu = self._model, context_menu(self)
+        layer = self._layer(row) if row else None
+        if row and row.kind != "fold":
+            name = row.file if row.kind in ("entry", "fragment", "unused") or not layer else layer.name
+            why = WhyRequest(name, layer=layer.id if layer else "")
+            add_item(
+                menu, tr("Why is it in?") if row.included else tr("Why is it out?"), lambda: model.show("why", why)
+            )
+            if row.file:
+                add_item(menu, tr("Open"), lambda: self._open(row, focus=True))
+            if layer and layer.origin:
+                add_item(menu, tr("Go to what brings it in"), lambda: model.reveal(layer.origin, layer.offset))
+        for actions in all_features().layer_actions:
+            menu.addSeparator()
+            for action in actions(model, layer):
+                add_item(menu, action.title, action.run, enabled=action.enabled)
+        menu.addSeparator()
+        add_item(menu, tr("Expand all"), lambda: self._expand_all(True))
+        add_item(menu, tr("Collapse all"), lambda: self._expand_all(False))
+        return menu
+
+    def _expand_all(self, expanded: bool) -> None:
+        for _, item in self.rows.values():
+            item.setExpanded(expanded)

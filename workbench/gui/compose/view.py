@@ -1,0 +1,115 @@
+"""The Compose view's layout."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
+
+from workbench.gui.compose.layers import LayerTree
+from workbench.gui.compose.slots import SlotsPanel
+from workbench.gui.editor.pane import EditorPane
+from workbench.gui.features import Tab, all_features, lazy
+from workbench.gui.model import Model
+from workbench.gui.preview.pane import PreviewPane
+from workbench.gui.shell.feature_tabs import FeatureTabs
+from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.styling import splitter, styled
+from workbench.i18n import mark, tr
+
+_OWN_TABS = (
+    Tab("layers", mark("Layers"), LayerTree),
+    Tab("files", mark("Files"), lazy("workbench.gui.files.panel:FilesPanel")),
+)
+
+
+class ComposeView(QStackedWidget):
+    """Its second page, for a folder without prompts, is built only if it is needed."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._entry = ""
+        self.side = styled(
+            FeatureTabs(model, tr("Side bar"), (*_OWN_TABS, *all_features().side_tabs)), surface="window"
+        )
+        self._unit = Label(tr("tokens"), "muted")
+        self.side.header.add(self._unit)
+        self.slots = SlotsPanel(model)
+        self.editor = EditorPane(model)
+        self.bottom = FeatureTabs(model, tr("Bottom pane"))
+        styled(self.bottom.header, surface="window")
+        self.preview = PreviewPane(model)
+
+        self._left = splitter(self.side, self.slots, vertical=True)
+        self._middle = splitter(self.editor, self.bottom, vertical=True)
+        self._across = splitter(self._left, self._middle, self.preview)
+        self._splitters: dict[str, tuple[QSplitter, list[int]]] = {
+            "compose.across": (self._across, [320, 520, 530]),
+            "compose.left": (self._left, [500, 280]),
+            "compose.middle": (self._middle, [630, 150]),
+        }
+        for key, (split, default) in self._splitters.items():
+            sizes = model.settings.get(key, default)
+            usable = len(sizes) == len(default) and all(type(size) is int and 0 < size < 10**5 for size in sizes)
+            split.setSizes(sizes if usable else default)
+            split.splitterMoved.connect(partial(self._remember, key))
+        self.addWidget(self._across)
+
+        self.side.current_changed.connect(lambda id: self._unit.setVisible(id == "layers"))
+        self.side.wanted.connect(self._left.show)
+        self.bottom.wanted.connect(self._show_bottom)
+        model.commands.bind("pane.next", partial(self._cycle, 1))
+        model.commands.bind("pane.previous", partial(self._cycle, -1))
+        model.commands.bind("pane.side", lambda: self._left.setVisible(self._left.isHidden()))
+        model.commands.bind("pane.bottom", lambda: self.bottom.setVisible(self.bottom.isHidden()))
+        model.commands.bind("slots.focus", self._focus_slots)
+        model.assembly_changed.connect(self._follow)
+        model.reveal_requested.connect(lambda: self.setCurrentIndex(0))
+        model.started.connect(lambda: self.bottom.add_tabs(all_features().bottom_tabs))
+
+    def _remember(self, key: str, *_: int) -> None:
+        sizes = self._splitters[key][0].sizes()
+        if all(sizes):
+            self._model.settings.set(key, sizes)
+
+    def _follow(self) -> None:
+        """The editor opens on the entry, and goes along when the user picks another while looking at it."""
+        model = self._model
+        entry, error, open_file = model.assembly.entry, model.assembly.error, self.editor.tabs.current
+        if entry and entry != self._entry:
+            if open_file in ("", self._entry) and model.tree().exists(entry):
+                model.reveal(entry, focus=not self._entry and self.isVisible(), show=False)
+            self._entry = entry
+        empty = error is not None and error.rule == "empty-workspace" and not self.editor.tabs.current
+        if empty and self.count() == 1:
+            self.addWidget(lazy("workbench.gui.shell.examples:EmptyFolderPage")(model))
+        self.setCurrentIndex(int(empty))
+
+    def _show_bottom(self) -> None:
+        self.bottom.show()
+        above, below = self._middle.sizes()
+        if below < (above + below) // 5:
+            self._middle.setSizes([3 * (above + below) // 4, (above + below) // 4])
+
+    def _focus_slots(self) -> None:
+        self._left.show()
+        self.slots.focus_first()
+
+    def _cycle(self, step: int) -> None:
+        panes = [pane for pane in (self.side, self.slots, self.editor, self.bottom, self.preview) if pane.isVisible()]
+        focus = QApplication.focusWidget()
+        at = next((n for n, pane in enumerate(panes) if focus and pane.isAncestorOf(focus)), -1 if step > 0 else 0)
+        for distance in range(1, len(panes) + 1):
+            if target := _first_stop(panes[(at + step * distance) % len(panes)]):
+                target.setFocus()
+                return
+
+
+def _first_stop(pane: QWidget) -> QWidget | None:
+    """What takes the keys in a pane: its content if it has any, or else its tabs."""
+    content = pane.stack.currentWidget() if isinstance(pane, FeatureTabs) else pane
+    for root in filter(None, (content, pane)):
+        for widget in filter(None, (root.focusProxy(), root, *root.findChildren(QWidget))):
+            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                return widget
+    return None

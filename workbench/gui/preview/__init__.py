@@ -1,0 +1,1 @@
+"""The traced preview, which Compose and other views show."""

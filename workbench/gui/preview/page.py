@@ -1,0 +1,211 @@
+"""The Prompt tab: the system prompt, what else is sent with it, and whether it can be trusted."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui.model import Model
+from workbench.gui.preview.find import FindBar
+from workbench.gui.preview.traced import TracedText
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import Handler
+from workbench.gui.widgets.panes import FlatTabs, PaneHeader
+from workbench.gui.widgets.styling import column, splitter, styled
+from workbench.i18n import tr, trn
+from workbench.stack.assembly import Message
+from workbench.stack.choices import describe
+
+FOLLOW_MS = 120
+SLOW_MS = 700
+NAMED_SAMPLES = 3
+
+
+class PromptPage(QWidget):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.view = TracedText(model, tr("System prompt"))
+        self.view.setObjectName("preview")
+        self.find_bar = FindBar(self.view)
+        self.stale = Banner(narrow=True)
+        self.stale.setObjectName("stale")
+        self.samples = Banner(narrow=True, closable=True)
+        self.samples.setObjectName("samples")
+        self.cut = Banner(narrow=True)
+        self.messages = _Messages(model)
+        self._split = splitter(self.view, self.messages, vertical=True)
+        self._split.setStretchFactor(0, 1)
+        self._split.setSizes([600, 170])
+        self.messages.hide()
+        column(self, self.find_bar, self.stale, self.cut, self._split, self.samples).setStretchFactor(self._split, 1)
+        self.setFocusProxy(self.view)
+
+        self._follow = QTimer(self, singleShot=True, interval=FOLLOW_MS)
+        self._follow.timeout.connect(self._scroll_to_lit)
+        self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
+        self._slow.timeout.connect(self._say_slow)
+        self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
+        model.rendered.connect(self._rendered)
+        model.assembly_changed.connect(self._catch_up)
+        model.counts_changed.connect(self._caption_boundaries)
+        model.highlight_changed.connect(self._relight)
+        model.tree_changed.connect(self._await)
+        model.selection_changed.connect(self._await)
+        self._await()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._model.ready:
+            self._catch_up()
+
+    def _await(self) -> None:
+        # Typing never scrolls the preview.
+        self._follow.stop()
+        if not self._slow.isActive():
+            self._slow.start()
+
+    def _say_slow(self) -> None:
+        if self._model.jobs.preview.busy():
+            waiting = tr("Still rendering. The text below is from before your last change.")
+            self.stale.show_message(waiting if self.view.shown.exact else tr("Reading the folder…"), "info")
+            self.view.marks.stale = True
+            self.view.viewport().update()
+
+    def _rendered(self) -> None:
+        self._slow.stop()
+        if self.isVisible():
+            self._show_prompt()
+
+    def _show_prompt(self) -> None:
+        good = self._model.good
+        self.view.show_text(good.text, good.spans, good)
+        self._caption_boundaries()
+        self.find_bar.refresh()
+        self._show_error()
+
+    def _catch_up(self) -> None:
+        model = self._model
+        if model.jobs.preview.busy() and self.view.marks.spans is model.good.spans:
+            return
+        if self.view.marks.spans is not model.good.spans or not self.isVisible() or model.stale:
+            self._show_prompt()
+        self.messages.refresh()
+        self._show_samples()
+        self.view.setPlaceholderText("" if model.stale else tr("The system prompt is empty with these values."))
+        if self.view.shown.cut:
+            size = len(self.view.shown.text)
+            text = tr("Only the first {count:,} characters are shown. Copy and export have them all.", count=size)
+            self.cut.show_message(text, "warning")
+        else:
+            self.cut.hide()
+
+    def _show_error(self) -> None:
+        model = self._model
+        error = model.assembly.error
+        if error is None:
+            self.stale.hide()
+            return
+        actions: list[tuple[str, Handler]] = []
+        if error.file and model.tree().exists(error.file):
+            place = replace(error, file=model.project.label(error.file)).place
+            actions.append((tr("Go to {place}", place=place), partial(model.reveal_finding, error)))
+        if not model.chosen.samples and error.rule in ("undefined", "unknown-filter"):
+            actions.append((tr("Use sample values"), model.commands.action("samples").trigger))
+        cause = f"{error.message} {error.remedy}".strip() if actions else str(error)
+        self.stale.show_message("\n".join(filter(None, (cause, self._what_is_shown()))), "error", actions)
+
+    def _what_is_shown(self) -> str:
+        model = self._model
+        if not model.good.text:
+            return ""
+        if model.good_selection == model.selection:
+            return tr("Stale: this is the last text that rendered.")
+        old, new = (describe(model.project, selection) for selection in (model.good_selection, model.selection))
+        if old and new and old != new:
+            return tr("Stale: this is the last text of {old}, not of {new}.", old=old, new=new)
+        return tr("Stale: this text is from before you changed the values or the entry.")
+
+    def _show_samples(self) -> None:
+        model = self._model
+        names = model.good.samples
+        if not names or model.state.get("samples_noticed", False):
+            self.samples.hide()
+            return
+        listed = ", ".join(names[:NAMED_SAMPLES]) + ", …" * (len(names) > NAMED_SAMPLES)
+        text = trn(
+            "{n} sample value stands in: {names}", "{n} sample values stand in: {names}", len(names), names=listed
+        )
+        edit = (tr("Edit in Slots"), model.commands.action("slots.focus").trigger)
+        self.samples.show_message(text, "info", [edit, (tr("Turn off"), model.commands.action("samples").trigger)])
+
+    def _caption_boundaries(self) -> None:
+        offsets, tally = self._model.good.boundaries, self._model.tally
+        captions = [tr("Cache boundary")] * len(offsets)
+        if tally and len(tally.above) == len(offsets):
+            captions = [tr("Cache boundary · {count:,} tokens above", count=count) for count in tally.above]
+        boundaries = dict(zip(offsets, captions, strict=True))
+        if boundaries != self.view.marks.boundaries:
+            self.view.marks.boundaries = boundaries
+            self.view.viewport().update()
+
+    def _relight(self) -> None:
+        model = self._model
+        # While a render is on its way, its answer does the lighting.
+        if model.jobs.preview.busy():
+            return
+        self.view.relight()
+        self.messages.view.relight()
+        if model.highlight.layer:
+            self._scroll_to_lit()
+        elif model.settings.get("follow_cursor", True):
+            self._follow.start()
+
+    def _scroll_to_lit(self) -> None:
+        self.view.scroll_to_lit()
+        self.messages.show_lit()
+
+
+class _Messages(QWidget):
+    """The messages that layers put before or beside the user's words."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._messages: list[Message] = []
+        self.tabs = FlatTabs(tr("Messages"))
+        self.view = TracedText(model, tr("Message"))
+        self.view.setObjectName("message")
+        self.view.setMinimumHeight(40)
+        self._find = FindBar(self.view)
+        column(self, styled(PaneHeader(self.tabs), surface="window"), self._find, self.view)
+        self.tabs.currentChanged.connect(self._show_current)
+
+    def refresh(self) -> None:
+        self._messages = [m for m in self._model.good.messages if m.place in ("first_message", "turn") and m.text]
+        names = {"first_message": tr("First message"), "turn": tr("This turn")}
+        titles = [f"{names[message.place]} · {message.role}" for message in self._messages]
+        if titles != [self.tabs.tabText(index) for index in range(self.tabs.count())]:
+            self.tabs.blockSignals(True)
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in titles:
+                self.tabs.addTab(title)
+            self.tabs.blockSignals(False)
+        self.setVisible(bool(titles))
+        self._show_current()
+
+    def show_lit(self) -> None:
+        start = self.tabs.currentIndex()
+        for step in range(len(self._messages) + 1 if self._messages else 0):
+            self.tabs.setCurrentIndex((start + step) % len(self._messages))
+            if self.view.marks.lit.ranges:
+                self.view.scroll_to_lit()
+                break
+
+    def _show_current(self) -> None:
+        if self._messages:
+            message = self._messages[self.tabs.currentIndex()]
+            self.view.show_text(message.text, message.spans, self._model.good)
+            self._find.refresh()

@@ -1,0 +1,78 @@
+"""The preview pane: Prompt, Tools and the features' tabs, under a token count and Copy."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu
+
+from workbench.gui.features import Tab, all_features, lazy
+from workbench.gui.model import Model
+from workbench.gui.preview.page import PromptPage
+from workbench.gui.shell.feature_tabs import FeatureTabs
+from workbench.gui.widgets.buttons import Button, MenuButton, add_item
+from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.styling import styled
+from workbench.i18n import mark, tr, trn
+from workbench.tokens import TOKENIZERS
+
+
+class PreviewPane(FeatureTabs):
+    """Any view may hold one. `prompt.view` is the text widget; a hidden pane doesn't delay a visible one."""
+
+    def __init__(self, model: Model) -> None:
+        own = (
+            Tab("prompt", mark("Prompt"), PromptPage),
+            Tab("tools", mark("Tools"), lazy("workbench.gui.preview.tools:ToolsPage")),
+        )
+        super().__init__(model, tr("Preview"), (*own, *all_features().preview_tabs))
+        styled(self, surface="base")
+        page = self.page("prompt")
+        assert isinstance(page, PromptPage)
+        self.prompt = page
+        self.tokens = styled(MenuButton(tr("Tokens"), self._fill_tokenizers, flat=True), tone="muted")
+        self.copy = Button(tr("Copy"), model.commands.action("preview.copy").trigger)
+        self.copy.setToolTip(f"{tr('Copy the system prompt')}  {model.commands.keys('preview.copy')}")
+        self.header.add(self.tokens)
+        self.header.add(self.copy)
+        self.setMinimumWidth(300)
+        self.setFocusProxy(self.stack)
+        self.current_changed.connect(self._turned)
+        model.assembly_changed.connect(self._count_tools)
+        model.counts_changed.connect(self._show_tokens)
+        self._turned()
+        self._show_tokens()
+
+    def handle_find(self) -> None:
+        self.show_tab("prompt")
+        self.prompt.find_bar.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tokens()
+
+    def _turned(self) -> None:
+        self.setFocusProxy(self.stack.currentWidget())
+        # Other tabs have their own text to copy.
+        self.copy.setVisible(self.current == "prompt")
+
+    def _count_tools(self) -> None:
+        self._model.set_badge("tools", str(len(self._model.good.tools) or ""))
+        self._show_tokens()
+
+    def _show_tokens(self) -> None:
+        model, tally = self._model, self._model.tally
+        name = tally.tokenizer if tally else model.selection.tokenizer
+        total = tally.counts.total if tally else None
+        long = f"{trn('{n} token', '{n} tokens', total)} · {name}" if total is not None else name
+        room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - 62
+        fits = total is None or self.fontMetrics().horizontalAdvance(long) <= room
+        self.tokens.set_text(long if fits else f"{total:,} · {name}")
+        self.tokens.setVisible(not model.stale)
+        size = trn("{n} character", "{n} characters", len(model.good.text))
+        self.tokens.setToolTip(tooltip(f"{long}\n{size}\n{tr('Click to choose the tokenizer.')}"))
+
+    def _fill_tokenizers(self, menu: QMenu) -> None:
+        model = self._model
+        for name in TOKENIZERS:
+            choose = partial(model.select, replace(model.chosen, tokenizer=name))
+            add_item(menu, name, choose, checked=name == model.chosen.tokenizer)

@@ -1,0 +1,41 @@
+"""Running the window as a program."""
+
+import signal
+import sys
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication
+
+from workbench import __version__
+from workbench.gui.model import Model
+from workbench.gui.requests import Notice
+from workbench.gui.shell import crashes
+from workbench.gui.shell.opening import open_path
+from workbench.i18n import tr
+from workbench.worker import Worker
+
+
+def run(path: Path, worker: Worker, font_command: str) -> int:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    app.setApplicationName("Prompt Workbench")
+    app.setApplicationVersion(__version__)
+    QApplication.setDesktopFileName("prompt-workbench")
+    model = open_path(path, worker).model
+    sys.excepthook = crashes.report_exception
+    # Python can't handle Ctrl+C while Qt waits for events. Drafts are on disk, and the workers end with their pipes.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    model.started.connect(partial(check_fonts, model, font_command))
+    return app.exec()
+
+
+def check_fonts(model: Model, command: str) -> None:
+    """Qt shows Chinese as boxes, without a word, when no font has it."""
+    if model.settings.get("warn_of_fonts", True) and not QFontMetrics(QApplication.font()).inFontUcs4(ord("汉")):
+        text = tr("No font for Chinese is installed, so it shows as boxes.")
+        actions = [(tr("Don't tell me again"), partial(model.settings.set, "warn_of_fonts", False))]
+        if command:
+            text += " " + tr("Install one with: {command}", command=command)
+            actions.insert(0, (tr("Copy the command"), partial(QApplication.clipboard().setText, command)))
+        model.notify(Notice(text, "warning", tuple(actions)))

@@ -1,0 +1,149 @@
+"""The palette: go to a file, run a command or choose a value by typing a few letters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from workbench.analysis.ranking import rank
+from workbench.gui import theme
+from workbench.gui.model import Model
+from workbench.gui.shell import modes, pickers
+from workbench.gui.widgets.buttons import Handler
+from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.styling import column, styled
+from workbench.history.settings import recent_folders
+from workbench.i18n import tr
+
+ROWS = 60
+_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`also` is searched as well as the title: the English of a translated command."""
+
+    title: str
+    detail: str
+    run: Handler
+    also: str = ""
+
+
+def open_palette(model: Model, text: str = "") -> None:
+    Palette(model, text).show()
+
+
+def open_commands(model: Model) -> None:
+    open_palette(model, ">")
+
+
+def _pair(name: str, value: object) -> str:
+    return tr("{name}: {value}", name=name, value=value)
+
+
+def _commands(model: Model) -> Iterator[Entry]:
+    commands, project = model.commands, model.project
+    for id, command in commands.table.items():
+        action = commands.action(id)
+        if action.isEnabled() and action.isVisible() and not id.startswith("palette"):
+            yield Entry(action.text().replace("&&", "&"), commands.keys(id), action.trigger, command.title)
+    for mode in project.modes:
+        for value in modes.offered_values(mode):
+            title = _pair(modes.mode_title(mode), modes.value_title(value))
+            yield Entry(title, tr("mode"), partial(model.set_values, {mode.name: value}), mode.name)
+    for name, options in (
+        (tr("Entry"), pickers.entry_options),
+        (tr("Scenario"), pickers.scenario_options),
+        (tr("Persona"), pickers.persona_options),
+    ):
+        for option in options(model):
+            yield Entry(_pair(name, option.title), "", partial(model.select, option.chosen))
+    for path in project.prompt_folders:
+        yield Entry(_pair(tr("Prompt folder"), path), "", partial(model.open_requested.emit, model.folder / path))
+    for folder in recent_folders(model.settings):
+        if folder != model.folder:
+            yield Entry(_pair(tr("Open recent"), folder), "", partial(model.open_requested.emit, folder))
+
+
+class Palette(QWidget):
+    """A leading `>` leaves files out. A trailing `:12` opens a file at that line."""
+
+    def __init__(self, model: Model, text: str = "") -> None:
+        super().__init__(model.window, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        styled(self, role="popup")
+        self._model = model
+        self._commands = list(_commands(model))
+        self._paths = list(dict.fromkeys((*model.good.files, *model.project.files)))
+        self._shown: list[Entry] = []
+
+        self.field = QLineEdit(text)
+        self.field.setAccessibleName(tr("Go to file or command"))
+        self.field.setPlaceholderText(tr("Type a file, a command or a mode. Start with > to leave files out."))
+        self.list = QTreeWidget()
+        self.list.setAccessibleName(tr("Matches"))
+        self.list.setColumnCount(2)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        styled(self.list, role="roomy")
+        self._nothing = Label(tr("Nothing matches. Try fewer letters."), "muted")
+        column(self, self.field, self._nothing, self.list, margins=(8, 8, 8, 8), gap=6)
+
+        self.field.installEventFilter(self)
+        self.field.textChanged.connect(self._filter)
+        self.field.returnPressed.connect(self._run)
+        self.list.itemClicked.connect(self._run)
+        self._filter()
+        self.field.setFocus()
+        if window := model.window:
+            line = self.fontMetrics().height()
+            self.resize(min(44 * line, window.width() - 40), min(26 * line, window.height() - 90))
+            self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 70)))
+        # Listing a large folder takes a while, so the files that aren't prompt files join late.
+        model.jobs.io.run("palette", model.tree().paths, done=self._add_paths, failed=lambda _: None, owner=self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
+            QApplication.sendEvent(self.list, event)
+            return True
+        return False
+
+    def _add_paths(self, paths: tuple[str, ...]) -> None:
+        self._paths = list(dict.fromkeys((*self._paths, *paths)))
+        if self.list.currentIndex().row() <= 0:
+            self._filter()
+
+    def _filter(self) -> None:
+        query, line = self.field.text().strip(), 0
+        paths = [] if query.startswith((">", "》")) else self._paths
+        if paths and (place := re.fullmatch(r"(.+)[:：]([0-9]{1,9})", query)):
+            query, line = place[1], int(place[2])
+        names = [*paths, *(f"{entry.also} {entry.title}" for entry in self._commands)]
+        self._shown = [
+            Entry(paths[index], tr("file"), partial(self._model.reveal, paths[index], line=line))
+            if index < len(paths)
+            else self._commands[index - len(paths)]
+            for index in rank(query.lstrip(">》"), names, ROWS if paths else len(names))
+        ]
+        self.list.clear()
+        for entry in self._shown:
+            item = QTreeWidgetItem(self.list, [entry.title, entry.detail])
+            item.setForeground(1, theme.colour("muted"))
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self._nothing.setHidden(bool(self._shown))
+
+    def _run(self) -> None:
+        if self._shown:
+            entry = self._shown[self.list.currentIndex().row()]
+            self.close()
+            entry.run()

@@ -1,0 +1,114 @@
+"""The top bar's menus for the entry, the scenario and the persona."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
+from workbench.gui.model import Model
+from workbench.gui.requests import Notice
+from workbench.gui.widgets.buttons import MenuButton, add_item
+from workbench.gui.widgets.labels import tooltip
+from workbench.i18n import tr
+from workbench.stack import choices
+from workbench.stack.selection import Selection
+
+MENU_ROWS = 25
+
+
+@dataclass(frozen=True)
+class Option:
+    title: str
+    chosen: Selection
+    current: bool
+
+
+def entry_options(model: Model) -> list[Option]:
+    project = model.project
+    if set(project.entries) <= set(project.entry_of.values()):
+        return []
+    current = model.selection.entry or model.assembly.entry or project.entries[0]
+    paths = dict.fromkeys((*project.entries, current))
+    return [Option(project.label(p), choices.with_entry(project, model.chosen, p), p == current) for p in paths]
+
+
+def scenario_options(model: Model) -> list[Option]:
+    project, current = model.project, model.selection.scenario
+    names = [None, *(scenario.name for scenario in project.scenarios)]
+    return [Option(n or tr("none"), choices.with_scenario(project, model.chosen, n), n == current) for n in names]
+
+
+def persona_options(model: Model) -> list[Option]:
+    project = model.project
+    if not project.personas:
+        return []
+    scenario = choices.scenario_of(project, model.selection)
+    fallback = (scenario and scenario.persona) or project.default_persona
+    current = model.selection.persona
+    if current is None and model.selection.values.get(project.persona_slot) is None:
+        current = fallback
+    options = [Option(tr("none"), choices.with_persona(project, model.chosen, "" if fallback else None), not current)]
+    stems = [PurePosixPath(path).stem for path in project.personas]
+    for path, stem in zip(project.personas, stems, strict=True):
+        title = stem if stems.count(stem) == 1 else project.label(path)
+        options.append(Option(title, choices.with_persona(project, model.chosen, path), path == current))
+    return options
+
+
+def reset_values(model: Model) -> None:
+    before = model.chosen
+    model.select(replace(before, values={}, persona=None, without=frozenset()))
+    if model.chosen != before:
+        model.notify(Notice(tr("Your values were reset."), actions=((tr("Undo"), partial(model.select, before)),)))
+
+
+class Picker(MenuButton):
+    """Shows the current option, and is hidden while there are none. `commands` end its menu."""
+
+    def __init__(
+        self, model: Model, title: str, options: Callable[[Model], list[Option]], commands: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(title, self._fill)
+        self._model, self.title, self.options, self._commands = model, title, options, commands
+        self._current = ""
+        self._compact = False
+        self.hide()
+
+    def refresh(self) -> bool:
+        """Returns whether its size may have changed."""
+        options = self.options(self._model)
+        current = next((option.title for option in options if option.current), "")
+        changed = current != self._current or self.isHidden() == bool(options)
+        self._current = current
+        self.setVisible(bool(options))
+        self.set_compact(self._compact)
+        return changed
+
+    def set_compact(self, compact: bool) -> None:
+        self._compact = compact
+        metrics = self.fontMetrics()
+        room = metrics.averageCharWidth() * (18 if compact else 30)
+        short = metrics.elidedText(self._current, Qt.TextElideMode.ElideMiddle, room)
+        if compact:
+            self.set_text(self.title if short == tr("none") else short)
+        else:
+            self.set_text(tr("{name}: {value}", name=self.title, value=short))
+        self.setToolTip(tooltip(tr("{name}: {value}", name=self.title, value=self._current)))
+
+    def _fill(self, menu: QMenu) -> None:
+        model, options = self._model, self.options(self._model)
+        for index, option in enumerate(options):
+            if index < MENU_ROWS or option.current:
+                add_item(menu, option.title, partial(model.select, option.chosen), checked=option.current)
+        if len(options) > MENU_ROWS:
+            add_item(menu, tr("Search all {count}…", count=len(options)), self._search)
+        menu.addSeparator()
+        menu.addActions([model.commands.action(id) for id in self._commands])
+
+    def _search(self) -> None:
+        from workbench.gui.shell.palette import open_palette
+
+        open_palette(self._model, f">{self.title} ")

@@ -1,0 +1,160 @@
+"""The bar above every view: the folder, its modes and pickers, and the way into the palette."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
+
+from workbench.gui import theme
+from workbench.gui.features import BarItem
+from workbench.gui.model import Model
+from workbench.gui.shell import modes, pickers
+from workbench.gui.widgets.buttons import Button, MenuButton
+from workbench.gui.widgets.labels import ElidedLabel, caption, tooltip
+from workbench.gui.widgets.styling import clear, row, styled
+from workbench.i18n import tr, trn
+from workbench.stack.choices import mode_value
+from workbench.stack.project import Mode
+
+MOST_TOGGLES = 6
+MOST_BUTTONS = 8
+
+
+class TopBar(QWidget):
+    """When room is short it gives up words first, then turns toggles into menus, then gathers modes in one menu."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._modes: tuple[Mode, ...] = ()
+        self.controls: list[modes.ModeControl] = []
+        styled(self, role="header", surface="window")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        modes.add_mode_commands(model)
+
+        self.name = ElidedLabel(model.folder.name or str(model.folder), "title")
+        self.name.setToolTip(tooltip(str(model.folder)))
+        self.name.setMaximumWidth(190)
+        self.more = MenuButton(tr("More modes"), self._fill_more)
+        self.entry = pickers.Picker(model, tr("Entry"), pickers.entry_options)
+        self.scenario = pickers.Picker(
+            model, tr("Scenario"), pickers.scenario_options, ("scenario.save", "values.reset")
+        )
+        self.persona = pickers.Picker(model, tr("Persona"), pickers.persona_options)
+        self.pickers = (self.entry, self.scenario, self.persona)
+        self.go = styled(Button("", model.commands.action("palette").trigger), tone="muted")
+        self.go.setAccessibleName(tr("Go to file or command"))
+        self.go.setToolTip(tr("Go to file or command"))
+
+        self._toggles = row(None, gap=12)
+        self._box = row(self, self.name, margins=(14, 7, 12, 8), gap=10)
+        self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self._box.addSpacing(8)
+        self._box.addWidget(self.entry)
+        self._box.addLayout(self._toggles)
+        for widget in (self.more, self.scenario, self.persona):
+            self._box.addWidget(widget)
+        self._box.addStretch(1)
+        self._box.addWidget(self.go)
+        self.more.hide()
+
+        model.commands.bind("samples", self._toggle_samples)
+        model.project_changed.connect(self._rebuild)
+        model.selection_changed.connect(self._show_selection)
+        model.assembly_changed.connect(self._show_entry)
+        theme.signals.changed.connect(self._fit_later)
+
+    def add_item(self, item: BarItem) -> None:
+        widget = item.create(self._model)
+        self._box.addWidget(widget)
+        self._fit_later()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max(super().sizeHint().height(), self.fontMetrics().height() + 29))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit()
+
+    def _rebuild(self) -> None:
+        if self._model.project.modes != self._modes:
+            self._modes = self._model.project.modes
+            modes.name_mode_commands(self._model)
+            clear(self._toggles)
+            shown = enumerate(self._modes[:MOST_TOGGLES], 1)
+            self.controls = [modes.ModeControl(self._model, mode, number) for number, mode in shown]
+            for control in self.controls:
+                self._toggles.addWidget(control)
+            self._order_tabs()
+        self._show_selection()
+        self._fit()
+
+    def _order_tabs(self) -> None:
+        chain: list[QWidget] = [self.entry]
+        for control in self.controls:
+            chain += [*control.toggle.buttons.values(), control.menu]
+        chain += [self.more, self.scenario, self.persona, self.go]
+        for first, second in pairwise(chain):
+            QWidget.setTabOrder(first, second)
+
+    def _show_selection(self) -> None:
+        for control in self.controls:
+            control.show_value()
+        self._model.commands.action("samples").setChecked(self._model.chosen.samples)
+        changed = [picker.refresh() for picker in self.pickers]
+        if any(changed):
+            self._fit()
+
+    def _show_entry(self) -> None:
+        if not self.entry.isHidden() and self.entry.refresh():
+            self._fit()
+
+    def _toggle_samples(self) -> None:
+        self._model.select(replace(self._model.chosen, samples=not self._model.chosen.samples))
+
+    def _fit_later(self) -> None:
+        QTimer.singleShot(0, self, self._fit)
+
+    def _fit(self) -> None:
+        self.go.setIcon(theme.icon("search"))
+        self.go.set_text(f"{tr('Go to file or command')}   {self._model.commands.keys('palette')}")
+        for picker in self.pickers:
+            picker.set_compact(False)
+        for control in self.controls:
+            control.set_compact(len(control.toggle.buttons) > MOST_BUTTONS)
+        self._keep(len(self.controls))
+        for shrink in self._ways_to_shrink():
+            for control in self.controls:
+                control.updateGeometry()
+            self._toggles.invalidate()
+            self._box.invalidate()
+            if self._box.sizeHint().width() <= self.width():
+                break
+            shrink()
+
+    def _ways_to_shrink(self) -> Iterator[Callable[[], object]]:
+        yield partial(self.go.set_text, self._model.commands.keys("palette"))
+        for picker in reversed(self.pickers):
+            yield partial(picker.set_compact, True)
+        yield partial(self.go.set_text, "")
+        for control in reversed(self.controls):
+            yield partial(control.set_compact, True)
+        for count in reversed(range(len(self.controls))):
+            yield partial(self._keep, count)
+
+    def _keep(self, count: int) -> None:
+        for index, control in enumerate(self.controls):
+            control.setVisible(index < count)
+        self.more.setVisible(count < len(self._modes))
+        self.more.set_text(trn("{n} more mode", "{n} more modes", len(self._modes) - count))
+
+    def _fill_more(self, menu: QMenu) -> None:
+        model = self._model
+        for mode in self._modes[sum(not control.isHidden() for control in self.controls) :]:
+            value = modes.value_title(mode_value(model.project, model.selection, mode))
+            submenu = menu.addMenu(caption(tr("{name}: {value}", name=modes.mode_title(mode), value=value)))
+            modes.fill_mode_menu(model, mode, submenu)
