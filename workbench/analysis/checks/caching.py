@@ -34,7 +34,7 @@ def volatile_prefix(assembly: Assembly, tree: Tree, project: Project, tokenizer:
         # A provider caches whole blocks, so the text before the value is lost with it.
         begin = max((boundary for boundary in assembly.boundaries if boundary <= position), default=0)
         message = tr(
-            "{name} changes from turn to turn above the cache boundary, so {count} tokens can't be cached ({tokenizer}).",
+            "{name} keeps changing above the cache boundary, so {count} tokens can't be cached ({tokenizer}).",
             name=layer.name,
             count=f"{count(assembly.text[begin:stop], tokenizer):,}",
             tokenizer=tokenizer,
@@ -56,10 +56,11 @@ def _is_volatile(layer: Layer, project: Project) -> bool:
         return False
     if layer.kind != "slot":
         return layer.volatile and layer.included
-    slot = project.slot(layer.name)
+    declared = project.manifest.slots.get(layer.name) if project.manifest else None
+    settled = declared is not None and "volatile" in declared.model_fields_set
     like_a_clock = _CLOCK.search(layer.name.lower())
     reached = all(condition.holds == condition.wanted for condition in layer.conditions)
-    return reached and (layer.volatile or (bool(like_a_clock) and not (slot and slot.declared)))
+    return reached and (layer.volatile or (bool(like_a_clock) and not settled))
 
 
 def _position(assembly: Assembly, index: int) -> int | None:

@@ -11,6 +11,7 @@ from workbench.stack.project import Project, Scenario
 from workbench.stack.selection import Selection
 
 _MOST_PROBES = 300
+_MOST_OF_A_KIND = 60
 
 
 def cases_of(
@@ -72,6 +73,6 @@ def _probes(
             or (axis.kind == "entry" and selection.entry and not every_entry)
         ):
             continue
-        for value in axis.values:
+        for value in axis.values[:_MOST_OF_A_KIND]:
             if not (axis.kind == "capability" and value == ON):
                 yield Case(axis.caption(value), (*first.modes, (axis.name, value)), axis.applied(base, value), True)

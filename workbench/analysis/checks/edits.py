@@ -107,6 +107,9 @@ def modes_expression(project: Project, selection: Selection, values: Mapping[str
         value = selection.values.get(mode.name, values.get(mode.name))
         if value == ANYTHING_ELSE:
             tests.append(f"{mode.name} not in {[other for other in mode.values if other != value]!r}")
+        elif str(value).lower() in ("true", "false") or re.fullmatch(r"-?[\d.]+", str(value)):
+            # A toggle's value is text, but the manifest may have listed a number or a switch.
+            tests.append(f"{mode.name} | lower == {str(value).lower()!r}")
         elif value is not None:
             tests.append(f"{mode.name} == {value!r}")
     return " and ".join(tests)

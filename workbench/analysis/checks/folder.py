@@ -1,11 +1,13 @@
 """Everything that can be found in a workspace's files without rendering them."""
 
+import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from workbench import limits
-from workbench.analysis.checks import comments, headers, repeats, safety, slots, templates, whitespace
+from workbench.analysis.checks import comments, headers, repeats, safety, slots, templates, unused, whitespace
 from workbench.analysis.checks.places import about, in_file
 from workbench.analysis.checks.prose import blank_out
 from workbench.analysis.checks.rules import RULES
@@ -13,9 +15,13 @@ from workbench.analysis.checks.silencing import lint_of
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
+from workbench.files.headers import header_fields
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.i18n import language, tr
+from workbench.personas.advice import persona_findings
+from workbench.personas.skills import skill_findings
+from workbench.stack.assembly import Assembly
 from workbench.stack.project import MANIFEST, Project, PromptFile
 from workbench.stack.selection import Selection
 from workbench.stack.sources import source_of
@@ -25,10 +31,13 @@ _HOST_FOLDERS = (".workbuddy", ".codebuddy")
 
 
 class Folder:
-    """Give each file to `visit`, then ask for `findings`."""
+    """Give each file to `visit`, then ask for `findings`. `first` is the prompt of the first combination."""
 
-    def __init__(self, tree: Tree, project: Project, selection: Selection) -> None:
+    def __init__(self, tree: Tree, project: Project, selection: Selection, first: Assembly) -> None:
         self.tree, self.project, self.selection = tree, project, selection
+        # What the prompt says around its persona needn't be said in each persona again.
+        around = (span for span in first.spans if span.file not in project.personas)
+        self._around_persona = "".join(first.text[span.start : span.end] for span in around)
         self._sources: dict[str, Source] = {}
         self._found: list[Finding] = []
         self._faults: list[Finding] = []
@@ -44,6 +53,11 @@ class Folder:
                 not file.template or self.project.dialect.strip_headers
             )
             self._found += _text_findings(file.path, content, file.kind, has_header, language())
+            if file.kind == "skill":
+                self._found += skill_findings(file.path, content.text, _skill_folder(file.path, content.text))
+            elif file.kind == "persona":
+                tokenizer = self.selection.tokenizer
+                self._found += persona_findings(self.tree, self.project, file.path, tokenizer, self._around_persona)
             if file.template:
                 source = self._sources[file.path] = source_of(self.tree, self.project, file.path)
                 self._faults += templates.template_faults(source, self.tree, self.project.names)
@@ -60,7 +74,7 @@ class Folder:
         yield from project.findings
         yield from self._found
         yield from self._unreported_faults(rendered, project.reach(*entries, *read))
-        yield from _unused_files(project, project.reach(*project.entries, *read))
+        yield from unused.unused_files(project, read)
         yield from _managed_folder(tree, project)
         yield from _unknown_rules(project)
         with limits.timed(""):
@@ -73,9 +87,9 @@ class Folder:
 
     def _unreported_faults(self, rendered: Collection[Finding], reachable: Collection[str]) -> Iterator[Finding]:
         circling = {finding.file for finding in rendered if finding.rule == "include-cycle"}
-        places = {(finding.rule, finding.file, finding.start) for finding in rendered if finding.severity == "error"}
+        places = {(finding.rule, finding.place, finding.message) for finding in rendered if finding.severity == "error"}
         for fault in (*self._faults, *templates.include_cycles(self._sources, self.tree, self.project.names, circling)):
-            if (fault.rule, fault.file, fault.start) in places:
+            if (fault.rule, fault.place, fault.message) in places:
                 continue
             if fault.rule == "unknown-filter" and self.selection.samples:
                 yield replace(
@@ -107,6 +121,12 @@ def _ends_mid_line(tree: Tree, project: Project, name: str) -> bool:
     return path is not None and tree.text(path) is not None and whitespace.ends_mid_line(source_of(tree, project, path))
 
 
+def _skill_folder(path: str, text: str) -> str:
+    """In a plugin cache a skill lies in a folder named for its version, so any name of its own will do."""
+    folder = posixpath.basename(posixpath.dirname(path))
+    return str(header_fields(text).get("name") or "") if re.match(r"v?\d+\.\d", folder) else folder
+
+
 def _known_names(project: Project, selection: Selection) -> set[str]:
     declared: dict[str, object] = {slot.name: slot.default for slot in project.slots if slot.declared}
     declared |= dict.fromkeys(mode.name for mode in project.modes if not mode.inferred)
@@ -114,13 +134,6 @@ def _known_names(project: Project, selection: Selection) -> set[str]:
         declared |= dict.fromkeys((*project.manifest.derive, *project.manifest.collections))
     given: list[Mapping[str, object]] = [declared, selection.values, *(each.values for each in project.scenarios)]
     return {name for values in given for name in slots.value_names(values)}
-
-
-def _unused_files(project: Project, used: Collection[str]) -> Iterator[Finding]:
-    for file in project.files.values():
-        if file.kind == "fragment" and file.path not in used:
-            message = tr("Nothing includes this fragment, so it is in no prompt.")
-            yield about("unused-file", message, tr("Include it, or delete it."), file.path)
 
 
 def _managed_folder(tree: Tree, project: Project) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -11,6 +10,7 @@ from dataclasses import replace
 from workbench.analysis.checks.places import about, excerpt, line_end
 from workbench.analysis.checks.report import Case
 from workbench.analysis.checks.silencing import lint_of
+from workbench.analysis.editing.changes import change_between
 from workbench.files.decoding import from_raw_text
 from workbench.files.disk import DiskTree
 from workbench.files.saving import write_atomically, write_error
@@ -82,7 +82,7 @@ def differences(tree: Tree, texts: Mapping[str, str]) -> Iterator[Finding]:
         if expected is None:
             yield about("golden", tr("This golden file doesn't exist."), tr("Run workbench check --update."), path)
         elif expected != actual:
-            same = len(os.path.commonprefix([expected, actual]))
+            same = change_between(expected, actual).start
             start = max(expected.rfind("\n", 0, same) + 1, same - 20)
             old, new = (excerpt(side[start : line_end(side, same)], 60) for side in (expected, actual))
             if old == new:

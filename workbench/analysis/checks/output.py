@@ -9,24 +9,25 @@ from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr, trn
 from workbench.stack.assembly import Message
-from workbench.templating.dialects import Dialect
+from workbench.stack.project import Project
 from workbench.tokens import count_each
 
 _ESCAPES = re.compile(r"(?:(?<!\\)\\u(?!00[0-7])[0-9a-f]{4})+")
 
 
-def leaked_headers(message: Message, tree: Tree, dialect: Dialect) -> Iterator[Finding]:
-    """A header that prints a slot is written for the model."""
+def leaked_headers(message: Message, tree: Tree, project: Project, entry: str) -> Iterator[Finding]:
+    """A header that prints a slot is written for the model. The host of a lone skill or persona removes it."""
     for path in dict.fromkeys(span.file for span in message.spans if span.kind == "text" and span.offset < 4):
         text = tree.text(path) or ""
         header = read_header(text)
-        if not header or not header.fields or header.syntax == "json":
+        alone = path == entry and path in project.files and not project.files[path].template
+        if alone or not header or not header.fields or header.syntax == "json":
             continue
         sent = any(
             span.file == path and span.offset < header.start < span.offset + span.end - span.start
             for span in message.spans
         )
-        if sent and dialect.variable_start_string not in text[: header.end]:
+        if sent and project.dialect.variable_start_string not in text[: header.end]:
             hit = Hit(
                 "header-leak",
                 0,

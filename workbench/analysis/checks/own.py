@@ -3,22 +3,20 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
-import yaml
-
 from workbench import limits
-from workbench.analysis.checks.places import Hit, about, excerpt, in_file, line_end
+from workbench.analysis.checks.places import Hit, excerpt, in_file, line_end
 from workbench.errors import WorkbenchError, suggestion
-from workbench.files.structured import compose_yaml
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.expressions import evaluate
 from workbench.stack.project import MANIFEST, Project
+from workbench.stack.scope import Scope
 from workbench.stack.selection import Selection
+from workbench.templating.rendering import Renderer
 from workbench.templating.spans import span_at
 from workbench.tokens import count
 
@@ -33,26 +31,31 @@ def checks_of(project: Project) -> Sequence["Check"]:
     return project.manifest.checks if project.manifest else ()
 
 
-def applies(check: "Check", selection: Selection, assembly: Assembly) -> bool:
-    """Raises `WorkbenchError` if its `when` can't be computed."""
-    if check.scenario not in (None, selection.scenario):
-        return False
-    with limits.timed(MANIFEST):
-        return check.when is None or bool(evaluate(check.when, assembly.values))
+def applicable_checks(
+    tree: Tree, project: Project, selection: Selection, assembly: Assembly
+) -> Iterator[tuple[int, "Check", WorkbenchError | None]]:
+    """Each check that applies, with its index, and the error if its `when` can't be computed."""
+    values = None
+    for index, check in enumerate(checks_of(project)):
+        if check.scenario not in (None, selection.scenario):
+            continue
+        try:
+            if check.when is not None and values is None:
+                # The assembly holds only the derived values that its layers needed.
+                renderer = Renderer(tree, project.dialect, project.names, project.input_names, selection.samples)
+                values = {**assembly.values, **Scope(project, selection, renderer, assembly.samples).values}
+            if check.when is None or evaluate(check.when, values or {}):
+                yield index, check, None
+        except WorkbenchError as error:
+            yield index, check, error
 
 
 def failed_checks(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> Iterator[Finding]:
-    for index, check in enumerate(checks_of(project)):
-        try:
-            failures = (
-                list(_failures(check, project, selection, assembly)) if applies(check, selection, assembly) else []
-            )
-        except WorkbenchError as error:
-            failures = [("when", error.cause, error.remedy)]
+    for index, check, error in applicable_checks(tree, project, selection, assembly):
+        failures = [("when", error.cause, error.remedy)] if error else _failures(check, project, selection, assembly)
         for key, cause, remedy in failures:
-            yield _at_check(
-                tree, index, key, "check", tr("Check “{name}” fails: {cause}", name=check.name, cause=cause), remedy
-            )
+            message = tr("Check “{name}” fails: {cause}", name=check.name, cause=cause)
+            yield _at_check(tree, project, index, key, "check", message, remedy)
 
 
 def layer_names(layer: Layer, project: Project) -> set[str]:
@@ -78,18 +81,26 @@ def idle_checks(
         if check.scenario is not None and check.scenario not in scenarios:
             cause = tr("There is no scenario named {name}.", name=check.scenario)
             message = tr("Check “{name}” fails: {cause}", name=check.name, cause=cause)
-            yield _at_check(tree, index, "scenario", "check", message, suggestion(check.scenario, scenarios))
+            yield _at_check(tree, project, index, "scenario", "check", message, suggestion(check.scenario, scenarios))
         elif applied is not None and index not in applied:
             message = tr("Check “{name}” applies to no combination, so it can't fail.", name=check.name)
             yield _at_check(
-                tree, index, "when", "idle-check", message, tr("Correct its when, or add a scenario in which it holds.")
+                tree,
+                project,
+                index,
+                "when",
+                "idle-check",
+                message,
+                tr("Correct its when, or add a scenario in which it holds."),
             )
         for name in check.excludes if applied is not None else ():
             if name not in known and not tree.exists(name):
                 message = tr(
                     "Check “{name}” excludes {layer}, which is no file, slot or layer.", name=check.name, layer=name
                 )
-                yield _at_check(tree, index, "excludes", "idle-check", message, suggestion(name, sorted(known)))
+                yield _at_check(
+                    tree, project, index, "excludes", "idle-check", message, suggestion(name, sorted(known))
+                )
 
 
 def _failures(check: "Check", project: Project, selection: Selection, assembly: Assembly) -> Iterator[_Failure]:
@@ -143,20 +154,7 @@ def _left_out(reason: str) -> str:
     return tr("It is left out: {reason}.", reason=reason.rstrip(".。")) if reason else ""
 
 
-def _at_check(tree: Tree, index: int, key: str, rule: str, message: str, remedy: str) -> Finding:
+def _at_check(tree: Tree, project: Project, index: int, key: str, rule: str, message: str, remedy: str) -> Finding:
     text = tree.text(MANIFEST) or ""
-    offsets = _key_offsets(text)
-    start = offsets.get((index, key), offsets.get((index, "name")))
-    if start is None:
-        return about(rule, message, remedy, MANIFEST)
+    start = project.offsets.get(("checks", index, key), project.offsets.get(("checks", index), 0))
     return in_file(Hit(rule, start, line_end(text, start), message, remedy), MANIFEST, text)
-
-
-@lru_cache(maxsize=2)
-def _key_offsets(text: str) -> dict[tuple[int, str], int]:
-    root = compose_yaml(text, MANIFEST)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    items = next(
-        (value.value for key, value in pairs if key.value == "checks" and isinstance(value, yaml.SequenceNode)), []
-    )
-    return {(index, str(key.value)): key.start_mark.index for index, item in enumerate(items) for key, _ in item.value}

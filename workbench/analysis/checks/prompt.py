@@ -44,7 +44,7 @@ def rule_findings(tree: Tree, project: Project, selection: Selection, assembly: 
     scenario = scenario_of(project, selection)
     with limits.timed(assembly.entry):
         found = [
-            *output.leaked_headers(sent, tree, project.dialect),
+            *output.leaked_headers(sent, tree, project, assembly.entry),
             *tools.tool_names(assembly, tree),
             *tools.dropped_tools(assembly, tree, selection.without | (scenario.without if scenario else set())),
             *(tools.tool_descriptions(assembly, tree) if is_enabled("tool-description", project) else ()),

@@ -11,7 +11,10 @@ from workbench.i18n import tr
 
 _LINK = re.compile(r"(?<!!)\[[^\[\]\n]{1,200}\]\((?P<target>[^\s():]{1,300})\)")
 _WIKI_LINK = re.compile(r"(?<![\[A-Za-z0-9])\[\[(?P<target>[^\W\d][\w ./-]{0,80})(?:[|#][^\[\]\n]{0,80})?\]\]")
-_SEE = r"(?:(?i:\b(?:see|refer to|according to|as (?:described|defined|listed) in))\s+|(?:参见|详见|参考|参照|依据|按照|见)\s*)"
+_SEE = (
+    r"(?:(?i:\b(?:see|refer to|according to|as (?:described|defined|listed) in))\s+"
+    r"|(?:参见|详见|参考|参照|依据|按照|见)\s*)"
+)
 _CITED_FILE = re.compile(_SEE + r"[`《「]?(?P<target>[\w./-]{1,120}\.mdx?)(?![A-Za-z0-9])")
 _DOCUMENT = re.compile(r"\.(?:mdx?|mdc|txt|rst|pdf|docx?)$", re.IGNORECASE)
 _HEADING = re.compile(r"^[ \t]*#{1,6}[ \t]+(.+)$", re.MULTILINE)
@@ -34,12 +37,14 @@ _CITED_SECTION = re.compile(
 
 _INSTRUCTION = re.compile(
     r"\b(?:you|your|yourself|must|should|shall|never|always|please|do not|don['’]t|the assistant|i am|i['’]m)\b"
-    r"|(?:^|[.:;!,>] *)[ \t>#*\d.)-]*(?:act|add|analy[sz]e|answer|apply|ask|avoid|be|begin|call|check|choose|cite|classify"
-    r"|compare|confirm|consider|continue|convert|create|decide|describe|determine|do|ensure|evaluate|explain|extract|find"
-    r"|fix|focus|follow|format|generate|give|help|identify|ignore|include|keep|lead|list|look|make|mention|output|prefer"
-    r"|produce|provide|quote|read|refuse|remember|reply|report|respond|return|review|revise|rewrite|run|say|select|show"
-    r"|speak|start|state|stay|stop|suggest|summari[sz]e|tell|think|translate|treat|use|verify|work|write)\b"
-    r"|你|您|请(?!求)|必须|务必|不要|不得|禁止|应当|应该|切勿|回答|回复|扮演|我是|(?:^|[。；：，])[ \t>#*\d.、-]*(?:使用|保持|输出|避免|先|用|只)",
+    r"|(?:^|[.:;!,>] *)[ \t>#*\d.)-]{0,12}(?:act|add|analy[sz]e|answer|apply|ask|avoid|be|begin|call|check|choose"
+    r"|cite|classify|compare|confirm|consider|continue|convert|create|decide|describe|determine|do|ensure|evaluate"
+    r"|explain|extract|find|fix|focus|follow|format|generate|give|help|identify|ignore|include|keep|lead|list|look"
+    r"|make|mention|output|prefer|produce|provide|quote|read|refuse|remember|reply|report|respond|return|review"
+    r"|revise|rewrite|run|say|select|show|speak|start|state|stay|stop|suggest|summari[sz]e|tell|think|translate"
+    r"|treat|use|verify|work|write)\b"
+    r"|你|您|请(?!求)|必须|务必|不要|不得|禁止|应当|应该|切勿|回答|回复|扮演|我是"
+    r"|(?:^|[。；：，])[ \t>#*\d.、-]{0,12}(?:使用|保持|输出|避免|先|用|只)",
     re.IGNORECASE | re.MULTILINE,
 )
 _ENGLISH_OR_CHINESE = re.compile(r"\b(?:the|and|of|with)\b|[的是与和]", re.IGNORECASE)

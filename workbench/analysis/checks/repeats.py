@@ -82,9 +82,7 @@ def drifted_copies(prose: Mapping[str, str], texts: Mapping[str, str]) -> Iterat
         if odd in reported or {copy.file for copy in copies[usual]} & {copy.file for copy in copies[odd]}:
             continue
         changes = _changes(usual, odd)
-        if not changes or all(
-            _named_by(theirs, model.file) and _named_by(ours, block.file) for theirs, ours in changes
-        ):
+        if all(_named_by(theirs, model.file) or _named_by(ours, block.file) for theirs, ours in changes):
             continue
         reported.add(odd)
         theirs, ours = (excerpt(words, 40) for words in changes[0])
@@ -139,4 +137,4 @@ def _changes(one: str, other: str) -> list[tuple[str, str]]:
 
 def _named_by(words: str, path: str) -> bool:
     """`plan/loop.md` says "plan" where `ask/loop.md` says "ask", and both are right."""
-    return len(words) > 1 and words.casefold() in path.casefold()
+    return len(words) > 2 and " " not in words and words.casefold()[:5] in path.casefold()

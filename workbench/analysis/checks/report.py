@@ -43,7 +43,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Report:
-    """Errors come first. `silenced` is what the manifest hides. `texts` are the files that the fixes' offsets are in."""
+    """Errors come first. `silenced` is what the manifest hides. `texts` are the files that fixes apply to."""
 
     problems: tuple[Problem, ...] = ()
     cases: tuple[Case, ...] = ()

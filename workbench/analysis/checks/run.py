@@ -13,11 +13,12 @@ from workbench.analysis.checks.prompt import all_findings, rule_findings
 from workbench.analysis.checks.report import Case, Progress, Report, merged
 from workbench.analysis.checks.silencing import audible, is_enabled
 from workbench.analysis.matrix.renders import Render, render_of
-from workbench.errors import WorkbenchError
+from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.stack.discovery import discover
+from workbench.stack.layouts.kinds import TEMPLATE_ENDINGS
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 
@@ -88,6 +89,12 @@ def _is_whole(project: Project, selection: Selection) -> bool:
     return not (pinned or selection.scenario or selection.without or selection.entry)
 
 
+def _likely_entries(project: Project) -> list[str]:
+    """Where templates have an ending of their own, a Markdown file among them is documentation."""
+    marked = any(entry.lower().endswith(TEMPLATE_ENDINGS) for entry in project.entries[:1])
+    return [entry for entry in project.entries if not marked or entry.lower().endswith(TEMPLATE_ENDINGS)]
+
+
 class _Run:
     def __init__(
         self, tree: Tree, project: Project, selection: Selection, cases: tuple[Case, ...], with_golden: bool
@@ -105,11 +112,11 @@ class _Run:
         for index, case in enumerate(self.cases):
             self._check_case(index, case)
             yield
-        folder = Folder(tree, project, selection)
+        folder = Folder(tree, project, selection, render_of(tree, self.cases[0].selection).assembly)
         for file in project.files.values():
             folder.visit(file)
             yield
-        entries = [selection.entry] if selection.entry and not every_entry else project.entries
+        entries = [selection.entry] if selection.entry and not every_entry else _likely_entries(project)
         found = list(folder.findings([finding for finding, _ in self._found], self._read, entries))
         found += own.idle_checks(tree, project, self._applied if self.whole else None, self._layers)
         if self._golden is not None:
@@ -122,12 +129,15 @@ class _Run:
     def _check_case(self, index: int, case: Case) -> None:
         render = render_of(self.tree, case.selection)
         outcome = render.fact(_probed if case.probe else _checked)
+        if misuse := next((finding for finding in outcome.findings if finding.rule == "usage"), None):
+            raise UsageError(misuse.message, misuse.remedy, file=misuse.file, line=misuse.line)
         found = list(outcome.findings)
-        if case.probe and case.selection.entry != self.selection.entry:
+        other_entry = case.selection.entry != self.selection.entry
+        if other_entry:
             # An entry of lower rank is often a part of a prompt, or a message, and has no need to instruct.
             found = [finding for finding in found if finding.rule != "no-instruction"]
         self.whole &= not outcome.failed
-        self._read |= outcome.reads
+        self._read |= outcome.reads - ({case.selection.entry} if other_entry else set())
         self._applied |= outcome.applied
         self._layers |= outcome.layers
         if self._golden is not None and not case.probe and not outcome.failed:
@@ -154,13 +164,7 @@ def _checked(render: Render) -> _Outcome:
     checks = own.checks_of(project)
     if assembly.error or not checks:
         return _Outcome(findings, assembly.reads, assembly.error is not None)
-    applied = set()
-    for index, check in enumerate(checks):
-        try:
-            if own.applies(check, render.selection, assembly):
-                applied.add(index)
-        except WorkbenchError:
-            applied.add(index)  # it fails, so it isn't idle
+    applied = {index for index, _, _ in own.applicable_checks(render.tree, project, render.selection, assembly)}
     named = any(check.excludes for check in checks)
     layers = frozenset(name for layer in assembly.layers if named for name in own.layer_names(layer, project))
     return _Outcome(findings, assembly.reads, False, frozenset(applied), layers)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from workbench.analysis.checks.places import Hit, excerpt, in_file
 from workbench.findings import Finding
@@ -92,7 +93,7 @@ def invisible_characters(text: str) -> Iterator[Hit]:
             lines.setdefault(line, []).append(run)
     for runs in lines.values():
         found = "".join(run[0] for run in runs)
-        kept = "".join(text[run.end() : following.start()] for run, following in zip(runs, runs[1:], strict=False))
+        kept = "".join(text[run.end() : following.start()] for run, following in pairwise(runs))
         message = trn(
             "This line holds an invisible character: {names}.",
             "This line holds {n} invisible characters: {names}.",

@@ -11,8 +11,8 @@ from workbench.stack.assembly import Assembly, Tool
 from workbench.templating.spans import span_at
 
 _PORTABLE = re.compile(r"[A-Za-z0-9_-]{1,64}")
-# `Bash(git add:*)` and `mcp__mail__*` grant permissions; neither is sent as a name.
-_PERMISSION = re.compile(r"\(.*\)$|\*", re.DOTALL)
+# In a header, `Bash(git add:*)`, `mcp__mail__*` and `edit/files` grant permissions; none is sent as a name.
+_PERMISSION = re.compile(r"\(.*\)$|[*/.]", re.DOTALL)
 _LIMITS = re.compile(
     r"\b(?:do not|don['’]t|never|not (?:for|when|to)|instead|avoid|unless|only (?:use|when|for|if))\b"
     r"|不要|不用|不适[用合]|不应|不能|不得|勿|禁止|改用|仅[在当用限]|只[在有用]",
@@ -26,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[。！？；\n]")
 
 def tool_names(assembly: Assembly, tree: Tree) -> Iterator[Finding]:
     for tool in assembly.tools:
-        defined = bool(tool.description or tool.schema)
+        defined = not tool.file.lower().endswith(".md")
         if not _PORTABLE.fullmatch(tool.name) and (defined or not _PERMISSION.search(tool.name)):
             message = tr("Providers reject the tool name “{name}”.", name=tool.name)
             yield _at_tool(tool, tree, "tool-name", message, tr("Use 1 to 64 ASCII letters, digits, _ and -."))

@@ -1,0 +1,86 @@
+"""`workbench check`."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from workbench.analysis.checks.report import SEVERITIES, Report
+from workbench.analysis.checks.sarif import sarif
+from workbench.cli import options
+from workbench.cli.output import finding_json, write, write_json
+from workbench.errors import UsageError, WorkbenchError
+from workbench.i18n import tr, trn
+from workbench.worker import Job
+
+_JOBS = "workbench.analysis.checks.run"
+# A folder's text must not steer the terminal, nor start a line of its own in a CI log.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_format(parser, "text", "json", "sarif")
+    add = parser.add_argument
+    add("--axis", action="append", default=[], metavar="NAME", help="also vary a switch, a capability or the persona")
+    add("--fail-on", choices=SEVERITIES, default="error", help="the least severity that gives exit status 1")
+    add("--update", action="store_true", help="write the golden files first")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.update and args.at:
+        raise UsageError(tr("Golden files can be updated only from the files on disk."), tr("Leave out --at."))
+    entries: tuple[str, ...] = ()
+    try:
+        target = options.open_target(args)
+        entries, tree = target.project.entries, target.tree
+        if args.update:
+            changed = target.workspace.run(Job[int](_JOBS, "update_golden_files"), tree, target.selection, args.axis)
+            print(trn("{n} golden file changed.", "{n} golden files changed.", changed), file=sys.stderr)
+            tree = target.workspace.tree()
+        report = target.workspace.run(Job[Report](_JOBS, "check_workspace"), tree, target.selection, args.axis)
+    except UsageError:
+        raise
+    except WorkbenchError as error:
+        report = Report().joined([error.finding])
+
+    if args.format == "json":
+        write_json(_as_json(report))
+    elif args.format == "sarif":
+        write_json(sarif(report, _prefix(Path(args.folder)), next(iter(entries), "")))
+    else:
+        write("".join(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], line) + "\n" for line in _lines(report)))
+    return int(any(map(report.count, SEVERITIES[: SEVERITIES.index(args.fail_on) + 1])))
+
+
+def _lines(report: Report) -> Iterable[str]:
+    for problem in report.problems:
+        finding, cases = problem.finding, report.cases_of(problem)
+        place = f"{finding.place}: " if finding.place else ""
+        yield f"{place}{finding.severity}: {finding.message} {finding.remedy}".rstrip() + f" [{finding.rule}]"
+        if extent := report.extent(problem):
+            some = 1 < len(cases) < report.combinations and not cases[0].probe
+            labels = "; ".join(case.label for case in cases[:6]) + "; …" * (len(cases) > 6)
+            yield f"    {extent}: {labels}" if some else f"    {extent}"
+    parts = (
+        report.summary(),
+        report.combinations and trn("{n} combination checked", "{n} combinations checked", report.combinations),
+        report.silenced and tr("{count} silenced", count=len(report.silenced)),
+    )
+    yield " · ".join(part for part in parts if part)
+
+
+def _as_json(report: Report) -> dict[str, Any]:
+    findings = [
+        {**finding_json(problem.finding), "combinations": [dict(case.modes) for case in report.cases_of(problem)]}
+        for problem in report.problems
+    ]
+    return {"findings": findings, "checked": report.combinations, "silenced": len(report.silenced)}
+
+
+def _prefix(named: Path) -> str:
+    """Code scanning wants paths from the repository's root, which is where CI runs the command."""
+    folder, here = (named.parent if named.is_file() else named).resolve(), Path.cwd().resolve()
+    return f"{folder.relative_to(here).as_posix()}/" if folder != here and folder.is_relative_to(here) else ""

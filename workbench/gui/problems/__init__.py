@@ -1,0 +1,1 @@
+"""The Problems panel, and the service that keeps it up to date."""

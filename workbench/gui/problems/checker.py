@@ -1,0 +1,90 @@
+"""Runs the checks in the background whenever typing pauses, and holds their latest report."""
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.analysis.checks.live import check_live, live_selection
+from workbench.analysis.checks.report import Progress, Report
+from workbench.analysis.combinations import MAX_COMBINATIONS, count_of, mode_axes
+from workbench.errors import WorkbenchError
+from workbench.gui.model import Model
+
+SOURCE = "checks"
+TAB = "problems"
+
+
+class Checker(QObject):
+    """`report` also holds what others publish, such as the error of the latest render.
+
+    `checked` says that a run has ended, and `progress` is set while a long one is under way.
+    """
+
+    changed = Signal()
+    progressed = Signal()
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._model = model
+        self._own = self.report = Report()
+        self._asked: object = None
+        self.checked = False
+        self.progress: Progress | None = None
+        model.settled.connect(self._start)
+        model.tree_changed.connect(self.stop)
+        model.findings_changed.connect(self._gather)
+        self._gather()
+
+    def stop(self) -> None:
+        self._model.jobs.background.cancel(SOURCE)
+        self._asked = None
+        self._set_progress(None)
+
+    def _start(self) -> None:
+        model = self._model
+        selection = live_selection(model.project, model.selection)
+        # The report of a run that was cut down to the previewed combination holds for that one alone.
+        question = (
+            model.tree().key,
+            selection,
+            model.selection if count_of(mode_axes(model.project)) > MAX_COMBINATIONS else None,
+        )
+        if question != self._asked:
+            self._asked = question
+            model.jobs.background.stream(
+                SOURCE,
+                check_live,
+                model.tree(),
+                selection,
+                model.selection,
+                item=self._take,
+                failed=self._fail,
+                owner=self,
+            )
+
+    def _take(self, item: Progress | Report) -> None:
+        if isinstance(item, Progress):
+            self._set_progress(item if item.slow else None)
+            return
+        self._own, self.checked = item, True
+        self._model.mute(item.silenced)
+        self._model.publish(SOURCE, item.findings)
+        self._set_progress(None)
+        self._gather()
+
+    def _fail(self, error: WorkbenchError) -> None:
+        self._take(Report().joined([error.finding]))
+
+    def _set_progress(self, progress: Progress | None) -> None:
+        if progress != self.progress:
+            self.progress = progress
+            self.progressed.emit()
+
+    def _gather(self) -> None:
+        self.report = self._own.joined(self._model.findings())
+        count = len(self.report.problems)
+        self._model.set_badge(TAB, f"{count:,}" if count else "")
+        self.changed.emit()
+
+
+def checker_of(model: Model) -> Checker:
+    """The window's one Checker, made on first use."""
+    return model.findChild(Checker) or Checker(model)

@@ -1,0 +1,25 @@
+"""What the Problems panel adds to the window."""
+
+from workbench.gui.commands.command import Command
+from workbench.gui.features import BarItem, Feature, Tab, lazy
+from workbench.i18n import mark
+
+FEATURE = Feature(
+    bottom_tabs=(Tab("problems", mark("Problems"), lazy("workbench.gui.problems.panel:ProblemsPanel"), 10),),
+    status_items=(BarItem(lazy("workbench.gui.problems.status:ProblemCount"), 20),),
+    layer_actions=(lazy("workbench.gui.problems.add_check:layer_actions"),),
+    services=(lazy("workbench.gui.problems.checker:checker_of"),),
+    commands=(
+        Command("problems.show", mark("Problems"), "tools", "Ctrl+Shift+M", order=200, show="problems"),
+        Command("problems.next", mark("Next problem"), "tools", "F8", order=210, show="problems"),
+        Command("problems.previous", mark("Previous problem"), "tools", "Shift+F8", order=220, show="problems"),
+        Command("problems.fix", mark("Fix problem"), "tools", "Ctrl+.", order=230, show="problems"),
+        Command(
+            "problems.add",
+            mark("Add check…"),
+            "tools",
+            run=lazy("workbench.gui.problems.add_check:add_check"),
+            order=240,
+        ),
+    ),
+)

@@ -1,0 +1,32 @@
+"""The count of problems in the status bar."""
+
+from workbench.analysis.checks.report import SEVERITIES
+from workbench.gui import theme
+from workbench.gui.model import Model
+from workbench.gui.problems.checker import checker_of
+from workbench.gui.problems.rows import ICONS
+from workbench.gui.widgets.buttons import LinkButton
+from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.styling import styled
+from workbench.i18n import tr, trn
+
+
+class ProblemCount(LinkButton):
+    def __init__(self, model: Model) -> None:
+        super().__init__("", lambda: model.show("problems"))
+        self.setObjectName("problem-count")
+        self._checker = checker_of(model)
+        self._checker.changed.connect(self._refresh)
+        theme.signals.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        report = self._checker.report
+        worst = next((severity for severity in SEVERITIES if report.count(severity)), None)
+        if worst:
+            self.set_text(trn("{n} problem", "{n} problems", len(report.problems)))
+        else:
+            self.set_text(tr("No problems") if self._checker.checked else tr("Checking…"))
+        self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check"))
+        self.setToolTip(tooltip(report.summary()))
+        styled(self, tone=worst if worst in ("error", "warning") else "muted")
