@@ -43,15 +43,15 @@ def enforce_time_limit(note: mmap.mmap) -> None:
 
 
 @contextmanager
-def timed(file: str) -> Iterator[None]:
-    """Hold work on a folder's templates or patterns to the time limit. The outermost call counts."""
+def timed(file: str, seconds: float | None = None) -> Iterator[None]:
+    """Hold work on a folder's templates or patterns to the time limit, or a shorter one. The outermost call counts."""
     if _clock is None or _clock.running:
         working_on(file)
         yield
         return
     _clock.running = True
     _clock.write(file or "?")
-    faulthandler.dump_traceback_later(RENDER_SECONDS, exit=True, file=_clock.sink)
+    faulthandler.dump_traceback_later(seconds or RENDER_SECONDS, exit=True, file=_clock.sink)
     try:
         yield
     finally:

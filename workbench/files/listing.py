@@ -43,7 +43,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
         for name, entry in entries.items():
             path = prefix + name
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if _is_litter(name) or _ignored(path + "/" * is_folder, rules):
+            if is_litter(name) or _ignored(path + "/" * is_folder, rules):
                 continue
             scanned += 1
             if scanned > limits.FILES_SCANNED:
@@ -64,7 +64,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
     return tuple(sorted(found))
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return name in SKIPPED_FOLDERS or name.startswith(("._", ".#")) or name.endswith((TEMPORARY_SUFFIX, "~", ".swp"))
 
 

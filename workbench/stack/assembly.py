@@ -7,6 +7,9 @@ from typing import Any, Literal, NamedTuple
 from workbench.findings import Finding
 from workbench.templating.spans import Span
 
+AUTHORS = ("product", "deployer", "user", "plugin", "runtime")
+"""From the highest rank to the lowest."""
+
 Place = Literal["system", "first_message", "turn"]
 LayerKind = Literal["entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary"]
 
@@ -81,6 +84,7 @@ class Tool:
     file: str = ""
     owner: str = ""
     reason: str = ""
+    data: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.findings import Finding
@@ -10,11 +11,13 @@ from workbench.templating.names import Names
 
 if TYPE_CHECKING:
     from workbench.stack.manifest.model import Manifest
+    from workbench.templating.shapes import Shape
 
 MANIFEST = "workbench.yaml"
 # The last value of an inferred mode whose conditions have an `else`.
 ANYTHING_ELSE = "anything else"
 
+KeyPath = tuple[str | int, ...]
 Layout = Literal["plain", "marketplace", "cache", "plugins"]
 FileKind = Literal["entry", "fragment", "persona", "skill", "rule", "data", "manifest", "document"]
 SlotType = Literal["text", "multiline", "switch", "choice", "number", "datetime", "list", "mapping", "callable"]
@@ -42,7 +45,8 @@ class Slot:
     """A dotted name is one key of a mapping. `files` are the templates that use it.
 
     `choices` are suggestions, unless the type is `choice`. A switch is set to its `on` or `off` value.
-    `sample` is what `Selection.samples` supplies; it is None for a slot that needs no value to render.
+    `sample` is what `Selection.samples` supplies if the template fails without values; `Assembly.samples` says
+    whether it did. An `optional` slot has a fallback in the template, and gets its sample last.
     """
 
     name: str
@@ -58,6 +62,8 @@ class Slot:
     off: Any = False
     sample: Any = None
     files: tuple[str, ...] = ()
+    optional: bool = False
+    untrusted: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,8 @@ class Project:
     `includes` maps a template to the files that it can include, extend or import. `names` maps include
     names to paths and back. `persona_slot` takes the chosen persona. `root_above` is how many folders up the
     include root lies, if it is outside the workspace. `prompt_folders` are offered in a whole repository.
+    A manifest's stack is the entry `workbench.yaml`, unless it `stacks_entry` as one of its layers. `aliases` are
+    second names of modes. `offsets` places each key of the manifest.
     """
 
     dialect: Dialect
@@ -119,10 +127,21 @@ class Project:
     root_above: int = 0
     prompt_folders: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    stacks_entry: bool = False
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    shapes: Mapping[str, "Shape"] = field(default_factory=dict)
+    offsets: Mapping[KeyPath, int] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
         # The window would have to import pydantic to receive the manifest, so only the worker holds it.
-        return {**self.__dict__, "manifest": None}
+        return {**self.__dict__, "manifest": None, "shapes": {}, "input_names": self.input_names}
+
+    @cached_property
+    def input_names(self) -> frozenset[str]:
+        """The top-level names that come from outside the templates."""
+        computed = (*self.manifest.collections, *self.manifest.derive) if self.manifest else ()
+        names = (*(mode.name for mode in self.modes), *(slot.name for slot in self.slots), *self.aliases, *computed)
+        return frozenset(name.partition(".")[0] for name in names)
 
     def label(self, path: str) -> str:
         return self.files[path].label if path in self.files else path

@@ -20,7 +20,8 @@ class Selection:
 
     `values` holds modes and slots alike. A dotted name (`features.browse`) sets one key of a mapping.
     `message` and `history` (a list of `{role, text}`) are values too. A value of None leaves the name unset.
-    `persona` is the path of a persona file. `without` lists capabilities that are switched off.
+    `persona` is the path of a persona file; "" means none, even where there is a default.
+    `without` lists capabilities that are switched off.
     `dialect` and `jinja` override the manifest. `samples` supplies marked values for unset slots that need one.
     `snapshot` is the text of a frozen snapshot, whose layers replace the frozen layers of the files.
     """

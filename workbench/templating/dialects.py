@@ -29,13 +29,16 @@ class Dialect:
     strip_result: bool = False
     strip_headers: bool = False
 
+    @property
+    def tag_starts(self) -> tuple[str, str, str]:
+        return self.block_start_string, self.variable_start_string, self.comment_start_string
+
     def with_options(self, options: Mapping[str, Any]) -> "Dialect":
         """Raises `UsageError` for an unknown option or a value of the wrong kind."""
         if not options:
             return self
         changed = replace(self, **{name: _option_value(name, value) for name, value in options.items()})
-        starts = {changed.block_start_string, changed.variable_start_string, changed.comment_start_string}
-        if len(starts) < 3:
+        if len(set(changed.tag_starts)) < 3:
             raise UsageError(
                 tr("Blocks, variables and comments can't start with the same delimiter."),
                 tr("Give each its own."),

@@ -11,11 +11,18 @@ class Names:
     """Each mount is `(name prefix, folder)`; both are empty or end in `/`. The first that has the file wins."""
 
     mounts: tuple[tuple[str, str], ...] = (("", ""),)
+    inferred: bool = False
 
     @classmethod
     def from_roots(cls, roots: tuple[str, ...]) -> "Names":
         folders = [posixpath.normpath(root) for root in roots or (".",)]
         return cls(tuple(("", "" if folder == "." else folder + "/") for folder in folders))
+
+    def near(self, path: str) -> "Names":
+        """In a repository with several inferred roots, a template looks in those above it first."""
+        if not self.inferred or len(self.mounts) == 1:
+            return self
+        return Names(tuple(sorted(self.mounts, key=lambda mount: not path.startswith(mount[1]))), inferred=True)
 
     def candidates(self, name: str) -> list[str]:
         """Where the name may be. As in Jinja's own loader, a name with `..` is nowhere."""
@@ -30,7 +37,9 @@ class Names:
 
     def name_of(self, path: str) -> str | None:
         """The name under which a file can be included, if any."""
-        for prefix, folder in self.mounts:
+        for prefix, folder in (
+            sorted(self.mounts, key=lambda m: (-len(m[1]), -len(m[0]))) if self.inferred else self.mounts
+        ):
             if path.startswith(folder):
                 return prefix + path[len(folder) :]
         return None

@@ -1,6 +1,6 @@
 """A template's tags without its prose: all that outlining and compiling need, so both survive typing."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 
 from jinja2 import TemplateSyntaxError
@@ -8,7 +8,7 @@ from jinja2 import TemplateSyntaxError
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import make_environment
 from workbench.templating.internals import compile_template
-from workbench.templating.outline import Call, Outline
+from workbench.templating.outline import Arm, Call, Outline
 from workbench.templating.outlining import draw_outline
 from workbench.templating.parsing import Parsed, parse
 from workbench.templating.scan import Tag
@@ -40,6 +40,17 @@ class Skeleton:
                 for call in self.outline.calls
                 if known and call.name not in (known.filters if call.kind == "filter" else known.tests)
             )
+
+    @cached_property
+    def deciders(self) -> tuple[tuple[int, int, tuple[str, ...]], ...]:
+        """Each arm's site and end, and the inputs of all the conditions that decide whether it runs."""
+        arms = self.outline.arms
+
+        def names(arm: Arm) -> tuple[str, ...]:
+            sites = (site for guard in (*arm.guards, arm.site) for site in arms[guard].chain if site <= guard)
+            return tuple(dict.fromkeys(name for site in sites for name in arms[site].names))
+
+        return tuple((arm.site, arm.end, names(arm)) for arm in arms.values())
 
     def code(self, stand_ins: bool) -> CodeType:
         """Raises `TemplateSyntaxError`, whose `lineno` is a site."""

@@ -10,7 +10,8 @@ class Span(NamedTuple):
 
     A span of kind `text` is a verbatim stretch of `file` from `offset`; where a CRLF was kept, the span
     ends with it, and the pair stands for one `\\n`. The kinds `slot`, `sample`, `expression`, `inline`,
-    `marker` and `join` point at the tag or layer that made them. `slot` names the slot that the text came
+    `marker` and `join` point at the tag or layer that made them; `message` (the user's own words) and `snapshot`
+    have no file. `slot` names the slot that the text came
     through, if any. `layer` indexes `Assembly.layers`.
     """
 

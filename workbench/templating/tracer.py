@@ -17,6 +17,7 @@ class Node:
     """One run of a template, or a value that it printed. `site` is the tag of the parent that brought it in.
 
     `taken` holds the sites of the arms that ran, and `reached` those of the includes and prints that did.
+    A layer of the manifest is a node too: it has its row of the tree in `layer`, and the `names` that it prints.
     """
 
     guest: Guest
@@ -25,6 +26,9 @@ class Node:
     children: dict[Any, "Node"] = field(default_factory=dict)
     taken: set[int] = field(default_factory=set)
     reached: set[int] = field(default_factory=set)
+    filled: bool = False
+    names: tuple[str, ...] = ()
+    layer: Any = None
 
     def child(self, guest: Guest, site: int, source: Source | None = None) -> "Node":
         """A value is listed once however often it is printed, and a file once for each tag that includes it."""
@@ -41,6 +45,26 @@ class Trace:
     inputs: Container[str]
     origin: tuple[Node, int] | None = None
     findings: dict[Finding, None] = field(default_factory=dict)
+
+
+def claim(node: Node, text: str, slot: str, path: str, offset: int, site: int) -> str:
+    """Make printed text part of `node`. What has no source yet is put down to the tag at `offset`."""
+    if slot and not text:
+        node.child(Guest("slot", slot), site)
+    parts = []
+    for part in parts_of(text):
+        owner = part.owner
+        if not isinstance(owner, Node):
+            guest = owner or (Guest("slot", slot) if slot else None)
+            owner = node.child(guest, site) if guest else node
+            owner.filled = True
+            if part.file:
+                part = part._replace(owner=owner)
+            else:
+                kind = part.kind or ("slot" if slot else "expression")
+                part = Part(part.length, kind, path, offset, part.slot or slot, owner)
+        parts.append(part)
+    return traced(text, parts)
 
 
 class Tracer:
@@ -77,23 +101,8 @@ class Tracer:
         return self._claim(site, value, "") if isinstance(value, str) else value
 
     def _claim(self, site: int, text: str, slot: str) -> str:
-        node, path, offset = self.node, self.source.path, self.source.tag(site).start
-        node.reached.add(site)
-        if slot and not text:
-            node.child(Guest("slot", slot), site)
-        parts = []
-        for part in parts_of(text):
-            owner = part.owner
-            if not isinstance(owner, Node):
-                guest = owner or (Guest("slot", slot) if slot else None)
-                owner = node.child(guest, site) if guest else node
-                if part.file:
-                    part = part._replace(owner=owner)
-                else:
-                    kind = part.kind or ("slot" if slot else "expression")
-                    part = Part(part.length, kind, path, offset, part.slot or slot, owner)
-            parts.append(part)
-        return traced(text, parts)
+        self.node.reached.add(site)
+        return claim(self.node, text, slot, self.source.path, self.source.tag(site).start, site)
 
     def took(self, site: int) -> None:
         self.node.taken.add(site)

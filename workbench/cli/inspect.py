@@ -1,0 +1,80 @@
+"""`workbench inspect`."""
+
+import argparse
+import sys
+from typing import Any
+
+from workbench.cli import options
+from workbench.cli.output import finding_json, write, write_json
+from workbench.files.headers import header_fields
+from workbench.files.tree import Tree
+from workbench.stack.project import Project
+from workbench.worker import Job
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_format(parser, "text", "json")
+
+
+def run(args: argparse.Namespace) -> int:
+    target = options.open_target(args)
+    discover = Job[Project]("workbench.stack.discovery", "discover")
+    project = target.workspace.run(discover, target.tree, target.selection, every_entry=not target.selection.entry)
+    if args.format == "json":
+        write_json(_as_json(project, target.tree))
+    else:
+        write(_as_text(project))
+    for finding in project.findings:
+        print(finding, file=sys.stderr)
+    return int(any(finding.severity == "error" for finding in project.findings))
+
+
+def _as_json(project: Project, tree: Tree) -> dict[str, Any]:
+    def header(path: str, kind: str) -> Any:
+        return {} if kind in ("data", "manifest") else dict(header_fields(tree.text(path) or ""))
+
+    return {
+        "dialect": project.dialect.name,
+        "jinja": project.dialect.options(),
+        "layout": project.layout,
+        "entries": project.entries,
+        "modes": {mode.name: mode.values for mode in project.modes},
+        "slots": {
+            slot.name: {"type": slot.type, "choices": slot.choices, "files": slot.files} for slot in project.slots
+        },
+        "scenarios": [scenario.name for scenario in project.scenarios],
+        "capabilities": project.capabilities,
+        "files": [{"path": path, "kind": f.kind, "header": header(path, f.kind)} for path, f in project.files.items()],
+        "advice": [{"reason": a.reason, "dialect": a.dialect, "jinja": a.jinja} for a in project.advice],
+        "findings": [finding_json(finding) for finding in project.findings],
+    }
+
+
+def _as_text(project: Project) -> str:
+    settings = [f"{name}={value}" for name, value in project.dialect.options().items()]
+    advice = [
+        " ".join(
+            [
+                a.reason,
+                "Try",
+                *([f"--dialect {a.dialect}"] if a.dialect else []),
+                *(f"--jinja '{k}={v}'" for k, v in a.jinja.items()),
+            ]
+        )
+        for a in project.advice
+    ]
+    sections = {
+        "Entries, best first": project.entries,
+        "Modes": [f"{mode.name}: {', '.join(mode.values)}" for mode in project.modes],
+        "Slots": [f"{slot.name} ({slot.type})" for slot in project.slots],
+        "Scenarios": [scenario.name for scenario in project.scenarios],
+        "Capabilities": project.capabilities,
+        "Files": [f"{file.kind:<9}{path}" for path, file in project.files.items()],
+        "Prompt folders": project.prompt_folders,
+        "Suggestions": advice,
+    }
+    lines = [f"Dialect: {' '.join([project.dialect.name, *settings])}", f"Layout: {project.layout}"]
+    for title, rows in sections.items():
+        lines += ["", f"{title}:", *(f"  {row}" for row in rows)] if rows else []
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,19 @@
+"""`workbench new`."""
+
+import argparse
+from pathlib import Path
+
+from workbench.cli.output import write
+from workbench.stack.examples import DEFAULT_EXAMPLE, copy_example, list_examples
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    names = ", ".join(example.name for example in list_examples())
+    parser.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
+    parser.add_argument("--from", dest="example", default=DEFAULT_EXAMPLE, metavar="EXAMPLE", help=f"one of {names}")
+
+
+def run(args: argparse.Namespace) -> int:
+    folder = copy_example(args.example, Path(args.folder))
+    write(f"Copied {args.example} to {folder}\n")
+    return 0

@@ -1,0 +1,63 @@
+"""`workbench render`."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from workbench.cli import options
+from workbench.cli.output import finding_json, write, write_json
+from workbench.files.saving import write_atomically
+from workbench.i18n import tr
+from workbench.providers.requests import FORMATS, build_request
+from workbench.stack.assembly import Assembly
+from workbench.stack.counting import Counts, count_assembly
+from workbench.worker import Job
+
+_LAYER_KEYS = ("id", "kind", "name", "parent", "file", "included", "reason", "author", "locked", "place", "note")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_format(parser, "text", "json", *FORMATS)
+    parser.add_argument("--model", metavar="NAME", help="the model to name in a provider's request")
+    parser.add_argument("--freeze", metavar="FILE", help="also save a snapshot of the frozen layers")
+
+
+def run(args: argparse.Namespace) -> int:
+    target = options.open_target(args)
+    workspace, tree, selection = target.workspace, target.tree, target.selection
+    assembly = workspace.run(Job[Assembly]("workbench.stack.assemble", "assemble"), tree, selection)
+    if assembly.error:
+        raise options.failure(assembly.error)
+    if args.freeze:
+        snapshot = workspace.run(Job[str]("workbench.stack.assemble", "freeze"), tree, selection)
+        write_atomically(Path(args.freeze), snapshot.encode("utf-8", "backslashreplace"))
+    if assembly.samples:
+        print(tr("Sample values stand in for: {names}.", names=", ".join(assembly.samples)), file=sys.stderr)
+    if args.format == "text":
+        write(assembly.text)
+    elif args.format == "json":
+        write_json(_as_json(assembly, count_assembly(assembly, selection.tokenizer), selection.tokenizer))
+    else:
+        write_json(build_request(assembly, args.format, **({"model": args.model} if args.model else {})))
+    return 0
+
+
+def _as_json(assembly: Assembly, counts: Counts, tokenizer: str) -> dict[str, Any]:
+    return {
+        "entry": assembly.entry,
+        "text": assembly.text,
+        "spans": [span._asdict() for span in assembly.spans],
+        "layers": [
+            {**{key: getattr(layer, key) for key in _LAYER_KEYS}, "tokens": tokens}
+            for layer, tokens in zip(assembly.layers, counts.layers, strict=True)
+        ],
+        "tools": [{"name": tool.name, "deferred": tool.deferred} for tool in assembly.tools],
+        "messages": [{"role": m.role, "text": m.text, "place": m.place} for m in assembly.messages],
+        "boundaries": assembly.boundaries,
+        "samples": assembly.samples,
+        "tokens": counts.total,
+        "tokenizer": tokenizer,
+        "findings": [finding_json(finding) for finding in assembly.findings],
+    }

@@ -1,0 +1,204 @@
+"""From a tree to its Project. Typing prose doesn't repeat the work."""
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import Finding, line_at
+from workbench.i18n import language
+from workbench.stack import declarations
+from workbench.stack.advice import advise
+from workbench.stack.globs import clean_path, matches
+from workbench.stack.inputs import find_inputs
+from workbench.stack.layouts.kinds import is_repository, prose_kind, short_labels
+from workbench.stack.layouts.plain import has_jinja, survey_plain
+from workbench.stack.layouts.plugins import find_plugins
+from workbench.stack.layouts.survey import Survey, outlined
+from workbench.stack.layouts.workbuddy import survey_plugins
+from workbench.stack.project import MANIFEST, KeyPath, Project, PromptFile
+from workbench.stack.selection import Selection
+from workbench.templating.dialects import Dialect, dialect_named
+
+if TYPE_CHECKING:
+    from workbench.stack.manifest.model import Manifest
+
+_PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(prompt|text|content))?", re.IGNORECASE)
+_KEPT = 24
+
+_projects: dict[Hashable, Project] = {}
+_saved_marks: dict[Hashable, Hashable] = {}
+
+
+def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> Project:
+    """Modes and slots are those of the chosen entry, or of `every_entry`.
+
+    A broken manifest is an error among the findings. Raises `WorkbenchError` only for a folder that can't be
+    listed, or for a dialect or option of the selection that doesn't exist.
+    """
+    settings = (selection.entry, selection.dialect, repr(selection.jinja), every_entry, language())
+    state: Hashable = tree.key
+    if isinstance(tree, OverlayTree) and MANIFEST not in tree.edits:
+        saved = discover(tree.base, selection, every_entry=every_entry)
+        marks = {path: _mark(tree, path, saved) for path in tree.edits}
+        changed = frozenset(pair for pair in marks.items() if pair[1] != _saved_mark(tree.base, pair[0], saved))
+        if not changed:
+            return saved
+        state = tree.base.key, changed
+    key = state, settings
+    _projects[key] = _projects.pop(key, None) or _discover(tree, selection, every_entry)
+    if len(_projects) > _KEPT:
+        del _projects[next(iter(_projects))]
+    return _projects[key]
+
+
+def _mark(tree: Tree, path: str, project: Project) -> Hashable:
+    """All that discovery takes from a file. Prose isn't part of it."""
+    text, known = tree.text(path), project.files.get(path)
+    if text is None or path.endswith(".json"):
+        return tree.exists(path), text
+    if known and known.template:
+        source = outlined(tree, path, project.dialect)
+        return source and source.skeleton
+    kind = prose_kind(path, text)
+    return kind, kind is None and has_jinja(text, project.dialect) and text
+
+
+def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
+    key = tree.key, path, project.dialect
+    if key not in _saved_marks:
+        if len(_saved_marks) > 1000:
+            _saved_marks.clear()
+        _saved_marks[key] = _mark(tree, path, project)
+    return _saved_marks[key]
+
+
+def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
+    manifest, offsets, findings = _read_manifest(tree)
+    plugins = find_plugins(tree)
+    if plugins and plugins.root and is_repository(tree.paths()):
+        plugins, offered = None, (plugins.root.rstrip("/"),)
+    else:
+        offered = ()
+    dialect = dialect_named(
+        selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
+    )
+    try:
+        dialect = dialect.with_options(manifest.jinja if manifest else {})
+    except UsageError as error:
+        line = line_at(tree.text(MANIFEST) or "", offsets.get(("jinja",), 0))
+        findings.append(Finding("manifest", "error", error.cause, error.remedy, MANIFEST, line))
+    dialect = dialect.with_options(selection.jinja)
+
+    templates = declarations.declared_templates(manifest)
+    if plugins:
+        survey = survey_plugins(tree, plugins, dialect, templates)
+        manifest = _with_implied_stack(manifest, survey)
+    else:
+        survey = survey_plain(tree, dialect, templates, declarations.declared_files(manifest, tree))
+    _add_declared_files(survey, tree, manifest)
+    survey.prompt_folders = offered + survey.prompt_folders
+    layers = list(declarations.all_layers(manifest.layers)) if manifest else []
+    stacks_entry = any(layer.entry for layer in layers)
+    first = [MANIFEST] if layers and not stacks_entry else templates[:1] if manifest and manifest.entry else []
+    survey.entries = list(dict.fromkeys(first + survey.entries))
+    if manifest and manifest.entry:
+        survey.entry_mode = ""
+    for layer in layers:
+        if layer.template and clean_path(layer.template) in survey.kinds:
+            survey.kinds[clean_path(layer.template)] = "entry"
+
+    chosen = [clean_path(selection.entry)] if selection.entry else survey.entries[:1]
+    _add_chosen_entry(survey, tree, dialect, chosen)
+    starts = [*survey.entries, *templates] if every_entry or plugins else chosen + (templates if layers else [])
+    inputs = find_inputs(survey, starts, dialect, manifest)
+    personas = manifest.personas if manifest else None
+    guessed = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
+    labels = {**short_labels(list(survey.kinds)), **survey.labels}
+    return Project(
+        dialect,
+        survey.layout,
+        survey.names,
+        entries=tuple(survey.entries),
+        entry_mode=survey.entry_mode,
+        entry_of=survey.entry_of,
+        stacks_entry=stacks_entry,
+        modes=inputs.modes,
+        slots=inputs.slots,
+        aliases=survey.aliases,
+        shapes=inputs.shapes,
+        scenarios=tuple(declarations.scenarios_of(manifest)),
+        capabilities=declarations.capabilities_of(manifest),
+        files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
+        includes=survey.includes,
+        personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
+        persona_slot=(personas and personas.slot)
+        or ("" if personas and personas.layer else survey.persona_slot or guessed),
+        default_persona=personas.default if personas else None,
+        locked=_locked(manifest, survey, labels),
+        manifest=manifest,
+        offsets=offsets,
+        advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect)),
+        root_above=survey.root_above,
+        prompt_folders=survey.prompt_folders,
+        findings=(*findings, *survey.findings),
+    )
+
+
+def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":
+    if not tree.exists(MANIFEST):
+        return None, {}, []
+    # Importing pydantic takes longer than a render, so a folder without a manifest does without.
+    from workbench.stack.manifest.loading import load_manifest
+
+    try:
+        return *load_manifest(tree.read(MANIFEST).text), []
+    except WorkbenchError as error:
+        return None, {}, [replace(error.finding, rule="limit" if error.rule == "limit" else "manifest")]
+
+
+def _with_implied_stack(manifest: "Manifest | None", survey: Survey) -> "Manifest | None":
+    if not survey.stack or (manifest and manifest.layers):
+        return manifest
+    from workbench.stack.manifest.model import Manifest
+
+    implied = Manifest.model_validate(survey.stack)
+    collections = {**implied.collections, **(manifest.collections if manifest else {})}
+    return (manifest or implied).model_copy(update={"layers": implied.layers, "collections": collections})
+
+
+def _add_declared_files(survey: Survey, tree: Tree, manifest: "Manifest | None") -> None:
+    declared = declarations.declared_files(manifest, tree) | {
+        slot.file: "document" for slot in survey.slots if slot.file
+    }
+    for path, kind in declared.items():
+        if not path.startswith(("../", "/")) and tree.exists(path):
+            own = prose_kind(path, tree.text(path) or "") if kind == "document" else None
+            # A header with a name and a description makes no persona of a collection's item.
+            own = None if own == "persona" and not re.search(r"SOUL|IDENTITY|personas/|agents/", path) else own
+            survey.kinds[path] = own or kind if path not in survey.sources or kind == "persona" else survey.kinds[path]
+    if tree.exists(MANIFEST):
+        survey.kinds[MANIFEST] = "manifest"
+
+
+def _add_chosen_entry(survey: Survey, tree: Tree, dialect: Dialect, chosen: list[str]) -> None:
+    """A file of any name can be opened as the entry."""
+    for path in chosen:
+        if path not in survey.kinds and not path.startswith(("../", "/")) and has_jinja(tree.text(path) or "", dialect):
+            survey.kinds[path] = "entry"
+            survey.entries.append(path)
+            survey.add_templates(tree, dialect, [path])
+
+
+def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:
+    if manifest is None:
+        return frozenset()
+    inside = declarations.all_layers(layer for layer in declarations.all_layers(manifest.layers) if layer.locked)
+    locked = {clean_path(path) for layer in inside if (path := layer.file or layer.template)}
+    for path in survey.kinds if manifest.locked else ():
+        spellings = (path, labels[path], survey.names.name_of(path) or path)
+        if any(matches(spelling, pattern) for spelling in spellings for pattern in manifest.locked):
+            locked.add(path)
+    return frozenset(locked)

@@ -1,0 +1,1 @@
+"""Recognising how a folder is laid out: a plugin tree, or an ordinary folder."""
