@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from workbench.files.home import home
-from workbench.files.listing import _is_litter
+from workbench.files.listing import is_litter
 
 if TYPE_CHECKING:
     from watchdog.events import FileSystemEvent
@@ -101,7 +101,7 @@ class FolderWatcher:
             return None
         relative = path.relative_to(self.root)
         return (
-            None if path.name.endswith(_BUSY_SUFFIXES) or any(map(_is_litter, relative.parts)) else relative.as_posix()
+            None if path.name.endswith(_BUSY_SUFFIXES) or any(map(is_litter, relative.parts)) else relative.as_posix()
         )
 
     def _serve(self) -> None:
