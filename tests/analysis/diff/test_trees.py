@@ -127,3 +127,10 @@ def test_two_real_releases_are_traced_to_their_files(corpus):
     assert {note.origin.file for note in found} == {"system_prompt.j2", "security_risk_assessment.j2"}
     undone = OverlayTree(new, {"system_prompt.j2": apply_edits(new.text("system_prompt.j2"), found[0].undo)})
     assert len(notes(old, undone)) == len(found) - 1
+
+
+def test_the_window_lists_each_entry_but_not_the_fragments():
+    old = tree({"review.j2": "Review {{ x }}."})
+    new = tree({"review.j2": "Review {{ x }} twice.", "plan.j2": "Plan {{ x }}."})
+    summaries = {each.label: each.summary for each in survey(old, new, Selection())}
+    assert summaries == {"system.j2": "", "review.j2": "+1 token", "plan.j2": "added"}

@@ -3,7 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from workbench.analysis.combinations import Combination, combinations, mode_axes, optional_axes, unpinned
+from workbench.analysis.combinations import (
+    Axis,
+    Combination,
+    axes_of,
+    combinations,
+    combine,
+    mode_axes,
+    optional_axes,
+    unpinned,
+)
 from workbench.analysis.diff.origins import Origins
 from workbench.analysis.diff.renders import RenderDiff, compare_renders
 from workbench.analysis.diff.sections import Section, Status, status_of
@@ -106,7 +115,7 @@ def compare_sources(old: Tree, new: Tree, selection: Selection) -> tuple[Section
 
 
 def compare_combinations(
-    old: Tree, new: Tree, selection: Selection, extra: Sequence[str] = (), detailed: bool = True
+    old: Tree, new: Tree, selection: Selection, extra: Sequence[str] = ()
 ) -> Iterator[CombinationDiff]:
     """Every combination of either tree. A mode that `selection` gives a value is pinned; `extra` names more axes."""
     projects = project_of(old, selection), project_of(new, selection)
@@ -116,13 +125,7 @@ def compare_combinations(
         combinations(project, selection, [name for name in extra if name in own or name not in offered[0] | offered[1]])
         for project, own in zip(projects, offered, strict=True)
     )
-    origins = Origins(old, new) if detailed else None
-    for left, right in _paired(before, after):
-        chosen = left.selection if left else None, right.selection if right else None
-        render = compare_renders(_render(old, chosen[0]), _render(new, chosen[1]), selection.tokenizer, origins)
-        label = max((side for side in (right, left) if side), key=lambda side: len(side.modes)).label
-        modes = {**(left.modes if left else {}), **(right.modes if right else {})}
-        yield CombinationDiff(modes, label, status_of(bool(left), bool(right)), chosen, render)
+    yield from _compare(old, new, before, after, selection.tokenizer, detailed=True)
 
 
 def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -> Iterator[CombinationDiff]:
@@ -134,13 +137,40 @@ def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -
         selection = replace(selection, scenario=None)
     if not all(selection.persona in project.personas for project in projects):
         selection = replace(selection, persona=None)
-    extra = [
-        axis.name
+    entries = _entries(projects, selection.entry)
+    before, after = (
+        combine((*axes_of(project, selection), Axis("@entry", "entry", own)), selection)
+        if (own := tuple(entry for entry in entries if entry in project.entries))
+        else combinations(project, selection)
         for project in projects
-        for axis in optional_axes(project)
-        if axis.kind == "entry" and len(axis.values) <= _MOST_ENTRIES
-    ]
-    return compare_combinations(old, new, replace(selection, entry=None) if extra else selection, extra[:1], detailed)
+    )
+    return _compare(old, new, before, after, selection.tokenizer, detailed)
+
+
+def _entries(projects: Sequence[Project], chosen: str | None) -> list[str]:
+    """The entries worth a row each: the best, the chosen one, and those that nothing includes. None if that is one."""
+    if any(project.entry_mode for project in projects):
+        return []
+    included = {path for project in projects for paths in project.includes.values() for path in paths}
+    found = dict.fromkeys(
+        entry
+        for project in reversed(projects)
+        for entry in project.entries
+        if entry in (project.entries[0], chosen) or entry not in included
+    )
+    return list(found) if 1 < len(found) <= _MOST_ENTRIES else []
+
+
+def _compare(
+    old: Tree, new: Tree, before: Sequence[Combination], after: Sequence[Combination], tokenizer: str, detailed: bool
+) -> Iterator[CombinationDiff]:
+    origins = Origins(old, new) if detailed else None
+    for left, right in _paired(before, after):
+        chosen = left.selection if left else None, right.selection if right else None
+        render = compare_renders(_render(old, chosen[0]), _render(new, chosen[1]), tokenizer, origins)
+        label = max((side for side in (right, left) if side), key=lambda side: len(side.modes)).label
+        modes = {**(left.modes if left else {}), **(right.modes if right else {})}
+        yield CombinationDiff(modes, label, status_of(bool(left), bool(right)), chosen, render)
 
 
 def _paired(

@@ -42,6 +42,7 @@ class EntryList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Delegate(self))
         self.itemSelectionChanged.connect(self._selected)
+        self.clicked.connect(self._selected)
 
     def set_entries(self, entries: Sequence[Entry], current: str = "") -> None:
         with QSignalBlocker(self):

@@ -40,10 +40,12 @@ class SideHead(QWidget):
 
     def show_selection(self, project: Project, selection: Selection, entry: str, own: bool) -> None:
         self._project, self._selection, self._entry, self._own = project, selection, entry, own
-        several = len(project.entries) > 1 and not project.entry_mode
+        modes = choices.describe(project, selection)
+        # The usual entry goes without saying, unless there is nothing else to say.
+        telling = entry and not project.entry_mode and (not modes or project.entries[:1] != (entry,))
         parts = (
-            project.label(entry) if several else "",
-            choices.describe(project, selection),
+            project.label(entry) if telling else "",
+            modes,
             selection.scenario,
             selection.persona and project.label(selection.persona),
         )

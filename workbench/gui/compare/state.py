@@ -71,6 +71,10 @@ class CompareState(QObject):
         self.absent = {"added": OLD, "removed": NEW}.get(combination.status)
         self._move()
 
+    def hold(self) -> None:
+        """Keep the left side while the user restores from it."""
+        self._automatic = False
+
     def swap(self) -> None:
         self.sides.reverse()
         self._automatic, self.absent = False, None if self.absent is None else 1 - self.absent

@@ -49,7 +49,7 @@ class CompareView(QWidget):
         self.canvas.offers = self._offers
         self.empty = EmptyState(tr("Comparing…"))
         self._restore = Button(tr("Restore version…"), lambda: self._restore_rev(self.state.sides[OLD].rev))
-        self._export = MenuButton(tr("Export"), self._fill_export)
+        self.export = MenuButton(tr("Export"), self._fill_export)
         self._pages = QStackedWidget()
         self._lay_out()
         self._connect()
@@ -79,7 +79,7 @@ class CompareView(QWidget):
             ChangeNavigator(self.canvas),
             swap,
             self._restore,
-            self._export,
+            self.export,
             margins=(12, 6, 12, 7),
         )
         sheet, main = QWidget(), styled(QWidget(), surface="base")
@@ -150,7 +150,7 @@ class CompareView(QWidget):
 
     def _show_result(self, keep_place: bool = True) -> None:
         state, source = self.state, self.kind.value() == "source"
-        self._export.setEnabled(state.result is not None)
+        self.export.setEnabled(state.result is not None)
         for index, head in enumerate(self.heads):
             head.combination.setVisible(not (source or state.error) and state.absent != index)
             head.tokens.setText(tr("lacks this combination") if state.absent == index and not source else "")
@@ -184,7 +184,12 @@ class CompareView(QWidget):
         if kind != "tools" and render.tools_changed and render.tools:
             elsewhere.append((tr("Show the tools"), lambda: self._show_kind("tools")))
         if kind == "rendered" and not render.changed and (changed := self.combinations.changed):
-            elsewhere.append((tr("Show {name}", name=changed[0].label), partial(self._show_combination, changed[0])))
+            elsewhere.append(
+                (
+                    tr("Show {name}", name=changed[0].label.replace(" / ", " · ")),
+                    partial(self._show_combination, changed[0]),
+                )
+            )
         if kind != "source" and files:
             title = trn("Show {n} changed file", "Show {n} changed files", len(files))
             elsewhere.append((title, lambda: self._show_kind("source")))
@@ -226,11 +231,13 @@ class CompareView(QWidget):
     def _restore_change(self, section: Section, hunk: int) -> None:
         edits = section.note(hunk).undo
         if self.state.fresh and self._is_current(edits[0].file):
+            self.state.hold()
             restore_change(self._model, edits)
             self.state.refresh()
 
     def _restore_rev(self, rev: str, path: str = "") -> None:
         files = tuple(filter(None, [path or self.state.file]))
+        self.state.hold()
         try:
             Rollback(self._model, tree_of(self._model, rev), title_of(rev, self.versions.revisions), files).start()
         except WorkbenchError as error:

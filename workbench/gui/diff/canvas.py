@@ -231,6 +231,9 @@ class DiffCanvas(QAbstractScrollArea):
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(0, self.sheet.tops[-1] + self.sheet.pitch - height))
         bar.setPageStep(height)
+        # The bar keeps its room, so that lines don't wrap anew when a fold opens.
+        if bar.styleSheet() != (style := "" if bar.maximum() else "QScrollBar::handle { background: transparent; }"):
+            bar.setStyleSheet(style)
         bar.setSingleStep(self.sheet.pitch)
 
     def _to_end(self) -> None:

@@ -69,8 +69,8 @@ class Sheet:
         self.pitch = metrics.height() + 5
         self.bar = self.pitch + 5
         longest = max((len(lines) for section in sections for lines in section.diff.lines), default=0)
-        self.sign = metrics.horizontalAdvance("+") + 8
-        self.gutter = metrics.horizontalAdvance("0") * max(2, len(str(longest))) + self.sign + 4
+        self.sign = metrics.horizontalAdvance("+") + 10
+        self.gutter = metrics.horizontalAdvance("0") * max(2, len(str(longest))) + self.sign + 7
         self.column = max(40, width // 2 - self.gutter - PADDING)
         self._per_line = max(1, self.column // max(1, metrics.horizontalAdvance("an item") // 7))
         self._heights = [self._estimate(strip) for strip in strips]
