@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 
 from workbench import limits
 from workbench.analysis.checks import comments, headers, repeats, safety, slots, templates, unused, whitespace
-from workbench.analysis.checks.places import about, in_file
+from workbench.analysis.checks.places import about, first_few, in_file
 from workbench.analysis.checks.prose import blank_out
 from workbench.analysis.checks.rules import RULES
 from workbench.analysis.checks.silencing import lint_of
@@ -101,7 +101,7 @@ class Folder:
 
 @lru_cache(maxsize=4096)
 def _text_findings(path: str, file: TextFile, kind: str, has_header: bool, language: str) -> tuple[Finding, ...]:
-    hits = (*safety.secrets(file.text), *safety.invisible_characters(file.text))
+    hits = (*first_few(safety.secrets(file.text)), *first_few(safety.invisible_characters(file.text)))
     return (
         *(headers.encoding(path, file) if kind != "manifest" else ()),
         *(headers.header_faults(path, file.text) if has_header else ()),

@@ -1,12 +1,16 @@
 """Making a finding at a stretch of a file, or at the source of a stretch of output."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 from workbench.analysis.checks.rules import RULES
 from workbench.files.tree import Tree
 from workbench.findings import Finding, Fix, TextEdit, line_at
 from workbench.templating.spans import Span, span_at
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,11 @@ class Hit:
     message: str
     remedy: str
     fix: tuple[str, str] | None = None
+
+
+def first_few(found: Iterable[T]) -> Iterator[T]:
+    """Past a hundred of one kind in one text, more findings tell nothing and only slow the window."""
+    return islice(found, 100)
 
 
 def about(rule: str, message: str, remedy: str, file: str = "") -> Finding:

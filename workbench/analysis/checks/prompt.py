@@ -8,8 +8,9 @@ from itertools import groupby
 
 from workbench import limits
 from workbench.analysis.checks import caching, output, own, references, repeats, safety, sections, tools
-from workbench.analysis.checks.places import Hit, in_output
+from workbench.analysis.checks.places import Hit, first_few, in_output
 from workbench.analysis.checks.silencing import audible, is_enabled
+from workbench.analysis.matrix.renders import Render
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import language
@@ -28,6 +29,15 @@ _LONGEST_TEXT = 2_000_000
 def prompt_findings(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> tuple[Finding, ...]:
     """What the engine, the rules and the user's own checks find, less what is silenced."""
     return tuple(audible(all_findings(tree, project, selection, assembly), tree, project))
+
+
+def heard_in(render: Render) -> tuple[Finding, ...]:
+    """What the engine, the rules and the user's own checks find, less what is silenced."""
+    return tuple(audible(render.fact(found_in), render.tree, render.project))
+
+
+def found_in(render: Render) -> tuple[Finding, ...]:
+    return tuple(all_findings(render.tree, render.project, render.selection, render.assembly))
 
 
 def all_findings(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> list[Finding]:
@@ -78,12 +88,13 @@ def _content(sent: Message, assembly: Assembly, tree: Tree) -> Iterator[Finding]
         if span and span.kind in _WRITTEN:
             yield in_output(hit, sent.spans, tree)
     yield from (in_output(hit, assembly.spans, tree) for hit in references.no_instruction(assembly.text))
-    yield from repeats.repeated_passages(sent, tree)
+    yield from first_few(repeats.repeated_passages(sent, tree))
 
 
 @lru_cache(maxsize=64)
 def _text_hits(text: str, files: tuple[str, ...], can_read: bool, language: str) -> tuple[Hit, ...]:
-    return *references.dangling_references(text, files, can_read), *sections.unbalanced_sections(text)
+    dangling = references.dangling_references(text, files, can_read)
+    return *first_few(dangling), *first_few(sections.unbalanced_sections(text))
 
 
 def _unsafe_values(sent: Message, assembly: Assembly, tree: Tree) -> Iterator[Finding]:
@@ -93,7 +104,7 @@ def _unsafe_values(sent: Message, assembly: Assembly, tree: Tree) -> Iterator[Fi
     }
     for span in sent.spans:
         if span.kind == "slot":
-            yield from _placed(safety.secrets(sent.text[span.start : span.end]), span.start, sent, tree)
+            yield from _placed(first_few(safety.secrets(sent.text[span.start : span.end])), span.start, sent, tree)
     for foreign, run in groupby(sent.spans if untrusted else (), key=lambda span: span.layer in untrusted):
         if foreign:
             spans = list(run)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
@@ -9,13 +10,13 @@ from workbench.analysis.checks.places import Hit, line_end
 from workbench.analysis.checks.prose import weight, without_code, without_fences
 from workbench.i18n import tr
 
-_LINK = re.compile(r"(?<!!)\[[^\[\]\n]{1,200}\]\((?P<target>[^\s():]{1,300})\)")
-_WIKI_LINK = re.compile(r"(?<![\[A-Za-z0-9])\[\[(?P<target>[^\W\d][\w ./-]{0,80})(?:[|#][^\[\]\n]{0,80})?\]\]")
+_LINK = re.compile(r"\[(?<!!\[)[^\[\]\n]{1,200}\]\((?P<target>[^\s():]{1,300})\)")
+_WIKI_LINK = re.compile(r"\[\[(?<![\[A-Za-z0-9]\[\[)(?P<target>[^\W\d][\w ./-]{0,80})(?:[|#][^\[\]\n]{0,80})?\]\]")
 _SEE = (
     r"(?:(?i:\b(?:see|refer to|according to|as (?:described|defined|listed) in))\s+"
     r"|(?:参见|详见|参考|参照|依据|按照|见)\s*)"
 )
-_CITED_FILE = re.compile(_SEE + r"[`《「]?(?P<target>[\w./-]{1,120}\.mdx?)(?![A-Za-z0-9])")
+_CITED_FILE = re.compile(_SEE + r"[`《「]?(?P<target>[\w./-]{1,120}\.mdx?)$")
 _DOCUMENT = re.compile(r"\.(?:mdx?|mdc|txt|rst|pdf|docx?)$", re.IGNORECASE)
 _HEADING = re.compile(r"^[ \t]*#{1,6}[ \t]+(.+)$", re.MULTILINE)
 
@@ -30,9 +31,9 @@ _ID_CUE = re.compile(
 _STANDARDS = frozenset({"PEP", "RFC", "ISO", "UTF", "SHA", "GPT", "ES", "MD", "HTTP", "HTML", "CSS", "GB", "MP", "SOC"})
 _NUMBERED_RULE = re.compile(_RULE_WORD + r" ?[#第]? ?(?P<number>\d{1,2})(?![\d%]|\.\d| ?[个次种])")
 _NUMBERED_LINE = re.compile(rf"^[ \t>#|*_-]*(?:{_RULE_WORD} ?#?|第 ?)?(\d{{1,2}})(?!\d)", re.MULTILINE)
+_SECTION_END = re.compile(r"[\"”」》>`*]{1,2} ?(?:section|block|below|above|一?节|部分|章节)")
 _CITED_SECTION = re.compile(
-    _SEE + r"(?:the\s+|[上下]文的?)?[\"“「《<`*]{1,2}(?P<name>[^\"”」》<>`*\n]{2,60})[\"”」》>`*]{1,2}"
-    r"\s*(?:section|block|below|above|一?节|部分|章节)"
+    _SEE + r"(?:the\s+|[上下]文的?)?[\"“「《<`*]{1,2}(?P<name>[^\"”」》<>`*\n]{2,60})" + _SECTION_END.pattern
 )
 
 _INSTRUCTION = re.compile(
@@ -53,11 +54,14 @@ _LEAST_DOCUMENT = 200
 
 def dangling_references(text: str, files: Collection[str] = (), can_read: bool = False) -> Iterator[Hit]:
     """`files` are in the prompt. An agent that `can_read` files may follow a link itself."""
-    yield from _anchors(text)
-    if not can_read:
+    if "](#" in text:
+        yield from _anchors(text)
+    if not can_read and any(sign in text for sign in ("](", "[[", ".md")):
         yield from _documents(text, files)
-    yield from _rule_ids(without_code(text))
-    for match in _CITED_SECTION.finditer(without_fences(text)):
+    if re.search(r"[A-Z]-?\d", text):
+        yield from _rule_ids(without_code(text))
+    yield from _rule_numbers(without_code(text))
+    for match in _CITED_SECTION.finditer(without_fences(text)) if _SECTION_END.search(text) else ():
         if text.casefold().count(match["name"].casefold()) == 1:
             yield _missing(
                 match, "name", tr("The prompt refers to the section “{name}”, and has none.", name=match["name"])
@@ -85,12 +89,21 @@ def _anchors(text: str) -> Iterator[Hit]:
 def _documents(text: str, files: Collection[str]) -> Iterator[Hit]:
     present = {_slug(title) for title in _HEADING.findall(text)} | {_stem(path) for path in files}
     prose = without_code(text)
+    cited = (
+        match
+        for ending in re.finditer(r"\.mdx?(?![A-Za-z0-9])", text)
+        if (match := _cited_file(without_fences(text), ending.end()))
+    )
     links = [link for link in _LINK.finditer(prose) if _DOCUMENT.search(link["target"].partition("#")[0])]
-    for link in [*links, *_WIKI_LINK.finditer(prose), *_CITED_FILE.finditer(without_fences(text))]:
+    for link in [*links, *_WIKI_LINK.finditer(prose), *cited]:
         name = unquote(link["target"].partition("#")[0])
         if _stem(name) not in present and _slug(name) not in present:
             present.add(_stem(name))
             yield _missing(link, "target", tr("The prompt leans on {name}, whose text it doesn't contain.", name=name))
+
+
+def _cited_file(text: str, end: int) -> re.Match[str] | None:
+    return _CITED_FILE.search(text, max(text.rfind("\n", 0, end), end - 160, 0), end)
 
 
 def _stem(path: str) -> str:
@@ -99,7 +112,7 @@ def _stem(path: str) -> str:
 
 def _rule_ids(prose: str) -> Iterator[Hit]:
     defined = {match["id"]: match["family"] for match in _DEFINED_ID.finditer(prose)}
-    families = list(defined.values())
+    families = Counter(defined.values())
     seen, last_end = set(defined), -9
     mentions = list(_ANY_ID.finditer(prose))
     seen |= {match["id"] for match in mentions if re.match(r"\** ?[:：=(（]", prose[match.end() : match.end() + 4])}
@@ -112,13 +125,17 @@ def _rule_ids(prose: str) -> Iterator[Hit]:
             "and",
             "与",
         )
-        if cited or listed or families.count(match["family"]) > 1:
+        if cited or listed or families[match["family"]] > 1:
             last_end = match.end()
             if match["id"] not in seen and match["family"].rstrip("-") not in _STANDARDS:
                 seen.add(match["id"])
                 yield _missing(match, "id", tr("The prompt cites {name}, and never states it.", name=match["id"]))
-    numbers = set(_NUMBERED_LINE.findall(prose))
-    for match in _NUMBERED_RULE.finditer(prose):
+
+
+def _rule_numbers(prose: str) -> Iterator[Hit]:
+    cited = list(_NUMBERED_RULE.finditer(prose))
+    numbers = set(_NUMBERED_LINE.findall(prose) if cited else ())
+    for match in cited:
         if match["number"] not in numbers:
             numbers.add(match["number"])
             yield _missing(match, 0, tr("The prompt cites {name}, and never states it.", name=match[0]))

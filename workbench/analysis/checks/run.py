@@ -9,7 +9,7 @@ from workbench.analysis import coverage
 from workbench.analysis.checks import golden, own
 from workbench.analysis.checks.cases import cases_of
 from workbench.analysis.checks.folder import Folder
-from workbench.analysis.checks.prompt import all_findings, rule_findings
+from workbench.analysis.checks.prompt import found_in, rule_findings
 from workbench.analysis.checks.report import Case, Progress, Report, merged
 from workbench.analysis.checks.silencing import audible, is_enabled
 from workbench.analysis.matrix.renders import Render, render_of
@@ -160,7 +160,7 @@ class _Run:
 
 def _checked(render: Render) -> _Outcome:
     assembly, project = render.assembly, render.project
-    findings = tuple(all_findings(render.tree, project, render.selection, assembly))
+    findings = render.fact(found_in)
     checks = own.checks_of(project)
     if assembly.error or not checks:
         return _Outcome(findings, assembly.reads, assembly.error is not None)

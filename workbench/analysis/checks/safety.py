@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from workbench.analysis.checks.places import Hit, excerpt, in_file
+from workbench.analysis.checks.places import Hit, excerpt, first_few, in_file
 from workbench.findings import Finding
 from workbench.i18n import mark, tr, trn
 
@@ -63,7 +63,7 @@ def check_untrusted(text: str, file: str = "") -> list[Finding]:
 
 
 def untrusted_hits(text: str) -> list[Hit]:
-    return [*override_phrases(text), *invisible_characters(text)]
+    return [*first_few(override_phrases(text)), *first_few(invisible_characters(text))]
 
 
 def override_phrases(text: str) -> Iterator[Hit]:

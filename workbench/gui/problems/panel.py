@@ -3,6 +3,7 @@
 import re
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from workbench.analysis.checks.report import Problem
@@ -15,6 +16,7 @@ from workbench.gui.problems.rows import ProblemList
 from workbench.gui.widgets.buttons import LinkButton, context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel
+from workbench.gui.widgets.panes import TabbedPane
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr, trn
 from workbench.stack.project import MANIFEST
@@ -29,19 +31,19 @@ class ProblemsPanel(QWidget):
         styled(self, surface="base")
         self.list = ProblemList(model)
         self.empty = EmptyState()
-        self.summary = ElidedLabel("", "muted")
+        self.progress = ElidedLabel("", "muted")
         self.filter = QLineEdit(placeholderText=tr("Filter"), clearButtonEnabled=True)
         self.filter.setAccessibleName(tr("Filter problems"))
-        self.filter.setMaximumWidth(150)
+        self.filter.setMaximumWidth(130)
         self._stop = LinkButton(tr("Stop"), self._checker.stop)
         self._silenced = LinkButton("", self._show_silences, "muted")
         self._pages = QStackedWidget()
         self._pages.addWidget(self.list)
         self._pages.addWidget(self.empty)
-        bar = QWidget()
+        self._tools = QWidget(self)
         add = LinkButton(tr("Add check…"), lambda: add_check(model))
-        row(bar, self.summary, self._stop, self._silenced, None, self.filter, add, margins=(12, 2, 8, 2))
-        column(self, self._pages, bar).setStretch(0, 1)
+        row(self._tools, self.progress, self._stop, self._silenced, self.filter, add)
+        column(self, self._pages)
         self.setFocusProxy(self.list)
 
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -56,6 +58,20 @@ class ProblemsPanel(QWidget):
         model.commands.bind("problems.fix", self._fix)
         self._refresh()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """The pane is low, so the tools stand in its header, beside the tabs."""
+        pane = self.parentWidget()
+        while pane and not isinstance(pane, TabbedPane):
+            pane = pane.parentWidget()
+        if pane and self._tools.parentWidget() is self:
+            pane.header.add(self._tools)
+        self._tools.show()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._tools.hide()
+        super().hideEvent(event)
+
     def _refresh(self) -> None:
         report, words = self._checker.report, self.filter.text().casefold().split()
         shown = [problem for problem in report.problems if all(word in self._haystack(problem) for word in words)]
@@ -63,7 +79,8 @@ class ProblemsPanel(QWidget):
         if report.problems:
             self.empty.set_content(tr("No problem matches"), tr("Change or clear the filter."))
         elif self._checker.checked:
-            self.empty.set_content(tr("No problems"), tr("Add a check for what the prompt must always say."))
+            checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
+            self.empty.set_content(tr("No problems"), f"{checked} · {tr('Add a check for what must always hold.')}")
         else:
             self.empty.set_content("", tr("Checking…"))
         self._pages.setCurrentWidget(self.list if shown else self.empty)
@@ -76,13 +93,8 @@ class ProblemsPanel(QWidget):
     def _refresh_bar(self) -> None:
         report, progress = self._checker.report, self._checker.progress
         if progress:
-            self.summary.setText(
-                tr("Checking {done} of {total}…", done=f"{progress.done:,}", total=f"{progress.total:,}")
-            )
-        else:
-            checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
-            parts = (report.problems and report.summary(), report.combinations and checked)
-            self.summary.setText(" · ".join(part for part in parts if part))
+            self.progress.setText(tr("Checking… {percent}%", percent=100 * progress.done // progress.total))
+        self.progress.setVisible(progress is not None)
         self._stop.setVisible(progress is not None)
         self._silenced.set_text(tr("{count} silenced", count=len(report.silenced)))
         self._silenced.setVisible(bool(report.silenced))

@@ -28,5 +28,6 @@ class ProblemCount(LinkButton):
         else:
             self.set_text(tr("No problems") if self._checker.checked else tr("Checking…"))
         self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check"))
-        self.setToolTip(tooltip(report.summary()))
+        checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
+        self.setToolTip(tooltip(f"{report.summary()} · {checked}"))
         styled(self, tone=worst if worst in ("error", "warning") else "muted")
