@@ -57,8 +57,10 @@ class Trial(Strict):
     name: str = Field(min_length=1, description="What the trial shows. Its results are reported under this name.")
     message: str | None = Field(None, description="The user's message. Without it, the scenario's is sent.")
     scenario: str | None = Field(None, description="The scenario in which the message is sent.")
+    persona: str | None = Field(None, description="The persona's file. It beats the scenario's.")
     modes: dict[str, str] = Field({}, description="The values of modes, by name. They beat the scenario's.")
     values: dict[str, Any] = Field({}, description="The values of slots, by name. They beat the scenario's.")
+    without: Texts = Field((), description="Capabilities that are switched off.")
     expect: _Expectations = Field((), description="What must hold for the reply. With none, any reply passes.")
 
     @model_validator(mode="after")

@@ -1,0 +1,111 @@
+"""`workbench try`."""
+
+import argparse
+import sys
+from dataclasses import replace
+
+from workbench.cli import options
+from workbench.cli.output import write, write_json
+from workbench.errors import UsageError, suggestion
+from workbench.history.settings import Settings
+from workbench.i18n import tr
+from workbench.providers.endpoints import PROTOCOLS, Endpoint, checked, find_endpoint
+from workbench.providers.trials import reports
+from workbench.providers.trials.planning import Plan, Side, plan_trials, read_trials
+from workbench.providers.trials.results import Outcome, Results
+from workbench.providers.trials.running import Progress, Runner
+from workbench.providers.trials.store import ReplyStore
+from workbench.stack.project import MANIFEST
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_selection(parser)
+    options.add_format(parser, "text", "json", "junit")
+    add = parser.add_argument
+    add("--model", metavar="NAME", help="the model; by default the saved endpoint's")
+    add("--endpoint", metavar="URL", help="a base URL such as http://127.0.0.1:8000/v1, or an endpoint's name")
+    add("--protocol", choices=list(PROTOCOLS), help="what the endpoint speaks; openai unless it is Anthropic's own")
+    add("--key-env", metavar="VARIABLE", help="the environment variable that holds this endpoint's key")
+    add("--max-tokens", type=int, metavar="N", help="the longest reply")
+    add("--temperature", type=float, metavar="T", help="by default the server's")
+    add("--timeout", type=float, metavar="SECONDS", help="the longest silence")
+    add("--against", metavar="REV", help="also run this version, git ref or folder, as the baseline")
+    add("--against-persona", metavar="FILE", help="also run this persona, as the baseline")
+    add("--trial", action="append", default=[], metavar="NAME", help="run only this trial")
+    add("--runs", type=int, default=1, metavar="N", help="how often to run each trial on each side")
+    add("--afresh", action="store_true", help="ignore stored replies")
+    add("--dry-run", action="store_true", help="say how many requests would be sent, and send none")
+
+
+def run(args: argparse.Namespace) -> int:
+    endpoint = _endpoint(args)
+    target = options.open_target(args)
+    workspace = target.workspace
+    scenarios = [scenario.name for scenario in target.project.scenarios]
+    trials = workspace.run(read_trials, target.tree, target.selection, args.trial)
+    if not trials:
+        raise UsageError(
+            tr("There are no trials."), tr("Add some under “trials:”, or in the Trials view."), file=MANIFEST
+        )
+    if args.scenario not in (None, *scenarios):
+        raise UsageError(tr("There is no scenario {name}.", name=args.scenario), suggestion(args.scenario, scenarios))
+    plan = workspace.run(
+        plan_trials, trials, _sides(args, target), endpoint, ReplyStore.of(workspace.folder), args.runs
+    )
+    if args.dry_run and args.format == "json":
+        sent = len(plan.to_send(args.afresh))
+        write_json({"requests": sent, "stored": len(plan.samples()) - sent})
+        return 0
+    print(
+        f"{endpoint.model} · {endpoint.url}: {plan.describe(args.afresh)}",
+        file=sys.stdout if args.dry_run else sys.stderr,
+    )
+    if args.dry_run:
+        return 0
+    results = _carry_out(plan, args.afresh)
+    for fault in results.faults():
+        print(reports.printable(fault.message), file=sys.stderr)
+    if args.format == "json":
+        write_json(reports.as_json(results))
+    else:
+        write(reports.as_junit(results) if args.format == "junit" else reports.as_text(results))
+    return 0 if results.passed else 1
+
+
+def _endpoint(args: argparse.Namespace) -> Endpoint:
+    endpoint = find_endpoint(Settings.for_user(), args.endpoint, args.model or "")
+    given = {name: getattr(args, name) for name in ("model", "protocol", "max_tokens", "temperature", "timeout")}
+    if args.key_env:
+        given |= {"key_variable": args.key_env, "keyring": False}
+    endpoint = checked(replace(endpoint, **{name: value for name, value in given.items() if value is not None}))
+    if not endpoint.model:
+        raise UsageError(tr("No model is named."), tr("Pass --model NAME."))
+    return endpoint
+
+
+def _sides(args: argparse.Namespace, target: options.Target) -> list[Side]:
+    def side(rev: str | None, persona: str | None) -> Side:
+        tree = target.tree if rev == args.at else target.workspace.tree(rev)
+        if persona and not tree.exists(persona):
+            raise UsageError(tr("The persona {path} isn't in this version.", path=persona), tr("Check its name."))
+        return Side(" · ".join(filter(None, (rev or tr("Working copy"), persona))), tree, target.selection, persona)
+
+    tried = side(args.at, target.selection.persona)
+    if not (args.against or args.against_persona):
+        return [tried]
+    return [side(args.against or args.at, args.against_persona or tried.persona), tried]
+
+
+def _carry_out(plan: Plan, afresh: bool) -> Results:
+    results, runner = Results(plan), Runner()
+    try:
+        for step in runner.run(plan, afresh):
+            if isinstance(step, Outcome):
+                results.add(step)
+            elif not isinstance(step, Progress):
+                print(step, file=sys.stderr)
+            elif sys.stderr.isatty():
+                print(f"{step.done}/{step.total}", end="\r", file=sys.stderr, flush=True)
+    finally:
+        runner.close()
+    return results

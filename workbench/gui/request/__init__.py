@@ -1,0 +1,1 @@
+"""The Request tab: all that a provider is sent."""

@@ -1,0 +1,1 @@
+"""The Trials view: how a change to the prompt alters what a model does."""

@@ -1,0 +1,17 @@
+"""What trials add to the window."""
+
+from workbench.gui.commands.command import Command
+from workbench.gui.features import Feature, Tab, View, lazy
+from workbench.i18n import mark
+
+FEATURE = Feature(
+    views=(View("trials", mark("Trials"), "trials", lazy("workbench.gui.trials.view:TrialsView"), 50),),
+    preference_pages=(Tab("endpoints", mark("Endpoints"), lazy("workbench.gui.trials.preferences:EndpointsPage"), 50),),
+    commands=(
+        Command("trials.try", mark("Try the prompt on a model"), "tools", "Ctrl+T", order=710, show="trials"),
+        Command("trials.run", mark("Run the trials"), "tools", "Ctrl+Shift+T", order=720, show="trials"),
+        Command("trials.add", mark("Add a trial…"), "tools", order=730, show="trials"),
+        Command("trials.stop", mark("Stop sending to the model"), show="trials"),
+        Command("trials.export", mark("Export the trials' results…"), show="trials"),
+    ),
+)

@@ -1,0 +1,144 @@
+"""Each protocol's request as it is sent, and its stream folded into a reply."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
+from typing import Any
+
+from workbench.providers.endpoints import Endpoint, provider_of
+from workbench.providers.replies import Reply, ToolCall
+from workbench.providers.requests import Body, build_request
+from workbench.stack.assembly import Assembly
+
+
+def request_for(assembly: Assembly, endpoint: Endpoint) -> Body:
+    body = build_request(assembly, endpoint.protocol, endpoint.model, endpoint.max_tokens)
+    provider = provider_of(endpoint.url)
+    if endpoint.protocol == "openai" and not (provider and provider.name == "OpenAI"):
+        # Compatible servers know only the older name, which OpenAI's own newer models refuse.
+        body["max_tokens"] = body.pop("max_completion_tokens")
+    if endpoint.temperature is not None:
+        body["temperature"] = float(endpoint.temperature)
+    # JSON values can hold half a surrogate pair, which can't be sent.
+    return dict(json.loads(json.dumps(body, ensure_ascii=False, default=str).encode("utf-8", "replace")))
+
+
+class NotAModelError(Exception):
+    """The answer has the wrong form."""
+
+
+class Reading(ABC):
+    """One try at one request. `stop` is the server's reason for ending, and is empty until it gives one."""
+
+    def __init__(self) -> None:
+        self.opened = False
+        self.stop = ""
+        self.texts: list[str] = []
+        self.calls: dict[object, list[str]] = {}
+        self.input_tokens: int | None = None
+        self.output_tokens: int | None = None
+
+    async def pieces(self, client: Any, body: Body) -> AsyncIterator[str]:
+        """Yields for every event, so that the caller can tell a slow reply from a silent server."""
+        async with await self._open(client, body) as stream:
+            self.opened = True
+            kind = stream.response.headers.get("content-type", "")
+            if "html" in kind:
+                raise NotAModelError
+            if kind.startswith("application/json"):  # a server that doesn't stream
+                yield self._keep(self._whole(await stream.response.aread()))
+                return
+            async for event in stream:
+                yield self._keep(self._take(event.to_dict(warnings=False)))
+
+    def reply(self, seconds: float) -> Reply:
+        calls = tuple(ToolCall(name, arguments) for name, arguments in self.calls.values())
+        truncated = self.stop in ("length", "max_tokens", "model_context_window_exceeded")
+        return Reply("".join(self.texts), calls, self.input_tokens, self.output_tokens, seconds, truncated)
+
+    def _keep(self, text: str) -> str:
+        self.texts.append(text)
+        return text
+
+    def _whole(self, data: bytes) -> str:
+        try:
+            return self._take_whole(json.loads(data))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise NotAModelError from None
+
+    @abstractmethod
+    async def _open(self, client: Any, body: Body) -> Any: ...
+
+    @abstractmethod
+    def _take(self, event: dict[str, Any]) -> str: ...
+
+    @abstractmethod
+    def _take_whole(self, answer: dict[str, Any]) -> str: ...
+
+
+def _count(value: object, otherwise: int | None) -> int | None:
+    return value if type(value) is int else otherwise
+
+
+class ChatCompletions(Reading):
+    async def _open(self, client: Any, body: Body) -> Any:
+        create = client.chat.completions.create
+        try:
+            return await create(**body, stream=True, stream_options={"include_usage": True})
+        except Exception as error:
+            if getattr(error, "status_code", 0) not in (400, 422) or "stream_options" not in str(error):
+                raise
+        return await create(**body, stream=True)
+
+    def _take(self, event: dict[str, Any]) -> str:
+        usage = event.get("usage") or {}
+        self.input_tokens = _count(usage.get("prompt_tokens"), self.input_tokens)
+        self.output_tokens = _count(usage.get("completion_tokens"), self.output_tokens)
+        choice = (event.get("choices") or [{}])[0]
+        delta = choice.get("delta") or choice.get("message") or {}
+        for call in delta.get("tool_calls") or ():
+            function = call.get("function") or {}
+            # Some servers number every call 0, or none; a new id then starts a call.
+            same = [key for key in self.calls if isinstance(key, tuple) and key[0] == call.get("index")]
+            known = same and (call.get("id") or same[-1][1]) == same[-1][1]
+            parts = self.calls.setdefault(same[-1] if known else (call.get("index"), call.get("id")), ["", ""])
+            arguments = function.get("arguments") or ""
+            parts[0] = parts[0] or function.get("name") or ""
+            parts[1] += arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+        self.stop = choice.get("finish_reason") or self.stop
+        return str(delta.get("content") or delta.get("refusal") or "")
+
+    def _take_whole(self, answer: dict[str, Any]) -> str:
+        self.stop = answer["choices"][0].get("finish_reason") or "stop"
+        return self._take(answer)
+
+
+class Messages(Reading):
+    async def _open(self, client: Any, body: Body) -> Any:
+        # The client has no parameter for a temperature, which older models still take.
+        known = {key: value for key, value in body.items() if key != "temperature"}
+        extra = {key: value for key, value in body.items() if key not in known}
+        return await client.messages.create(**known, stream=True, extra_body=extra)
+
+    def _take(self, event: dict[str, Any]) -> str:
+        usage = (event.get("message") or event).get("usage") or {}
+        if type(usage.get("input_tokens")) is int:
+            kinds = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+            self.input_tokens = max(self.input_tokens or 0, sum(usage.get(kind) or 0 for kind in kinds))
+        self.output_tokens = _count(usage.get("output_tokens"), self.output_tokens)
+        block, delta, index = event.get("content_block") or {}, event.get("delta") or {}, event.get("index")
+        if block.get("type") == "tool_use":
+            arguments = json.dumps(block["input"], ensure_ascii=False) if block.get("input") else ""
+            self.calls[index] = [block["name"], arguments]
+        if index in self.calls:
+            self.calls[index][1] += delta.get("partial_json") or ""
+        self.stop = delta.get("stop_reason") or self.stop
+        return str(block.get("text") or delta.get("text") or "")
+
+    def _take_whole(self, answer: dict[str, Any]) -> str:
+        events = [{"index": index, "content_block": block} for index, block in enumerate(answer["content"])]
+        self.stop = answer.get("stop_reason") or "end_turn"
+        return "".join(map(self._take, [{"message": answer}, *events]))
+
+
+READINGS: dict[str, type[Reading]] = {"openai": ChatCompletions, "anthropic": Messages}
