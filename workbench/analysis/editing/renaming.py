@@ -84,45 +84,37 @@ def _update_includes(
     def place(offset: int) -> str:
         return f"{source.path}:{line_at(source.text, offset)}"
 
+    def loses_its_file(name: str) -> str | None:
+        """The file's new path, if the name would no longer lead to it."""
+        target = before.resolve(name, tree) or ""
+        moved = moved_path(target, old, new)
+        return moved if moved != target and moved not in after.candidates(name) else None
+
     for start, end, name in _written_names(source):
-        target = before.resolve(name, tree)
-        if (
-            target is None
-            or not within(target, old)
-            or (moved := moved_path(target, old, new)) in after.candidates(name)
-        ):
+        if (moved := loses_its_file(name)) is None:
             continue
-        if renamed := _name_for(moved, after):
-            plan.edits.append(
-                TextEdit(source.path, start, end, renamed.replace(source.text[end], "\\" + source.text[end]))
-            )
+        if renamed := after.name_of(moved):
+            quote = source.text[end]
+            plan.edits.append(TextEdit(source.path, start, end, renamed.replace(quote, "\\" + quote)))
         else:
             plan.doubts.append(tr("{place} includes it, and no include can reach the new place.", place=place(start)))
-    includes = [include for include in source.outline.includes if include.patterns]
-    moving = [name for path in tree.paths() if includes and within(path, old) and (name := before.name_of(path))]
-    for include in includes:
-        reached = (name for name in moving if any(fnmatchcase(name, pattern) for pattern in include.patterns))
-        if any(
-            moved_path(before.resolve(name, tree) or "", old, new) not in after.candidates(name) for name in reached
-        ):
-            where = place(source.tag(include.site).start)
-            plan.doubts.append(tr("{place} computes its name, and has to be changed by hand.", place=where))
-
-
-def _name_for(path: str, names: Names) -> str | None:
-    """The innermost mount names a file best: a plugin rather than the folder that holds all plugins."""
-    innermost = sorted(names.mounts, key=lambda mount: (not mount[0], -len(mount[1]) * bool(mount[0])))
-    return Names(tuple(innermost)).name_of(path)
+    for include in source.outline.includes:
+        for pattern in include.patterns:
+            names = (before.name_of(path) or "" for path in tree.paths() if within(path, old))
+            if any(fnmatchcase(name, pattern) and loses_its_file(name) for name in names):
+                where = place(source.tag(include.site).start)
+                plan.doubts.append(tr("{place} computes its name, and has to be changed by hand.", place=where))
 
 
 def _written_names(source: Source) -> Iterator[tuple[int, int, str]]:
     text, dialect = source.text, source.dialect
+    tags: list[tuple[int, int, tuple[str, ...] | None]]
     if source.error:
         # A template that doesn't parse has no outline, and its includes still have to follow.
         pattern = re.escape(dialect.block_start_string) + INCLUDING + ".*?" + re.escape(dialect.block_end_string)
         tags = [(*tag.span(), None) for tag in re.finditer(pattern, text)]
     else:
-        tags = [(*source.tag(include.site)[1:], include.names) for include in source.outline.includes]  # type: ignore[misc]
+        tags = [(*source.tag(include.site)[1:], include.names) for include in source.outline.includes]
     for start, end, known in tags:
         for string in _STRING.finditer(text, start, end):
             if known is None or string[0][1:-1] in known:
@@ -169,7 +161,6 @@ def _holds_path(words: list[str]) -> bool:
     return (
         words[-1] in _PATH_KEYS
         or words == ["personas", "default"]
-        or (words[-2:-1] == ["records"]
-        and len(words) == 4)
+        or (words[-2:-1] == ["records"] and len(words) == 4)
         or (words[0] == "checks" and words[-1] in _CHECK_KEYS)
     )

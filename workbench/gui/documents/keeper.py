@@ -1,6 +1,6 @@
 """Sees that no text is lost: writes drafts, and tells the user of each failed save and each conflict."""
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.errors import WorkbenchError
 from workbench.gui.documents.document import Document
@@ -17,7 +17,9 @@ _settle_conflict = lazy("workbench.gui.documents.conflict:settle_conflict")
 
 
 class Keeper(QObject):
-    """`latest` is the document that got unsaved text last."""
+    """`latest` is the document that got unsaved text last. `draft_settled`: an old draft was restored or discarded."""
+
+    draft_settled = Signal()
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)

@@ -6,16 +6,39 @@ from workbench.errors import WorkbenchError
 from workbench.gui.documents.keeper import keeper_of
 from workbench.gui.features import lazy
 from workbench.gui.model import Model
-from workbench.gui.requests import Notice
+from workbench.gui.widgets.banner import Banner
 from workbench.history.drafts import Draft, LeftDrafts, digest, set_aside
 from workbench.i18n import tr, trn
 
 _review = lazy("workbench.gui.documents.review:DraftsDialog")
 
 
-def offer_drafts(model: Model) -> None:
-    """At the start. Drafts stay where they are until the user restores or discards them."""
-    model.jobs.io.run("left-drafts", keeper_of(model).box.left_behind, model.disk, done=partial(_offer, model))
+class DraftsBanner(Banner):
+    """Drafts stay where they are, and are offered at each start, until the user restores or discards them."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(closable=True, narrow=True)
+        self._model, self._keeper = model, keeper_of(model)
+        model.started.connect(self._look)
+        self._keeper.draft_settled.connect(self._look)
+
+    def _look(self) -> None:
+        self.hide()
+        self._model.jobs.io.run(self, self._keeper.box.left_behind, self._model.disk, done=self._offer, owner=self)
+
+    def _offer(self, left: LeftDrafts) -> None:
+        model = self._model
+        for error in left.errors[:1]:
+            model.report(error)
+        if paths := list(dict.fromkeys(draft.path for draft in left.drafts)):
+            text = trn(
+                "Unsaved edits to {n} file were kept from last time: {files}",
+                "Unsaved edits to {n} files were kept from last time: {files}",
+                len(paths),
+                files=", ".join(map(model.project.label, paths[:4])) + ", …" * (len(paths) > 4),
+            )
+            actions = (tr("Restore"), partial(_restore_all, model)), (tr("Review…"), partial(review_drafts, model))
+            self.show_message(text, "warning", actions)
 
 
 def review_drafts(model: Model) -> None:
@@ -37,26 +60,14 @@ def restore(model: Model, draft: Draft) -> None:
     # The old draft goes only once this window's own is on disk.
     keeper.box.keep(keeper.unsaved())
     draft.remove()
+    keeper.draft_settled.emit()
     model.reveal(draft.path, document.change.start)
 
 
 def discard(model: Model, draft: Draft) -> None:
     set_aside(model.folder, draft.path, draft.text)
     draft.remove()
-
-
-def _offer(model: Model, left: LeftDrafts) -> None:
-    for error in left.errors[:1]:
-        model.report(error)
-    if paths := list(dict.fromkeys(draft.path for draft in left.drafts)):
-        text = trn(
-            "Unsaved edits to {n} file were kept from last time: {files}",
-            "Unsaved edits to {n} files were kept from last time: {files}",
-            len(paths),
-            files=", ".join(map(model.project.label, paths[:4])) + ", …" * (len(paths) > 4),
-        )
-        actions = (tr("Restore"), partial(_restore_all, model)), (tr("Review…"), partial(review_drafts, model))
-        model.notify(Notice(text, "info", actions))
+    keeper_of(model).draft_settled.emit()
 
 
 def _restore_all(model: Model) -> None:

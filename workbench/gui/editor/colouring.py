@@ -59,7 +59,7 @@ class Colouring(QObject):
         dimmed = [
             (max(low, start) - start, min(high, end) - start, "") for low, high in self.marks.left_out_in(start, end)
         ]
-        marked = [
+        marked: list[_Stretch] = [
             (max(mark.start, start) - start, min(mark.end, end) - start, mark.finding.severity)
             for mark in self.marks.marks_in(start, end)
         ]

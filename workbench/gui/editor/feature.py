@@ -22,7 +22,7 @@ FEATURE = Feature(
         BarItem(lazy("workbench.gui.documents.watch:WatchStatus"), 800, right=True),
         BarItem(lazy("workbench.gui.editor.status:EncodingStatus"), 900, right=True),
     ),
-    services=(lazy("workbench.gui.documents.watch:watch_of"), lazy("workbench.gui.documents.recovery:offer_drafts")),
+    services=(lazy("workbench.gui.documents.watch:watch_of"),),
     commands=(
         _row("file.new", mark("New file…"), 200, "files.actions:new_file", "Ctrl+N"),
         _row("file.save", mark("Save"), 210, "save", "Ctrl+S"),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QTextEdit, QWidget
 
 from workbench.analysis.editing.searching import Match, find_matches
@@ -58,6 +58,8 @@ class FindBar(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._search(self._light))
         self.fields.changed.connect(lambda: self._search(partial(self._go, 0)))
+        self.fields.field.returnPressed.connect(self._enter)
+        self.fields.replacement.returnPressed.connect(self.replace)
         editor.text_changed.connect(self._search_soon)
         theme.signals.changed.connect(self._search_soon)
         self.error.hide()
@@ -89,13 +91,8 @@ class FindBar(QWidget):
     def replace_all(self) -> None:
         self._search(self._replace_each)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            super().keyPressEvent(event)
-        elif self.fields.replacement.hasFocus():
-            self.replace()
-        else:
-            self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+    def _enter(self) -> None:
+        self.step(-1 if QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
 
     def _search_soon(self) -> None:
         if not self.isHidden():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QToolButton, 
 
 from workbench.analysis.editing.paths import moved_path
 from workbench.errors import WorkbenchError
-from workbench.gui.documents.keeper import keeper_of
+from workbench.gui.documents.recovery import DraftsBanner
 from workbench.gui.editor.source import SourceView
 from workbench.gui.editor.surface import WRAP
 from workbench.gui.editor.tabs import FileTabs
@@ -31,7 +31,6 @@ class EditorPane(QWidget):
         self._model = model
         self._closed: list[str] = []
         styled(self, surface="base")
-        keeper_of(model)
         self.tabs = FileTabs(model)
         self.view = SourceView(model)
         self.editor = self.view.editor
@@ -47,7 +46,7 @@ class EditorPane(QWidget):
         listing = IconButton("more", tr("Open files"))
         listing.setMenu(live_menu(listing, self._list_tabs))
         listing.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        column(self, PaneHeader(self.tabs, listing), self._pages)
+        column(self, PaneHeader(self.tabs, listing), DraftsBanner(model), self._pages).setStretchFactor(self._pages, 1)
         self.setFocusProxy(self.editor)
 
         self.tabs.currentChanged.connect(self._show_current)
