@@ -140,3 +140,14 @@ def test_a_git_commit_restores_prompt_files_only_and_leaves_the_repository_alone
     (folder / "app.py").write_text("new")
     versions_of(folder).restore("HEAD")
     assert contents(folder) == expected
+
+
+def test_a_new_name_for_an_old_file_never_gets_that_file_deleted(make_folder):
+    folder = make_folder({"system.j2": '{% include "real/a.md" %}{% include "b.md" %}', "real/a.md": "A", "b.md": "B"})
+    versions_of(folder).save("one")
+    (folder / "alias").symlink_to("real")
+    (folder / "b.md").rename(folder / "moved.md")
+    (folder / "b.md").symlink_to("moved.md")
+    (folder / "system.j2").write_text('{% include "alias/a.md" %}{% include "moved.md" %}')
+    versions_of(folder).restore("one")
+    assert [(folder / path).read_text() for path in ("real/a.md", "b.md")] == ["A", "B"]

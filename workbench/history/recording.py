@@ -1,7 +1,7 @@
 """Which files a version holds, and taking one."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from workbench.errors import WorkbenchError
@@ -64,8 +64,11 @@ def record(
         latest = history.latest()
         held = history.blobs(latest)
         files = keepable(tree, {*paths, *held, MANIFEST})
-        unreadable = {path for path in held.keys() - files.keys() if tree.exists(path)}
-        others = {*tree.paths(), *unreadable} - files.keys()
+
+        def others() -> Iterator[str]:
+            """Walks the whole folder, so only a version that is really written asks for it."""
+            yield from {*tree.paths(), *filter(tree.exists, held)} - files.keys()
+
         if latest is None and kind in ("saved", "outside"):
             kind = "opened"
-        return history.commit(files, others, kind, name=name, source=source, always=always)
+        return history.commit(files, others(), kind, name=name, source=source, always=always)

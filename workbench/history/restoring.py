@@ -53,6 +53,9 @@ def plan_restore(
         remedy = suggestion(path, target.paths())
         raise UsageError(tr("That version doesn't hold this file."), remedy, file=path)
     current = keepable(disk, wanted)
+    # Through a link, or where case doesn't count, a new path can be another name for a file that must stay.
+    staying = {_identity(disk, path) for path in current}
+    gone = [path for path in gone if disk.locate(path) == disk.root / path and _identity(disk, path) not in staying]
     plan: dict[str, bytes | None] = {path: data for path, data in wanted.items() if current.get(path) != data}
     return dict(sorted({**plan, **dict.fromkeys(gone)}.items()))
 
@@ -98,6 +101,14 @@ def restore(
         record(history, paths, "restored", source=source)
     written = tuple(path for path, data in plan.items() if data is not None)
     return Restored(written, tuple(path for path in plan if path not in written), before)
+
+
+def _identity(disk: DiskTree, path: str) -> object:
+    try:
+        status = disk.locate(path).stat()
+    except OSError:
+        return path
+    return (status.st_dev, status.st_ino) if status.st_ino else path
 
 
 def _put(disk: DiskTree, path: str, data: bytes | None) -> None:

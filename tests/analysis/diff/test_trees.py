@@ -133,4 +133,12 @@ def test_the_window_lists_each_entry_but_not_the_fragments():
     old = tree({"review.j2": "Review {{ x }}."})
     new = tree({"review.j2": "Review {{ x }} twice.", "plan.j2": "Plan {{ x }}."})
     summaries = {each.label: each.summary for each in survey(old, new, Selection())}
-    assert summaries == {"system.j2": "", "review.j2": "+1 token", "plan.j2": "added"}
+    assert summaries == {"system.j2": "", "review.j2": "+2 tokens", "plan.j2": "added"}
+
+
+def test_an_edit_that_changes_the_ranking_still_compares_one_entry_with_itself():
+    base = {"east.j2": "East {{ x }}.\n" * 5, "west.j2": "West {{ x }}.\n"}
+    old, new = tree(base=base), tree({"west.j2": "West {{ x }}.\n" * 50}, base)
+    assert compare_sides(Side(old, Selection()), Side(new, Selection())).entries == ("west.j2", "west.j2")
+    (found,) = compare_combinations(old, new, Selection())
+    assert found.sections[0].diff.texts[0] == "West ."

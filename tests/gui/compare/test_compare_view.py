@@ -9,6 +9,8 @@ from tests.gui.driving import choose, click, dialog, labels, menu_items, settle,
 from tests.history.keeping import commit, contents, git, needs_git, versions_of
 from workbench.gui.compare.view import CompareView
 from workbench.gui.requests import CompareRequest, CompareSide
+from workbench.history.recording import record
+from workbench.history.store import History
 
 FILES = {
     "workbench.yaml": "format: 1\nmodes: {role: [lead, aide, guest]}\n",
@@ -36,6 +38,11 @@ def follow(window, view, title):
     box = next(box for box, text, _ in view.canvas.links if text == title)
     QTest.mouseClick(view.canvas.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
     settle(window)
+
+
+def pick(rows, title):
+    index = rows.model().index([entry.title for entry in rows.entries].index(title))
+    QTest.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=rows.visualRect(index).center())
 
 
 def changes(view):
@@ -89,7 +96,7 @@ def test_the_last_change_is_shown_with_its_combinations_and_source(edited):
         ("lead", "+2 tokens"),
         ("aide", "+2 tokens"),
     ]
-    view.combinations.list.setCurrentRow(1)
+    pick(view.combinations.list, "aide")
     settle(edited)
     assert edited.model.assembly.text.startswith("Hello aide.")
     press(edited, "guest")
@@ -109,8 +116,7 @@ def test_one_change_is_restored_and_undone(edited):
 
 def test_a_whole_version_is_restored_and_undone_with_its_unsaved_edits(folder, edited):
     view, documents = compare(edited), edited.model.documents
-    rows = view.versions.list
-    QTest.mouseClick(rows.viewport(), Qt.MouseButton.LeftButton, pos=rows.visualItemRect(rows.item(2)).center())
+    pick(view.versions.list, "First opened")
     documents.create("new.md", "New.")
     documents.open("system.j2").set_text("{% include 'new.md' %}")
     documents.save("system.j2")
@@ -194,7 +200,18 @@ def test_a_git_branch_and_a_removed_combination_can_be_picked(folder, open_windo
     next(action for text, action in branches.items() if text.startswith("main")).trigger()
     settle(window)
     assert [(row.title, row.figure) for row in view.combinations.list.entries] == [("guest", "removed")]
-    view.combinations.list.setCurrentRow(0)
+    pick(view.combinations.list, "guest")
     settle(window)
     assert changes(view) == [(["Hello", "guest."], [])]
     assert "lacks this combination" in labels(view)
+
+
+def test_a_version_that_runs_away_can_still_be_read_as_source(folder, open_window):
+    (folder / "rules.md").write_text("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
+    record(History(folder), FILES, "manual", name="runaway")
+    (folder / "rules.md").write_text(RULES)
+    window = open_window(folder)
+    view = compare(window)
+    assert "longer than the limit" in labels(view)
+    press(window, "Source files")
+    assert [section.path for section in view.canvas.sections] == ["rules.md"]

@@ -98,6 +98,8 @@ def compare_sides(old: Side, new: Side) -> Comparison:
     """Each tree renders with its own includes and settings, and passes over choices that it doesn't offer."""
     projects = project_of(old.tree, old.selection), project_of(new.tree, new.selection)
     chosen = effective(projects[0], old.selection), effective(projects[1], new.selection)
+    if chosen[0].entry is None and chosen[1].entry is None and (entry := _shared_entry(*projects)):
+        chosen = replace(chosen[0], entry=entry), replace(chosen[1], entry=entry)
     before = _render(old.tree, None if old.absent else chosen[0])
     after = _render(new.tree, None if new.absent else chosen[1])
     origins = Origins(old.tree, new.tree, lambda path: projects[path in projects[1].files].label(path))
@@ -119,6 +121,7 @@ def compare_combinations(
 ) -> Iterator[CombinationDiff]:
     """Every combination of either tree. A mode that `selection` gives a value is pinned; `extra` names more axes."""
     projects = project_of(old, selection), project_of(new, selection)
+    selection = replace(selection, entry=selection.entry or _shared_entry(*projects))
     offered = [{axis.name for axis in optional_axes(project) + mode_axes(project)} for project in projects]
     # An axis that neither tree has is left in, for `combinations` to refuse.
     before, after = (
@@ -145,6 +148,14 @@ def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -
         for project in projects
     )
     return _compare(old, new, before, after, selection.tokenizer, detailed)
+
+
+def _shared_entry(old: Project, new: Project) -> str | None:
+    """An edit can change which entry ranks best. Unless a tree names its own, both render the new tree's."""
+    if any(not each.entries or each.entry_mode or (each.manifest and each.manifest.entry) for each in (old, new)):
+        return None
+    reranked = old.entries[0] != new.entries[0] and old.entries[0] in new.entries and new.entries[0] in old.entries
+    return new.entries[0] if reranked else None
 
 
 def _entries(projects: Sequence[Project], chosen: str | None) -> list[str]:

@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import theme
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import styled
 
+Index = QModelIndex | QPersistentModelIndex
+
+_TOP = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -28,42 +40,59 @@ class Entry:
     tip: str = ""
 
 
-class EntryList(QListWidget):
+class _Rows(QAbstractListModel):
+    entries: Sequence[Entry] = ()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        entry = self.entries[index.row()]
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return ", ".join(filter(None, (entry.title, entry.detail, entry.figure)))
+        return tooltip(entry.tip or entry.title) if role == Qt.ItemDataRole.ToolTipRole else None
+
+
+class EntryList(QListView):
     """`picked(key)` comes from the user only."""
 
     picked = Signal(str)
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.entries: Sequence[Entry] = ()
+        self._rows = _Rows(self)
+        self.setModel(self._rows)
         self.setAccessibleName(name)
         styled(self, surface="window")
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_Delegate(self))
-        self.itemSelectionChanged.connect(self._selected)
+        self.selectionModel().selectionChanged.connect(self._selected)
         self.clicked.connect(self._selected)
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self._rows.entries
+
+    @property
+    def key(self) -> str:
+        chosen = self.selectedIndexes()
+        return self.entries[chosen[0].row()].key if chosen else ""
 
     def set_entries(self, entries: Sequence[Entry], current: str = "") -> None:
         with QSignalBlocker(self):
             if entries != self.entries:
-                self.entries, top = entries, self.verticalScrollBar().value()
-                self.clear()
-                for entry in entries:
-                    item = QListWidgetItem(", ".join(filter(None, (entry.title, entry.detail, entry.figure))), self)
-                    item.setToolTip(tooltip(entry.tip or entry.title))
+                top = self.verticalScrollBar().value()
+                self._rows.beginResetModel()
+                self._rows.entries = entries
+                self._rows.endResetModel()
                 self.doItemsLayout()
                 self.verticalScrollBar().setValue(top)
             row = next((row for row, entry in enumerate(entries) if entry.key == current), -1)
             if row < 0:
                 self.clearSelection()
             elif current != self.key:
-                self.setCurrentRow(row)
-
-    @property
-    def key(self) -> str:
-        chosen = self.selectedIndexes()
-        return self.entries[chosen[0].row()].key if chosen else ""
+                self.setCurrentIndex(self._rows.index(row))
 
     def _selected(self) -> None:
         if self.key:
@@ -75,13 +104,11 @@ class _Delegate(QStyledItemDelegate):
         super().__init__(owner)
         self._owner = owner
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._owner.fontMetrics().height()
         return QSize(60, 2 * line + 18 if self._owner.entries[index.row()].detail else line + 10)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, small = self._owner.entries[index.row()], theme.small_font()
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
@@ -112,4 +139,4 @@ class _Delegate(QStyledItemDelegate):
 def _write(painter: QPainter, area: QRect, text: str, font: QFont, token: str, align: Qt.AlignmentFlag) -> None:
     painter.setFont(font)
     painter.setPen(theme.colour(token))
-    painter.drawText(area, align, QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width()))
+    painter.drawText(area, align, QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, area.width()))

@@ -37,7 +37,7 @@ def restore_change(model: Model, edits: Sequence[TextEdit]) -> None:
         else:
             model.notify(Notice(tr("The file has been edited since. Use Undo in the editor."), "warning"))
 
-    text = tr("Restored a change in {file}. It isn't saved yet.", file=model.project.label(document.path))
+    text = tr("Restored a change in {file}, as an unsaved edit.", file=model.project.label(document.path))
     model.notify(Notice(text, actions=((tr("Save"), lambda: model.documents.save(document.path)), (tr("Undo"), undo))))
 
 

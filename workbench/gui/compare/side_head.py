@@ -11,7 +11,7 @@ from workbench.analysis.diff.renders import Size
 from workbench.gui.diff.picker import ElidedMenuButton, TreePicker
 from workbench.gui.model import Model
 from workbench.gui.widgets.buttons import add_item
-from workbench.gui.widgets.labels import ElidedLabel, tooltip
+from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row
 from workbench.i18n import tr, trn
 from workbench.stack import choices
@@ -34,8 +34,8 @@ class SideHead(QWidget):
         self.tree = TreePicker(model, tree_name, flat=True)
         self.tree.setStyleSheet("QPushButton { font-weight: 600; }")
         self.combination = ElidedMenuButton(combination_name, self._fill, flat=True)
-        self.tokens = ElidedLabel("", "muted")
-        row(self, self.tree, self.combination, self.tokens, margins=(6, 5, 8, 5), gap=2).setStretch(2, 1)
+        self.tokens = Label("", "muted")
+        row(self, self.tree, self.combination, self.tokens, None, margins=(6, 5, 8, 5), gap=2)
         self.combination.hide()
 
     def show_selection(self, project: Project, selection: Selection, entry: str, own: bool) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -48,6 +48,7 @@ class ElidedMenuButton(MenuButton):
         self.title = title
         self.setToolTip(tooltip(title))
         self.setAccessibleDescription(title)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.updateGeometry()
         self._elide()
 
@@ -62,7 +63,7 @@ class ElidedMenuButton(MenuButton):
 
     def _elide(self) -> None:
         room = (self.width() if self.isVisible() else self.sizeHint().width()) - 34
-        self.set_text(self.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, room))
+        self.set_text(self.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideMiddle, room))
 
 
 class TreePicker(ElidedMenuButton):
