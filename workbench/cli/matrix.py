@@ -2,11 +2,13 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 
 from workbench.analysis.combinations import axes_of
 from workbench.analysis.matrix import export
 from workbench.analysis.matrix.layout import Grid
-from workbench.analysis.matrix.sweep import export_job, survey
+from workbench.analysis.matrix.surveying import TokenCounter, survey
+from workbench.analysis.matrix.sweep import export_job
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 
@@ -24,10 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target = options.open_target(args)
-    workspace, tree = target.workspace, target.tree
-    axes = axes_of(target.project, target.selection, args.axis)
-    matrix, coverage = survey(workspace, tree, target.selection, axes, args.format == "html", args.format != "csv")
+    with nullcontext() if args.format == "html" else TokenCounter(args.tokenizer) as counter:
+        target = options.open_target(args)
+        workspace, tree = target.workspace, target.tree
+        axes = axes_of(target.project, target.selection, args.axis)
+        matrix, coverage = survey(workspace, tree, target.selection, axes, counter, with_coverage=args.format != "csv")
     errors = list(dict.fromkeys(cell.error for cell in matrix.cells if cell and cell.error))
     if misuse := next((error for error in errors if error.rule == "usage"), None):
         raise options.failure(misuse)

@@ -2,17 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 
 from workbench import limits
 from workbench.analysis.matrix.renders import Render, render_of
-from workbench.analysis.matrix.sweep import failed_cell, new_stamp, skipped
+from workbench.analysis.matrix.sweep import Depth, failed_cell, new_stamp, skipped
 from workbench.analysis.matrix.table import Cell, Matrix, Part, PartKind
 from workbench.errors import WorkbenchError
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
+from workbench.stack.assemble import assemble
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.counting import count_assembly
+from workbench.stack.discovery import discover
 from workbench.stack.project import MANIFEST
 from workbench.stack.selection import Selection
 from workbench.tokens import count
@@ -24,14 +25,24 @@ _REPORT_CHARS = 4_000_000
 class CellMaker:
     """A `barred` file is emptied, and a cell that would have read it fails."""
 
-    def __init__(self, tree: Tree, detailed: bool, wary: bool, barred: Sequence[Finding]) -> None:
-        self._tree, self._wary, self._barred = tree, wary, barred
+    def __init__(self, tree: Tree, depth: Depth, wary: bool, barred: Sequence[Finding]) -> None:
+        self._tree, self._depth, self._barred = tree, depth, barred
+        self._seconds = _WARY_SECONDS if wary else None
         self._safe = OverlayTree(tree, {finding.file: "" for finding in barred if finding.file}) if barred else tree
-        self._derive = detailed_cell if detailed else plain_cell
+        self._derive = detailed_cell if depth is Depth.DETAILED else plain_cell
+        self._texts: dict[str, str] = {}
+
+    def take_texts(self) -> dict[str, str]:
+        texts, self._texts = self._texts, {}
+        return texts
 
     def remembered(self, selection: Selection) -> Cell | None:
-        """The cell, if it takes no render."""
+        """The cell, if it takes no render. Discovery happens here, under the full time limit."""
         try:
+            discover(self._safe, selection)
+            if self._depth is Depth.UNCOUNTED:
+                discover(self._tree, selection)
+                return None
             render = render_of(self._tree, selection)
         except WorkbenchError as error:
             return failed_cell(error.finding)
@@ -39,19 +50,21 @@ class CellMaker:
         return render.fact(known) if known else None
 
     def make(self, selection: Selection) -> Cell:
-        try:
-            render = render_of(self._safe, selection)
-            with limits.timed("", _WARY_SECONDS) if self._wary else nullcontext():
-                reads = render.assembly.reads
-            if self._barred:
-                # Emptying a file may have changed which entry ranks first.
-                moved = render.project.entries[:1] != render_of(self._tree, selection).project.entries[:1]
-                for runaway in self._barred:
-                    if moved or not runaway.file or runaway.file in reads:
-                        return failed_cell(skipped(runaway))
+        render = None if self._depth is Depth.UNCOUNTED else render_of(self._safe, selection)
+        with limits.timed("", self._seconds):
+            assembly = render.assembly if render else assemble(self._safe, selection)
+        for runaway in self._barred:
+            # Emptying a file may have changed which entry ranks first.
+            moved = discover(self._safe, selection).entries[:1] != discover(self._tree, selection).entries[:1]
+            if moved or not runaway.file or runaway.file in assembly.reads:
+                return failed_cell(skipped(runaway))
+        if assembly.error and not render:
+            return failed_cell(assembly.error)
+        if render:
             return render.fact(self._derive)
-        except WorkbenchError as error:
-            return failed_cell(error.finding)
+        cell = _cell(assembly, 0, (), ())
+        self._texts[cell.sha256] = assembly.text
+        return cell
 
 
 def plain_cell(render: Render) -> Cell:

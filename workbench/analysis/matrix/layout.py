@@ -18,7 +18,6 @@ from workbench.stack.assembly import Assembly
 from workbench.stack.choices import mode_value
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
-from workbench.stack.values import lookup
 
 _MOST_COLUMNS = 6
 
@@ -137,5 +136,8 @@ def _current(project: Project, selection: Selection, assembly: Assembly, axis: A
             return project.label(selection.persona or assembly.persona or "")
         case "entry":
             return project.label(selection.entry or next(iter(project.entries), ""))
+    # That module brings YAML with it, which would hold up the start of the command line's worker.
+    from workbench.stack.values import lookup
+
     value = selection.values.get(axis.name, lookup(assembly.values, axis.name))
     return (ON if value else OFF) if axis.kind == "switch" else str(value)

@@ -116,7 +116,8 @@ class Store:
         return Render(self, tree, selection)
 
     def moment(self, tree: Tree) -> _Moment:
-        moment = self._moments[tree.key] = self._moments.pop(tree.key, None) or _Moment(tree)
+        known = self._moments.pop(tree.key, None)
+        moment = self._moments[tree.key] = known or _Moment(tree)
         if len(self._moments) > _MOMENTS:
             del self._moments[next(iter(self._moments))]
         return moment

@@ -1,33 +1,39 @@
 """One pass over all combinations: the job that the worker runs, and the state that its caller keeps.
 
-A runaway template kills the worker. The caller then marks that cell, and runs the job again from the next.
+A runaway template kills the worker. The caller then runs the rest again warily, one cell at a time and under a
+short limit, and so learns which cells to mark.
 """
 
 import json
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import ParamSpec, Protocol, TypeVar
+from enum import IntEnum
 
 from workbench.analysis.combinations import Axis, check_count, combination_at, count_of
-from workbench.analysis.coverage import Coverage, measure
+from workbench.analysis.coverage import Coverage
 from workbench.analysis.matrix.layout import Grid
 from workbench.analysis.matrix.table import Cell, Matrix
-from workbench.errors import LimitError, WorkbenchError
+from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.selection import Selection
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _BATCH_SECONDS = 0.03
 # A file that has run away this often is not run again in the same pass.
-_STRIKES = 3
+_STRIKES = 2
+_MOST_RUNAWAYS = 6
+
+
+class Depth(IntEnum):
+    """How much a cell holds. An `UNCOUNTED` one isn't remembered, and its text is handed on to be counted."""
+
+    UNCOUNTED = 0
+    PLAIN = 1
+    DETAILED = 2
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Order:
     tree: Tree
     selection: Selection
     axes: tuple[Axis, ...]
-    detailed: bool = False
+    depth: Depth = Depth.PLAIN
     start: int = 0
     known: frozenset[bytes] = frozenset()
     wary: bool = False
@@ -49,29 +55,33 @@ class Order:
 
 @dataclass(frozen=True)
 class Batch:
-    """All cells before `done` are up to date. A cell that the caller holds already is given by its stamp."""
+    """All cells before `done` are up to date. A cell that the caller holds already is given by its stamp.
+
+    `texts` are those of uncounted cells, by their `sha256`.
+    """
 
     done: int
     cells: Mapping[int, Cell | bytes]
+    texts: Mapping[str, str]
 
 
 def render_cells(order: Order) -> Iterator[Batch]:
-    """Yields before every render, so that the caller knows which cell to blame if the worker dies."""
+    """Yields at once, and then often enough for other jobs to get their turn. A wary pass yields before each render."""
     # The window imports this module to name the job, so only the worker imports the engine.
     from workbench.analysis.matrix.cells import CellMaker
 
-    maker = CellMaker(order.tree, order.detailed, order.wary, order.barred)
+    maker = CellMaker(order.tree, order.depth, order.wary, order.barred)
     fresh: dict[int, Cell | bytes] = {}
-    due = time.monotonic() + _BATCH_SECONDS
+    due = 0.0
     for index in range(order.start, count_of(order.axes)):
         selection = combination_at(order.axes, order.selection, index).selection
         cell = maker.remembered(selection)
-        if cell is None or time.monotonic() > due:
-            yield Batch(index, fresh)
+        if (cell is None and order.wary) or time.monotonic() > due:
+            yield Batch(index, fresh, maker.take_texts())
             fresh, due = {}, time.monotonic() + _BATCH_SECONDS
         cell = cell or maker.make(selection)
         fresh[index] = cell.stamp if cell.stamp in order.known else cell
-    yield Batch(count_of(order.axes), fresh)
+    yield Batch(count_of(order.axes), fresh, maker.take_texts())
 
 
 def export_job(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
@@ -99,14 +109,14 @@ class Sweep:
         tree: Tree,
         selection: Selection,
         axes: tuple[Axis, ...],
-        detailed: bool = False,
+        depth: Depth = Depth.PLAIN,
         earlier: "Sweep | None" = None,
     ) -> None:
         check_count(axes)
-        self.tree, self.selection, self.axes, self.detailed = tree, selection, axes, detailed
+        self.tree, self.selection, self.axes, self.depth = tree, selection, axes, depth
         self.done = 0
         self.runaways: list[Finding] = []
-        self._wary: bool = bool(earlier and (earlier.runaways or (earlier._wary and not earlier.finished)))
+        self.wary: bool = bool(earlier and (earlier.runaways or (earlier.wary and not earlier.finished)))
         self._held: dict[bytes, Cell] = {cell.stamp: cell for cell in earlier.cells if cell} if earlier else {}
         same = earlier is not None and earlier.axes == axes
         self.cells: list[Cell | None] = list(earlier.cells) if earlier and same else [None] * count_of(axes)
@@ -116,11 +126,11 @@ class Sweep:
     def finished(self) -> bool:
         return self.done == len(self.cells)
 
-    def covers(self, tree: Tree, selection: Selection, axes: tuple[Axis, ...], detailed: bool = False) -> bool:
+    def covers(self, tree: Tree, selection: Selection, axes: tuple[Axis, ...], depth: Depth = Depth.PLAIN) -> bool:
         """Whether this pass gives all that a new one would."""
         # In Python 1 == True, but they print differently.
         same = selection == self.selection and repr(selection.values) == repr(self.selection.values)
-        return same and tree.key == self.tree.key and axes == self.axes and self.detailed >= detailed
+        return same and tree.key == self.tree.key and axes == self.axes and self.depth >= depth
 
     def matrix(self) -> Matrix:
         return Matrix(self.axes, self.selection, tuple(self.cells))
@@ -129,8 +139,8 @@ class Sweep:
         self._started = False
         strikes = Counter(finding.file for finding in self.runaways)
         barred = {finding.file: finding for finding in self.runaways if strikes[finding.file] >= _STRIKES}
-        known, wary = frozenset(self._held), self._wary or bool(self.runaways)
-        return Order(self.tree, self.selection, self.axes, self.detailed, self.done, known, wary, (*barred.values(),))
+        known, banned = frozenset(self._held), tuple(barred.values())
+        return Order(self.tree, self.selection, self.axes, self.depth, self.done, known, self.wary, banned)
 
     def take(self, batch: Batch) -> None:
         self._started = True
@@ -140,9 +150,11 @@ class Sweep:
 
     def fail(self, error: WorkbenchError) -> None:
         """The worker died. If that was before any render, the fault is the folder's, and so every cell's."""
-        finding = error.finding
+        finding, was_wary, self.wary = error.finding, self.wary, True
+        if self._started and not was_wary:
+            return
         self.runaways.append(finding)
-        hopeless = not self._started or len(self.runaways) >= 2 * _STRIKES
+        hopeless = not self._started or len(self.runaways) >= _MOST_RUNAWAYS
         end = len(self.cells) if hopeless else min(self.done + 1, len(self.cells))
         for index in range(self.done, end):
             self.cells[index] = failed_cell(finding if index == self.done or not self._started else skipped(finding))
@@ -151,35 +163,6 @@ class Sweep:
     def cancel(self) -> None:
         """Forget the cells that this pass hasn't confirmed."""
         self.cells[self.done :] = [None] * (len(self.cells) - self.done)
-
-
-class Streamer(Protocol):
-    """A `Worker` or a `Workspace`."""
-
-    def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Iterator[T]: ...
-
-
-def survey(
-    worker: Streamer,
-    tree: Tree,
-    selection: Selection,
-    axes: tuple[Axis, ...],
-    detailed: bool = False,
-    with_coverage: bool = True,
-) -> tuple[Matrix, Coverage | None]:
-    """The whole matrix, for a caller that can wait. There is no coverage after a runaway."""
-    sweep = Sweep(tree, selection, axes, detailed)
-    while not sweep.finished:
-        try:
-            for batch in worker.stream(render_cells, sweep.order()):
-                sweep.take(batch)
-        except LimitError as error:
-            sweep.fail(error)
-    coverage = None
-    if with_coverage and not sweep.runaways:
-        with suppress(LimitError):
-            *_, coverage = worker.stream(measure, tree, selection)
-    return sweep.matrix(), coverage
 
 
 def failed_cell(error: Finding) -> Cell:

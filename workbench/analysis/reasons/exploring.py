@@ -21,8 +21,15 @@ _ROUTES_TRIED, _SOLUTIONS_TRIED = 4, 3
 _LONGEST_TAG = 80
 
 
-def _taken(render: Render) -> frozenset[tuple[str, int]]:
-    return frozenset((branch.file, branch.site) for branch in render.assembly.branches if branch.taken)
+def _taken(render: Render) -> frozenset[tuple[str, int]] | None:
+    assembly = render.assembly
+    return None if assembly.error else frozenset((each.file, each.site) for each in assembly.branches if each.taken)
+
+
+def _lenient(tree: Tree, selection: Selection) -> Render:
+    """A render that fails for want of a value records no branch, so it is made again with samples."""
+    render = render_of(tree, selection)
+    return render if render.fact(_taken) is not None else render_of(tree, replace(selection, samples=True))
 
 
 class Exploration:
@@ -30,13 +37,11 @@ class Exploration:
         project = discover(tree, selection)
         # With every mode spelled out, these selections are the matrix's own, and share its renders.
         selection = unpinned(project, selection).with_values({mode.name: mode.values[0] for mode in project.modes})
-        render = render_of(tree, selection)
-        if render.assembly.error:
-            render = render_of(tree, replace(selection, samples=True))
+        render = _lenient(tree, selection)
         self._tree, self._start = tree, render.selection
         self._atlas = Atlas(tree, project, render.assembly)
         self._solver = Solver(self._atlas)
-        self._taken = set(render.fact(_taken))
+        self._taken = set(render.fact(_taken) or ())
         self._tried = {repr({})}
         self._dead: set[tuple[str, int]] = set()
         sources = filter(None, map(self._atlas.source, self._atlas.scope))
@@ -82,7 +87,8 @@ class Exploration:
     def _try(self, changes: dict[str, Any]) -> None:
         if repr(changes) not in self._tried and len(self._tried) <= _MOST_RENDERS:
             self._tried.add(repr(changes))
-            self._taken |= render_of(self._tree, with_changes(self._atlas.project, self._start, changes)).fact(_taken)
+            render = _lenient(self._tree, with_changes(self._atlas.project, self._start, changes))
+            self._taken.update(render.fact(_taken) or ())
 
     def _unreached(self, source: Source, arm: Arm) -> Unreached:
         piece, path = source.tag(arm.site), source.path

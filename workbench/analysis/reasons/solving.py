@@ -145,7 +145,7 @@ class Solver:
         if slot and slot.type != "switch":
             yield from (0, 1, 1000) if slot.type == "number" else ()
             yield sample_of(slot)
-            yield from [[]] if slot.type == "list" else [""] if slot.type in ("text", "multiline") else ()
+            yield [] if slot.type == "list" else "" if slot.type in ("text", "multiline") else None
         yield None
 
     @cached_property

@@ -171,7 +171,7 @@ def _slot(atlas: Atlas, name: str) -> Subject:
             return True
         return _included(owns)(assembly) or any(span.slot == name for m in assembly.messages for span in m.spans)
 
-    printed, tested, commented = [], [], []
+    printed, tested, commented = list[Place](), list[Place](), list[Place]()
     for source in _sources(atlas):
         for use in source.outline.uses:
             if is_named(use.name):

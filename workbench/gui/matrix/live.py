@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from workbench.analysis.combinations import TooManyCombinationsError, check_count
 from workbench.analysis.coverage import Coverage, measure
 from workbench.analysis.matrix.layout import Setup, base_selection
-from workbench.analysis.matrix.sweep import Batch, Sweep, render_cells
+from workbench.analysis.matrix.sweep import Batch, Depth, Sweep, render_cells
 from workbench.analysis.matrix.table import Matrix, Reach, reach_of
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -110,15 +110,15 @@ class LiveMatrix(QObject):
             return
         self.overflow = None
         selection = base_selection(model.project, model.selection, axes)
-        earlier = self._edited
-        if earlier and earlier.covers(model.tree(), selection, axes, self._watched):
+        earlier, depth = self._edited, Depth.DETAILED if self._watched else Depth.PLAIN
+        if earlier and earlier.covers(model.tree(), selection, axes, depth):
             if earlier.finished:
                 self._after_edited()
             elif not self.running:
                 self._run(_EDITED, earlier, self._after_edited)
             return
         self._cancel()
-        self._edited = Sweep(model.tree(), selection, axes, self._watched, earlier)
+        self._edited = Sweep(model.tree(), selection, axes, depth, earlier)
         self._run(_EDITED, self._edited, self._after_edited)
         if earlier is None or earlier.axes != axes:
             self.reach = None
