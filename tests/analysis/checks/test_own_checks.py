@@ -83,10 +83,18 @@ def test_a_check_from_typed_fields_is_added_losslessly_and_runs(make_folder):
     assert found(make_folder({"system.j2": 'Say no: "#1" 潮'})) == []
 
 
-@pytest.mark.parametrize(("key", "value"), [("contains", " "), ("matches", "("), ("max_tokens", "many")])
-def test_typed_fields_that_make_no_check_are_refused(key, value):
+@pytest.mark.parametrize("typed", [("contains", " "), ("matches", "("), ("max_tokens", "many"), ("lacks", "x", "a ==")])
+def test_typed_fields_that_make_no_check_are_refused(typed):
     with pytest.raises(UsageError):
-        new_check("mine", key, value)
+        new_check("mine", *typed)
+
+
+def test_a_condition_sees_derived_values_that_no_layer_uses(make_folder):
+    manifest = (
+        "format: 1\nmodes: {depth: [0, 1]}\nderive: {deep: depth > 0}\nchecks: [{name: a, when: deep, lacks: Go}]\n"
+    )
+    result = report(make_folder({"workbench.yaml": manifest, "system.j2": "Go."}))
+    assert [result.extent(problem) for problem in result.problems] == ["in 1"]
 
 
 UNBALANCED = {"system.j2": '<one>\n<two>\n{% include "parts/a.md" %}', "parts/a.md": "<three>"}

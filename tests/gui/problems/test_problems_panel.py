@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -125,3 +127,15 @@ def test_too_many_combinations_leave_the_previewed_one_checked(open_window, make
     window = open_window(make_folder({"workbench.yaml": f"format: 1\nmodes: {{{modes}}}\n", "system.j2": "<one>\nGo."}))
     first, second = rows(window)
     assert "6,561 combinations" in first and "<one>" in second
+
+
+def test_own_checks_ignore_which_entry_and_scenario_are_previewed(open_window, make_folder):
+    manifest = "format: 1\nscenarios: {calm: {}, storm: {}}\nchecks: [{name: a, contains: harbour, scenario: storm}]\n"
+    files = {"workbench.yaml": manifest, "system.j2": "Run the harbour, {{ user }}.", "summary.j2": "Sum up {{ day }}."}
+    window = open_window(make_folder(files))
+    window.model.select(replace(window.model.chosen, entry="summary.j2", scenario="calm"))
+    settle(window)
+    assert count(window) == "No problems"
+    window.model.documents.open("system.j2").set_text("Run the port, {{ user }}.")
+    settle(window)
+    assert count(window) == "1 problem"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from workbench.analysis.checks.silencing import line_text
 from workbench.analysis.editing.changes import change_between
-from workbench.errors import UsageError
+from workbench.errors import UsageError, WorkbenchError
 from workbench.files import yaml_edit
 from workbench.files.tree import Tree
 from workbench.findings import Finding, Fix, TextEdit
@@ -95,9 +95,21 @@ def new_check(
             raise UsageError(
                 tr("{pattern} isn't a regular expression: {reason}", pattern=value, reason=error)
             ) from None
+    if when.strip():
+        _check_expression(when)
     conditions = {"when": when.strip(), "scenario": scenario, "in": "request" * whole_request}
     name = name.strip() or f"{tr(EXPECTATIONS[key])} {value.strip()}"
     return {"name": name, **{label: text for label, text in conditions.items() if text}, key: expected}
+
+
+def _check_expression(text: str) -> None:
+    # The window imports this module, and needs Jinja for nothing else.
+    from workbench.stack.expressions import parse_expression
+
+    try:
+        parse_expression(text)
+    except WorkbenchError as error:
+        raise UsageError(error.cause, error.remedy) from None
 
 
 def modes_expression(project: Project, selection: Selection, values: Mapping[str, Any]) -> str:

@@ -46,8 +46,9 @@ def stale_paths(tree: Tree, project: Project, wanted: Collection[str], whole: bo
 
 
 def keeps_golden_files(tree: Tree, project: Project) -> bool:
+    """A saved version holds prompt files only, so there a missing golden file is no fault."""
     lint = lint_of(project)
-    return bool(lint and lint.golden) or bool(golden_paths(tree, project))
+    return bool(lint and lint.golden and isinstance(tree, DiskTree)) or bool(golden_paths(tree, project))
 
 
 def golden_texts(project: Project, case: Case, assembly: Assembly) -> dict[str, str]:

@@ -13,7 +13,9 @@ from workbench.stack.selection import Selection
 
 def live_selection(project: Project, selection: Selection) -> Selection:
     """The window's toggles choose what is previewed; every mode, scenario and capability is checked regardless."""
-    return replace(unpinned(project, selection), scenario=None, without=frozenset())
+    selection = replace(unpinned(project, selection), scenario=None, without=frozenset())
+    # The user's own checks are about the main prompt, not about whichever file is previewed.
+    return replace(selection, entry=None) if ("checks", 0) in project.offsets else selection
 
 
 def check_live(tree: Tree, selection: Selection, shown: Selection) -> Iterator[Progress | Report]:

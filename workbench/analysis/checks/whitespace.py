@@ -23,6 +23,9 @@ def glued_lines(source: Source, ends_mid_line: EndsMidLine) -> Iterator[Finding]
         closing = source.dialect.block_end_string if kind == "block" else source.dialect.comment_end_string
         if not eats or source.text[end - len(closing) - 1] in "-+":
             continue
+        # What stands before an `else` is never printed together with what follows it.
+        if kind == "block" and _word(source, sites[start]) in ("else", "elif"):
+            continue
         if _prints_before(source, index, sites, ends_mid_line) and _prints_next(source, index, sites):
             hit = Hit(
                 "glued-lines",

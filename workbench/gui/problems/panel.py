@@ -63,7 +63,7 @@ class ProblemsPanel(QWidget):
         pane = self.parentWidget()
         while pane and not isinstance(pane, TabbedPane):
             pane = pane.parentWidget()
-        if pane and self._tools.parentWidget() is self:
+        if isinstance(pane, TabbedPane) and self._tools.parentWidget() is self:
             pane.header.add(self._tools)
         self._tools.show()
         super().showEvent(event)
