@@ -10,7 +10,7 @@ from workbench.files import yaml_edit
 from workbench.files.headers import body_start
 from workbench.files.structured import load_yaml
 from workbench.files.tree import Tree
-from workbench.findings import Finding, Fix, line_at
+from workbench.findings import Finding, line_at
 from workbench.i18n import tr
 from workbench.personas.cards import add_card
 from workbench.personas.parsing import parse

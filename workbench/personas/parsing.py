@@ -78,7 +78,8 @@ def _starts(body: str, lines: list[str]) -> dict[int, _Start]:
             previous = kind
         elif token.type == "paragraph_open" and depth and not quotes:
             # Markdown reads a tag under a list as part of the last item, but it mustn't move with that item.
-            if tag := next((line for line in range(first + 1, last) if _TAG_LINE.match(lines[line])), 0):
+            tag = next((line for line in range(first + 1, last) if _TAG_LINE.match(lines[line])), 0)
+            if tag:
                 starts[tag], previous = _Start("code"), "code"
     return starts
 

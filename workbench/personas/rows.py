@@ -33,7 +33,7 @@ def add_row(persona: Persona, card: int, index: int, value: str = "", kind: RowK
             like = next((row for row in reversed(rows) if row.kind == "item" and not row.depth), like)
         marker = like.marker if like.marker[-1].isspace() else like.marker + " "
         new = Row("item", value, marker, margin=len(marker), depth=like.depth)
-    return _rearranged(persona, card, [*rows[:index], new, *rows[index:]], index)
+    return _rearranged(persona, card, [*rows[:index], new, *rows[index:]])
 
 
 def split_row(persona: Persona, card: int, index: int, offset: int) -> Persona:
@@ -45,13 +45,13 @@ def split_row(persona: Persona, card: int, index: int, offset: int) -> Persona:
     if index + 1 in persona.cards[card].family(index):
         return add_row(persona, card, index + 1, after.lstrip())
     new = replace(row, value="", label="").with_value(after.lstrip())
-    return _rearranged(persona, card, [*rows[: index + 1], new, *rows[index + 1 :]], index + 1)
+    return _rearranged(persona, card, [*rows[: index + 1], new, *rows[index + 1 :]])
 
 
 def remove_row(persona: Persona, card: int, index: int) -> Persona:
     """The items that are nested in it go too."""
     rows, gone = persona.cards[card].rows, persona.cards[card].family(index)
-    return _rearranged(persona, card, [*rows[: gone.start], *rows[gone.stop :]], index)
+    return _rearranged(persona, card, [*rows[: gone.start], *rows[gone.stop :]])
 
 
 def move_row(persona: Persona, card: int, index: int, to_card: int, before: int) -> tuple[Persona, int]:
@@ -68,7 +68,10 @@ def move_row(persona: Persona, card: int, index: int, to_card: int, before: int)
         persona = remove_row(persona, card, index)
     if moving[0].kind == "item":
         moving = _fitted(moving, rows, before)
-    return _rearranged(persona, to_card, [*rows[:before], *moving, *rows[before:]], before), before
+    else:
+        # Text between an item and its nested items would cut them loose.
+        before = next((n for n in range(before, len(rows)) if not rows[n].depth), len(rows))
+    return _rearranged(persona, to_card, [*rows[:before], *moving, *rows[before:]]), before
 
 
 def step(persona: Persona, card: int, index: int, direction: int) -> tuple[int, int] | None:
@@ -114,7 +117,7 @@ def _fitted(moving: list[Row], rows: Sequence[Row], before: int) -> list[Row]:
     return [shifted(row) for row in moving]
 
 
-def _rearranged(persona: Persona, index: int, rows: list[Row], near: int) -> Persona:
+def _rearranged(persona: Persona, index: int, rows: list[Row]) -> Persona:
     """Rows that have a new neighbour get the white space that keeps them apart; all others keep theirs."""
     old = persona.cards[index]
     neighbours = {(id(one), id(other)) for one, other in pairwise(old.rows)}
@@ -129,7 +132,7 @@ def _rearranged(persona: Persona, index: int, rows: list[Row], near: int) -> Per
     last = index == len(persona.cards) - 1
     tail = old.tail if old.rows or "\n" in old.tail else "\n"
     gap = old.gap if old.rows or not old.level else heading_gap(persona)
-    card = replace(old, gap=gap, rows=tuple(_renumbered(old, spaced, near)))
+    card = replace(old, gap=gap, rows=tuple(_renumbered(old, spaced)))
     return persona.with_card(index, card.with_tail(tail if last or "\n" in tail else "\n\n"))
 
 
@@ -143,7 +146,7 @@ def heading_gap(persona: Persona) -> str:
     return "\n\n" if sum(gaps) * 2 >= len(gaps) else "\n"
 
 
-def _renumbered(old: Card, rows: list[Row], near: int) -> list[Row]:
+def _renumbered(old: Card, rows: list[Row]) -> list[Row]:
     """Count on through each numbered list that the edit touched, unless the file numbers all items alike."""
     numbers = [row.number for row in old.rows if row.number is not None]
     if len(numbers) > 1 and len(set(numbers)) == 1:
@@ -153,7 +156,7 @@ def _renumbered(old: Card, rows: list[Row], near: int) -> list[Row]:
         if tuple(rows[n].marker for n in run) in before:
             continue
         lowest = min(rows[n].number or 0 for n in run)
-        earlier = [old.rows[other[0]].number or 0 for other in _numbered_runs(old.rows) if other[0] == run[0] == near]
+        earlier = [old.rows[other[0]].number or 0 for other in _numbered_runs(old.rows) if other[0] == run[0]]
         for number, n in enumerate(run, min([lowest, *earlier])):
             rows[n] = replace(rows[n], marker=re.sub(r"\d+", str(number), rows[n].marker))
     return rows

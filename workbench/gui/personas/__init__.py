@@ -1,0 +1,1 @@
+"""The Personas view: a gallery, a form made from the file, and the prompt that it lands in."""

@@ -1,0 +1,111 @@
+"""The banner over the preview that says why the persona isn't in the prompt, and offers the way in."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QCursor
+
+from workbench.analysis.persona_review import why_out
+from workbench.analysis.reasons.answers import Explanation
+from workbench.errors import WorkbenchError
+from workbench.files import yaml_edit
+from workbench.gui.model import Model
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import Handler, add_item, context_menu
+from workbench.i18n import tr
+from workbench.personas import landing
+from workbench.stack import choices
+
+
+class LandingBanner(Banner):
+    def __init__(self, model: Model) -> None:
+        super().__init__(narrow=True)
+        self._model = model
+        self._path = ""
+        model.assembly_changed.connect(self.refresh)
+
+    def show_path(self, path: str) -> None:
+        if path != self._path:
+            self._path = path
+            self.hide()
+        self.refresh()
+
+    def choose(self) -> None:
+        model = self._model
+        model.select(landing.choosing(model.project, model.chosen, model.good, self._path))
+
+    def refresh(self) -> None:
+        model, path, parent = self._model, self._path, self.parentWidget()
+        model.jobs.background.cancel("persona landing")
+        if parent is None or not parent.isVisible() or model.jobs.preview.busy():
+            return
+        index = landing.layer_of(model.assembly, path)
+        if not path or model.stale:
+            self.hide()
+        elif landing.is_alone(model.assembly, path):
+            self._show_alone()
+        elif index is not None:
+            self._show_place(index)
+        elif path in model.project.personas and path != model.assembly.persona:
+            self.show_message(tr("This persona isn't the one in use."), "info", [(tr("Use it"), self.choose)])
+        else:
+            job = partial(model.jobs.background.run, "persona landing", why_out, owner=self)
+            job(model.tree(), model.selection, path, done=self._explain, failed=self._fail)
+
+    def _show_place(self, index: int) -> None:
+        if self._model.assembly.layers[index].place == "system":
+            self.hide()
+        else:
+            request = (tr("Show the request"), partial(self._model.show, "request"))
+            self.show_message(tr("This is sent with a user message, not in the system prompt."), "info", [request])
+
+    def _show_alone(self) -> None:
+        model = self._model
+        project = model.project
+        if not any(file.template for file in project.files.values()):
+            self.hide()
+        elif model.chosen.entry == self._path:
+            back = partial(model.select, replace(model.chosen, entry=None))
+            self.show_message(tr("Shown alone."), "info", [(tr("Show the whole prompt"), back)])
+        else:
+            whole = partial(model.select, replace(model.chosen, persona=None))
+            actions = [*self._slot_offer(), (tr("Show the whole prompt"), whole)]
+            self.show_message(tr("Shown alone, because no slot of the prompt takes a persona."), "info", actions)
+
+    def _explain(self, answer: Explanation) -> None:
+        model = self._model
+        if answer.included:
+            self.hide()
+        elif way := answer.way:
+            switch = (tr("Switch to {values}", values=way.label), partial(self._switch, answer))
+            self.show_message(tr("Not in this prompt. {reason}", reason=answer.reason), "warning", [switch])
+        else:
+            alone = partial(model.select, choices.with_entry(model.project, model.chosen, self._path))
+            offers: list[tuple[str, Handler]] = self._slot_offer()
+            offers += [(tr("Preview it alone"), alone)] * (self._path in model.project.files)
+            self.show_message(tr("Not in this prompt. {reason}", reason=answer.reason), "warning", offers)
+
+    def _fail(self, error: WorkbenchError) -> None:
+        self.show_message(tr("Not in this prompt. {reason}", reason=error.cause), "warning")
+
+    def _switch(self, answer: Explanation) -> None:
+        if answer.way:
+            self._model.select(answer.way.applied(self._model.project, self._model.chosen))
+
+    def _slot_offer(self) -> list[tuple[str, Handler]]:
+        project = self._model.project
+        possible = self._path in project.personas and not project.persona_slot and self._text_slots()
+        return [(tr("Choose its slot…"), self._offer_slots)] if possible else []
+
+    def _text_slots(self) -> list[str]:
+        return [slot.name for slot in self._model.project.slots if slot.type in ("text", "multiline")]
+
+    def _offer_slots(self) -> None:
+        menu = context_menu(self)
+        for name in self._text_slots():
+            add_item(menu, name, partial(self._use_slot, name))
+        menu.popup(QCursor.pos() if self.underMouse() else self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _use_slot(self, name: str) -> None:
+        if self._model.edit_manifest(lambda text: yaml_edit.set_value(text, ("personas", "slot"), name)):
+            self._model.select(replace(self._model.chosen.without_value(name), persona=self._path, entry=None))
