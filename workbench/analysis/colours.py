@@ -12,6 +12,10 @@ NEUTRAL = -1
 def colour_indexes(project: Project) -> dict[str, int]:
     """Files in include order take the colours in turn. Namesakes share one, so a mode switch keeps it."""
     indexes = dict.fromkeys(project.entries[:1], NEUTRAL) | dict.fromkeys(project.entry_of.values(), NEUTRAL)
+    for entry in project.entry_of.values():
+        # A plugin's agent file only wraps its main template.
+        if len(wrapped := project.includes.get(entry, ())) == 1:
+            indexes[wrapped[0]] = NEUTRAL
     by_name: dict[str, int] = {}
     included = [path for parent in (*project.entries, *project.includes) for path in project.includes.get(parent, ())]
     for path in (*included, *project.files):

@@ -49,6 +49,16 @@ def outline(project: Project, assembly: Assembly) -> tuple[Row, ...]:
     return rows
 
 
+def main_template(assembly: Assembly) -> str:
+    """The entry or, if that only includes one file and adds no text, that file."""
+    tops = [layer for layer in assembly.layers if layer.parent <= 0]
+    if [layer.kind for layer in tops] == ["entry", "fragment"] and tops[1].included:
+        own = (assembly.text[span.start : span.end] for span in assembly.spans if span.layer == 0)
+        if not any(text.strip() for text in own):
+            return tops[1].file
+    return assembly.entry
+
+
 def unused_files(project: Project, assembly: Assembly) -> list[str]:
     used = project.reach(*project.entries, *(layer.file for layer in assembly.layers)) | assembly.reads
     return [path for path, file in project.files.items() if file.kind == "fragment" and path not in used]
@@ -57,7 +67,8 @@ def unused_files(project: Project, assembly: Assembly) -> list[str]:
 class _Outliner:
     def __init__(self, project: Project, assembly: Assembly) -> None:
         self.project, self.layers, self.tools = project, assembly.layers, assembly.tools
-        self.modes = {mode.name for mode in project.modes}
+        self.modes = {mode.name: len(mode.values) for mode in project.modes}
+        self.modes |= {alias: self.modes[name] for alias, name in project.aliases.items() if name in self.modes}
         self.children: dict[int, list[int]] = defaultdict(list)
         for index, layer in enumerate(self.layers):
             self.children[layer.parent].append(index)
@@ -69,7 +80,7 @@ class _Outliner:
             out = [index for index in indexes if not self.layers[index].included]
             if chain and len(out) > 1:
                 rows += [self._row(index, colour) for index in indexes if index not in out]
-                rows.append(self._other_modes(indexes[0], out, colour))
+                rows.append(self._other_modes(indexes, out, colour))
             else:
                 rows += [self._row(index, colour) for index in indexes]
         return tuple(self._fold_runs(rows))
@@ -81,11 +92,12 @@ class _Outliner:
                 return condition.file, condition.offset
         return None
 
-    def _other_modes(self, first: int, out: list[int], colour: str) -> Row:
-        rows = [self._row(index, colour) for index in out]
-        arms = {tuple((test.offset, test.wanted) for test in self.layers[index].conditions) for index in out}
-        label = trn("{n} other mode", "{n} other modes", len(rows)) if len(arms) == len(rows) else ""
-        return _fold(self.layers[first].id, rows, label)
+    def _other_modes(self, chain: list[int], out: list[int], colour: str) -> Row:
+        rows, first = [self._row(index, colour) for index in out], self.layers[chain[0]]
+        values = max(self.modes.get(name, 0) for name, _ in first.conditions[0].values)
+        if len(chain) - len(out) <= 1 and len(chain) <= values:
+            return _fold(first.id, rows, trn("{n} other mode", "{n} other modes", len(rows)))
+        return _fold(first.id, rows, trn("{n} for other modes", "{n} for other modes", len(rows)))
 
     def _fold_runs(self, rows: list[Row]) -> list[Row]:
         folded: list[Row] = []

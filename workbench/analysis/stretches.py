@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from workbench.stack.assembly import Assembly, Layer
@@ -35,10 +36,15 @@ def owner_of(span: Span, layers: Sequence[Layer]) -> Owner:
     if span.file in ("", MANIFEST) and 0 <= span.layer < len(layers):
         layer = layers[span.layer]
         return Owner(layer.file if layer.file not in ("", MANIFEST) else layer.name, layer.name)
-    path = PurePosixPath(span.file)
+    return _file_owner(span.file)
+
+
+@lru_cache(maxsize=512)
+def _file_owner(file: str) -> Owner:
+    path = PurePosixPath(file)
     if path.name == "SKILL.md" and path.parent.name:
-        return Owner(span.file, path.parent.name)
-    return Owner(span.file, path.name.partition(".")[0] or path.name)
+        return Owner(file, path.parent.name)
+    return Owner(file, path.name if path.stem == "prompt" else path.stem)
 
 
 def is_value(span: Span, layers: Sequence[Layer]) -> bool:
@@ -68,7 +74,7 @@ def lit_by_source(assembly: Assembly, spans: Sequence[Span], file: str, source: 
         for below in assembly.descendants(index)
     }
     ranges, inside, after = [], None, None
-    for span in spans:
+    for span in [span for span in spans if span.file == file or span.layer in brought]:
         if span.layer in brought and span.kind != "message":
             ranges.append((span.start, span.end))
         elif span.file == file and span.kind == "text":

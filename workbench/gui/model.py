@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from workbench.stack.counting import Counts
     from workbench.stack.live import Tally
 
-FOLLOW_MS = 40
+FOLLOW_MS = 60
 SETTLE_MS = 300
 
 

@@ -39,7 +39,7 @@ class Settings:
     def get(self, key: str, default: T) -> T:
         """The stored value if it has the default's type, and otherwise the default."""
         value = self._values.get(key)
-        return value if type(value) is type(default) else default  # type: ignore[return-value]
+        return value if type(value) is type(default) else default
 
     def text(self, key: str) -> str | None:
         value = self._values.get(key)

@@ -62,6 +62,8 @@ class LayerDelegate(QStyledItemDelegate):
         painter.setFont(option.font)
         painter.setPen(theme.colour("text" if colour else "muted"))
         width = room.width() - small.horizontalAdvance(detail) - 8 * bool(detail)
-        label = option.fontMetrics.elidedText(label, Qt.TextElideMode.ElideMiddle, width)
+        label = option.fontMetrics.elidedText(
+            label, Qt.TextElideMode.ElideLeft if "/" in label else Qt.TextElideMode.ElideRight, width
+        )
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
         painter.restore()

@@ -24,6 +24,7 @@ class LayerTree(QTreeWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
+        self._basis: object = None
         self._outline: tuple[Row, ...] = ()
         self.rows: dict[str, tuple[Row, QTreeWidgetItem]] = {}
         self._expanded: dict[str, bool] = {}
@@ -53,7 +54,14 @@ class LayerTree(QTreeWidget):
     # Showing
 
     def _refresh(self) -> None:
-        rows = outline(self._model.project, self._model.good)
+        model = self._model
+        # Typing prose moves the layers' offsets, and nothing else that the rows show.
+        layers = [layer._replace(offset=0, conditions=()) for layer in model.good.layers]
+        basis = model.project, model.stale, model.good.tools, model.good.reads, layers
+        if basis == self._basis:
+            return
+        self._basis = basis
+        rows = outline(model.project, model.good)
         if rows != self._outline:
             self._outline = rows
             current, scroll = self._current_row(), self.verticalScrollBar().value()

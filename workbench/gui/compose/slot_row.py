@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyle,
     QStyleOptionButton,
-    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -70,6 +69,7 @@ class SlotRow(QWidget):
         control = styled(self.control, sample=state.origin == "sample")
         # What is being typed stays as it is, even where it reads back differently, as `1.` does.
         typing = control.hasFocus() and state.origin == "user"
+        field = control.lineEdit() if isinstance(control, QComboBox) else control
         if isinstance(control, QCheckBox):
             control.setChecked(state.is_on)
             control.setText(tr("sample") if state.origin == "sample" else "")
@@ -77,9 +77,7 @@ class SlotRow(QWidget):
             control.setCurrentIndex(control.findText(state.text))
         elif isinstance(control, _FieldButton):
             styled(control, tone="muted" if state.value in (None, "") else "").set_text(state.summary)
-        elif (field := control.lineEdit() if isinstance(control, QComboBox) else control) and isinstance(
-            field, QLineEdit
-        ):
+        elif isinstance(field, QLineEdit):
             field.setPlaceholderText(tr("not set") if state.value is None else tr("empty"))
             if not (typing and field.isModified()) and field.text() != state.text:
                 field.setText(state.text)
@@ -153,9 +151,9 @@ class SlotRow(QWidget):
         self._forget_typing()
         self._model.select(self._model.chosen.without_value(self._name))
 
-    def _unset(self) -> None:
+    def _put(self, value: Any) -> None:
         self._forget_typing()
-        self._set(None)
+        self._set(value)
 
     def _forget_typing(self) -> None:
         for field in self.findChildren(QLineEdit):
@@ -167,8 +165,12 @@ class SlotRow(QWidget):
         if state.control != "switch":
             add_item(menu, tr("Type a value instead…") if state.file else tr("Edit in a larger window…"), self._edit)
             add_item(menu, tr("From a file…"), partial(choose_file, model.window, title, model.folder, self._take_file))
+            if state.slot.sample is not None and state.origin != "sample":
+                add_item(menu, tr("Fill in a sample"), partial(self._put, state.slot.sample))
             menu.addSeparator()
-        add_item(menu, tr("Unset"), self._unset, enabled=state.origin != "sample" and state.value is not None)
+        add_item(
+            menu, tr("Unset"), partial(self._put, None), enabled=state.origin != "sample" and state.value is not None
+        )
         add_item(menu, tr("Reset"), self._reset, enabled=self._name in model.chosen.values)
         menu.addSeparator()
         add_item(menu, tr("Why?"), partial(model.show, "why", WhyRequest(self._name)))
@@ -186,5 +188,5 @@ class _FieldButton(Button):
         option = QStyleOptionButton()
         self.initStyleOption(option)
         option.text = self.fontMetrics().elidedText(option.text, Qt.TextElideMode.ElideRight, self.width() - 18)
-        with QStylePainter(self) as painter:
-            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)

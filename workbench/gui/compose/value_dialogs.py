@@ -111,6 +111,8 @@ class ConversationDialog(_ValueDialog):
         self.body.addLayout(row(None, LinkButton(tr("Add a message"), self._add), None))
         self.buttons.addButton(Button(tr("Edit as JSON"), self._as_json), QDialogButtonBox.ButtonRole.ResetRole)
         self._build()
+        if state.value is None:
+            self._changed()
 
     def _value(self) -> list[dict[str, Any]]:
         return [dict(turn) for turn in self._turns]

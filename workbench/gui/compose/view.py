@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
+from workbench.analysis.outline import main_template
 from workbench.gui.compose.layers import LayerTree
 from workbench.gui.compose.slots import SlotsPanel
 from workbench.gui.editor.pane import EditorPane
@@ -75,8 +76,8 @@ class ComposeView(QStackedWidget):
     def _follow(self) -> None:
         """The editor opens on the entry, and goes along when the user picks another while looking at it."""
         model = self._model
-        entry, error, open_file = model.assembly.entry, model.assembly.error, self.editor.tabs.current
-        if entry and entry != self._entry:
+        entry, error, open_file = main_template(model.assembly), model.assembly.error, self.editor.tabs.current
+        if entry and entry != self._entry and not (error and self._entry):
             if open_file in ("", self._entry) and model.tree().exists(entry):
                 model.reveal(entry, focus=not self._entry and self.isVisible(), show=False)
             self._entry = entry

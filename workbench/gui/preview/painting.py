@@ -16,7 +16,7 @@ from workbench.stack.assembly import Layer
 from workbench.templating.spans import Span, span_at
 
 _INK = re.compile(r"\S")
-_BAND, _LIT = 0.09, 0.24
+_BAND, _LIT = 0.08, 0.2
 
 
 @dataclass
@@ -171,7 +171,7 @@ def paint_gutter(
             painter.fillRect(QRectF(width - 3, line.box.top(), 3, line.box.height()), colour_of(line.owner.key))
             if line.owner != labelled and not line.blank and line.box.bottom() >= row:
                 labelled = line.owner
-                text = painter.fontMetrics().elidedText(labelled.label, Qt.TextElideMode.ElideRight, width - 14)
+                text = painter.fontMetrics().elidedText(labelled.label, Qt.TextElideMode.ElideMiddle, width - 14)
                 box = QRectF(0, max(0, line.box.top()), width - 10, row)
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
 

@@ -36,7 +36,6 @@ class PreviewPane(FeatureTabs):
         self.header.add(self.tokens)
         self.header.add(self.copy)
         self.setMinimumWidth(300)
-        self.setFocusProxy(self.stack)
         self.current_changed.connect(self._turned)
         model.assembly_changed.connect(self._count_tools)
         model.counts_changed.connect(self._show_tokens)
@@ -51,7 +50,7 @@ class PreviewPane(FeatureTabs):
         self._show_tokens()
 
     def _turned(self) -> None:
-        self.setFocusProxy(self.stack.currentWidget())
+        self.setFocusProxy(self.page(self.current))
         # Other tabs have their own text to copy.
         self.copy.setVisible(self.current == "prompt")
 

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit
 from workbench.analysis.patches import Shown, patches, same_place
 from workbench.gui.positions import Positions
 
+_LARGE = 5000
+
 
 class PatchedText(QPlainTextEdit):
     """Its methods speak in offsets of the exact text, which is also what gets copied."""
@@ -34,8 +36,11 @@ class PatchedText(QPlainTextEdit):
         top = positions.from_qt(first.position())
         self.shown = Shown(text)
         self._positions = Positions(self.shown.text)
-        cursor = QTextCursor(self.document())
-        for start, end, piece in reversed(patches(old, self.shown.text)):
+        cursor, changes = QTextCursor(self.document()), patches(old, self.shown.text)
+        if sum(end - start + len(piece) for start, end, piece in changes) > max(_LARGE, len(self.shown.text) // 2):
+            self.setPlainText(self.shown.text)  # quicker than patching most of it
+            changes = []
+        for start, end, piece in reversed(changes):
             cursor.setPosition(positions.to_qt(start))
             cursor.setPosition(positions.to_qt(end), QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(piece)

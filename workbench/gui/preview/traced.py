@@ -19,7 +19,7 @@ from workbench.analysis.stretches import Lit, lit_by_layer, lit_by_source
 from workbench.findings import line_at
 from workbench.gui import theme
 from workbench.gui.model import Model
-from workbench.gui.preview.painting import Marks, TextPainter, paint_gutter, visible_lines
+from workbench.gui.preview.painting import Line, Marks, TextPainter, paint_gutter, visible_lines
 from workbench.gui.preview.text import PatchedText
 from workbench.gui.requests import WhyRequest
 from workbench.gui.widgets.buttons import add_item, context_menu
@@ -42,6 +42,7 @@ class TracedText(PatchedText):
         self._model = model
         self._assembly = Assembly()
         self.marks = Marks()
+        self._laid_out: tuple[object, list[Line]] | None = None
         self.setAccessibleName(name)
         self.setAccessibleDescription(tr("Press Enter to go to the source of the character at the cursor."))
         self.document().setDocumentMargin(8)
@@ -54,6 +55,7 @@ class TracedText(PatchedText):
         self.marks.spans, self.marks.layers = spans, assembly.layers
         self.marks.stale = self._model.stale
         self.set_text(text)
+        self._laid_out = None
         self.relight()
 
     def relight(self) -> None:
@@ -98,9 +100,17 @@ class TracedText(PatchedText):
     def _line_of(self, span: Span, offset: int) -> int:
         return line_at(self._model.tree().text(span.file) or "", span.source_offset(offset))
 
+    def _lines(self) -> list[Line]:
+        """The gutter and the text are painted from one layout."""
+        first = self.firstVisibleBlock()
+        view = first.position(), self.contentOffset(), self.viewport().size(), self.font()
+        if self._laid_out is None or self._laid_out[0] != view:
+            self._laid_out = view, visible_lines(self, self.marks)
+        return self._laid_out[1]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            TextPainter(self, self.marks, self._model.colour_of, painter).paint(visible_lines(self, self.marks))
+            TextPainter(self, self.marks, self._model.colour_of, painter).paint(self._lines())
         super().paintEvent(event)
         if self.marks.stale:
             with QPainter(self.viewport()) as painter:
@@ -109,7 +119,7 @@ class TracedText(PatchedText):
     def paint_gutter(self, painter: QPainter) -> None:
         painter.fillRect(self._gutter.rect(), theme.colour("base"))
         painter.setOpacity(0.5 if self.marks.stale else 1)
-        lines = visible_lines(self, self.marks)
+        lines = self._lines()
         paint_gutter(painter, self._gutter.width(), lines, self._model.colour_of, self.fontMetrics().height())
 
     def _update_gutter(self, _area: object, scrolled: int) -> None:
@@ -117,7 +127,7 @@ class TracedText(PatchedText):
             self._gutter.update()
 
     def _place_gutter(self) -> None:
-        width = min(self.fontMetrics().averageCharWidth() * 14, self.width() // 4)
+        width = min(self.fontMetrics().averageCharWidth() * 15, self.width() // 4)
         if width != self.viewportMargins().left():
             self.setViewportMargins(width, 0, 0, 0)
         self._gutter.setGeometry(0, 0, width, self.height())
