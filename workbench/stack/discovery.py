@@ -18,7 +18,7 @@ from workbench.stack.layouts.plain import has_jinja, survey_plain
 from workbench.stack.layouts.plugins import find_plugins
 from workbench.stack.layouts.survey import Survey, outlined
 from workbench.stack.layouts.workbuddy import survey_plugins
-from workbench.stack.project import MANIFEST, KeyPath, Project, PromptFile
+from workbench.stack.project import MANIFEST, FileKind, KeyPath, Project, PromptFile
 from workbench.stack.selection import Selection
 from workbench.templating.dialects import Dialect, dialect_named
 
@@ -48,7 +48,7 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
             return saved
         state = tree.base.key, changed
     key = state, settings
-    _projects[key] = _projects.pop(key, None) or _discover(tree, selection, every_entry)
+    _projects[key] = _projects.pop(key) if key in _projects else _discover(tree, selection, every_entry)
     if len(_projects) > _KEPT:
         del _projects[next(iter(_projects))]
     return _projects[key]
@@ -78,10 +78,10 @@ def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
 def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
     manifest, offsets, findings = _read_manifest(tree)
     plugins = find_plugins(tree)
+    offered: tuple[str, ...] = ()
     if plugins and plugins.root and is_repository(tree.paths()):
-        plugins, offered = None, (plugins.root.rstrip("/"),)
-    else:
-        offered = ()
+        offered = (plugins.root.rstrip("/"),)
+        plugins = None
     dialect = dialect_named(
         selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
     )
@@ -170,9 +170,8 @@ def _with_implied_stack(manifest: "Manifest | None", survey: Survey) -> "Manifes
 
 
 def _add_declared_files(survey: Survey, tree: Tree, manifest: "Manifest | None") -> None:
-    declared = declarations.declared_files(manifest, tree) | {
-        slot.file: "document" for slot in survey.slots if slot.file
-    }
+    declared: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
+    declared.update(declarations.declared_files(manifest, tree))
     for path, kind in declared.items():
         if not path.startswith(("../", "/")) and tree.exists(path):
             own = prose_kind(path, tree.text(path) or "") if kind == "document" else None

@@ -1,7 +1,7 @@
 """The Jinja expressions of the manifest: `when`, `where`, `derive` and the like."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -64,7 +64,7 @@ def evaluate(text: str, values: Mapping[str, Any]) -> Any:
     try:
         with limits.timed(MANIFEST):
             result = _compiled(text)(values)
-            if hasattr(result, "__next__"):  # filters such as `select` are lazy
+            if isinstance(result, Iterator):  # filters such as `select` are lazy
                 result = list(result)
     except WorkbenchError:
         raise

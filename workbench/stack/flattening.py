@@ -27,7 +27,7 @@ class Flattening:
         self._volatile = {slot.name for slot in scope.project.slots if slot.volatile}
 
     def add(self, node: Node, parent: int = -1, layer: Layer | None = None) -> None:
-        here = self.index[node] = self._append(node.layer or layer, parent)
+        here = self.index[node] = self._append(layer or node.layer, parent)
         source = node.source
         if source is None:
             for child in node.children.values():
@@ -36,7 +36,9 @@ class Flattening:
             return
         self._taken.setdefault(source, set()).update(node.taken)
         arms, outline = ArmConditions(node, self._scope), source.outline
-        guards = {item.site: item.guards for item in (*outline.includes, *outline.prints.values())}
+        guards = {tag.site: tag.guards for tag in outline.includes} | {
+            s: tag.guards for s, tag in outline.prints.items()
+        }
         absent = sorted(self._absent(node, source, arms), key=lambda layer: layer.offset, reverse=True)
         for child in node.children.values():
             offset = source.tag(child.site).start

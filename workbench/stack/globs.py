@@ -29,7 +29,8 @@ def _past_stars(reached: set[int], steps: list[str]) -> set[int]:
 
 def expand(patterns: Iterable[str], paths: Iterable[str]) -> tuple[str, ...]:
     """The matching paths: pattern by pattern, and in the order of `paths` for each."""
-    paths, found = list(paths), {}
+    paths = list(paths)
+    found: dict[str, None] = {}
     for pattern in patterns:
         fixed = re.split(r"[*?[]", clean_path(pattern))[0].removesuffix("/")
         found.update({path: None for path in paths if path.startswith(fixed) and matches(path, pattern)})

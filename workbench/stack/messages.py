@@ -16,7 +16,8 @@ _MOST_SPANS = 100_000
 
 
 def make_message(role: str, place: str, text: str, index: Mapping[Node, int]) -> Message:
-    spans, position = [], 0
+    spans: list[Span] = []
+    position = 0
     for length, kind, file, offset, slot, owner in parts_of(text):
         if len(spans) == _MOST_SPANS:
             spans.append(Span(position, len(text), "expression", file, offset, "", index.get(owner, 0)))
@@ -41,7 +42,8 @@ def remove_markers(text: str, marker: str | None) -> tuple[str, list[int]]:
     """The text without its cache markers, and where they stood."""
     if not marker or marker not in text:
         return text, []
-    kept, offsets, position = [], [], 0
+    offsets: list[int] = []
+    kept, position = [], 0
     for piece in text.split(marker):
         kept.append(text[position : position + len(piece)])
         offsets.append(position + len(piece) - len(marker) * len(offsets))

@@ -46,7 +46,7 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
     """`stood_in` collects the names of the stand-ins that were used."""
 
     context_class = _Context
-    concat = staticmethod(concat)  # type: ignore[assignment]
+    concat = staticmethod(concat)
     stood_in: dict[str, None]
 
     def add_stand_ins(self, unknown: Iterable[Call]) -> None:

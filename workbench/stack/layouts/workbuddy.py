@@ -76,7 +76,7 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
         survey.kinds.update({agent: "persona", manifest: "data"})
     survey.add_templates(tree, dialect, [*survey.entries, *fragments])
     for path in survey.sources:
-        if name := survey.names.name_of(path):
+        if name := survey.names.name_of(path) or "":
             survey.labels[path] = re.sub(r"^(welcomemode|interactionmode|prompt)-|(?<=/)fragments/", "", name)
     if plugins.root.startswith("plugins/"):
         _add_data_folder(tree, survey)
