@@ -1,0 +1,82 @@
+"""The selections in which a package is tried: every combination and scenario, and those that call for it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from workbench.analysis.combinations import axes_of, combination_at, count_of, unpinned
+from workbench.files.headers import as_list, header_fields
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.stack.choices import with_persona, with_scenario
+from workbench.stack.matching import clauses
+from workbench.stack.project import Project
+from workbench.stack.selection import Selection
+
+MOST_CASES = 200
+_MOST_OWN_FILES = 30
+
+
+@dataclass(frozen=True)
+class Case:
+    """`own` marks one that is made up to call for the package. `before` is what to render without the package."""
+
+    label: str
+    selection: Selection
+    before: Selection
+    own: bool = False
+
+
+def usual_cases(project: Project, selection: Selection) -> tuple[list[Case], int]:
+    """Up to `MOST_CASES`, and how many there are. Every scenario is tried before any is tried in a second mode."""
+    base = unpinned(project, replace(selection, scenario=None))
+    axes = axes_of(project, base)
+    count = count_of(axes)
+
+    def every() -> Iterator[Case]:
+        for index in range(count):
+            for name in (None, *(scenario.name for scenario in project.scenarios)):
+                combination = combination_at(axes, with_scenario(project, base, name), index)
+                scenario = tr("scenario {name}", name=name) if name else ""
+                label = " · ".join(filter(None, (combination.label if axes or not name else "", scenario)))
+                yield Case(label, combination.selection, combination.selection)
+
+    return list(islice(every(), MOST_CASES)), count * (len(project.scenarios) + 1)
+
+
+def own_cases(
+    project: Project, tree: Tree, selection: Selection, paths: Collection[str], candidates: dict[str, str]
+) -> Iterator[Case]:
+    """`candidates` maps the package's files that a collection considers to their items' names."""
+    for path, name in islice(candidates.items(), _MOST_OWN_FILES):
+        fields = header_fields(tree.text(path) or "")
+        message = " ".join(as_list(fields.get("triggers")) or as_list(fields.get("tags"))) or name
+        needs = _needs(project, clauses(fields, "when"))
+        called = selection.with_values({**needs, "message": message})
+        label = ", ".join([tr("message “{message}”", message=message), *(f"{k}={v}" for k, v in needs.items())])
+        yield Case(label, called, called, own=True)
+        # A host may load an item only when a list names it.
+        for slot in project.slots:
+            if slot.type == "list" and slot.name not in ("history", "messages", "tools"):
+                listed = called.with_values({slot.name: [name]})
+                yield Case(f"{label}, {slot.name}=[{name}]", listed, listed, own=True)
+    for path in [path for path in project.personas if path in paths][:_MOST_OWN_FILES]:
+        label = tr("persona {name}", name=project.label(path))
+        axes = axes_of(project, unpinned(project, selection))
+        for index in range(min(count_of(axes), MOST_CASES // 4)):
+            combination = combination_at(axes, unpinned(project, selection), index)
+            chosen = with_persona(project, combination.selection, path)
+            yield Case(f"{label} · {combination.label}" if axes else label, chosen, combination.selection, own=True)
+
+
+def _needs(project: Project, wanted: list[str]) -> dict[str, Any]:
+    """Values that satisfy `when` clauses, which disregard case."""
+    choices = {slot.name: slot.choices for slot in project.slots} | {mode.name: mode.values for mode in project.modes}
+    needs: dict[str, Any] = {}
+    for clause in wanted:
+        key, _, value = (part.strip() for part in clause.partition("="))
+        name = next((name for name in choices if name.lower() == key.lower()), key)
+        fitting = (choice for choice in choices.get(name, ()) if value in ("", "*") or choice.lower() == value.lower())
+        needs[name] = next(fitting, value or "*")
+    return needs

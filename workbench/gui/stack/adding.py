@@ -1,0 +1,147 @@
+"""Adding a skill or plugin from a folder, after showing what it would inject."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from workbench.analysis.editing.paths import clean_path
+from workbench.analysis.injection.installing import install, taken_targets
+from workbench.analysis.injection.placing import Placement, whole
+from workbench.analysis.injection.report import Injection, Offer
+from workbench.errors import FileError, WorkbenchError
+from workbench.gui.model import Model
+from workbench.gui.stack.injection_report import InjectionReport
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.dialogs import FormDialog, choose_folder
+from workbench.gui.widgets.labels import ElidedLabel, Label, caption
+from workbench.gui.widgets.styling import row
+from workbench.i18n import tr, trn
+from workbench.worker.job import Job
+
+_PREVIEW = "workbench.analysis.injection.preview"
+_JOB = "injection"
+
+
+def choose_package(model: Model) -> None:
+    start = Path(model.settings.get("package_folder", str(model.folder.parent)))
+    choose_folder(model.window, tr("Choose the folder of a skill or plugin"), start, partial(_examine, model))
+
+
+def _examine(model: Model, folder: Path) -> None:
+    model.settings.set("package_folder", str(folder.parent))
+    model.notify(tr("Reading {folder}…", folder=folder.name))
+    job = Job[Offer](_PREVIEW, "examine")
+    model.jobs.background.run(
+        "package", job, model.tree(), model.selection, folder, done=lambda offer: AddDialog(model, offer).open()
+    )
+
+
+class AddDialog(FormDialog):
+    """Add is offered only once the preview for the present destination is in, and never by Enter alone."""
+
+    def __init__(self, model: Model, offer: Offer) -> None:
+        super().__init__(model.window, tr("What would this inject?"), self._add, tr("Add"))
+        self._model, self._offer = model, offer
+        self._offered = {", ".join(placement.targets): placement for placement in offer.placements}
+        self._placement: Placement | None = None
+        self._taken: tuple[str, ...] = ()
+        self._previewed = False
+        self.destination = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.destination.setAccessibleName(tr("Copy to"))
+        self.destination.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.destination.setCompleter(None)  # type: ignore[arg-type]
+        self.destination.addItems(list(self._offered))
+        self.verdict = Banner()
+        self.report = InjectionReport(offer)
+        self.replace = QCheckBox()
+
+        source = ElidedLabel(str(offer.package.source), "muted")
+        head = row(None, Label(offer.package.name, "title"), source, Label(tr("Copy to")), self.destination)
+        head.setStretch(1, 1)
+        head.setStretch(3, 1)
+        self.body.addLayout(head)
+        self.body.addWidget(self.verdict)
+        self.body.addWidget(self.report, 1)
+        self.body.addWidget(self.replace)
+        self.resize(1060, 620)
+        if self.ok:
+            self.ok.setAutoDefault(False)
+            self.ok.setDefault(False)
+        self.destination.editTextChanged.connect(self._preview)
+        self.replace.toggled.connect(self._allow_adding)
+        self.finished.connect(lambda: model.jobs.background.cancel(_JOB))
+        self._preview()
+        self.report.list.setFocus()
+
+    def _preview(self) -> None:
+        model, package, typed = self._model, self._offer.package, self.destination.currentText()
+        model.jobs.background.cancel(_JOB)
+        self._previewed, self._placement, self._taken = False, None, ()
+        try:
+            placement = self._offered.get(typed) or whole(clean_path(typed))
+            self._taken = taken_targets(model.disk, package, placement)
+        except WorkbenchError as error:
+            self._fail(error)
+        else:
+            self._placement = placement
+            self.verdict.show_message(tr("Rendering every combination with and without it…"))
+            job, asked = Job(_PREVIEW, "preview"), (model.tree(), model.selection, package, placement)  # type: ignore[var-annotated]
+            model.jobs.background.stream(_JOB, job, *asked, item=self._take, failed=self._fail, owner=self)
+        self.report.show_result(None, self._placement.files(package) if self._placement else {})
+        self.replace.setChecked(False)
+        self.replace.setText(
+            caption(
+                tr(
+                    "Replace {path}, and move what is there now to the trash",
+                    path=", ".join(self._taken[:3]) + ", …" * (len(self._taken) > 3),
+                )
+            )
+        )
+        self.replace.setVisible(bool(self._taken))
+        self._allow_adding()
+
+    def _fail(self, error: WorkbenchError) -> None:
+        self.verdict.show_message(str(error), "error")
+
+    def _take(self, injection: Injection | None) -> None:
+        if injection is None or self._placement is None:
+            return
+        files = self._placement.files(self._offer.package)
+        findings = self._offer.findings(files, injection)
+        parts = [injection.verdict]
+        if findings:
+            parts.append(trn("Read the {n} finding first.", "Read the {n} findings first.", len(findings)))
+        if len(files) < len(self._offer.contents):
+            parts.append(
+                tr("Only {count} of its {total} files go there.", count=len(files), total=len(self._offer.contents))
+            )
+        parts.append(tr("Nothing is copied until you press Add."))
+        kind = "warning" if findings or not injection.effects else "info"
+        self.verdict.show_message(" ".join(parts), "error" if injection.error else kind)
+        self.report.show_result(injection, files)
+        self._previewed = True
+        self._allow_adding()
+
+    def _allow_adding(self) -> None:
+        if self.ok:
+            self.ok.setEnabled(self._previewed and (not self._taken or self.replace.isChecked()))
+
+    def _add(self) -> None:
+        model, package, placement = self._model, self._offer.package, self._placement
+        if placement is None:
+            return
+        if taken_targets(model.disk, package, placement) != self._taken:
+            self._preview()
+            raise FileError(
+                tr("What is at the destination has just changed."), tr("Look at it once more, then choose.")
+            )
+        for target in self._taken:
+            model.documents.trash(target)
+
+        def arrived(_: None) -> None:
+            model.documents.refresh(placement.targets)
+            where = ", ".join(placement.targets)
+            model.notify(tr("Added {name} at {path}.", name=package.name, path=where))
+
+        model.jobs.io.run(("install", placement), install, model.disk, package, placement, done=arrived)
