@@ -26,16 +26,14 @@ for values in itertools.product(*modes.values()):
 print(json.dumps({"combinations": cells}))
 """
 SIZES = ((3, 4, 1), (5, 5, 4), (10, 10, 5), (10, 10, 10), (10, 10, 20))
-WORDS = (
-    ["read", "check", "the", "a", "report", "before", "after", "each", "file", "user", "answer", "short", "table", "plan", "when", "unless", "change", "潮汐", "表格"]
-)
+SENTENCE = "read check the a report before after each file user answer short table plan when unless change 潮汐 表格"
 ROUNDS = 3
 
 
 def prose(chance, size):
     lines = []
     while sum(map(len, lines)) < size:
-        lines.append(" ".join(chance.choices(WORDS, k=14)).capitalize() + ".\n")
+        lines.append(" ".join(chance.choices(SENTENCE.split(), k=14)).capitalize() + ".\n")
     return "".join(lines)
 
 

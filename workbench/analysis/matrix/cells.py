@@ -76,16 +76,14 @@ def plain_cell(render: Render) -> Cell:
 
 def detailed_cell(render: Render) -> Cell:
     # The checks bring a Markdown parser with them, which a plain matrix has no use for.
-    from workbench.analysis.checks.prompt import prompt_findings
+    from workbench.analysis.matrix.problems import problems_of
 
     assembly = render.assembly
     if assembly.error:
         return failed_cell(assembly.error)
     counts = count_assembly(assembly, render.selection.tokenizer)
     parts = tuple(_parts(assembly.layers, counts.own))
-    return _cell(
-        assembly, counts.total, parts, prompt_findings(render.tree, render.project, render.selection, assembly)
-    )
+    return _cell(assembly, counts.total, parts, problems_of(render))
 
 
 def _cell(assembly: Assembly, tokens: int, parts: tuple[Part, ...], problems: tuple[Finding, ...]) -> Cell:

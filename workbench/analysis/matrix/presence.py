@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from workbench.analysis.colours import NEUTRAL, colour_indexes
 from workbench.analysis.matrix.table import Matrix, PartKind
 from workbench.i18n import tr
 from workbench.stack.project import Project
 
 OUT, IN, DEFERRED, UNKNOWN = range(4)
-_KINDS = ("file", "layer", "slot", "tool")
+_GROUPS = {"file": 0, "layer": 0, "slot": 1, "tool": 2}
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,16 @@ class Row:
 
 
 def presence(matrix: Matrix, project: Project) -> tuple[Row, ...]:
-    """Files and layers in prompt order, then slots, then tools. Fragments that are in no prompt end the files."""
+    """Fragments and layers in prompt order, the main templates, the files that are in no prompt; slots; tools."""
     blank = bytes(OUT if cell and not cell.error else UNKNOWN for cell in matrix.cells)
     marks: dict[tuple[PartKind, str], bytearray] = {}
     hues: dict[tuple[PartKind, str], str] = {}
+    places: dict[tuple[PartKind, str], int] = {}
     for index, cell in enumerate(matrix.cells):
-        for part in cell.parts if cell else ():
+        for place, part in enumerate(cell.parts if cell else ()):
             key = part.kind, part.name
             if key not in marks:
-                marks[key] = bytearray(blank)
+                marks[key], places[key] = bytearray(blank), place * (part.kind != "tool")
             if part.included:
                 marks[key][index] = DEFERRED if part.deferred else IN
                 hues[key] = part.hue
@@ -53,7 +55,11 @@ def presence(matrix: Matrix, project: Project) -> tuple[Row, ...]:
             unused = kind == "file" and name not in includable and name not in listed
             note = tr("never used") if unused else tr("in none of these")
         rows.append(Row(kind, name, _label(project, kind, name), hues.get((kind, name), name), bytes(found), note))
-    return tuple(sorted(rows, key=lambda row: (max(1, _KINDS.index(row.kind)), bool(row.note))))
+    main = {path for path, colour in colour_indexes(project).items() if colour == NEUTRAL}
+    rows.sort(
+        key=lambda row: (_GROUPS[row.kind], bool(row.note), row.name in main, places.get((row.kind, row.name), 0))
+    )
+    return tuple(rows)
 
 
 def _label(project: Project, kind: PartKind, name: str) -> str:

@@ -143,9 +143,13 @@ def _why_out(subject: Subject, steps: list[Step]) -> str:
         return subject.obstacle
     failure = _first_failure(steps)
     assert failure is not None
+    is_loop = failure.kind == "condition" and failure.text.startswith("for ")
+    if is_loop:
+        # That a collection is empty says less than why it dropped this item.
+        failure = _first_failure([step for step in steps if step.kind == "fact"]) or failure
     if failure.kind != "condition":
         return tr("{sentence}.", sentence=failure.text)
-    if failure.detail and failure.text.replace(".", "_").isidentifier():
+    if failure.detail and (is_loop or failure.text.replace(".", "_").isidentifier()):
         return tr("It is left out because {values}.", values=failure.detail)
     if failure.detail:
         return tr("It needs {condition}, but {values}.", condition=failure.text, values=failure.detail)

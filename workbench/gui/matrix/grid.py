@@ -20,7 +20,7 @@ from workbench.analysis.matrix.layout import Grid
 from workbench.analysis.matrix.table import Matrix, Reach, describe_cell
 from workbench.gui import theme
 from workbench.gui.matrix.cards import CardPainter
-from workbench.gui.matrix.headers import CaptionHeader
+from workbench.gui.matrix.headers import TABLE_STYLE, CaptionHeader
 from workbench.gui.model import Model
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
@@ -89,7 +89,7 @@ class CellGrid(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setStyleSheet("QTableCornerButton::section { border: none; background: palette(base); }")
+        self.setStyleSheet(TABLE_STYLE)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.selectionModel().selectionChanged.connect(self._selection_changed)

@@ -13,6 +13,10 @@ from workbench.gui import theme
 
 Align = Qt.AlignmentFlag
 _WIDEST = 200
+# Qt paints the corners and the room beside the last section in the window's colour.
+TABLE_STYLE = """
+QHeaderView, QTableCornerButton::section, QAbstractScrollArea::corner { border: none; background: palette(base); }
+"""
 
 
 def widest_caption(widget: QWidget, axes: Sequence[Axis]) -> int:
@@ -42,11 +46,6 @@ class CaptionHeader(QHeaderView):
     def sizeHint(self) -> QSize:
         return QSize(widest_caption(self, self._axes) + 16, self.fontMetrics().height() * len(self._axes) + 8)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), theme.colour("base"))
-        super().paintEvent(event)
-
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         lines = str(self.model().headerData(section, self.orientation())).split("\n")
         _write_lines(painter, rect.adjusted(6, 0, -4, 0), lines, "text", Align.AlignLeft)
@@ -64,7 +63,7 @@ class GroupedHeader(QHeaderView):
 
     def least_width(self) -> int:
         leaves = widest_caption(self, self.grid.across)
-        return max(30, leaves + 8, (widest_caption(self, self.grid.down) + 8) // self.grid.columns + 1)
+        return max(30, leaves + 6, (widest_caption(self, self.grid.down) + 8) // self.grid.columns + 1)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self._band(self.grid.down) + self._band(self.grid.across))
@@ -88,22 +87,18 @@ class GroupedHeader(QHeaderView):
 
 
 class NameHeader(QHeaderView):
-    """The name of each row, and the note of one that is empty."""
+    """The name of each row, and the note of one that is empty. Long names take the `room` that the columns leave."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, parent)
         self.rows: Sequence[Row] = ()
+        self.room = 0
         self.setSectionsClickable(True)
 
     def sizeHint(self) -> QSize:
-        metrics, table = self.fontMetrics(), self.parentWidget()
+        metrics = self.fontMetrics()
         widest = max((metrics.horizontalAdvance(f"{row.label}  {row.note}") for row in self.rows), default=0)
-        return QSize(min(widest + 22, max(160, table.width() * 2 // 5 if table else 0)), 20)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), theme.colour("base"))
-        super().paintEvent(event)
+        return QSize(min(widest + 22, max(metrics.averageCharWidth() * 28, self.room)), 20)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         row, metrics = self.rows[section], painter.fontMetrics()

@@ -129,9 +129,9 @@ class MatrixView(QWidget):
         self._show_progress()
         self.title.setText(matrix.summary() if matrix else tr("Matrix"))
         self.export.setEnabled(bool(matrix and all(matrix.cells)))
-        self._pages.setCurrentWidget(self._halves if matrix else self.empty)
+        self._pages.setCurrentWidget(self.empty if live.overflow else self._halves)
         if matrix is None:
-            self._show_empty()
+            self._ask_to_pin()
             self.compare.setEnabled(False)
             return
         grid = Grid.of(matrix.axes, live.setup.columns)
@@ -168,7 +168,7 @@ class MatrixView(QWidget):
         else:
             self.banner.hide()
 
-    def _show_empty(self) -> None:
+    def _ask_to_pin(self) -> None:
         if overflow := self._live.overflow:
             self.empty.set_content(
                 overflow.cause,
@@ -179,8 +179,6 @@ class MatrixView(QWidget):
                 ),
                 [(tr("Pin an axis"), self.axis_bar.pin.showMenu)],
             )
-        else:
-            self.empty.set_content(tr("Reading the folder…"))
 
     def _filter_rows(self) -> None:
         wanted, differing = self.filter.text().strip().casefold(), self.differing.isChecked()
@@ -191,7 +189,7 @@ class MatrixView(QWidget):
         """Give the grid the height that it needs, until the user drags the divider."""
         if not self._dragged:
             height = self._halves.height()
-            needed = min(self.grid.full_height() + 22, height * 3 // 5)
+            needed = min(self.grid.full_height() + 24, height * 3 // 5)
             self._halves.setSizes([needed, height - needed])
 
     def _keep_halves(self) -> None:

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from workbench.analysis.matrix.presence import DEFERRED, IN, OUT, Row, mark_name
 from workbench.gui import theme
 from workbench.gui.matrix.grid import CellModel
-from workbench.gui.matrix.headers import GroupedHeader, NameHeader
+from workbench.gui.matrix.headers import TABLE_STYLE, GroupedHeader, NameHeader
 from workbench.gui.model import Model
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
@@ -122,7 +122,7 @@ class WhereTable(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet("QTableCornerButton::section { border: none; background: palette(base); }")
+        self.setStyleSheet(TABLE_STYLE)
         for header in (self._groups, self._names):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(10)
@@ -166,5 +166,9 @@ class WhereTable(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        least, share = self._groups.least_width(), self.viewport().width() // self.rows.columnCount()
-        self._groups.setDefaultSectionSize(max(least, min(share, 110)))
+        least, columns = self._groups.least_width(), self.rows.columnCount()
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - least * columns
+        if room != self._names.room:
+            self._names.room = room
+            self.updateGeometries()
+        self._groups.setDefaultSectionSize(max(least, min(self.viewport().width() // columns, 110)))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from workbench.analysis.reasons.answers import Explanation, Step
+from workbench.gui import theme
 from workbench.gui.model import Model
 from workbench.gui.widgets.buttons import Button, LinkButton
 from workbench.gui.widgets.labels import Label, tooltip
@@ -75,6 +76,7 @@ class AnswerView(QWidget):
         if step.file:
             place = f"{step.file.rpartition('/')[2]}:{step.line}"
             link = LinkButton(place[-_LONGEST_PLACE:], partial(self._model.reveal, step.file, line=step.line))
+            link.setFont(theme.small_font())
             link.setToolTip(tooltip(f"{step.file}:{step.line}"))
             self._steps.addWidget(link, number, 2, Qt.AlignmentFlag.AlignRight)
 

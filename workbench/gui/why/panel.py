@@ -16,6 +16,7 @@ from workbench.worker import Job
 
 _MODULE = "workbench.analysis.reasons.explain"
 _FOLLOW_MS = 150
+_LINES = 16
 
 
 class WhyPanel(QWidget):
@@ -59,6 +60,7 @@ class WhyPanel(QWidget):
         self.follow.setChecked(not request.name and request == cursor_request(self._model))
         self.follow.blockSignals(False)
         self._put(request)
+        self._make_room()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -79,7 +81,13 @@ class WhyPanel(QWidget):
             )
         return False
 
+    def _make_room(self) -> None:
+        """A splitter gives way to a minimum height, and keeps its new place once that is lifted."""
+        self.setMinimumHeight(self.fontMetrics().height() * _LINES)
+        QTimer.singleShot(_FOLLOW_MS, self, lambda: self.setMinimumHeight(0))
+
     def _focus_field(self) -> None:
+        self._make_room()
         self.field.setFocus()
         self.field.selectAll()
 
