@@ -16,7 +16,9 @@ trials:
 
 @pytest.mark.skipif(not URL, reason="WORKBENCH_MODEL_URL doesn't name a running model server")
 def test_losing_the_name_from_the_prompt_is_a_regression(cli, make_folder):
-    folder = make_folder({"system.j2": "You are a helpful assistant named Wren.", "workbench.yaml": MANIFEST})
+    folder = make_folder(
+        {"system.j2": "Your name is Wren. When asked for your name, say: My name is Wren.", "workbench.yaml": MANIFEST}
+    )
     assert cli("version", "save", folder, "named")[0] == 0
     (folder / "system.j2").write_text("You are a helpful assistant.")
     command = [

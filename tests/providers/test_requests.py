@@ -24,6 +24,7 @@ TEXT = "Fixed.\n\nChanging."
 SCHEMA = {"type": "object", "properties": {"port": {"type": "string"}}, "required": ["port"]}
 FULL = Assembly(
     text=TEXT,
+    values={"message": "潮汐？"},
     blocks=(("Fixed.", True), ("Changing.", False)),
     tools=(Tool("tide", description="High water.", schema=SCHEMA), Tool("chart", deferred=True)),
     messages=(

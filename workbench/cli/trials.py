@@ -11,9 +11,8 @@ from workbench.history.settings import Settings
 from workbench.i18n import tr
 from workbench.providers.endpoints import PROTOCOLS, Endpoint, checked, find_endpoint
 from workbench.providers.trials import reports
-from workbench.providers.trials.planning import Plan, Side, plan_trials, read_trials
-from workbench.providers.trials.results import Outcome, Results
-from workbench.providers.trials.running import Progress, Runner
+from workbench.providers.trials.planning import Side, plan_trials, read_trials
+from workbench.providers.trials.running import Progress, Step, carry_out
 from workbench.providers.trials.store import ReplyStore
 from workbench.stack.project import MANIFEST
 
@@ -62,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     )
     if args.dry_run:
         return 0
-    results = _carry_out(plan, args.afresh)
+    results = carry_out(plan, args.afresh, _report)
     for fault in results.faults():
         print(reports.printable(fault.message), file=sys.stderr)
     if args.format == "json":
@@ -96,16 +95,8 @@ def _sides(args: argparse.Namespace, target: options.Target) -> list[Side]:
     return [side(args.against or args.at, args.against_persona or tried.persona), tried]
 
 
-def _carry_out(plan: Plan, afresh: bool) -> Results:
-    results, runner = Results(plan), Runner()
-    try:
-        for step in runner.run(plan, afresh):
-            if isinstance(step, Outcome):
-                results.add(step)
-            elif not isinstance(step, Progress):
-                print(step, file=sys.stderr)
-            elif sys.stderr.isatty():
-                print(f"{step.done}/{step.total}", end="\r", file=sys.stderr, flush=True)
-    finally:
-        runner.close()
-    return results
+def _report(step: Step) -> None:
+    if not isinstance(step, Progress):
+        print(step, file=sys.stderr)
+    elif sys.stderr.isatty():
+        print(f"{step.done}/{step.total}", end="\r", file=sys.stderr, flush=True)

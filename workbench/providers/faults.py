@@ -93,7 +93,7 @@ def _meaning(endpoint: Endpoint, refusal: Refusal) -> tuple[str, str, str]:
         remedy = (
             tr("It asks to wait {seconds:,.0f} s.", seconds=wait) if wait > LONGEST_WAIT else tr("Run again later.")
         )
-        return "rate-limit", tr("{name} keeps to its rate limit (429).", name=name), remedy
+        return "rate-limit", tr("The rate limit of {name} is reached (429).", name=name), remedy
     if status >= 500:
         return "server", tr("{name} has a server error ({status}).", name=name, status=status), tr("Run again later.")
     return "refused", tr("{name} refused the request ({status}).", name=name, status=status), ""

@@ -70,8 +70,7 @@ def hints_for(
 ) -> list[str]:
     """What would surprise the user about this format; without one, about any. `cached` is `Measure.cached`."""
     hints = []
-    turns = conversation(assembly)
-    if not turns or turns[-1].place != "turn":
+    if not str(assembly.values.get("message") or "").strip():
         hints.append(tr("There is no user message yet, and a provider needs one."))
     if odd := [tool.name for tool in assembly.tools if not TOOL_NAME.fullmatch(tool.name)]:
         hints.append(

@@ -4,7 +4,7 @@ import pytest
 
 from tests.providers.fixtures import AGENT, RULE
 from workbench.errors import WorkbenchError
-from workbench.files.tree import MemoryTree
+from workbench.files.tree import MemoryTree, OverlayTree
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Reply, ToolCall
 from workbench.providers.trials import editing
@@ -71,6 +71,14 @@ def test_a_kept_exchange_makes_the_same_request_whatever_is_chosen_later():
     sent = prepare(Side("", tree(), chosen), Spec("", "Ahoy"), endpoint)
     kept = trials(editing.put_trial(MANIFEST, editing.pinned(discover(tree(), chosen), chosen, "Ahoy")))[-1]
     assert "Shout." in sent.prompt and prepare(Side("", tree()), kept, endpoint).key == sent.key
+
+
+def test_a_kept_exchange_remembers_its_entry():
+    files = MemoryTree({"system.j2": b"Main {{ x }}", "other.j2": b"Other {{ x }}"})
+    chosen = Selection(entry="other.j2")
+    manifest = editing.put_trial("", editing.pinned(discover(files, chosen), chosen, "Ahoy"))
+    (kept,) = read_trials(OverlayTree(files, {"workbench.yaml": manifest}), Selection())
+    assert prepare(Side("", files), kept, Endpoint("", "")).prompt.startswith("Other")
 
 
 def test_a_kept_exchange_expects_only_what_its_reply_does():

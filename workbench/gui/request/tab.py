@@ -60,14 +60,15 @@ class RequestTab(QWidget):
         box = column(self, bar, self._banner, self._text, self._hints)
         box.setStretch(2, 1)
         box.addLayout(row(None, self._message, margins=(10, 6, 10, 8)))
-        model.commands.bind("request.copy", self.copy)
-        model.commands.bind("request.export", self.export)
         model.settled.connect(self._follow)
         model.assembly_changed.connect(self._mark_stale)
         model.selection_changed.connect(self._show_message)
         theme.signals.changed.connect(self._draw)
 
     def showEvent(self, event: QShowEvent) -> None:
+        # Several views hold a preview pane, and the commands go to the one in sight.
+        self._model.commands.bind("request.copy", self.copy)
+        self._model.commands.bind("request.export", self.export)
         self._show_message()
         self._assembly = None
         self._follow()
@@ -154,9 +155,7 @@ class RequestTab(QWidget):
             self._mark_stale()
             if model.good is not self._assembly and not model.stale:
                 done = partial(self._take, model.good)
-                model.jobs.background.run(
-                    "request", measure, model.good, model.selection.tokenizer, done=done, owner=self
-                )
+                model.jobs.background.run(self, measure, model.good, model.selection.tokenizer, done=done, owner=self)
                 if self._assembly is None:
                     self._take(model.good, Measure((), ()))
 

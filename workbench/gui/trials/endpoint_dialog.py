@@ -21,7 +21,7 @@ _SERVERS_OWN = -0.1
 class EndpointDialog(FormDialog):
     def __init__(self, parent: QWidget | None, endpoints: Endpoints, old: Endpoint | None = None) -> None:
         super().__init__(parent, tr("Edit the endpoint") if old else tr("Add an endpoint"), lambda: None, tr("Save"))
-        self.setMinimumWidth(540)
+        self.setMinimumWidth(600)
         self._endpoints, self._old = endpoints, old
         self._name, self._url, self._variable, self._key = QLineEdit(), QLineEdit(), QLineEdit(), QLineEdit()
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
@@ -70,8 +70,9 @@ class EndpointDialog(FormDialog):
             line.setStretch(0, 1)
             form.addRow(title, line)
 
+        first: QWidget = self._name
         if self._old is None:
-            presets = QComboBox()
+            first = presets = QComboBox()
             presets.addItems([*(preset.name for preset in PRESETS), tr("Another server")])
             presets.currentIndexChanged.connect(lambda index: self._fill([*PRESETS, Endpoint("", "")][index]))
             add(tr("Start from"), presets)
@@ -89,6 +90,7 @@ class EndpointDialog(FormDialog):
         self.body.addLayout(form)
         self.body.addWidget(self._answer)
         self._answer.hide()
+        first.setFocus()
         self._url.setPlaceholderText("http://127.0.0.1:8000/v1")
         self._variable.setPlaceholderText(tr("The name of an environment variable"))
 

@@ -109,8 +109,10 @@ class RunsSheet(Sheet):
             for run in range(rows):
                 cell = table.cellAt(run, column)
                 edges = cell.format().toTableCellFormat()
-                edges.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+                edges.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+                edges.setRightBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
                 edges.setBorderBrush(theme.colour("border"))
+                edges.setBorder(0)
                 edges.setBottomBorder(1)
                 edges.setRightBorder(1 if column + 1 < len(sides) else 0)
                 cell.setFormat(edges)

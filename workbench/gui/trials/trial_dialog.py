@@ -18,8 +18,8 @@ from workbench.providers.trials.specs import KINDS, Expect, Spec
 from workbench.stack.project import MANIFEST
 
 _PROMPTS = {
-    "contains": mark("Text, in this case"),
-    "lacks": mark("Text, in this case"),
+    "contains": mark("Text; upper and lower case differ"),
+    "lacks": mark("Text; upper and lower case differ"),
     "matches": mark("A regular expression; (?i) ignores case"),
     "max_chars": mark("A number"),
     "calls": mark("The tool's name"),
@@ -79,7 +79,7 @@ class TrialDialog(FormDialog):
             name: self._choice(title, {value: value for value in values}, spec.modes.get(name))
             for name, (title, values) in offered.items()
         }
-        if others := [*spec.values, *spec.without]:
+        if others := [*filter(None, [spec.entry]), *spec.values, *spec.without]:
             text = tr("Also set in the manifest: {names}.", names=", ".join(others))
             self._form.addRow("", Label(text, "muted", wrap=True))
         self._rows = column(None, gap=6)

@@ -72,7 +72,7 @@ def expectation(kind: str, typed: str) -> Expect:
 
 
 def pinned(project: Project, selection: Selection, message: str, history: Collection[tuple[str, str]] = ()) -> Spec:
-    """A trial that makes the same request as this selection, whatever is chosen later."""
+    """A trial that sets every mode as this selection does, and whatever else the user chose."""
     modes = {mode.name: value for mode in project.modes if (value := choices.mode_value(project, selection, mode))}
     values = {
         name: value
@@ -83,7 +83,8 @@ def pinned(project: Project, selection: Selection, message: str, history: Collec
         values["history"] = [{"role": role, "text": text} for role, text in history]
     name = " ".join(message.split())
     name = name if len(name) <= _NAME_CHARS else name[:_NAME_CHARS].rstrip() + "…"
-    return Spec(name, message, selection.scenario, selection.persona, modes, values, tuple(sorted(selection.without)))
+    without = tuple(sorted(selection.without))
+    return Spec(name, message, selection.scenario, selection.persona, modes, values, without, entry=selection.entry)
 
 
 def with_expectations(spec: Spec, reply: Reply, prompt: str) -> Spec:
@@ -109,6 +110,7 @@ def _record(spec: Spec) -> dict[str, Any]:
     record = {
         "name": spec.name,
         "message": spec.message,
+        "entry": spec.entry,
         "scenario": spec.scenario,
         "persona": spec.persona,
         "modes": dict(spec.modes),

@@ -70,7 +70,7 @@ class Plan:
         return {sample: body for sample, body in self.samples(only).items() if afresh or sample not in self.stored}
 
     def asks_the_same(self, other: "Plan") -> bool:
-        return (self.trials, self.requests, self.runs) == (other.trials, other.requests, other.runs)
+        return all(getattr(self, part) == getattr(other, part) for part in ("endpoint", "trials", "requests", "runs"))
 
     def describe(self, afresh: bool = False) -> str:
         sent = len(self.to_send(afresh))

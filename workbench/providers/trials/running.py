@@ -1,7 +1,7 @@
 """Carrying out a plan: replies from the store or the endpoint, each judged as it arrives."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.errors import FileError, LimitError
@@ -11,7 +11,7 @@ from workbench.providers.replies import Event, Fault, Finished, Reply, Waiting
 from workbench.providers.requests import Body
 from workbench.providers.trials.judging import judge
 from workbench.providers.trials.planning import Plan, Sample
-from workbench.providers.trials.results import Outcome
+from workbench.providers.trials.results import Outcome, Results
 from workbench.providers.trials.specs import Expect
 from workbench.stack.project import MANIFEST
 from workbench.worker import Job, Worker
@@ -133,3 +133,17 @@ class Runner:
         cause = tr("A pattern of the trial “{name}” ran past the time limit.", name=spec.name)
         error = LimitError(cause, tr("Simplify it: nested repeats such as (a+)+ run away."), file=MANIFEST)
         return replace(outcome, reply=replace(reply, fault=Fault("pattern", str(error))))
+
+
+def carry_out(plan: Plan, afresh: bool = False, report: Callable[[Step], object] | None = None) -> Results:
+    """Run a plan to its end. `report` gets every step that isn't an outcome."""
+    results, runner = Results(plan), Runner()
+    try:
+        for step in runner.run(plan, afresh):
+            if isinstance(step, Outcome):
+                results.add(step)
+            elif report:
+                report(step)
+    finally:
+        runner.close()
+    return results

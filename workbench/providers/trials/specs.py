@@ -56,6 +56,7 @@ class Spec:
     values: Mapping[str, Any] = field(default_factory=dict)
     without: tuple[str, ...] = ()
     expect: tuple[Expect, ...] = ()
+    entry: str | None = None
 
 
 def specs_of(project: Project) -> tuple[Spec, ...]:
@@ -74,7 +75,7 @@ def specs_of(project: Project) -> tuple[Spec, ...]:
             if one is not None
         )
         settings = (trial.scenario, trial.persona, trial.modes, trial.values, trial.without)
-        specs.append(Spec(trial.name, trial.message or "", *settings, expect))
+        specs.append(Spec(trial.name, trial.message or "", *settings, expect, trial.entry))
     return tuple(specs)
 
 
@@ -85,6 +86,8 @@ def selection_for(project: Project, base: Selection, spec: Spec, persona: str | 
         _require(spec.scenario, [scenario.name for scenario in project.scenarios], mark("There is no scenario {name}."))
         chosen = replace(choices.with_scenario(project, base, spec.scenario), without=base.without)
         chosen = chosen.without_value("history").without_value("message")
+    if spec.entry is not None:
+        chosen = choices.with_entry(project, chosen, spec.entry)
     modes = {mode.name: mode for mode in project.modes}
     for name, value in spec.modes.items():
         _require(name, list(modes), mark("There is no mode {name}."))

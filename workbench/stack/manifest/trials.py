@@ -13,8 +13,8 @@ from workbench.stack.manifest.checks import Texts
 class Expectation(Strict):
     """What must hold for the model's reply. With several keys, all must hold."""
 
-    contains: Texts = Field((), description="Text that the reply must hold, in this case. One text, or a list.")
-    lacks: Texts = Field((), description="Text that the reply must not hold, in this case. One text, or a list.")
+    contains: Texts = Field((), description="Text that the reply must hold; case counts. One text, or a list.")
+    lacks: Texts = Field((), description="Text that the reply must not hold; case counts. One text, or a list.")
     matches: Texts = Field((), description="A regular expression that must be found in the reply. One, or a list.")
     max_chars: int | None = Field(None, ge=0, description="The most characters that the reply may have.")
     valid_json: Literal[True] | None = Field(None, description="The whole reply must be valid JSON.")
@@ -56,6 +56,7 @@ class Trial(Strict):
 
     name: str = Field(min_length=1, description="What the trial shows. Its results are reported under this name.")
     message: str | None = Field(None, description="The user's message. Without it, the scenario's is sent.")
+    entry: str | None = Field(None, description="The template to start from, where the folder has several.")
     scenario: str | None = Field(None, description="The scenario in which the message is sent.")
     persona: str | None = Field(None, description="The persona's file. It beats the scenario's.")
     modes: dict[str, str] = Field({}, description="The values of modes, by name. They beat the scenario's.")
