@@ -24,9 +24,9 @@ def open_matrix(open_window):
     return open_
 
 
-def click_cell(table, row, column, modifier=Modifier.NoModifier):
+def click_cell(table, row, column):
     centre = table.visualRect(table.model().index(row, column)).center()
-    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, modifier, centre)
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, Modifier.NoModifier, centre)
 
 
 def spoken(table, row, column):
@@ -75,7 +75,8 @@ def test_clicks_and_keys_preview_cells_and_two_cells_go_to_compare(open_matrix, 
 
     requests = []
     window.model.show_requested.connect(lambda id, request: requests.append((id, request)))
-    click_cell(view.grid, 0, 0, Modifier.ControlModifier)
+    QTest.keyClick(view.grid, Key.Key_Home, Modifier.ControlModifier)
+    QTest.keyClick(view.grid, Key.Key_Space)
     click(view, "Compare two")
     [(id, request)] = requests
     assert (id, type(request)) == ("compare", CompareRequest)

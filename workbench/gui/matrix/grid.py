@@ -141,6 +141,9 @@ class CellGrid(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.opened.emit(self.cells.cell_index(self.currentIndex()))
+        elif event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            # Qt wants Ctrl+Space for this, which input methods and macOS keep for themselves.
+            self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Toggle)
         else:
             super().keyPressEvent(event)
 

@@ -70,7 +70,7 @@ class MatrixView(QWidget):
         self.progress.setFixedSize(150, self.fontMetrics().height() + 2)
         self.stop = LinkButton(tr("Stop"), self._live.stop)
         self.compare = Button(tr("Compare two"), self._compare_selected)
-        self.compare.setToolTip(tooltip(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Ctrl+Space.")))
+        self.compare.setToolTip(tooltip(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Space.")))
         self.export = MenuButton(tr("Export"), self._fill_export)
         return PaneHeader(self.title, self.progress, self.stop, self.compare, self.export)
 
@@ -239,7 +239,7 @@ class MatrixView(QWidget):
         if len(selected := self.grid.selected()) == 2:
             self._compare(*map(self._side, selected))
         else:
-            self._model.notify(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Ctrl+Space."))
+            self._model.notify(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Space."))
 
     def _select_changed(self) -> None:
         """Wait for the reach if it is still being found."""

@@ -69,7 +69,7 @@ class AnswerView(QWidget):
 
     def _add_step(self, number: int, step: Step) -> None:
         symbol = Label(step.symbol, _TONES[step.passed])
-        symbol.setAccessibleName({True: tr("holds"), False: tr("fails"), None: tr("not reached")}[step.passed])
+        symbol.setAccessibleName({True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed])
         text = f"{step.text}  ({step.detail})" if step.detail else step.text
         self._steps.addWidget(symbol, number, 0)
         self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1)
