@@ -24,6 +24,7 @@ def settle(window, background=True):
     """Wait until the preview is up to date and, with `background`, until every job that followed it is done."""
     model = window.model
     wait_until(lambda: model.ready and not (model.busy if background else model.rendering))
+    QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

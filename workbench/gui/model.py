@@ -73,7 +73,8 @@ class Model(QObject):
     closing = Signal()
     reveal_requested = Signal(object)  # a RevealRequest, for the editor
     show_requested = Signal(str, object)
-    open_requested = Signal(object)
+    open_requested = Signal(object)  # a folder or file, which may replace the window
+    layer_requested = Signal(str)
     badge_changed = Signal(str, str)
     notified = Signal(object)
 
@@ -97,6 +98,7 @@ class Model(QObject):
         self.ready = False
         self.cursor = ("", 0)
         self.highlight = Highlight()
+        self.current_layer = ""  # the id of the layer tree's current row
         self.badges: dict[str, str] = {}
 
         self._tree: Tree | None = None
@@ -251,15 +253,19 @@ class Model(QObject):
             self.show("compose")
         self.reveal_requested.emit(RevealRequest(file, offset, end, line, focus))
 
-    def reveal_finding(self, finding: Finding) -> None:
+    def reveal_finding(self, finding: Finding, *, select: bool = True) -> None:
         if finding.end > finding.start:
-            self.reveal(finding.file, finding.start, finding.end)
+            self.reveal(finding.file, finding.start, finding.end if select else None)
         elif finding.file:
             self.reveal(finding.file, line=finding.line)
 
     def show(self, id: str, request: object = None) -> None:
         """Bring up the view or tab with this id, and pass any request to its `handle_request`."""
         self.show_requested.emit(id, request)
+
+    def choose_layer(self, id: str) -> None:
+        """Make a layer the tree's current row, once any render on its way is in. Its file isn't opened."""
+        self.layer_requested.emit(id)
 
     def set_badge(self, id: str, text: str) -> None:
         """Show a count after a tab's title, built yet or not."""

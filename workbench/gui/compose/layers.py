@@ -25,6 +25,7 @@ class LayerTree(QTreeWidget):
         super().__init__()
         self._model = model
         self._basis: object = None
+        self._wanted = ""
         self._outline: tuple[Row, ...] = ()
         self.rows: dict[str, tuple[Row, QTreeWidgetItem]] = {}
         self._expanded: dict[str, bool] = {}
@@ -48,6 +49,8 @@ class LayerTree(QTreeWidget):
         self.itemCollapsed.connect(self._note_expansion)
         self.customContextMenuRequested.connect(self._open_menu)
         model.assembly_changed.connect(self._refresh)
+        model.assembly_changed.connect(self._take_wanted)
+        model.layer_requested.connect(self._want)
         model.counts_changed.connect(self._count)
         model.cursor_changed.connect(self._follow_editor)
 
@@ -71,6 +74,7 @@ class LayerTree(QTreeWidget):
                 self._add(self.invisibleRootItem(), rows)
                 if current and current.key in self.rows:
                     self._select(self.rows[current.key][1])
+            self._publish_current()
             self._follow_editor()
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scroll)
@@ -112,6 +116,23 @@ class LayerTree(QTreeWidget):
         self.setAutoScroll(False)
         self.setCurrentItem(item)
         self.setAutoScroll(True)
+        self._publish_current()
+
+    def _publish_current(self) -> None:
+        row = self._current_row()
+        self._model.current_layer = row.key if row and row.kind not in ("fold", "unused") else ""
+
+    def _want(self, id: str) -> None:
+        self._wanted = id
+        self._take_wanted()
+
+    def _take_wanted(self) -> None:
+        if self._wanted and not self._model.rendering:
+            if self._wanted in self.rows:
+                with QSignalBlocker(self):
+                    self.setCurrentItem(self.rows[self._wanted][1])
+                self._publish_current()
+            self._wanted = ""
 
     def _follow_editor(self) -> None:
         file, current = self._model.cursor[0], self._current_row()
@@ -142,6 +163,7 @@ class LayerTree(QTreeWidget):
             self._model.light_up(Highlight(layer=layer.id))
 
     def _go(self) -> None:
+        self._publish_current()
         if row := self._current_row():
             self._open(row, focus=False)
 

@@ -11,7 +11,7 @@ from workbench.gui.model import Model
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.panes import PaneHeader
-from workbench.gui.widgets.styling import clear, column, row, styled
+from workbench.gui.widgets.styling import clear, column, row, show_all, styled
 from workbench.i18n import tr, trn
 from workbench.stack.slot_states import SlotState, grouped, slot_states
 
@@ -91,6 +91,7 @@ class SlotsPanel(QWidget):
             hint = tr("This prompt takes no values. Write {{ name }} in a template to add a slot.")
             self._box.addWidget(Label(hint, "muted", wrap=True))
         self._box.addStretch(1)
+        show_all(self._box)
         if refocus in self._groups:
             self._groups[refocus][0].setFocus()
 

@@ -13,7 +13,7 @@ from workbench.gui.model import Model
 from workbench.gui.widgets.buttons import Button, IconButton, LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.styling import clear, column, row, styled
+from workbench.gui.widgets.styling import clear, column, row, show_all, styled
 from workbench.i18n import tr, trn
 from workbench.stack.slot_states import SlotState
 from workbench.stack.values import parse_value
@@ -123,6 +123,7 @@ class ConversationDialog(_ValueDialog):
         for index in range(len(self._turns)):
             self._add_row(index)
         self._box.addStretch(1)
+        show_all(self._box)
 
     def _add_row(self, index: int) -> None:
         turn = self._turns[index]

@@ -47,7 +47,7 @@ class ComposeView(QStackedWidget):
         self._splitters: dict[str, tuple[QSplitter, list[int]]] = {
             "compose.across": (self._across, [320, 520, 530]),
             "compose.left": (self._left, [500, 280]),
-            "compose.middle": (self._middle, [630, 150]),
+            "compose.middle": (self._middle, [510, 175]),
         }
         for key, (split, default) in self._splitters.items():
             sizes = model.settings.get(key, default)

@@ -134,7 +134,7 @@ class PromptPage(QWidget):
         actions: list[tuple[str, Handler]] = []
         if error.file and model.tree().exists(error.file):
             place = replace(error, file=model.project.label(error.file)).place
-            actions.append((tr("Go to {place}", place=place), partial(model.reveal_finding, error)))
+            actions.append((tr("Go to {place}", place=place), partial(model.reveal_finding, error, select=False)))
         if not model.chosen.samples and error.rule in ("undefined", "unknown-filter"):
             actions.append((tr("Use sample values"), model.commands.action("samples").trigger))
         cause = f"{error.message} {error.remedy}".strip() if actions else str(error)

@@ -48,7 +48,12 @@ class TracedText(PatchedText):
         self.document().setDocumentMargin(8)
         self._gutter = _Gutter(self)
         self.updateRequest.connect(self._update_gutter)
-        theme.signals.changed.connect(self._place_gutter)
+        theme.signals.changed.connect(self._restyle)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        self.setFont(theme.reading_font())
+        self._place_gutter()
 
     def show_text(self, text: str, spans: Sequence[Span], assembly: Assembly) -> None:
         self._assembly = assembly
@@ -92,8 +97,8 @@ class TracedText(PatchedText):
         if span.file:
             lines.append(f"{span.file}:{self._line_of(span, offset)}")
         if span.kind == "sample":
-            lines.append(tr("A sample value. Give {name} a real one under Slots.", name=span.slot or tr("it")))
-        elif span.slot:
+            lines.append(tr("A sample value. Give a real one under Slots."))
+        if span.slot:
             lines.append(tr("Through the slot {name}", name=span.slot))
         return "\n".join(lines)
 
@@ -127,7 +132,7 @@ class TracedText(PatchedText):
             self._gutter.update()
 
     def _place_gutter(self) -> None:
-        width = min(self.fontMetrics().averageCharWidth() * 15, self.width() // 4)
+        width = min(self.fontMetrics().horizontalAdvance("0") * 14, self.width() // 4)
         if width != self.viewportMargins().left():
             self.setViewportMargins(width, 0, 0, 0)
         self._gutter.setGeometry(0, 0, width, self.height())

@@ -8,7 +8,28 @@ The style sheet reads these widget properties (set them with `widgets.styling.st
 `tone` of a label or link: muted, accent, warning, error, success, title.
 """
 
-from workbench.gui.theme.current import apply, colour, is_dark, layer_colour, mono_font, signals, small_font, tint
+from workbench.gui.theme.current import (
+    apply,
+    colour,
+    is_dark,
+    layer_colour,
+    mono_font,
+    reading_font,
+    signals,
+    small_font,
+    tint,
+)
 from workbench.gui.theme.icons import icon
 
-__all__ = ["apply", "colour", "icon", "is_dark", "layer_colour", "mono_font", "signals", "small_font", "tint"]
+__all__ = [
+    "apply",
+    "colour",
+    "icon",
+    "is_dark",
+    "layer_colour",
+    "mono_font",
+    "reading_font",
+    "signals",
+    "small_font",
+    "tint",
+]

@@ -6,7 +6,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 from workbench.bundled import RESOURCES
@@ -16,7 +16,8 @@ THEMES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": m
 ZOOMS = (70, 80, 90, 100, 110, 125, 150, 175, 200)
 
 _SMALLEST_POINTS = 9.75
-_MONO_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "SF Mono", "Menlo", "Consolas", "DejaVu Sans Mono")
+_MONO_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "SF Mono", "Menlo", "Consolas", "Noto Sans Mono")
+_READING_FAMILIES = ("Noto Sans", "Noto Sans CJK SC")
 _ROLES = {
     "window": ("Window", "AlternateBase"),
     "base": ("Base", "Button", "ToolTipBase", "Light"),
@@ -118,12 +119,20 @@ def small_font() -> QFont:
 
 def mono_font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    if family := _mono_family():
+    if family := _first_installed(_MONO_FAMILIES):
         font.setFamily(family)
     font.setPointSizeF(QApplication.font().pointSizeF() * 0.96)
     return font
 
 
+def reading_font() -> QFont:
+    """For long text. A plain text widget can't space its lines, and DejaVu Sans sets them tight."""
+    font = QApplication.font()
+    if QFontInfo(font).family() == "DejaVu Sans" and (family := _first_installed(_READING_FAMILIES)):
+        font.setFamily(family)
+    return font
+
+
 @cache
-def _mono_family() -> str:
-    return next((family for family in _MONO_FAMILIES if QFontDatabase.hasFamily(family)), "")
+def _first_installed(families: tuple[str, ...]) -> str:
+    return next((family for family in families if QFontDatabase.hasFamily(family)), "")

@@ -9,7 +9,7 @@ from workbench.gui import theme
 from workbench.gui.widgets.buttons import Handler, IconButton, LinkButton
 from workbench.gui.widgets.flow import FlowLayout
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.styling import clear, column, row, styled
+from workbench.gui.widgets.styling import clear, column, row, show_all, styled
 from workbench.i18n import tr
 
 _LONGEST = 500
@@ -56,6 +56,7 @@ class Banner(QWidget):
             clear(self._links)
             for index, title in enumerate(titles):
                 self._links.addWidget(LinkButton(title, lambda index=index: self._handlers[index]()))  # type: ignore[misc]
+            show_all(self._links)
         self.show()
 
     def text(self) -> str:

@@ -57,6 +57,15 @@ def splitter(*panes: QWidget, vertical: bool = False) -> QSplitter:
     return result
 
 
+def show_all(layout: QLayout) -> None:
+    """Show new widgets now. Qt would wait for the next turn of the event loop, and paint an empty box first."""
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if (widget := item.widget()) and widget.parent():
+            widget.show()
+        elif inner := item.layout():
+            show_all(inner)
+
+
 def clear(layout: QLayout) -> None:
     """Delete all that a layout holds."""
     while item := layout.takeAt(0):
