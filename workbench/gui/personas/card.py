@@ -39,6 +39,7 @@ class CardWidget(QWidget):
         self.grip = Grip(self.fill_menu)
         self.title = TextBox(tr("Heading"))
         self.title.setStyleSheet("QTextEdit:!focus:!hover { border-color: transparent; }")
+        self.title.setPlaceholderText(tr("Heading"))
         self.title.typed.connect(self._type)
         self.title.on_key, self.title.fill_menu = self._on_key, self.fill_menu
         self.opening = Label(tr("Opening text"), "muted")
@@ -61,14 +62,15 @@ class CardWidget(QWidget):
         self._restyle()
 
     def show_card(self, card: Card, depth: int) -> None:
-        self._indent = _INDENT * depth
-        self._box.setContentsMargins(self._indent + 8, 6, 4, 7)
-        self.update()
-        if card is self._shown:
+        if self._shown is None or self._indent != _INDENT * depth:
+            self._indent = _INDENT * depth
+            self._box.setContentsMargins(self._indent + 8, 6, 4, 7)
+            self.update()
+        typed = [self.title.value, *(widget.box.value for widget in self.rows)]
+        if card == self._shown and typed == [card.title, *(own.value for own in card.rows)]:
             return
         self._shown = card
         self.title.set_value(card.title)
-        self.title.setPlaceholderText(tr("Heading"))
         self.title.setVisible(card.level > 0)
         self.grip.setVisible(card.level > 0)
         self.opening.setVisible(not card.level)
@@ -79,7 +81,8 @@ class CardWidget(QWidget):
         while len(self.rows) < len(card.rows):
             self.rows.append(RowWidget(self._editing, self.index, len(self.rows)))
             self._rows.addWidget(self.rows[-1])
-            self.rows[-1].show()
+            if self.isVisible():
+                self.rows[-1].show()
             self.row_made.emit(self.rows[-1])
         labels = [f"{'' if own.number is None else own.marker} {own.name}".strip() for own in card.rows if own.name]
         width = min(120, max((self.fontMetrics().horizontalAdvance(label) + 6 for label in labels), default=0))

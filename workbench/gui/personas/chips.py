@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QCompleter, QLineEdit, QMenu, QWidget
 
@@ -68,8 +68,13 @@ class Chip(QAbstractButton):
 
 class _Entry(QLineEdit):
     def sizeHint(self) -> QSize:
-        words = max(self.text(), self.placeholderText(), key=len)
-        return QSize(self.fontMetrics().horizontalAdvance(words) + 26, self.fontMetrics().height() + 10)
+        width = max(self.fontMetrics().horizontalAdvance(self.text()) + 26, 90 if self.hasFocus() else 34)
+        return QSize(width, self.fontMetrics().height() + 10)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self.updateGeometry()
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if undo_direction(event) is not None and not self.text():
@@ -89,8 +94,9 @@ class Chips(QWidget):
         self._items: list[str] = []
         self.chips: list[Chip] = []
         self.entry = _Entry()
-        self.entry.setPlaceholderText(tr("+ Add"))
+        self.entry.setPlaceholderText("+")
         self.entry.setAccessibleName(tr("Add to {name}", name=name))
+        self.entry.setToolTip(tooltip(tr("Type a name, then press Enter.")))
         self.entry.setStyleSheet("QLineEdit:!focus { border-color: transparent; }")
         self.entry.textChanged.connect(self.entry.updateGeometry)
         self.entry.editingFinished.connect(self._add)

@@ -23,7 +23,8 @@ class EmojiButton(Button):
         self._emoji = ""
         self.setAccessibleName(tr("Emoji"))
         self.setToolTip(tr("Choose an emoji"))
-        self.setFixedHeight(self.fontMetrics().height() + 12)
+        self.setFixedSize(self.fontMetrics().height() + 22, self.fontMetrics().height() + 12)
+        self.setStyleSheet(f"padding: 0; font-size: {self.fontMetrics().height()}px")
 
     def set_emoji(self, emoji: str) -> None:
         self._emoji = emoji

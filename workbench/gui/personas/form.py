@@ -52,7 +52,8 @@ class PersonaForm(QScrollArea):
         self._box = column(self.sheet, self.header, margins=(14, 12, 14, 24), gap=10)
         self._box.addLayout(self._cards)
         self._box.addLayout(row(None, self.add_section, None))
-        self._box.addWidget(LockedLayers(model, self.editing.document))
+        self._locked = LockedLayers(model, self.editing.document)
+        self._box.addWidget(self._locked)
         if self.listing:
             self._box.insertWidget(0, self.listing)
         self._box.addStretch(1)
@@ -137,9 +138,12 @@ class PersonaForm(QScrollArea):
                 made = True
                 self._make_card(index)
             self.cards[index].show_card(card, min(3, max(0, card.level - top)))
+            # Showing lays the whole form out, so a new card is filled first.
+            self.cards[index].show()
+        if made or self.complete:
+            self._show_notes()
         if self.complete:
             self.order_tabs()
-        self._show_notes()
 
     def _make_card(self, index: int) -> None:
         widget = CardWidget(self.editing, index, self._apply)
@@ -147,11 +151,14 @@ class PersonaForm(QScrollArea):
         self._line.watch(widget)
         self.cards.append(widget)
         self._cards.addWidget(widget)
-        widget.show()
 
     def order_tabs(self) -> None:
         """Qt's own order is that in which the widgets were made."""
-        for one, other in pairwise([self, *_tab_stops(self._box)]):
+        stops = [self, *(_tab_stops(self.listing) if self.listing else ()), *_tab_stops(self.header)]
+        for card in self.cards:
+            stops += [card.title, *(own.box for own in card.rows), card.add_item, card.add_text]
+            stops += _tab_stops(card.hints)
+        for one, other in pairwise([*stops, self.add_section, *_tab_stops(self._locked)]):
             QWidget.setTabOrder(one, other)
 
     def _show_notes(self) -> None:
@@ -226,9 +233,10 @@ class PersonaForm(QScrollArea):
         self.counted.emit(counts[0])
 
     def _take_findings(self, findings: list[Finding]) -> None:
+        changed = [finding.message for finding in findings] != [finding.message for finding in self._findings]
         self._findings = findings
         self._show_notes()
-        if self.complete:
+        if changed and self.complete:
             self.order_tabs()
 
     def _apply(self, wanted: Finding) -> None:
@@ -255,8 +263,9 @@ class PersonaForm(QScrollArea):
         self.go_to(edit.start + len(edit.text.rstrip("\n# ")))
 
 
-def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+def _tab_stops(holder: QWidget | QLayout) -> Iterator[QWidget]:
+    layout = holder.layout()
+    for item in filter(None, map(layout.itemAt, range(layout.count())) if layout else ()):
         widget = item.widget()
         if widget and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield widget

@@ -113,8 +113,12 @@ class HeaderCard(QWidget):
     def _add(self, key: str) -> None:
         if key in header_fields(self._editing.persona.head):
             raise UsageError(tr("There is already a field named {name}.", name=key), tr("Choose another name."))
+        before = self._editing.persona.head
         self._set((key,), blank_value(key), None)
         self.fields.focus((key,))
+        # The quotes of an empty value aren't the user's spelling, so typing starts from the header without it.
+        if before:
+            self._typing = (self.fields.controls.get((key,)), before)
 
 
 class ListingCard(QWidget):

@@ -75,6 +75,8 @@ class PersonasView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
         self.landing.refresh()
+        if not self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.gallery.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self._model.highlight.file == self._path:
