@@ -68,6 +68,10 @@ def test_a_side_that_fails_is_reported_with_its_name(cli, folder):
     assert err.startswith("rules.md:1: ")
     assert err.endswith("(disk)\n")
     assert err.count("\n") == 1
+    assert cli("diff", folder, "--from", folder)[:2] == (
+        1,
+        "0 of 3 combinations differ. 2 fail to render on both sides.\n",
+    )
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,16 @@ def test_changes_are_marked_by_word_and_by_cjk_character(old, new, removed, adde
     assert marked(old, new) == (removed, added)
 
 
+def test_chance_words_of_unrelated_texts_are_not_left_unmarked():
+    old = "Work out the plan with the user, in one message."
+    new = [
+        "You are the analyst of a small office.",
+        "Answer with tables wherever figures are compared.",
+        "Keep to one page.",
+    ]
+    assert marked(old, "\n".join(new)) == ([old], new)
+
+
 def test_an_edited_line_stands_beside_its_old_self():
     (hunk,) = diff_texts("2. Write the plan.\n", "2. List open questions.\n3. Write the plan.\n").hunks
     assert [row.lines for row in hunk.rows] == [(-1, 0), (0, 1)]

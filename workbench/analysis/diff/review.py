@@ -53,7 +53,10 @@ class Review:
         if not self.combinations:
             return "" if self.chapters else tr("No differences.")
         one, many = len(self.changed), len(self.combinations)
-        return trn("{count} of {n} combination differs.", "{count} of {n} combinations differ.", many, count=one)
+        verdict = trn("{count} of {n} combination differs.", "{count} of {n} combinations differ.", many, count=one)
+        if failing := sum(bool(each.render.old.error and each.render.new.error) for each in self.combinations):
+            verdict += " " + trn("{n} fails to render on both sides.", "{n} fail to render on both sides.", failing)
+        return verdict
 
 
 def review_combinations(old: str, new: str, combinations: Iterable[CombinationDiff]) -> Review:

@@ -34,8 +34,8 @@ def mark_words(old: str, new: str) -> tuple[Marks, Marks]:
         found.append((start_a, at_a[i_end], start_b, at_b[j_end]))
     left = tuple((start, end) for start, end, _, _ in found if start < end)
     right = tuple((start, end) for _, _, start, end in found if start < end)
-    shorter = min(len(old), len(new))
-    if len(found) > 2 and (len(old) - marked_length(left)) * 4 < shorter:
+    shared, (shorter, longer) = len(old) - marked_length(left), sorted((len(old), len(new)))
+    if len(found) > 2 and shared * 4 < longer and shared * 3 < shorter * 2:
         return whole
     return left, right
 

@@ -83,8 +83,10 @@ class Recorder(QObject):
         def write(found: tuple[str, ...] = ()) -> None:
             self.run(partial(record, self.history, known.union(found), kind), done, self._failed)
 
-        # The window's project is the disk's, unless edits or settings make it another.
-        if kind != "saved" and (model.documents.edits() or model.chosen.dialect or model.chosen.jinja):
+        # The window's project is the disk's, unless it is still to come, or edits or settings make it another.
+        if kind != "saved" and (
+            not model.ready or model.documents.edits() or model.chosen.dialect or model.chosen.jinja
+        ):
             model.jobs.background.run(object(), prompt_files, model.disk, done=write, failed=lambda _error: write())
         else:
             write()

@@ -9,6 +9,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import TextEdit
 from workbench.gui.compare.recorder import recorder_of
+from workbench.gui.editor.source import is_locked
 from workbench.gui.model import Model
 from workbench.gui.requests import Notice
 from workbench.gui.widgets.dialogs import ask
@@ -24,7 +25,7 @@ Plan = Mapping[str, bytes | None]
 def restore_change(model: Model, edits: Sequence[TextEdit]) -> None:
     """An edit like any other: unsaved, and one step of the file's undo history."""
     document = model.documents.open(edits[0].file)
-    if document.path in model.project.locked and not document.unlocked:
+    if is_locked(model, document.path):
         model.notify(Notice(tr("{file} is locked. Unlock it in the editor first.", file=document.path), "warning"))
         return
     before = document.text

@@ -35,7 +35,7 @@ class SideHead(QWidget):
         self.tree.setStyleSheet("QPushButton { font-weight: 600; }")
         self.combination = ElidedMenuButton(combination_name, self._fill, flat=True)
         self.tokens = Label("", "muted")
-        row(self, self.tree, self.combination, self.tokens, None, margins=(6, 5, 8, 5), gap=2)
+        row(self, self.tree, self.combination, self.tokens, None, margins=(6, 5, 8, 5), gap=4)
         self.combination.hide()
 
     def show_selection(self, project: Project, selection: Selection, entry: str, own: bool) -> None:

@@ -32,6 +32,7 @@ class CompareState(QObject):
         self._model = model
         self._recorder = recorder_of(model)
         self._automatic = True
+        self._basis: object = None
         self._resolved: dict[str, Tree] = {}
         self.sides = [CompareSide(DISK), CompareSide()]
         self.absent: int | None = None
@@ -87,7 +88,7 @@ class CompareState(QObject):
 
     def forget_trees(self) -> None:
         """A branch may have moved, and another folder may have changed."""
-        self._resolved = {}
+        self._resolved, self._basis = {}, None
 
     def refresh(self) -> None:
         model = self._model
@@ -122,14 +123,23 @@ class CompareState(QObject):
             for index, side in enumerate(self.sides)
         )
         pair = old.tree, new.tree
+        basis = [(side.tree.key, side.selection, side.file, side.absent) for side in (old, new)]
+        if self.fresh and basis == self._basis:
+            self.arrived.emit()
+            return
+
+        def take(result: Comparison | None, error: WorkbenchError | None = None) -> None:
+            self._basis = basis
+            self._take(result, pair, error)
+
         run = partial(self._model.jobs.background.run, "compare", compare_sides, owner=self)
 
         def sources_only(error: WorkbenchError) -> None:
             """A template that runs away can still be read, and rolled back."""
             sides = replace(old, absent=True), replace(new, absent=True)
-            run(*sides, done=lambda result: self._take(result, pair, error), failed=partial(self._take, None, pair))
+            run(*sides, done=lambda result: take(result, error), failed=partial(take, None))
 
-        run(old, new, done=lambda result: self._take(result, pair), failed=sources_only)
+        run(old, new, done=take, failed=sources_only)
 
     def _take(self, result: Comparison | None, trees: tuple[Tree, Tree], error: WorkbenchError | None = None) -> None:
         self.result, self.trees, self.error = result, trees, error

@@ -62,6 +62,8 @@ class CompareView(QWidget):
         self.versions.reload()
         self.state.forget_trees()
         self.state.refresh()
+        if not event.spontaneous():
+            self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.combinations.stop()
