@@ -26,6 +26,7 @@ def coloured(text, syntax=JINJA):
         ("{# a\n# b #} c", [("{# a", "comment"), ("# b #}", "comment")]),
         ("{% if a\n and b %}x", [("{% if a", "tag"), (" and b %}", "tag")]),
         ('{{ "}}" }} {{ {"a": {"b": 1}} }}', [('{{ "}}" }}', "variable"), ('{{ {"a": {"b": 1}} }}', "variable")]),
+        ("{{ half\nProse {{ b }}", [("{{ half", "variable"), ("{{ b }}", "variable")]),
         ("{% raw %}\n{{ x }}\n{% endraw %}", [("{% raw %}", "tag"), ("{% endraw %}", "tag")]),
         ("- `a` **b** <规则>", [("-", "key"), ("`a`", "code"), ("**b**", "strong"), ("<规则>", "markup")]),
         ("```\n# no heading\n```", [("```", "comment"), ("```", "comment")]),

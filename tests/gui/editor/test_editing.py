@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtGui import QInputMethodEvent, QTextOption
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTreeWidget
 
@@ -35,7 +35,7 @@ Planning.
 
 @pytest.fixture
 def window(open_window, make_folder):
-    window = open_window(make_folder({"main.j2": MAIN, "parts/rules.md": "5\u00a0m\u2028a\u2029b rules\n"}))
+    window = open_window(make_folder({"main.j2": MAIN, "parts/rules.md": "5\u00a0m\u2028a\u2029b rules\n"}), False)
     editor(window).setFocus()
     return window
 
@@ -73,7 +73,7 @@ def test_colours_land_on_the_right_characters_after_astral_ones(window):
 def test_branches_not_taken_are_dimmed_and_stay_in_place_while_typing(window):
     assert dimmed(window) == [4, 5]
     click(window, "plan")
-    settle(window)
+    settle(window, background=False)
     assert dimmed(window) == [2, 3]
     type_text(editor(window), "new\n")
     assert dimmed(window) == [3, 4]
@@ -83,11 +83,11 @@ def test_an_error_is_marked_and_explained_in_place(window):
     code = editor(window)
     code.go_to_line(3)
     type_text(code, "{{ a b }}")
-    settle(window)
+    settle(window, background=False)
     assert any(r.format.underlineColor() == theme.colour("error") for _, r in formats(window, 3))
     assert "Jinja can't read this" in code.explanation(code.selection()[0] - 3, code.selection()[0])
     QTest.keyClick(code, Key.Key_Z, CONTROL)
-    settle(window)
+    settle(window, background=False)
     assert not any(r.format.underlineColor() == theme.colour("error") for _, r in formats(window, 3))
 
 
@@ -111,10 +111,10 @@ def test_an_input_method_composes_while_the_preview_refreshes(window):
     (window.model.folder / "parts/rules.md").write_text("Changed outside.")
     click(window, "plan")
     wait_until(lambda: "Changed outside." in preview_text(window))
-    settle(window)
+    settle(window, background=False)
     assert (code.shown.text, code.textCursor().block().layout().preeditAreaText()) == (MAIN, "ni'hao")
     type_text(code, "你好")
-    settle(window)
+    settle(window, background=False)
     assert code.shown.text == MAIN.replace("Asking", "你好Asking")
     assert code.selection() == (MAIN.index("Asking") + 2,) * 2
 
@@ -234,6 +234,22 @@ def test_a_big_file_is_coloured_only_where_it_is_seen(open_window, make_folder):
     wait_until(lambda: formats(window, 20_001))
     assert formats(window, 20_001)[0][1].format.foreground().color() == theme.colour("syntax_comment")
     assert not formats(window, 10_000)
+
+
+def test_a_word_without_end_wraps_anywhere_and_other_files_at_words(window):
+    (window.model.folder / "image.md").write_text("A" * 6000)
+    window.open_file("image.md")
+    assert editor(window).wordWrapMode() == QTextOption.WrapMode.WrapAnywhere
+    window.open_file("main.j2")
+    assert editor(window).wordWrapMode() == QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
+
+
+def test_pasting_with_the_focus_elsewhere_leaves_the_file_alone(window):
+    QApplication.clipboard().setText("pasted")
+    layers = named(window, "layers")
+    layers.setFocus()
+    QTest.keyClick(layers, Key.Key_V, CONTROL)
+    assert not window.model.documents.edits()
 
 
 def test_a_second_editor_wraps_the_same_document_to_its_own_width(window, qtbot):

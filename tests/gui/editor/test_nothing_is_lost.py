@@ -4,7 +4,8 @@ import os
 import shutil
 
 import pytest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog
 
 from tests.gui.driving import (
     button,
@@ -34,7 +35,7 @@ def folder(make_folder):
 
 @pytest.fixture
 def window(open_window, folder):
-    window = open_window(folder)
+    window = open_window(folder, background=False)
     wait_until(lambda: watch_of(window.model).state == "watching")
     return window
 
@@ -96,7 +97,7 @@ def test_a_conflict_loses_neither_text(window, folder, choice, on_disk, in_edito
     window.model.commands.trigger("file.save")
     assert "On disk\nYours" in labels(dialog())
     click(dialog(), choice)
-    settle(window)
+    settle(window, background=False)
     assert [path.read_text() for path in sorted(folder.glob("main*"))] == on_disk
     assert (editor(window).shown.text, set_aside(folder)) == (in_editor, kept)
     assert preview_text(window) == in_editor.replace('{% include "part.md" %}', "part")
@@ -187,6 +188,17 @@ def test_the_drafts_of_two_windows_are_both_offered(window, folder, open_window)
     click(window, "Restore")
     click(dialog(), "Discard")
     assert {text.split()[0] for text in (editor(window).shown.text, *set_aside(folder))} == {"first", "second"}
+
+
+def test_when_no_draft_can_be_written_the_user_is_warned_and_offered_a_copy(window, folder, tmp_path, monkeypatch):
+    workspace_home(folder).mkdir(parents=True, exist_ok=True)
+    (workspace_home(folder) / "drafts").write_text("A file stands where the folder should be.")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    type_text(editor(window), "mine ")
+    wait_until(lambda: "Drafts can't be kept" in labels(window))
+    QTimer.singleShot(0, lambda: click(dialog(), "Save a copy…"))
+    window.close()
+    assert next(tmp_path.glob("unsaved-*/main.j2")).read_text() == MINE
 
 
 def test_closing_a_tab_with_edits_asks(window, folder):

@@ -16,6 +16,7 @@ LONGEST_COLOURED = 4000
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([\w+-]*)[^`]*$")
 _HEADER_LINE = re.compile(r"#|[^\W\d][\w.-]*[ \t]*:(?:\s|$)")
+_GOES_ON = re.compile(r"""$|\s|["'|~+()\[\]}]|(?:and|or|if|else)\b""")
 _BLOCK_SCALAR = re.compile(r"( *(?:- +)*)(?:[^#:]*: +)?[|>][+\d-]{0,2} *$")
 
 
@@ -165,6 +166,8 @@ def _tags(line: str, tag: str, dialect: Dialect) -> tuple[list[Token], str]:
     opener, ends = _patterns(dialect)
     tokens: list[Token] = []
     start = position = 0
+    if tag in ("block", "variable") and _leaves_tag_unclosed(line, opener, ends[tag]):
+        tag = ""
     while True:
         if not tag:
             opened = opener.search(line, position)
@@ -181,3 +184,11 @@ def _tags(line: str, tag: str, dialect: Dialect) -> tuple[list[Token], str]:
         if not end:
             return tokens, tag
         tag, position = "", end.end()
+
+
+def _leaves_tag_unclosed(line: str, opener: re.Pattern[str], end: re.Pattern[str]) -> bool:
+    """A tag that is still being typed shouldn't colour the prose below it."""
+    if _GOES_ON.match(line):
+        return False
+    following = opener.search(line)
+    return not any(match.lastgroup for match in end.finditer(line, 0, following.start() if following else len(line)))

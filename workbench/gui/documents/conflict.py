@@ -30,6 +30,7 @@ class ChoiceDialog(FormDialog):
         self.body.addWidget(self.sides, 1)
         self.buttons.buttons()[0].setText(tr("Decide later"))
         self.resize(1000, 580)
+        self.sides.setFocus()
 
     def add_choice(self, text: str, hint: str, run: Callable[[], object]) -> Button:
         button = Button(text, partial(self._choose, run))

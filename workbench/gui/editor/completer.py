@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from workbench.analysis.editing.completion import Completion, complete_template
@@ -89,9 +89,11 @@ class Completer(QTreeWidget):
     def _fill(self) -> None:
         editor = self._editor
         self.clear()
+        pitch = editor.fontMetrics().height() + 6
         for offer in self._completion.offers:
-            item = QTreeWidgetItem(self, [offer.text, offer.detail])
+            item = QTreeWidgetItem(self, [offer.text + " ", offer.detail])
             item.setFont(0, editor.font())
+            item.setSizeHint(1, QSize(QFontMetrics(theme.small_font()).horizontalAdvance(offer.detail) + 16, pitch))
             item.setFont(1, theme.small_font())
             item.setForeground(1, theme.colour("muted"))
             item.setToolTip(1, tooltip(offer.detail))

@@ -29,6 +29,7 @@ class FindBar(QWidget):
     def __init__(self, model: Model, editor: CodeEditor) -> None:
         super().__init__()
         self._model, self._editor = model, editor
+        self._origin = 0
         styled(self, role="header", surface="window")
         self.fields = QueryFields(tr("Find"))
         self.count = Label("", "muted")
@@ -57,7 +58,8 @@ class FindBar(QWidget):
         self.setTabOrder(self.fields.field, self.fields.replacement)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(lambda: self._search(self._light))
-        self.fields.changed.connect(lambda: self._search(partial(self._go, 0)))
+        self.fields.changed.connect(lambda: self._search(self._go_from_origin))
+        editor.cursorPositionChanged.connect(self._move_origin)
         self.fields.field.returnPressed.connect(self._enter)
         self.fields.replacement.returnPressed.connect(self.replace)
         editor.text_changed.connect(self._search_soon)
@@ -69,6 +71,7 @@ class FindBar(QWidget):
         self._replacing.setVisible(replace)
         self.fields.replacement.setVisible(replace)
         self.show()
+        self._move_origin()
         self.fields.begin(self._editor.selected_text())
         self._search(self._light)
 
@@ -128,6 +131,19 @@ class FindBar(QWidget):
         selection = self._editor.selection()
         index = bisect_left(matches, selection[0], key=lambda match: match.start)
         return index, index < len(matches) and matches[index][:2] == selection
+
+    def _move_origin(self) -> None:
+        if not self.isHidden():
+            self._origin = self._editor.selection()[0]
+
+    def _go_from_origin(self, matches: list[Match]) -> None:
+        """Each letter searches from where the search began, and not from the match of the letters before it."""
+        origin = self._origin
+        if matches:
+            match = matches[bisect_left(matches, origin, key=lambda match: match.start) % len(matches)]
+            self._editor.select(match.start, match.end)
+        self._origin = origin
+        self._light(matches)
 
     def _go(self, direction: int, matches: list[Match]) -> None:
         if matches:

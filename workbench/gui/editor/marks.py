@@ -95,4 +95,6 @@ class Marks(QObject):
             block = document.qt.findBlockByNumber(min(finding.line, document.qt.blockCount()) - 1)
             start = document.positions.from_qt(block.position())
             end = start + len(block.text())
+        elif finding.rule == "syntax" and (line_end := document.text.find("\n", start + 1, end)) > 0:
+            end = line_end  # an unclosed tag runs on through the prose below it
         return Mark(finding, start, end, document.text[start:end])

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QToolButton, QWidget
 
-from workbench.analysis.editing.paths import moved_path
+from workbench.analysis.editing.paths import moved_path, within
 from workbench.errors import WorkbenchError
 from workbench.gui.documents.recovery import DraftsBanner
 from workbench.gui.editor.source import SourceView
@@ -56,7 +56,8 @@ class EditorPane(QWidget):
         self.tabs.customContextMenuRequested.connect(self._open_tab_menu)
         model.reveal_requested.connect(self.reveal)
         model.closing.connect(self._remember)
-        model.documents.state_changed.connect(self._tab_if_unsaved)
+        # An edit that is saved at once, such as a rename's, needs no tab.
+        model.documents.state_changed.connect(self._tab_if_unsaved, Qt.ConnectionType.QueuedConnection)
         model.documents.renamed.connect(self._rename)
         model.documents.removed.connect(self._remove)
         model.commands.bind("file.close", lambda: self.close_file(self.tabs.current))
@@ -64,6 +65,9 @@ class EditorPane(QWidget):
         model.commands.bind("view.next_file", partial(self._step, 1))
         model.commands.bind("view.previous_file", partial(self._step, -1))
         model.commands.action("view.wrap").setChecked(model.settings.get(WRAP, True))
+        for action in ("cut", "copy", "paste", "selectAll"):
+            # The menu shows these keys, and each widget answers them in its own way.
+            model.commands.action(f"edit.{action}").setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._restore()
 
     def reveal(self, request: RevealRequest) -> None:
@@ -109,9 +113,13 @@ class EditorPane(QWidget):
             self._close_tab(path)
 
     def _remove(self, path: str) -> None:
-        if path in self.tabs.paths:
-            self.tabs.removeTab(self.tabs.paths.index(path))
-            self._show_current()
+        """Take away the tab of a file, or those of a folder."""
+        self.tabs.blockSignals(True)
+        for each in self.tabs.paths:
+            if within(each, path):
+                self.tabs.removeTab(self.tabs.paths.index(each))
+        self.tabs.blockSignals(False)
+        self._show_current()
 
     def _reopen(self) -> None:
         if self._closed:

@@ -1,11 +1,21 @@
 """Shows a Document: its colours, its line numbers and its place, and copies its text exactly."""
 
+import re
 import time
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QMimeData, QRect, QRectF, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTextBlock, QTextCursor, QTextDocument
+from PySide6.QtCore import QMimeData, QRectF, QTimer, Signal
+from PySide6.QtGui import (
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextOption,
+)
 from PySide6.QtWidgets import QFrame, QPlainTextDocumentLayout, QPlainTextEdit
 
 from workbench.gui import theme
@@ -17,6 +27,7 @@ from workbench.i18n import tr
 
 WRAP = "editor.wrap"
 _WIDER_THAN_ANY_SCREEN = 20_000
+_ENDLESS_WORD = re.compile(r"(?<![!-~])[!-~]{5000}")
 
 
 class Surface(QPlainTextEdit):
@@ -34,13 +45,14 @@ class Surface(QPlainTextEdit):
         self._blank = QTextDocument(self)
         self._blank.setDocumentLayout(QPlainTextDocumentLayout(self._blank))
         self._line = -1
+        self._coloured: object = None
         self._resume = QTimer(self, singleShot=True, interval=0)
         self._resume.timeout.connect(self.repaint_all)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr("Editor"))
         self.set_wrap(model.settings.get(WRAP, True))
         self.blockCountChanged.connect(self._fit_gutter)
-        self.updateRequest.connect(self._follow_viewport)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.cursorPositionChanged.connect(self._move_line)
         theme.signals.changed.connect(self._restyle)
         self._restyle()
@@ -53,9 +65,16 @@ class Surface(QPlainTextEdit):
             self._places[self.shown] = self.textCursor(), self.firstVisibleBlock().blockNumber()
             self.shown.edited.disconnect(self._edited)
             self.colouring.changed.disconnect(self.repaint_all)
-        self.shown = self.colouring = None
+        self.shown = self.colouring = self._coloured = None
         self.setExtraSelections([])
-        self.setDocument(document.qt if document else self._blank)
+        # Settings change while no long line is in view, since each change lays the lines out again.
+        self.setDocument(self._blank)
+        self.setWordWrapMode(_wrap_mode(document.text if document else ""))
+        if document:
+            if document.qt.defaultFont() != self.font():
+                document.qt.setDefaultFont(self.font())
+            document.qt.setDefaultTextOption(self._blank.defaultTextOption())
+            self.setDocument(document.qt)
         self._restyle()
         self._claim_width()
         if document:
@@ -102,7 +121,7 @@ class Surface(QPlainTextEdit):
             block, top = block.next(), top + height
 
     def repaint_all(self) -> None:
-        self._colour_view()
+        self._coloured = None
         self.viewport().update()
         self.gutter.update()
 
@@ -117,6 +136,8 @@ class Surface(QPlainTextEdit):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         if self.shown and not self.isReadOnly():
+            if (mode := _wrap_mode(source.text())) == QTextOption.WrapMode.WrapAnywhere:
+                self.setWordWrapMode(mode)
             cursor = self.textCursor()
             cursor.beginEditBlock()
             cursor.insertText(self.shown.shown(source.text()))
@@ -124,9 +145,10 @@ class Surface(QPlainTextEdit):
             self.setTextCursor(cursor)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._colour_view()
-        cursor = self.textCursor()
-        if self.shown and (area := self._area_of(cursor.blockNumber())):
+        if self._coloured != self._view():
+            self._colour_view()
+            self.gutter.update()
+        if self.shown and (area := self._area_of(self.textCursor().block())):
             with QPainter(self.viewport()) as painter:
                 painter.fillRect(area, theme.colour("current_line"))
         super().paintEvent(event)
@@ -147,12 +169,28 @@ class Surface(QPlainTextEdit):
             self.setViewportMargins(self.gutter.wanted_width(), 0, 0, 0)
         self.document().setProperty("editor", own if self.isVisible() or not owner else "several")
 
-    def _area_of(self, line: int) -> QRectF | None:
-        return next((area for block, area in self.visible_blocks() if block.blockNumber() == line), None)
+    def _area_of(self, block: QTextBlock) -> QRectF | None:
+        """Qt finds a block's place by laying out all lines up to it, so one far out of view isn't looked for."""
+        if not 0 <= block.blockNumber() - self.firstVisibleBlock().blockNumber() < self.height() // 4:
+            return None
+        area = self.blockBoundingGeometry(block).translated(self.contentOffset())
+        return QRectF(0, area.top(), self.viewport().width(), area.height())
+
+    def _view(self) -> object:
+        """Changes whenever other lines come into view, or the lines move."""
+        text = self.document()
+        place = self.firstVisibleBlock().blockNumber(), self.contentOffset().y(), self.viewport().size()
+        return self.shown, place, text.blockCount(), text.lineCount(), self.textCursor().block().userState() == -1
+
+    def _scrolled(self) -> None:
+        self.gutter.update()
 
     def _edited(self) -> None:
+        before, self._coloured = self._coloured, None
         if self.isVisible():
             self._colour_view()
+            if before != self._coloured:
+                self.gutter.update()
         self.text_changed.emit()
 
     def _colour_view(self) -> None:
@@ -160,6 +198,7 @@ class Surface(QPlainTextEdit):
             deadline = time.monotonic() + SLICE_SECONDS
             if not all(self.colouring.colour(block, deadline) for block, _ in self.visible_blocks()):
                 self._resume.start()
+        self._coloured = self._view()
 
     def _move_line(self) -> None:
         line = self.textCursor().blockNumber()
@@ -167,12 +206,6 @@ class Surface(QPlainTextEdit):
             self._line = line
             self.viewport().update()
             self.gutter.update()
-
-    def _follow_viewport(self, area: QRect, scrolled: int) -> None:
-        if scrolled:
-            self.gutter.update()
-        else:
-            self.gutter.update(0, area.y(), self.gutter.width(), area.height())
 
     def _fit_gutter(self) -> None:
         if (width := self.gutter.wanted_width()) != self.viewportMargins().left():
@@ -184,5 +217,12 @@ class Surface(QPlainTextEdit):
         self.setFont(font)
         if self.document().defaultFont() != font:
             self.document().setDefaultFont(font)
-        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
+        if (tab := 4 * self.fontMetrics().horizontalAdvance(" ")) != self.tabStopDistance():
+            self.setTabStopDistance(tab)
         self._fit_gutter()
+
+
+def _wrap_mode(text: str) -> QTextOption.WrapMode:
+    """Looking for a word's end takes Qt quadratic time, which is many seconds for an embedded image."""
+    endless = _ENDLESS_WORD.search(text)
+    return QTextOption.WrapMode.WrapAnywhere if endless else QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
