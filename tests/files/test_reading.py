@@ -33,6 +33,7 @@ WESTERN = "Réponds à l’utilisateur — déjà vu, naïve café, Größe 5 �
         ("Die Größe", "Die Größe".encode("cp1252")),
         ("informação e ações", "informação e ações".encode("cp1252")),
         ("don’t", "don’t".encode("cp1252")),
+        ("éléphant", "éléphant".encode("cp1252")),
     ],
 )
 def test_a_file_saved_another_way_reads_the_same_and_saves_as_it_was(text, data):

@@ -60,9 +60,7 @@ def templates(draw, level=0, depth=0):
         ),
         lambda: "{# note " + draw(st.sampled_from(["", "-"])) + "#}",
         lambda: tag("raw") + " {{ kept }} " + tag("endraw"),
-        lambda: tag(
-            f"include 'part{level + 1}.j2' ignore missing" + draw(st.sampled_from(["", "", " without context"]))
-        ),
+        lambda: tag(f"include 'part{level + 1}.j2' ignore missing" + draw(st.sampled_from(["", " with context"]))),
     ]
     nested = [
         lambda: tag(f"if {draw(TESTS)}") + body() + tag("endif"),
@@ -130,7 +128,7 @@ def test_each_keystroke_gives_what_a_fresh_render_gives(text, keys, options):
         "{% set t %}{0}!{% endset %}{{ t.format(a) }} {{ t | pprint }} {{ {t: 1} }} {{ t is string }} {{ t * 2 }}",
         "{% import 'macros.j2' as m %}{{ m.hello('x') | trim }}{{ m }}",
         "{% block one %}1{% endblock %}{{ self.one() }}",
-        "{% include ['no.j2', 'macros.j2'] %}{% include './macros.j2' %}",
+        "{% include ['no.j2', 'macros.j2'] %}{% include 'macros.j2' without context %}",
         "{% if off %}{{ a | unheard_of }}{% endif %}ok",
         "{% autoescape on %}<{{ a }}{% endautoescape %}",
     ],

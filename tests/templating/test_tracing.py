@@ -58,7 +58,8 @@ def test_typing_prose_compiles_nothing(monkeypatch):
 
 
 def test_branches_and_reads_are_recorded_misses_too():
-    text = "{% if m == 'a' %}A{% elif m == 'b' %}{% include 'gone.j2' ignore missing %}{% else %}{% include 'c.j2' %}{% endif %}"
+    text = "{% if m == 'a' %}A{% elif m == 'b' %}{% include 'gone.j2' ignore missing %}"
+    text += "{% else %}{% include 'c.j2' %}{% endif %}"
     assembly = render({"main.j2": text, "c.j2": "C"}, {"m": "b"})
     arms = [(text[branch.start : branch.end][:7], branch.taken, branch.names) for branch in assembly.branches]
     assert arms == [("{% if m", False, ("m",)), ("{% elif", True, ("m",)), ("{% else", False, ("m",))]

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workbench.errors import FileError
@@ -11,8 +12,7 @@ from workbench.i18n import tr
 _BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 _NAMES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE"}
 _LINE_END = re.compile(r"\r\n?|\n")
-# Western text read as GB18030 gives lone rare characters; Chinese text gives runs of common ones.
-_NON_ASCII_RUN = re.compile(rb"[\x80-\xff]+")
+_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -102,11 +102,15 @@ def decode(data: bytes, path: str = "") -> TextFile:
     )
 
 
-def _candidates(data: bytes) -> list[str]:
+def _candidates(data: bytes) -> Iterator[str]:
     """Both legacy encodings accept much of the other's bytes, so the likelier is tried first."""
-    if data.isascii():
-        return ["utf-8"]
-    runs = _NON_ASCII_RUN.findall(data, 0, 65536)
-    paired = sum(len(run) for run in runs if len(run) % 2 == 0 and min(run) >= 0xA1)
-    chinese = paired * 2 > sum(map(len, runs))
-    return ["utf-8", "gb18030", "cp1252"] if chinese else ["utf-8", "cp1252", "gb18030"]
+    yield "utf-8"
+    text = data[:65536].decode("gb18030", "replace")
+    balance = 0
+    for run in _NON_ASCII_RUN.finditer(text):
+        # Western text read as GB18030 gives rare characters, alone or inside Latin words.
+        common = all(b"\xa1\xa1" <= character.encode("gb2312", "ignore") <= b"\xd7\xfe" for character in run[0])
+        beside = text[max(0, run.start() - 1) : run.start()] + text[run.end() : run.end() + 1]
+        apart = len(run[0]) > 3 or (len(run[0]) > 1 and not any(map(str.isalpha, beside)))
+        balance += len(run[0]) if "\ufffd" not in run[0] and (common or apart) else -len(run[0])
+    yield from ("gb18030", "cp1252") if balance > 0 else ("cp1252", "gb18030")

@@ -48,10 +48,10 @@ def _sample_sets(project: Project, selection: Selection) -> Iterator[Collection[
     # A chat template renders without messages, but to nothing worth seeing.
     if not (slots and is_chat_template(project.shapes, project.dialect)):
         yield ()
-    if slots:
+    if selection.samples:
         yield {slot.name for slot in slots if not slot.optional}
         yield {slot.name for slot in slots if not slot.optional and slot.type not in ("text", "multiline")}
-        yield {slot.name for slot in slots}
+        yield {slot.name for slot in slots} | {mode.name for mode in project.modes}
 
 
 def freeze(tree: Tree, selection: Selection) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, cast
 
 from workbench.stack.declarations import expression_uses, named_values
@@ -10,7 +11,7 @@ from workbench.stack.globs import clean_path
 from workbench.stack.layouts.survey import Survey
 from workbench.stack.project import ANYTHING_ELSE, MANIFEST, Mode, Slot, SlotType
 from workbench.templating.dialects import Dialect
-from workbench.templating.outline import ANY_KEY, EACH, Use
+from workbench.templating.outline import ANY_KEY, EACH, Include, Use
 from workbench.templating.shapes import Shape, infer_shapes, sample_for
 
 if TYPE_CHECKING:
@@ -101,9 +102,13 @@ def _free_uses(survey: Survey, starts: list[str]) -> Iterator[tuple[str, Use]]:
         yield from ((path, use) for use in outline.uses if use.path[0] not in bound)
         for target in reversed(targets):
             name = survey.names.near(path).name_of(target)
-            tags = [include for include in outline.includes if name in include.names or include.patterns]
+            tags = [include for include in outline.includes if _can_name(include, name or "")]
             sets = [outline.defines if tag.kind == "extends" else tag.locals for tag in tags]
             pending.append((target, bound | (frozenset.intersection(*sets) if sets else frozenset())))
+
+
+def _can_name(include: Include, name: str) -> bool:
+    return name in include.names or any(fnmatchcase(name, pattern) for pattern in include.patterns)
 
 
 def _leaves(name: str, shape: Shape, declared: Mapping[str, Any]) -> Iterator[tuple[str, Shape]]:

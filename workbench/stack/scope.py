@@ -67,10 +67,10 @@ class Scope:
             self.persona = None
         elif self.persona and project.persona_slot:
             assign(self.plain, project.persona_slot, FromFile(self.persona))
-        self.samples = [s.name for s in project.slots if s.name in sampled and lookup(self.plain, s.name) is None]
-        for slot in project.slots:
-            if slot.name in self.samples:
-                assign(self.plain, slot.name, slot.sample)
+        samples = {slot.name: slot.sample for slot in project.slots} | {m.name: m.values[0] for m in project.modes}
+        self.samples = [name for name in samples if name in sampled and lookup(self.plain, name) is None]
+        for name in self.samples:
+            assign(self.plain, name, samples[name])
         self.values = self._realized()
         self._add_named_values()
 

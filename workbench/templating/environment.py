@@ -48,6 +48,13 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
     context_class = _Context
     concat = staticmethod(concat)
     stood_in: dict[str, None]
+    sampling = False
+
+    def unsafe_undefined(self, obj: Any, attribute: str) -> Any:
+        # A sample record stands in for a host's object, even where a template asks for its `__class__`.
+        if self.sampling and type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        return super().unsafe_undefined(obj, attribute)
 
     def add_stand_ins(self, unknown: Iterable[Call]) -> None:
         for call in unknown:

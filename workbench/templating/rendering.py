@@ -31,7 +31,7 @@ class Renderer:
         self.trace = Trace(inputs)
         self.environment = make_environment(dialect)
         self.environment.load = self._load
-        self._stand_ins = stand_ins
+        self.environment.sampling = self._stand_ins = stand_ins
         self._templates: dict[str, Template] = {}
         self._origins: dict[str, tuple[Node, int] | None] = {}
         self._running: list[str] = []

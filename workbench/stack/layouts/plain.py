@@ -95,6 +95,9 @@ def _rank(survey: Survey, tree: Tree) -> None:
             25 * (path in survey.sources) + 8 * bool(source and source.sites) + 12 * (survey.kinds[path] == "persona")
         )
         score += 6 * min(4, len(survey.includes.get(path, ()))) - 12 * (included[path] > 0) - 25 * (path in extended)
+        # `system_long.j2`, which includes `system.j2`, is a variant of it.
+        stems = [posixpath.basename(target).partition(".")[0] for target in survey.includes.get(path, ())]
+        score -= 35 * any(name.startswith((stem + "_", stem + "-")) for stem in stems)
         return score - 30 * bool(name.startswith("_") or _SIDE_FOLDERS.search(path)) - 100 * (size == 0)
 
     survey.entries = sorted(survey.kinds, key=lambda path: (-points(path), path))
