@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from workbench import __version__
 from workbench.analysis.checks.report import SEVERITIES, Report
 from workbench.analysis.checks.sarif import sarif
 from workbench.cli import options
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         write_json(_as_json(report))
     elif args.format == "sarif":
-        write_json(sarif(report, _prefix(Path(args.folder)), next(iter(entries), "")))
+        write_json(sarif(report, __version__, _prefix(Path(args.folder)), next(iter(entries), "")))
     else:
         write("".join(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], line) + "\n" for line in _lines(report)))
     return int(any(map(report.count, SEVERITIES[: SEVERITIES.index(args.fail_on) + 1])))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.driving import click, dialog, editor, labels, menu_items, named, preview_text, settle, type_text
 from workbench.gui.problems.actions import apply_fix
+from workbench.gui.problems.checker import checker_of
 
 MODES = "format: 1\nmodes: {role: [lead, aide]}\n"
 
@@ -139,3 +140,20 @@ def test_own_checks_ignore_which_entry_and_scenario_are_previewed(open_window, m
     window.model.documents.open("system.j2").set_text("Run the port, {{ user }}.")
     settle(window)
     assert count(window) == "1 problem"
+
+
+def test_a_stopped_run_is_not_shown_as_clean(open_window, make_folder):
+    window = open_window(make_folder({"system.j2": "Be {{ tone }}."}))
+    checker_of(window.model).stop()
+    assert count(window) == "Not checked"
+    window.model.documents.open("system.j2").replace(0, 0, "Go. ")
+    settle(window)
+    assert count(window) == "No problems"
+
+
+def test_a_value_that_is_tried_out_fails_no_scenarios_check(open_window, make_folder):
+    manifest = "format: 1\nscenarios: {calm: {}}\nchecks: [{name: a, lacks: gale, scenario: calm}]\n"
+    window = open_window(make_folder({"workbench.yaml": manifest, "system.j2": "Mind the {{ weather }}."}))
+    window.model.set_values({"weather": "gale"})
+    settle(window)
+    assert (preview_text(window), count(window)) == ("Mind the gale.", "No problems")

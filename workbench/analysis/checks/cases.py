@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from workbench.analysis.checks.own import checks_of
 from workbench.analysis.checks.report import Case
 from workbench.analysis.combinations import ON, axes_of, combine, optional_axes
 from workbench.stack.choices import describe
@@ -18,7 +19,7 @@ def cases_of(
     project: Project,
     selection: Selection,
     axes: Sequence[str] = (),
-    every_entry: bool = False,
+    live: bool = False,
     only_first: bool = False,
 ) -> tuple[Case, ...]:
     """Raises `UsageError` for an unknown axis, or for too many combinations."""
@@ -29,9 +30,11 @@ def cases_of(
     cases = list(_combinations(project, selection, chosen, axes))
     if selection.scenario is None:
         for scenario in project.scenarios:
-            if own := _under(scenario, project, selection):
+            # What the user tries out in the window must not fail a check that was written for the scenario.
+            exact = live and any(check.scenario == scenario.name for check in checks_of(project))
+            if own := _under(scenario, project, replace(selection, values={}, persona=None) if exact else selection):
                 cases += _combinations(project, own, scenario, axes)
-    return (*cases, *islice(_probes(project, selection, cases[0], axes, every_entry), _MOST_PROBES))
+    return (*cases, *islice(_probes(project, selection, cases[0], axes, live), _MOST_PROBES))
 
 
 def _under(scenario: Scenario, project: Project, selection: Selection) -> Selection | None:
@@ -61,16 +64,14 @@ def _combinations(
         yield Case(label, modes, combination.selection)
 
 
-def _probes(
-    project: Project, selection: Selection, first: Case, axes: Sequence[str], every_entry: bool
-) -> Iterator[Case]:
+def _probes(project: Project, selection: Selection, first: Case, axes: Sequence[str], live: bool) -> Iterator[Case]:
     """One change at a time to the first combination, with sample values for whatever that makes necessary."""
     base = replace(first.selection, samples=True)
     for axis in optional_axes(project):
         if (
             axis.kind in ("scenario", "choice")
             or axis.name in axes
-            or (axis.kind == "entry" and selection.entry and not every_entry)
+            or (axis.kind == "entry" and selection.entry and not live)
         ):
             continue
         for value in axis.values[:_MOST_OF_A_KIND]:

@@ -24,8 +24,8 @@ def check_live(tree: Tree, selection: Selection, shown: Selection) -> Iterator[P
     from workbench.analysis.combinations import TooManyCombinationsError
 
     try:
-        yield from checking(tree, selection, every_entry=True)
+        yield from checking(tree, selection, live=True)
     except TooManyCombinationsError as error:
         note = replace(error.finding, severity="warning", remedy=tr("Only the previewed one is checked."))
-        for item in checking(tree, shown, every_entry=True, only_first=True):
+        for item in checking(tree, shown, live=True, only_first=True):
             yield item.joined([note]) if isinstance(item, Report) else item

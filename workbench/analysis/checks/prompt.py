@@ -26,11 +26,6 @@ _WRITTEN = ("text", "inline")
 _LONGEST_TEXT = 2_000_000
 
 
-def prompt_findings(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> tuple[Finding, ...]:
-    """What the engine, the rules and the user's own checks find, less what is silenced."""
-    return tuple(audible(all_findings(tree, project, selection, assembly), tree, project))
-
-
 def heard_in(render: Render) -> tuple[Finding, ...]:
     """What the engine, the rules and the user's own checks find, less what is silenced."""
     return tuple(audible(render.fact(found_in), render.tree, render.project))

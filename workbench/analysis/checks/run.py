@@ -50,17 +50,20 @@ def checking(
     axes: Sequence[str] = (),
     *,
     with_golden: bool = False,
-    every_entry: bool = False,
+    live: bool = False,
     only_first: bool = False,
 ) -> Iterator[Progress | Report]:
-    """Yields progress every few hundredths of a second, so that other jobs get their turn, and the report last."""
+    """Yields progress every few hundredths of a second, so that other jobs get their turn, and the report last.
+
+    A `live` run is the window's: there a chosen entry doesn't keep the others from being checked.
+    """
     began = turned = time.monotonic()
     project = discover(tree, selection)
-    cases = cases_of(project, selection, axes, every_entry, only_first)
+    cases = cases_of(project, selection, axes, live, only_first)
     run = _Run(tree, project, selection, cases, with_golden and golden.keeps_golden_files(tree, project))
     run.whole = not only_first and _is_whole(project, selection)
     total = len(cases) + len(project.files)
-    for done, _ in enumerate(run.steps(every_entry, with_coverage=not only_first)):
+    for done, _ in enumerate(run.steps(live, with_coverage=not only_first)):
         if (now := time.monotonic()) - turned > _SLICE_SECONDS:
             yield Progress(min(done, total), total, now - began > _SLOW_SECONDS)
             turned = time.monotonic()
@@ -107,7 +110,7 @@ class _Run:
         self._applied: set[int] = set()
         self._layers: set[str] = set()
 
-    def steps(self, every_entry: bool, with_coverage: bool) -> Iterator[None]:
+    def steps(self, live: bool, with_coverage: bool) -> Iterator[None]:
         tree, project, selection = self.tree, self.project, self.selection
         for index, case in enumerate(self.cases):
             self._check_case(index, case)
@@ -116,7 +119,7 @@ class _Run:
         for file in project.files.values():
             folder.visit(file)
             yield
-        entries = [selection.entry] if selection.entry and not every_entry else _likely_entries(project)
+        entries = [selection.entry] if selection.entry and not live else _likely_entries(project)
         found = list(folder.findings([finding for finding, _ in self._found], self._read, entries))
         found += own.idle_checks(tree, project, self._applied if self.whole else None, self._layers)
         if self._golden is not None:

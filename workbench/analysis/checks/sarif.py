@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import quote
 
-from workbench import __version__
 from workbench.analysis.checks.report import Problem, Report
 from workbench.analysis.checks.rules import RULES
 from workbench.i18n import tr
@@ -11,12 +10,12 @@ from workbench.i18n import tr
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 
 
-def sarif(report: Report, prefix: str = "", fallback: str = "") -> dict[str, Any]:
+def sarif(report: Report, version: str, prefix: str = "", fallback: str = "") -> dict[str, Any]:
     """`prefix` leads from the repository's root to the workspace. A finding without a file is put on `fallback`."""
     rules = list(dict.fromkeys(finding.rule for finding in report.findings))
     driver = {
         "name": "Prompt Workbench",
-        "version": __version__,
+        "version": version,
         "rules": [
             {"id": rule, "shortDescription": {"text": tr(RULES[rule].summary) if rule in RULES else rule}}
             for rule in rules

@@ -54,5 +54,5 @@ def include_cycles(
 def _certain_includes(source: Source, tree: Tree, names: Names) -> Iterator[_Edge]:
     for include in source.outline.includes:
         certain = not include.guards and not include.patterns and len(include.names) == 1
-        if certain and (target := names.resolve(include.names[0], tree)):
+        if certain and (target := names.near(source.path).resolve(include.names[0], tree)):
             yield source.path, include.site, target

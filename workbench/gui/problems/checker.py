@@ -15,7 +15,8 @@ TAB = "problems"
 class Checker(QObject):
     """`report` also holds what others publish, such as the error of the latest render.
 
-    `checked` says that a run has ended, and `progress` is set while a long one is under way.
+    `checked` says that a run has ended, `stopped` that the user cut the last one short, and `progress` is set
+    while a long one is under way.
     """
 
     changed = Signal()
@@ -26,14 +27,20 @@ class Checker(QObject):
         self._model = model
         self._own = self.report = Report()
         self._asked: object = None
-        self.checked = False
+        self.checked = self.stopped = False
         self.progress: Progress | None = None
         model.settled.connect(self._start)
-        model.tree_changed.connect(self.stop)
+        model.tree_changed.connect(self._abandon)
         model.findings_changed.connect(self._gather)
         self._gather()
 
     def stop(self) -> None:
+        """The next edit starts the checks again."""
+        self._abandon()
+        self.stopped = True
+        self.changed.emit()
+
+    def _abandon(self) -> None:
         self._model.jobs.background.cancel(SOURCE)
         self._asked = None
         self._set_progress(None)
@@ -48,7 +55,7 @@ class Checker(QObject):
             model.selection if count_of(mode_axes(model.project)) > MAX_COMBINATIONS else None,
         )
         if question != self._asked:
-            self._asked = question
+            self._asked, self.stopped = question, False
             model.jobs.background.stream(
                 SOURCE,
                 check_live,

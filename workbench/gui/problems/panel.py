@@ -78,9 +78,11 @@ class ProblemsPanel(QWidget):
         self.list.show_problems(report, shown)
         if report.problems:
             self.empty.set_content(tr("No problem matches"), tr("Change or clear the filter."))
+        elif self._checker.stopped:
+            self.empty.set_content(tr("Not checked"), tr("The checks start again at your next edit."))
         elif self._checker.checked:
             checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
-            self.empty.set_content(tr("No problems"), f"{checked} · {tr('Add a check for what must always hold.')}")
+            self.empty.set_content(tr("No problems"), f"{checked}\n{tr('Add a check for what must always hold.')}")
         else:
             self.empty.set_content("", tr("Checking…"))
         self._pages.setCurrentWidget(self.list if shown else self.empty)

@@ -25,6 +25,8 @@ class ProblemCount(LinkButton):
         worst = next((severity for severity in SEVERITIES if report.count(severity)), None)
         if worst:
             self.set_text(trn("{n} problem", "{n} problems", len(report.problems)))
+        elif self._checker.stopped:
+            self.set_text(tr("Not checked"))
         else:
             self.set_text(tr("No problems") if self._checker.checked else tr("Checking…"))
         self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check"))
