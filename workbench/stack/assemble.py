@@ -26,8 +26,11 @@ from workbench.templating.rendering import Renderer
 from workbench.templating.traced import concat
 
 
-def assemble(tree: Tree, selection: Selection) -> Assembly:
-    """A fault of the folder or of the selection is reported in `Assembly.error`, never raised."""
+def assemble(tree: Tree, selection: Selection, *, brief: bool = False) -> Assembly:
+    """A fault of the folder or of the selection is reported in `Assembly.error`, never raised.
+
+    A `brief` assembly is quicker to make: it lacks branches, conditions, and the layers that templates left out.
+    """
     try:
         project = discover(tree, selection)
     except WorkbenchError as error:
@@ -35,7 +38,7 @@ def assemble(tree: Tree, selection: Selection) -> Assembly:
     with limits.timed(selection.entry or next(iter(project.entries), "")):
         attempts = []
         for sampled in _sample_sets(project, selection):
-            attempts.append(_Assembler(tree, project, selection).run(sampled))
+            attempts.append(_Assembler(tree, project, selection, brief).run(sampled))
             error_now = attempts[-1].error
             if error_now is None or error_now.rule not in ("undefined", "render"):
                 return attempts[-1]
@@ -90,7 +93,8 @@ def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
 
 
 class _Assembler:
-    def __init__(self, tree: Tree, project: Project, selection: Selection) -> None:
+    def __init__(self, tree: Tree, project: Project, selection: Selection, brief: bool = False) -> None:
+        self.brief = brief
         self.tree, self.project, self.selection = tree, project, selection
         self.marker = project.manifest.cache_marker if project.manifest else None
         self.without = selection.without
@@ -191,7 +195,7 @@ class _Assembler:
     def _finish(self, scope: Scope) -> Assembly:
         for name in self.project.manifest.collections if self.project.manifest else ():
             scope.value(name)  # so that the window can show every contest, used or not
-        flat = Flattening(scope)
+        flat = Flattening(scope, self.brief)
         places: dict[str, list[Made]] = {"system": [], "first_message": [], "turn": []}
         for piece in self.made:
             places[piece[1].layer.place].append(piece)

@@ -41,6 +41,7 @@ class ArmConditions:
         assert node.source is not None
         self._source, self._taken, self._scope = node.source, node.taken, scope
         self._tests: dict[tuple[int, bool], Condition] = {}
+        self._values: dict[tuple[str, ...], tuple[tuple[str, str | None], ...]] = {}
 
     def of(self, guards: tuple[int, ...]) -> tuple[Condition, ...]:
         """Outermost first, up to the first that isn't met: later ones were never evaluated."""
@@ -63,7 +64,10 @@ class ArmConditions:
     def _test(self, site: int, wanted: bool) -> Condition:
         if (site, wanted) not in self._tests:
             source = self._source
-            values = spelled_values(self._scope, source.outline.arms[site].names)
+            names = source.outline.arms[site].names
+            if names not in self._values:
+                self._values[names] = spelled_values(self._scope, names)
+            values = self._values[names]
             test = Condition(
                 source.statement(site), source.path, source.tag(site).start, site in self._taken, wanted, values
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import chain
 
 from workbench.i18n import tr
 from workbench.stack.assembly import Branch, Condition, Layer, LayerKind
@@ -15,9 +16,10 @@ _KINDS: dict[str, LayerKind] = {"fragment": "fragment", "slot": "slot", "persona
 
 
 class Flattening:
-    """`index` maps each node to its place in `layers`."""
+    """`index` maps each node to its place in `layers`. A `brief` list has only what the templates brought in."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, brief: bool) -> None:
+        self._brief = brief
         self._scope, self._project = scope, scope.project
         self.layers: list[Layer] = []
         self.index: dict[Node, int] = {}
@@ -29,7 +31,7 @@ class Flattening:
     def add(self, node: Node, parent: int = -1, layer: Layer | None = None) -> None:
         here = self.index[node] = self._append(layer or node.layer, parent)
         source = node.source
-        if source is None:
+        if source is None or self._brief:
             for child in node.children.values():
                 self.add(child, here, self._layer_of(child, self.layers[here].origin, self.layers[here].offset, ()))
             self._add_losers(node.names, here)
@@ -115,14 +117,14 @@ class Flattening:
 
         inputs, scope = self._scope.renderer.trace.inputs, self._scope
         shown = {child.guest.name for child in node.children.values()} | scope.candidates.keys()
-        unprinted = [
+        guarded = (
             (name, source.tag(tag.site).start, arms.of(tag.guards), "")
             for tag in source.outline.prints.values()
-            if tag.site not in node.reached
             for name in tag.names[:1]
-        ]
-        unprinted += [(name, offset, (), tr("inside a comment")) for name, offset in source.commented]
-        for name, offset, tests, reason in unprinted:
+            if name not in shown and tag.site not in node.reached
+        )
+        commented = ((name, offset, (), tr("inside a comment")) for name, offset in source.commented)
+        for name, offset, tests, reason in chain(guarded, commented):
             reason = reason or unmet_reason(tests)
             if reason and name not in shown and (name.partition(".")[0] in inputs or not tests):
                 shown.add(name)
@@ -157,5 +159,6 @@ class Flattening:
 
     def branches(self) -> Iterator[Branch]:
         for source, taken in self._taken.items():
+            path, starts = source.path, source.tag_starts
             for site, end, names in source.skeleton.deciders:
-                yield Branch(source.path, site, source.tag(site).start, source.tag(end).start, site in taken, names)
+                yield Branch(path, site, starts[site - 1], starts[end - 1], site in taken, names)

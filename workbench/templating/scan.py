@@ -89,15 +89,16 @@ def rescan_prose(old: Scan, old_text: str, text: str, start: int, end: int, dial
     shift = len(text) - len(old_text)
     before = bisect_right(old.positions, same, key=lambda index: old.pieces[index].end) - 1
     after = bisect_left(old.positions, edit_end, key=lambda index: old.pieces[index].start)
-    if after != before + 1 or before < 0 or not old.tags[-1][-1][0].endswith("_end"):
+    if after != before + 1 or not old.tags or not old.tags[-1][-1][0].endswith("_end"):
         return None
-    first = old.positions[before]
+    first = old.positions[before] if before >= 0 else 0
+    begin = old.pieces[first].start if before >= 0 else start
     last = old.positions[after] if after < len(old.tags) else None
     stop = end if last is None else old.pieces[last].end + shift
-    if start > old.pieces[first].start or stop > end:
+    if start > min(begin, same) or stop > end:
         return None
-    fresh = scan(text, old.pieces[first].start, stop, dialect)
-    if fresh.tags != old.tags[before : after + 1]:
+    fresh = scan(text, begin, stop, dialect)
+    if fresh.tags != old.tags[max(0, before) : after + 1]:
         return None
     if last is None:
         return Scan(old.pieces[:first] + fresh.pieces, old.positions, old.tags)

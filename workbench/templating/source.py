@@ -57,6 +57,11 @@ class Source:
         positions = self._scan.positions
         return self.pieces[positions[site - 1]] if 0 < site <= len(positions) else Piece("block", self.end, self.end)
 
+    @cached_property
+    def tag_starts(self) -> list[int]:
+        """The offset of each tag, by `site - 1`."""
+        return [self.pieces[index].start for index in self._scan.positions]
+
     def before(self, site: int) -> tuple[Piece, ...]:
         """The prose, comments and raw stretches between a site and the tag before it."""
         positions = self._scan.positions

@@ -86,7 +86,9 @@ def verbatim(
     """A stretch of a file. A CRLF that is kept ends its part, so that offsets inside each part stay linear."""
     text = file.text[start:end]
     if not (keep_crlf and "\r\n" in file.endings):
-        return from_origin(text, "text", path, start, slot, owner)
+        result = Traced(text)
+        result._parts = (Part(len(text), "text", path, start, slot, owner),) if text else ()
+        return result
     lines, first = text.split("\n"), file.text.count("\n", 0, start)
     endings = ["\r\n" if ending == "\r\n" else "\n" for ending in file.endings[first : first + len(lines) - 1]]
     pieces = []
@@ -109,7 +111,10 @@ def plain(text: str) -> str:
 def concat(chunks: Iterable[str]) -> Traced:
     chunks = list(chunks)
     text = "".join(chunks)
-    return traced(text, [part for chunk in chunks if chunk for part in parts_of(chunk)])
+    parts: list[Part] = []
+    for chunk in chunks:
+        parts += getattr(chunk, "_parts", None) or parts_of(chunk)
+    return traced(text, parts)
 
 
 def join_values(values: Iterable[Any], separator: str = "") -> str:

@@ -26,6 +26,8 @@ def load_manifest(text: str) -> tuple[Manifest, Mapping[KeyPath, int]]:
     if data is not None and not isinstance(data, dict):
         raise manifest_error(tr("The manifest must be a mapping of keys."), tr("Start it with format: 1."), 1)
     data = {key: value for key, value in (data or {}).items() if value is not None}
+    if str(data.get("format")).isdecimal():
+        data["format"] = int(str(data["format"])[:9])
     if type(data.get("format")) is int and data["format"] > FORMAT:
         raise manifest_error(
             tr("This file has format {found}; this release reads up to {known}.", found=data["format"], known=FORMAT),
