@@ -1,14 +1,20 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from tests.history.keeping import contents, git, needs_git, versions_of
+from workbench.analysis.diff.trees import survey
 from workbench.errors import FileError, UsageError
+from workbench.files.disk import DiskTree
 from workbench.history.recording import record
 from workbench.history.revisions import last_different, resolve, saved_revisions
 from workbench.history.store import History
+from workbench.stack.selection import Selection
 
 FILES = {"system.j2": '{% include "rules.md" %}\n', "rules.md": "Be brief.\n"}
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "plugin-tree"
+BUNDLED = sorted(path for path in (Path(__file__).parents[2] / "templates").iterdir() if path.is_dir())
 
 
 def test_a_version_holds_the_prompt_files_and_writes_nothing_into_the_folder(make_folder):
@@ -88,3 +94,11 @@ def test_the_history_is_a_plain_git_repository_that_survives_packing(make_folder
     git(repository, "fsck", "--strict")
     assert git(repository, "log", "--format=%s") == "two\none\n"
     assert resolve(folder, "one").text("rules.md") == git(repository, "show", "main~:rules.md") == "Be brief.\n"
+
+
+@pytest.mark.parametrize("folder", [*BUNDLED, FIXTURE / "marketplace", FIXTURE / "cache"], ids=lambda path: path.name)
+def test_a_version_holds_enough_to_render_as_the_disk_does(folder):
+    versions_of(folder).save("now")
+    found = list(survey(resolve(folder, "now"), DiskTree(folder), Selection(samples=True)))
+    assert [each.label for each in found if each.changed or each.render.old.error] == []
+    assert found
