@@ -316,8 +316,14 @@ class Model(QObject):
         if frame.assembly.error is None:
             self.good, self.good_selection = frame.assembly, frame.selection
         if frame.project is not None:
-            self._stamp = frame.stamp
-            self._adopt(frame.project)
+            project = (
+                choices.steadied(self.project, frame.project, frame.assembly.error)
+                if self.good.layers
+                else frame.project
+            )
+            self._stamp = frame.stamp if project is frame.project else "steadied"
+            if project != self.project or project is frame.project:
+                self._adopt(project)
         self.rendered.emit()
         # After a toggle the tree belongs to the answer; after a key it can wait for the preview to be painted.
         if toggled or not self._follow.isActive():

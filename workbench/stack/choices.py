@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.stack.project import Advice, Mode, Project, Scenario
+from workbench.findings import Finding
+from workbench.stack.project import MANIFEST, Advice, Mode, Project, Scenario
 from workbench.stack.selection import Selection
 
 
@@ -83,3 +84,10 @@ def with_persona(project: Project, chosen: Selection, path: str | None) -> Selec
 
 def with_advice(chosen: Selection, advice: Advice) -> Selection:
     return replace(chosen, dialect=advice.dialect or chosen.dialect, jinja={**chosen.jinja, **advice.jinja})
+
+
+def steadied(old: Project, new: Project, error: Finding | None) -> Project:
+    """While a file doesn't parse, discovery loses what it declares. The controls for that have to stay."""
+    if error is None or not (error.rule == "syntax" or error.file == MANIFEST) or old.dialect.name != new.dialect.name:
+        return new
+    return replace(new, modes=old.modes, slots=old.slots, scenarios=old.scenarios, personas=old.personas)

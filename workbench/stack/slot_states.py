@@ -88,7 +88,8 @@ def is_conversation(value: Any) -> bool:
 def slot_states(project: Project, selection: Selection, assembly: Assembly) -> list[SlotState]:
     """The slots that the present entry can use, those that the manifest declares, and the scenario's message."""
     scenario = scenario_of(project, selection)
-    reach = project.reach(assembly.entry, *(layer.file for layer in assembly.layers)) | {MANIFEST}
+    reach = project.reach(assembly.entry, *(layer.file for layer in assembly.layers), *assembly.reads)
+    reach.add(MANIFEST)
     slots = [slot for slot in project.slots if slot.declared or not slot.files or reach.intersection(slot.files)]
     by_user, by_scenario = _nested(selection.values), _nested(scenario.values if scenario else {})
     for extra in (Slot("message", "multiline"), Slot("history", "list")):

@@ -203,6 +203,20 @@ def test_modes_that_were_only_inferred_start_on_their_first_value(open_window, m
     assert preview_text(window) == "False"
 
 
+def test_inferred_toggles_and_slots_stay_while_a_tag_is_half_typed(open_window, make_folder):
+    template = "{% if tone == 'warm' %}W{% elif tone == 'dry' %}D{% endif %}{{ user }}"
+    window = open_window(make_folder({"main.j2": template}), background=False)
+    type_text(editor(window), "{% if")
+    settle(window, background=False)
+    click(window, "dry")
+    settle(window, background=False)
+    assert "the last text of warm, not of dry" in named(window, "stale").text()
+    assert list(named(window, "slots").rows) == ["user"]
+    window.model.documents.open("main.j2").set_text("Plain.")
+    settle(window, background=False)
+    assert (window.top_bar.controls, named(window, "slots").rows) == ([], {})
+
+
 def test_choosing_an_entry_takes_the_editor_along(open_window, make_folder):
     window = open_window(make_folder({"system.j2": "One {{ a }}", "other.j2": "Two {{ b }}"}), background=False)
     choose(button(window, "Entry"), "other.j2")

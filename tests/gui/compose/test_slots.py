@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from tests.gui.driving import button, choose, click, dialog, labels, named, preview_text, settle, type_text
+from tests.gui.driving import button, choose, click, dialog, labels, named, preview_text, settle, shown, type_text
 
 FOLDER = {
     "workbench.yaml": """\
@@ -78,7 +78,9 @@ def test_values_are_remembered_per_user_until_they_are_saved(open_window, make_f
     window.model.commands.trigger("folder.save_settings")
     assert parts(window)[0] == "no"
     assert window.model.chosen.values == {}
-    assert (folder / "workbench.yaml").read_text() == FOLDER["workbench.yaml"].replace('""', '"no"', 1)
+    assert (folder / "workbench.yaml").read_text() == FOLDER["workbench.yaml"].replace(
+        '""', '"no"', 1
+    ) + "dialect: jinja\n"
     window.model.documents.open("workbench.yaml").qt.undo()
     assert parts(window)[0] == ""
 
@@ -91,7 +93,7 @@ def test_values_become_a_scenario(open_window, make_folder, cli):
     type_text(dialog().findChild(QLineEdit), "回访: day 2")
     click(dialog(), "Save")
     assert parts(window)[0] == "Ana"
-    assert cli("render", folder, "--scenario", "回访: day 2")[1].startswith("Ana|")
+    assert cli("render", folder, "--samples", "--scenario", "回访: day 2")[1].startswith("Ana|")
     choose(button(window, "Scenario"), "none")
     assert parts(window)[0] == ""
     type_text(named(window, "name"), "Bo")
@@ -112,7 +114,7 @@ def test_samples_are_announced_marked_and_editable(open_window, make_folder):
     click(dialog(), "OK")
     assert parts(window) == ["tide=4"]
     assert not named(window, "env").property("sample")
-    assert window.findChild(object, "samples").isHidden()
+    assert not shown(window, QWidget, "samples")
 
 
 def test_a_chat_template_has_an_editable_conversation(open_window, make_folder):

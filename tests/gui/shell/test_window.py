@@ -27,6 +27,7 @@ from workbench.gui import theme
 from workbench.gui.shell import crashes
 from workbench.gui.shell.opening import windows
 from workbench.gui.shell.palette import Palette
+from workbench.i18n import tr
 
 TONES = {"main.j2": "{% if tone == 'warm' %}W{% elif tone == 'dry' %}D{% endif %}", "notes/中文 notes.md": "a\nb\nc"}
 
@@ -191,6 +192,8 @@ def test_preferences_change_theme_zoom_and_language_and_keep_unsaved_text(open_w
     window = next_window(window)
     assert button(window, "编排").isChecked()
     assert QApplication.translate("QPlatformTheme", "Cancel") == "取消"
+    wait_until(lambda: "main.j2" in labels(window) and not window.model.busy)
+    click(window, tr("Restore"))
     assert window.model.documents.edits()["main.j2"].startswith("Unsaved ")
     assert json.loads((home / "settings.json").read_text(encoding="utf-8"))["theme"] == "dark"
     theme.apply("light")

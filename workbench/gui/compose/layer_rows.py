@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from workbench.gui import theme
 from workbench.gui.model import Model
 
-KEY, DETAIL, COLOUR = (Qt.ItemDataRole.UserRole + number for number in range(3))
+KEY, DETAIL, COLOUR, TWIN = (Qt.ItemDataRole.UserRole + number for number in range(4))
 Index = QModelIndex | QPersistentModelIndex
 
-_INDENT = 14
-_CHEVRON = 16
+_INDENT = 11
+_CHEVRON = 14
 
 
 def chevron_area(index: Index, row: QRect) -> QRect:
@@ -43,7 +43,7 @@ class LayerDelegate(QStyledItemDelegate):
         chevron, view = chevron_area(index, area), self.parent()
         if index.model().hasChildren(index) and isinstance(view, QTreeView):
             name = "chevron-down" if view.isExpanded(index) else "chevron-right"
-            theme.icon(name).paint(painter, QRect(chevron.left() + 2, area.center().y() - 5, 12, 12))
+            theme.icon(name).paint(painter, QRect(chevron.left() + 1, area.center().y() - 5, 12, 12))
         swatch = QRectF(chevron.right() + 3.5, area.center().y() - 3.5, 9, 9)
         painter.setPen(QPen(self._model.colour_of(colour) if colour else theme.colour("muted"), 1))
         painter.setBrush(self._model.colour_of(colour) if colour else Qt.BrushStyle.NoBrush)
@@ -53,17 +53,20 @@ class LayerDelegate(QStyledItemDelegate):
         room.setLeft(int(swatch.right()) + 8)
         room.setRight(area.right() - 10)
         small, label, detail = QFontMetrics(theme.small_font()), index.data(), index.data(DETAIL) or ""
-        # The name keeps at least half of the row. A count is the detail's end, and a reason's point is its start.
-        spare = room.width() - min(option.fontMetrics.horizontalAdvance(label), room.width() * 11 // 20) - 10
-        detail = small.elidedText(detail, Qt.TextElideMode.ElideLeft if colour else Qt.TextElideMode.ElideRight, spare)
+        advance = option.fontMetrics.horizontalAdvance
+        # A file gives up its folder first, unless a sibling has its name, and then keeps at least half of the row.
+        crowded = advance(label) + small.horizontalAdvance(detail) + 8 > room.width()
+        if crowded and "/" in label and not index.data(TWIN):
+            label = label.rpartition("/")[2]
+        spare = room.width() - min(advance(label), room.width() * 11 // 20) - 9
+        # A count ends the detail; the point of a reason may be at either end.
+        detail = small.elidedText(detail, Qt.TextElideMode.ElideLeft if colour else Qt.TextElideMode.ElideMiddle, spare)
         painter.setFont(theme.small_font())
         painter.setPen(theme.colour("muted"))
         painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, detail)
         painter.setFont(option.font)
         painter.setPen(theme.colour("text" if colour else "muted"))
-        width = room.width() - small.horizontalAdvance(detail) - 8 * bool(detail)
-        label = option.fontMetrics.elidedText(
-            label, Qt.TextElideMode.ElideLeft if "/" in label else Qt.TextElideMode.ElideRight, width
-        )
+        width = room.width() - small.horizontalAdvance(detail) - 6 * bool(detail)
+        label = option.fontMetrics.elidedText(label, Qt.TextElideMode.ElideRight, width)
         painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, label)
         painter.restore()

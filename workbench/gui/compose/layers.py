@@ -1,5 +1,6 @@
 """The instruction stack as a tree."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
@@ -7,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from workbench.analysis.outline import Row, outline
-from workbench.gui.compose.layer_rows import COLOUR, DETAIL, KEY, LayerDelegate, chevron_area
+from workbench.gui.compose.layer_rows import COLOUR, DETAIL, KEY, TWIN, LayerDelegate, chevron_area
 from workbench.gui.features import all_features
 from workbench.gui.model import Model
 from workbench.gui.requests import Highlight, WhyRequest
@@ -82,8 +83,10 @@ class LayerTree(QTreeWidget):
         self.viewport().update()
 
     def _add(self, parent: QTreeWidgetItem, rows: Sequence[Row]) -> None:
+        names = Counter(row.label.rpartition("/")[2] for row in rows)
         for row in rows:
             item = QTreeWidgetItem(parent, [row.label])
+            item.setData(0, TWIN, names[row.label.rpartition("/")[2]] > 1)
             item.setData(0, KEY, row.key)
             item.setData(0, COLOUR, row.colour if row.included else "")
             item.setToolTip(0, tooltip(row.tooltip))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from workbench.gui import theme
 from workbench.gui.compose.slot_row import SlotRow
@@ -37,6 +37,7 @@ class SlotsPanel(QWidget):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         body = QWidget()
+        body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._box = column(body, margins=(12, 5, 4, 5), gap=3)
         self._scroll.setWidget(body)
         column(self, PaneHeader(tr("Slots"), self.summary), self._scroll)
@@ -55,7 +56,9 @@ class SlotsPanel(QWidget):
 
     def _states(self) -> list[SlotState]:
         model = self._model
-        return slot_states(model.project, model.selection, model.assembly if model.assembly.values else model.good)
+        broken = model.assembly.error and (model.assembly.error.rule == "syntax" or not model.assembly.values)
+        same_entry = model.assembly.entry in ("", model.good.entry)
+        return slot_states(model.project, model.selection, model.good if broken and same_entry else model.assembly)
 
     def _refresh(self) -> None:
         states = self._states()

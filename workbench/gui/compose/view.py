@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from workbench.analysis.outline import main_template
 from workbench.gui.compose.layers import LayerTree
@@ -13,7 +13,7 @@ from workbench.gui.features import Tab, all_features, lazy
 from workbench.gui.model import Model
 from workbench.gui.preview.pane import PreviewPane
 from workbench.gui.shell.feature_tabs import FeatureTabs
-from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import splitter, styled
 from workbench.i18n import mark, tr
 
@@ -33,8 +33,10 @@ class ComposeView(QStackedWidget):
         self.side = styled(
             FeatureTabs(model, tr("Side bar"), (*_OWN_TABS, *all_features().side_tabs)), surface="window"
         )
-        self._unit = Label(tr("tokens"), "muted")
-        self.side.header.add(self._unit)
+        self._unit = ElidedLabel(tr("tokens"), "muted")
+        self._unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._unit.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.side.header.box.addWidget(self._unit, 100)
         self.slots = SlotsPanel(model)
         self.editor = EditorPane(model)
         self.bottom = FeatureTabs(model, tr("Bottom pane"))
@@ -45,7 +47,7 @@ class ComposeView(QStackedWidget):
         self._middle = splitter(self.editor, self.bottom, vertical=True)
         self._across = splitter(self._left, self._middle, self.preview)
         self._splitters: dict[str, tuple[QSplitter, list[int]]] = {
-            "compose.across": (self._across, [320, 520, 530]),
+            "compose.across": (self._across, [345, 505, 520]),
             "compose.left": (self._left, [500, 280]),
             "compose.middle": (self._middle, [510, 175]),
         }

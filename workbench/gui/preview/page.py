@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QWidget
 from workbench.analysis.echo import Echo, echo
 from workbench.gui.model import Model
 from workbench.gui.preview.find import FindBar
+from workbench.gui.preview.messages import MessagesPane
 from workbench.gui.preview.traced import TracedText
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
-from workbench.gui.widgets.panes import FlatTabs, PaneHeader
-from workbench.gui.widgets.styling import column, splitter, styled
+from workbench.gui.widgets.styling import column, splitter
 from workbench.i18n import tr, trn
-from workbench.stack.assembly import Assembly, Message
+from workbench.stack.assembly import Assembly
 from workbench.stack.choices import describe
 from workbench.stack.project import MANIFEST
 
@@ -40,10 +40,11 @@ class PromptPage(QWidget):
         self.samples = Banner(narrow=True, closable=True)
         self.samples.setObjectName("samples")
         self.cut = Banner(narrow=True)
-        self.messages = _Messages(model)
+        self.messages = MessagesPane(model)
         self._split = splitter(self.view, self.messages, vertical=True)
         self._split.setStretchFactor(0, 1)
-        self._split.setSizes([600, 170])
+        self._split.splitterMoved.connect(self._stop_fitting)
+        self._fitting = True
         self.messages.hide()
         column(self, self.find_bar, self.stale, self.cut, self._split, self.samples).setStretchFactor(self._split, 1)
         self.setFocusProxy(self.view)
@@ -116,6 +117,9 @@ class PromptPage(QWidget):
         if self._shown is not model.assembly:
             self._show_prompt()
         self.messages.refresh()
+        if self._fitting and not self.messages.isHidden():
+            below = min(self.messages.wanted_height(), self._split.height() // 3)
+            self._split.setSizes([self._split.height() - below, below])
         self._show_samples()
         self.view.setPlaceholderText("" if model.stale else tr("The system prompt is empty with these values."))
         if self.view.shown.cut:
@@ -124,6 +128,9 @@ class PromptPage(QWidget):
             self.cut.show_message(text, "warning")
         else:
             self.cut.hide()
+
+    def _stop_fitting(self) -> None:
+        self._fitting = False
 
     def _show_error(self) -> None:
         model = self._model
@@ -193,47 +200,3 @@ class PromptPage(QWidget):
     def _scroll_to_lit(self) -> None:
         self.view.scroll_to_lit()
         self.messages.show_lit()
-
-
-class _Messages(QWidget):
-    """The messages that layers put before or beside the user's words."""
-
-    def __init__(self, model: Model) -> None:
-        super().__init__()
-        self._model = model
-        self._messages: list[Message] = []
-        self.tabs = FlatTabs(tr("Messages"))
-        self.view = TracedText(model, tr("Message"))
-        self.view.setObjectName("message")
-        self.view.setMinimumHeight(40)
-        self._find = FindBar(self.view)
-        column(self, styled(PaneHeader(self.tabs), surface="window"), self._find, self.view)
-        self.tabs.currentChanged.connect(self._show_current)
-
-    def refresh(self) -> None:
-        self._messages = [m for m in self._model.good.messages if m.place in ("first_message", "turn") and m.text]
-        names = {"first_message": tr("First message"), "turn": tr("This turn")}
-        titles = [f"{names[message.place]} · {message.role}" for message in self._messages]
-        if titles != [self.tabs.tabText(index) for index in range(self.tabs.count())]:
-            self.tabs.blockSignals(True)
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in titles:
-                self.tabs.addTab(title)
-            self.tabs.blockSignals(False)
-        self.setVisible(bool(titles))
-        self._show_current()
-
-    def show_lit(self) -> None:
-        start = self.tabs.currentIndex()
-        for step in range(len(self._messages) + 1 if self._messages else 0):
-            self.tabs.setCurrentIndex((start + step) % len(self._messages))
-            if self.view.marks.lit.ranges:
-                self.view.scroll_to_lit()
-                break
-
-    def _show_current(self) -> None:
-        if self._messages:
-            message = self._messages[self.tabs.currentIndex()]
-            self.view.show_text(message.text, message.spans, self._model.good)
-            self._find.refresh()

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.features import Tab, all_features, lazy
 from workbench.gui.model import Model
@@ -12,9 +12,12 @@ from workbench.gui.preview.page import PromptPage
 from workbench.gui.shell.feature_tabs import FeatureTabs
 from workbench.gui.widgets.buttons import Button, MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
-from workbench.gui.widgets.styling import styled
+from workbench.gui.widgets.panes import PaneHeader
+from workbench.gui.widgets.styling import row, styled
 from workbench.i18n import mark, tr, trn
 from workbench.tokens import TOKENIZERS
+
+_MARGINS = 68
 
 
 class PreviewPane(FeatureTabs):
@@ -33,14 +36,17 @@ class PreviewPane(FeatureTabs):
         self.tokens = styled(MenuButton(tr("Tokens"), self._fill_tokenizers, flat=True), tone="muted")
         self.copy = Button(tr("Copy"), model.commands.action("preview.copy").trigger)
         self.copy.setToolTip(f"{tr('Copy the system prompt')}  {model.commands.keys('preview.copy')}")
-        self.header.add(self.tokens)
-        self.header.add(self.copy)
+        self._tools = QWidget()
+        row(self._tools, None, self.tokens, self.copy, gap=6)
+        self.header.add(self._tools)
+        self._second_row = PaneHeader("")
+        self._second_row.hide()
+        self.box.insertWidget(1, self._second_row)
         self.setMinimumWidth(300)
         self.current_changed.connect(self._turned)
         model.assembly_changed.connect(self._count_tools)
         model.counts_changed.connect(self._show_tokens)
         self._turned()
-        self._show_tokens()
 
     def handle_find(self) -> None:
         self.show_tab("prompt")
@@ -53,6 +59,7 @@ class PreviewPane(FeatureTabs):
         self.setFocusProxy(self.page(self.current))
         # Other tabs have their own text to copy.
         self.copy.setVisible(self.current == "prompt")
+        self._show_tokens()
 
     def _count_tools(self) -> None:
         self._model.set_badge("tools", str(len(self._model.good.tools) or ""))
@@ -63,9 +70,16 @@ class PreviewPane(FeatureTabs):
         name = tally.tokenizer if tally else model.selection.tokenizer
         total = tally.counts.total if tally else None
         long = f"{trn('{n} token', '{n} tokens', total)} · {name}" if total is not None else name
-        room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - 62
-        fits = total is None or self.fontMetrics().horizontalAdvance(long) <= room
-        self.tokens.set_text(long if fits else f"{total:,} · {name}")
+        short = long if total is None else f"{total:,} · {name}"
+        room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - _MARGINS
+        fitting = [text for text in (long, short) if self.fontMetrics().horizontalAdvance(text) <= room]
+        self.tokens.set_text(fitting[0] if fitting else long)
+        # In a narrow pane the count and Copy take a row of their own, so that no tab is hidden.
+        holder = self.header if fitting else self._second_row
+        if self._tools.parent() is not holder:
+            holder.add(self._tools)
+            self._tools.show()
+            self._second_row.setHidden(bool(fitting))
         self.tokens.setVisible(not model.stale)
         size = trn("{n} character", "{n} characters", len(model.good.text))
         self.tokens.setToolTip(tooltip(f"{long}\n{size}\n{tr('Click to choose the tokenizer.')}"))

@@ -69,7 +69,7 @@ def _general_page(model: Model) -> QWidget:
 
 
 def _change_language(model: Model) -> None:
-    """Widgets take their text when they are built, so the window is built again. Drafts carry unsaved text over."""
+    """Widgets take their text when they are built, so the window is built again. It offers unsaved text as drafts."""
     window = model.window
     changed = "language" in model.settings and appearance.chosen_language(model.settings) != i18n.language()
     if changed and isinstance(window, MainWindow):

@@ -69,6 +69,14 @@ class FormDialog(QDialog):
             self.ok = self.buttons.addButton(caption(verb or tr("OK")), QDialogButtonBox.ButtonRole.AcceptRole)
             self.ok.setDefault(True)
 
+    def open(self) -> None:
+        """The focus starts in the body, although the buttons were made first."""
+        stops = (w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus and w.isEnabled())
+        first = next((w for w in stops if w.isVisibleTo(self) and not self.buttons.isAncestorOf(w)), None)
+        if first and not self.focusWidget():
+            first.setFocus()
+        super().open()
+
     def accept(self) -> None:
         try:
             if self._submit:

@@ -19,6 +19,11 @@ class FlatTabs(QTabBar):
         self.setDrawBase(False)
         self.setExpanding(False)
         self.setElideMode(Qt.TextElideMode.ElideNone)
+        # A bold title is wider.
+        self.currentChanged.connect(self._resize)
+
+    def _resize(self) -> None:
+        self.setIconSize(self.iconSize())  # the one public call that makes a tab bar measure its tabs again
 
 
 class PaneHeader(QWidget):
@@ -52,7 +57,7 @@ class TabbedPane(QWidget):
         self._titles: dict[str, str] = {}
         self._factories: dict[str, Callable[[], QWidget]] = {}
         self._pages: dict[str, QWidget] = {}
-        column(self, self.header, self.stack)
+        self.box = column(self, self.header, self.stack)
         self.tabs.currentChanged.connect(self._turn)
 
     def add_tab(self, id: str, title: str, create: Callable[[], QWidget]) -> None:
