@@ -10,6 +10,7 @@ from workbench.analysis.diff.text import NEW, OLD
 from workbench.analysis.diff.trees import CombinationDiff, compare_combinations, compare_sources
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
+from workbench.errors import failure
 from workbench.findings import Finding
 from workbench.i18n import tr
 
@@ -54,7 +55,7 @@ def _failures(found: list[CombinationDiff], names: tuple[str, str]) -> list[tupl
     errors = [(each.render.old.error, each.render.new.error) for each in found]
     for old, new in errors:
         if old and new and old.rule == new.rule == "usage":
-            raise options.failure(new)
+            raise failure(new)
     return list(
         dict.fromkeys((error, name) for pair in errors for error, name in zip(pair, names, strict=True) if error)
     )

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -215,3 +215,20 @@ def test_a_version_that_runs_away_can_still_be_read_as_source(folder, open_windo
     assert "longer than the limit" in labels(view)
     press(window, "Source files")
     assert [section.path for section in view.canvas.sections] == ["rules.md"]
+
+
+def test_the_menu_of_a_version_shows_what_it_changed_and_leads_to_trials(edited):
+    view = compare(edited)
+
+    def use(title):
+        pick(view.versions.list, "Saved rules.md")
+        view.versions.list.customContextMenuRequested.emit(QPoint())
+        menu = QApplication.activePopupWidget()
+        menu_items(menu)[title].trigger()
+        menu.close()
+        settle(edited)
+
+    use("Show what it changed")
+    assert [head.tree.title for head in view.heads] == ["First opened", "Saved rules.md"]
+    use("Try it beside the working copy")
+    assert edited.current_view == "trials"

@@ -8,7 +8,7 @@ from workbench.gui.compare.dialogs import ask_new_name
 from workbench.gui.compare.lists import Entry, EntryList
 from workbench.gui.compare.recorder import recorder_of
 from workbench.gui.model import Model
-from workbench.gui.requests import DISK, WORKING_COPY
+from workbench.gui.requests import DISK, WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import IconButton, add_item, context_menu
 from workbench.gui.widgets.empty import EmptyState
@@ -126,6 +126,8 @@ class VersionsPane(QWidget):
             )
             add_item(menu, tr("Compare with the working copy"), lambda: self.paired.emit(rev, WORKING_COPY))
             add_item(menu, tr("Show what it changed"), lambda: self.paired.emit(older[0], rev), enabled=bool(older))
+            pair = CompareRequest(CompareSide(rev))
+            add_item(menu, tr("Try it beside the working copy"), lambda: self._model.show("trials", pair))
             menu.addSeparator()
             title = tr("Restore this file") if self.file else tr("Restore this version…")
             add_item(menu, title, lambda: self.restore_requested.emit(rev))
