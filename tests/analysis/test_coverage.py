@@ -105,3 +105,10 @@ def test_over_modes_and_switches_the_dead_arms_are_those_that_no_render_takes(ma
     never = {branch.start for branch in branches} - {branch.start for branch in branches if branch.taken}
     unreached = coverage_of(tree, Selection()).unreached
     assert {arm.start for arm in unreached} == {arm.start for arm in unreached if arm.dead} == never
+
+
+def test_a_first_combination_that_fails_to_render_hides_no_other_branch():
+    tree = tree_of('{% if mode == "a" %}{% include "gone.j2" %}{% endif %}{% if flag %}x{% else %}y{% endif %}')
+    assert [(arm.tag, arm.dead) for arm in coverage_of(tree, Selection()).unreached] == [
+        ('{% if mode == "a" %}', False)
+    ]

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 
 from workbench.analysis.combinations import axes_of
-from workbench.analysis.matrix.surveying import survey
+from workbench.analysis.matrix.surveying import TokenCounter, survey
 from workbench.files.disk import DiskTree
 from workbench.stack.discovery import discover
 from workbench.stack.selection import Selection
@@ -97,3 +97,14 @@ def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder):
     assert [cell.error and cell.error.file for cell in matrix.cells] == [None, "slow.j2"] * 5
     assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 2 + [True] * 3
     assert (matrix.distinct, coverage) == (5, None)
+
+
+def test_the_quick_survey_gives_the_cells_of_the_detailed_one(example):
+    tree, selection = DiskTree(example()), Selection(tokenizer="cl100k", scenario="中文 Windows 用户")
+    axes, worker = axes_of(discover(tree, selection), selection), Worker()
+    with TokenCounter("cl100k") as counter:
+        surveys = [survey(worker, tree, selection, axes, each)[0].cells for each in (counter, None)]
+    worker.kill()
+    quick, detailed = ([(cell.digest, cell.tokens, cell.files, cell.tools) for cell in cells] for cells in surveys)
+    assert quick == detailed
+    assert len(set(quick)) == 12

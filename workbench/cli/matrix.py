@@ -11,6 +11,7 @@ from workbench.analysis.matrix.surveying import TokenCounter, survey
 from workbench.analysis.matrix.sweep import export_job
 from workbench.cli import options
 from workbench.cli.output import write, write_json
+from workbench.errors import failure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         matrix, coverage = survey(workspace, tree, target.selection, axes, counter, with_coverage=args.format != "csv")
     errors = list(dict.fromkeys(cell.error for cell in matrix.cells if cell and cell.error))
     if misuse := next((error for error in errors if error.rule == "usage"), None):
-        raise options.failure(misuse)
+        raise failure(misuse)
     if args.format == "text":
         write(export.matrix_text(matrix, coverage))
     elif args.format == "json":

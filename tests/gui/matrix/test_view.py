@@ -5,7 +5,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from tests.gui.driving import button, choose, click, editor, labels, menu_items, named, preview_text, settle, type_text
+from tests.gui.driving import (
+    button,
+    choose,
+    click,
+    editor,
+    labels,
+    menu_items,
+    named,
+    preview_text,
+    settle,
+    type_text,
+    wait_until,
+)
 from workbench.gui.matrix.exporting import export
 from workbench.gui.requests import CompareRequest
 
@@ -169,3 +181,12 @@ def test_exports_hold_the_unsaved_text(open_matrix, example, tmp_path):
     assert (tmp_path / "out.html").read_text(encoding="utf-8").count("&lt;b&gt;未保存") == 3
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbfwelcomeMode,workMode,tokens")
     assert len(json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))["combinations"]) == 12
+
+
+def test_a_runaway_is_a_red_cell_and_the_other_goes_on(open_window, make_folder):
+    runaway = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+    main = 'Answer.{% if m == "slow" %}' + runaway + "{% endif %}"
+    window = open_window(make_folder({"workbench.yaml": "modes: {m: [fine, slow, last]}", "main.j2": main}), False)
+    view = window.show_view("matrix")
+    wait_until(lambda: view.grid.cells.matrix.failed and all(view.grid.cells.matrix.cells))
+    assert ["longer than the limit" in spoken(view.grid, 0, column) for column in range(3)] == [False, True, False]

@@ -52,7 +52,7 @@ class CellMaker:
     def make(self, selection: Selection) -> Cell:
         render = None if self._depth is Depth.UNCOUNTED else render_of(self._safe, selection)
         with limits.timed("", self._seconds):
-            assembly = render.assembly if render else assemble(self._safe, selection)
+            assembly = render.assembly if render else assemble(self._safe, selection, brief=True)
         for runaway in self._barred:
             # Emptying a file may have changed which entry ranks first.
             moved = discover(self._safe, selection).entries[:1] != discover(self._tree, selection).entries[:1]

@@ -22,7 +22,7 @@ from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.selection import Selection
 
-_BATCH_SECONDS = 0.03
+_BATCH_SECONDS = 0.05
 # A file that has run away this often is not run again in the same pass.
 _STRIKES = 2
 _MOST_RUNAWAYS = 6
@@ -84,6 +84,13 @@ def render_cells(order: Order) -> Iterator[Batch]:
     yield Batch(count_of(order.axes), fresh, maker.take_texts())
 
 
+def next_batch(order: Order, started: bool) -> Batch:
+    """One batch as a call of its own, for a caller whose worker is busy with another's stream."""
+    batches = render_cells(order)
+    opening = next(batches)
+    return next(batches) if started else opening
+
+
 def export_job(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
     """The matrix as `html`, `csv` or `json`. HTML holds the prompts themselves, so it is made in the worker."""
     from workbench.analysis.matrix import export
@@ -118,9 +125,10 @@ class Sweep:
         self.runaways: list[Finding] = []
         self.wary: bool = bool(earlier and (earlier.runaways or (earlier.wary and not earlier.finished)))
         self._held: dict[bytes, Cell] = {cell.stamp: cell for cell in earlier.cells if cell} if earlier else {}
+        self._known = frozenset(self._held)
         same = earlier is not None and earlier.axes == axes
         self.cells: list[Cell | None] = list(earlier.cells) if earlier and same else [None] * count_of(axes)
-        self._started = False
+        self.started = False
 
     @property
     def finished(self) -> bool:
@@ -136,28 +144,28 @@ class Sweep:
         return Matrix(self.axes, self.selection, tuple(self.cells))
 
     def order(self) -> Order:
-        self._started = False
         strikes = Counter(finding.file for finding in self.runaways)
         barred = {finding.file: finding for finding in self.runaways if strikes[finding.file] >= _STRIKES}
-        known, banned = frozenset(self._held), tuple(barred.values())
+        known, banned = self._known, tuple(barred.values())
         return Order(self.tree, self.selection, self.axes, self.depth, self.done, known, self.wary, banned)
 
     def take(self, batch: Batch) -> None:
-        self._started = True
+        self.started = True
         self.done = batch.done
         for index, cell in batch.cells.items():
             self.cells[index] = self._held[cell] if isinstance(cell, bytes) else cell
 
     def fail(self, error: WorkbenchError) -> None:
         """The worker died. If that was before any render, the fault is the folder's, and so every cell's."""
-        finding, was_wary, self.wary = error.finding, self.wary, True
-        if self._started and not was_wary:
+        finding, started, was_wary = error.finding, self.started, self.wary
+        self.started, self.wary = False, True
+        if started and not was_wary:
             return
         self.runaways.append(finding)
-        hopeless = not self._started or len(self.runaways) >= _MOST_RUNAWAYS
+        hopeless = not started or len(self.runaways) >= _MOST_RUNAWAYS
         end = len(self.cells) if hopeless else min(self.done + 1, len(self.cells))
         for index in range(self.done, end):
-            self.cells[index] = failed_cell(finding if index == self.done or not self._started else skipped(finding))
+            self.cells[index] = failed_cell(finding if index == self.done or not started else skipped(finding))
         self.done = end
 
     def cancel(self) -> None:

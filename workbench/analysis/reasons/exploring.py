@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from workbench.analysis.combinations import unpinned
+from workbench.analysis.combinations import combination_at, count_of, mode_axes, unpinned
 from workbench.analysis.coverage import Coverage, Unreached
 from workbench.analysis.matrix.renders import Render, render_of
 from workbench.analysis.reasons.routes import MOST_ROUTES, Atlas, Test, tests_of
@@ -17,7 +17,7 @@ from workbench.templating.outline import Arm
 from workbench.templating.source import Source
 
 _MOST_RENDERS = 400
-_ROUTES_TRIED, _SOLUTIONS_TRIED = 4, 3
+_STARTS_TRIED, _ROUTES_TRIED, _SOLUTIONS_TRIED = 12, 4, 3
 _LONGEST_TAG = 80
 
 
@@ -36,8 +36,11 @@ class Exploration:
     def __init__(self, tree: Tree, selection: Selection) -> None:
         project = discover(tree, selection)
         # With every mode spelled out, these selections are the matrix's own, and share its renders.
-        selection = unpinned(project, selection).with_values({mode.name: mode.values[0] for mode in project.modes})
-        render = _lenient(tree, selection)
+        modes, selection = mode_axes(project), unpinned(project, selection)
+        for index in range(min(count_of(modes), _STARTS_TRIED)):
+            render = _lenient(tree, combination_at(modes, selection, index).selection)
+            if render.fact(_taken) is not None:
+                break
         self._tree, self._start = tree, render.selection
         self._atlas = Atlas(tree, project, render.assembly)
         self._solver = Solver(self._atlas)

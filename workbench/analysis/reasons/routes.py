@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -67,11 +68,12 @@ class Atlas:
         self._routes: dict[str, list[Route]] = {}
 
     def source(self, path: str) -> Source | None:
+        """None for a file that isn't a template, or can't be read."""
         if path not in self._sources:
-            try:
-                self._sources[path] = source_of(self.tree, self.project, path)
-            except WorkbenchError:
-                self._sources[path] = None
+            self._sources[path] = None
+            with suppress(WorkbenchError):
+                if path in self.project.files and self.project.files[path].template:
+                    self._sources[path] = source_of(self.tree, self.project, path)
         return self._sources[path]
 
     @cached_property
@@ -188,8 +190,8 @@ class Atlas:
     def _shadowed(self) -> set[str]:
         """Names that some template sets, which another may then see instead of the input."""
         names: set[str] = set()
-        for path, file in self.project.files.items():
-            if file.template and (source := self.source(path)):
+        for path in self.project.files:
+            if source := self.source(path):
                 names.update(source.outline.defines, *(include.locals for include in source.outline.includes))
         return names
 

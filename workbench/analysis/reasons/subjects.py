@@ -198,8 +198,7 @@ def _line(atlas: Atlas, path: str, line: int) -> Subject:
     start, end = (
         (start + len(row) - len(row.lstrip()), start + len(row.rstrip())) if row.strip() else (start, start + 1)
     )
-    known = atlas.project.files.get(path)
-    source = atlas.source(path) if known and known.template else None
+    source = atlas.source(path)
     shown, tags, obstacle = _contents(source, start, end) if source and not source.error else ([], [], "")
 
     def is_in(assembly: Assembly) -> bool:

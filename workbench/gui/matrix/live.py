@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from workbench.analysis.combinations import TooManyCombinationsError, check_count
 from workbench.analysis.coverage import Coverage, measure
 from workbench.analysis.matrix.layout import Setup, base_selection
-from workbench.analysis.matrix.sweep import Batch, Depth, Sweep, render_cells
+from workbench.analysis.matrix.sweep import Batch, Depth, Sweep, next_batch
 from workbench.analysis.matrix.table import Matrix, Reach, reach_of
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -129,20 +129,25 @@ class LiveMatrix(QObject):
             self._model.jobs.background.cancel(key)
 
     def _run(self, key: str, sweep: Sweep, then: Callable[[], None]) -> None:
-        def fail(error: WorkbenchError) -> None:
-            sweep.fail(error)
+        """Batch by batch: a stream would have to wait until the checks are through all their combinations."""
+
+        def go_on() -> None:
             if sweep.finished:
                 then()
             else:
                 self._run(key, sweep, then)
+                if not self._paint.isActive():
+                    self._paint.start()
 
-        item = partial(self._take, sweep)
-        self._model.jobs.background.stream(key, render_cells, sweep.order(), item=item, done=then, failed=fail)
+        def take(batch: Batch) -> None:
+            sweep.take(batch)
+            go_on()
 
-    def _take(self, sweep: Sweep, batch: Batch) -> None:
-        sweep.take(batch)
-        if not self._paint.isActive():
-            self._paint.start()
+        def fail(error: WorkbenchError) -> None:
+            sweep.fail(error)
+            go_on()
+
+        self._model.jobs.background.run(key, next_batch, sweep.order(), sweep.started, done=take, failed=fail)
 
     def _after_edited(self) -> None:
         edited, disk = self._edited, self._model.disk

@@ -21,7 +21,7 @@ from workbench.gui.requests import DISK, CompareRequest, CompareSide, WhyRequest
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Button, LinkButton, MenuButton, add_item, context_menu
 from workbench.gui.widgets.empty import EmptyState
-from workbench.gui.widgets.labels import ElidedLabel, tooltip
+from workbench.gui.widgets.labels import ElidedLabel, Label, tooltip
 from workbench.gui.widgets.panes import PaneHeader
 from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.i18n import tr
@@ -66,13 +66,14 @@ class MatrixView(QWidget):
         self.title = ElidedLabel("", "title")
         self.progress = QProgressBar()
         self.progress.setAccessibleName(tr("Combinations rendered"))
-        self.progress.setFormat("%v / %m")
-        self.progress.setFixedSize(150, self.fontMetrics().height() + 2)
+        self.progress.setTextVisible(False)
+        self.progress.setFixedSize(100, 8)
+        self.counter = Label("", "muted")
         self.stop = LinkButton(tr("Stop"), self._live.stop)
         self.compare = Button(tr("Compare two"), self._compare_selected)
         self.compare.setToolTip(tooltip(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Space.")))
         self.export = MenuButton(tr("Export"), self._fill_export)
-        return PaneHeader(self.title, self.progress, self.stop, self.compare, self.export)
+        return PaneHeader(self.title, self.counter, self.progress, self.stop, self.compare, self.export)
 
     def _table_header(self) -> PaneHeader:
         self.differing = QCheckBox(tr("Only rows that differ"))
@@ -110,6 +111,8 @@ class MatrixView(QWidget):
         super().showEvent(event)
         self._live.watch(True)
         self._refresh()
+        if not event.spontaneous():
+            self.grid.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -150,8 +153,9 @@ class MatrixView(QWidget):
     def _show_progress(self) -> None:
         live, project = self._live, self._model.project
         done, total = live.progress
-        for widget in (self.progress, self.stop):
+        for widget in (self.counter, self.progress, self.stop):
             widget.setVisible(live.running and done < total)
+        self.counter.setText(f"{done:,} / {total:,}")
         self.progress.setRange(0, total)
         self.progress.setValue(done)
         if live.stopped:

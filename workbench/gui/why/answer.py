@@ -72,7 +72,7 @@ class AnswerView(QWidget):
         symbol.setAccessibleName({True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed])
         text = f"{step.text}  ({step.detail})" if step.detail else step.text
         self._steps.addWidget(symbol, number, 0)
-        self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1)
+        self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1, 1, 1 if step.file else 2)
         if step.file:
             place = f"{step.file.rpartition('/')[2]}:{step.line}"
             link = LinkButton(place[-_LONGEST_PLACE:], partial(self._model.reveal, step.file, line=step.line))

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QScrollArea, QSplitter, QWidget
 
 from workbench.analysis.reasons.answers import Explanation, Question
 from workbench.errors import UsageError, WorkbenchError
@@ -16,7 +16,7 @@ from workbench.worker import Job
 
 _MODULE = "workbench.analysis.reasons.explain"
 _FOLLOW_MS = 150
-_LINES = 16
+_LINES = 20
 
 
 class WhyPanel(QWidget):
@@ -82,9 +82,15 @@ class WhyPanel(QWidget):
         return False
 
     def _make_room(self) -> None:
-        """A splitter gives way to a minimum height, and keeps its new place once that is lifted."""
-        self.setMinimumHeight(self.fontMetrics().height() * _LINES)
-        QTimer.singleShot(_FOLLOW_MS, self, lambda: self.setMinimumHeight(0))
+        """The pane under the editor starts too low for a chain of steps."""
+        pane: QWidget = self
+        while (parent := pane.parentWidget()) and not isinstance(parent, QSplitter):
+            pane = parent
+        if isinstance(parent, QSplitter) and parent.count() == 2 and parent.indexOf(pane) == 1:
+            above, own = parent.sizes()
+            wanted = min(self.fontMetrics().height() * _LINES, (above + own) // 2)
+            if own < wanted:
+                parent.setSizes([above + own - wanted, wanted])
 
     def _focus_field(self) -> None:
         self._make_room()
