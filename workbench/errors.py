@@ -62,6 +62,12 @@ class LimitError(WorkbenchError):
     rule = "limit"
 
 
+def failure(finding: Finding) -> WorkbenchError:
+    """The error to raise for a failed render, which gives the right exit status."""
+    kind = UsageError if finding.rule == "usage" else WorkbenchError
+    return kind(finding.message, finding.remedy, file=finding.file, line=finding.line, rule=finding.rule)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A remedy for an unknown name: the nearest known names, or else the first few."""
     names = list(known)

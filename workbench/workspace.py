@@ -1,19 +1,50 @@
 """The facade: what the command line does, for Python programs."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
-from typing import ParamSpec, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypedDict, TypeVar, Unpack
 
-from workbench.errors import UsageError
+from workbench.errors import UsageError, failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.i18n import tr
-from workbench.worker import Worker
+from workbench.stack.selection import Selection
+from workbench.worker import Job, Worker
+
+# Each method imports what it needs, so that a command starts without the others' libraries.
+if TYPE_CHECKING:
+    from workbench.analysis.diff.trees import CombinationDiff
+    from workbench.analysis.matrix.table import Cell
+    from workbench.analysis.reasons.answers import Explanation
+    from workbench.findings import Finding
+    from workbench.history.operations import Versions
+    from workbench.personas.outline import Outline
+    from workbench.providers.trials.results import Results
+    from workbench.stack.assembly import Assembly
+    from workbench.stack.project import Project
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+Values = Mapping[str, Any] | None
+
+
+class Choices(TypedDict, total=False):
+    """The command line's options of the same names. `snapshot` is a snapshot's text, not its path."""
+
+    at: str | None
+    entry: str | None
+    scenario: str | None
+    persona: str | None
+    without: Iterable[str]
+    dialect: str | None
+    jinja: Mapping[str, Any]
+    samples: bool
+    tokenizer: str
+    snapshot: str | None
 
 
 class Workspace:
@@ -29,6 +60,108 @@ class Workspace:
         self.allowed = tuple(Path(os.path.realpath(path)) for path in allow)
         self._worker = Worker("workbench.stack.assemble")
         self._worker.start()
+
+    def inspect(self, **choices: Unpack[Choices]) -> "Project":
+        """What was discovered: entries, modes, slots and files."""
+        tree, selection = self._choose(None, choices)
+        discover = Job["Project"]("workbench.stack.discovery", "discover")
+        return self.run(discover, tree, selection, every_entry=not selection.entry)
+
+    def render(self, values: Values = None, **choices: Unpack[Choices]) -> "Assembly":
+        """The prompt, with its messages, tools, spans and layers. `values` holds modes and slots alike."""
+        assembly = self.run(Job["Assembly"]("workbench.stack.assemble", "assemble"), *self._choose(values, choices))
+        if assembly.error:
+            raise failure(assembly.error)
+        return assembly
+
+    def request(self, format: str, model: str, values: Values = None, **choices: Unpack[Choices]) -> dict[str, Any]:
+        """The body of a provider's request: `format` is anthropic, openai or openai-responses."""
+        from workbench.providers.requests import build_request
+
+        return build_request(self.render(values, **choices), format, model)
+
+    def freeze(self, values: Values = None, **choices: Unpack[Choices]) -> str:
+        """A snapshot of the frozen layers, to pass as `snapshot` later."""
+        return self.run(Job[str]("workbench.stack.assemble", "freeze"), *self._choose(values, choices))
+
+    def explain(self, name: str, values: Values = None, **choices: Unpack[Choices]) -> "Explanation":
+        """Why a file, slot, skill, tool or layer is in or out."""
+        from workbench.analysis.reasons.answers import Question
+
+        explain = Job["Explanation"]("workbench.analysis.reasons.explain", "explain")
+        return self.run(explain, *self._choose(values, choices), Question(name))
+
+    def matrix(
+        self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
+    ) -> "list[tuple[Mapping[str, str], Cell]]":
+        """Each combination's modes, and its cell. A mode in `values` is pinned; `axes` names more to vary."""
+        from workbench.analysis.combinations import axes_of
+        from workbench.analysis.matrix.surveying import TokenCounter, survey
+
+        tree, selection = self._choose(values, choices)
+        project = self.run(Job["Project"]("workbench.stack.discovery", "discover"), tree, selection)
+        with TokenCounter(selection.tokenizer) as counter:
+            matrix, _ = survey(self, tree, selection, axes_of(project, selection, axes), counter, with_coverage=False)
+        return [(dict(matrix.combination(index).modes), cell) for index, cell in enumerate(matrix.cells) if cell]
+
+    def check(
+        self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
+    ) -> "tuple[Finding, ...]":
+        """The findings of every combination, errors first."""
+        from workbench.analysis.checks.report import Report
+
+        check = Job[Report]("workbench.analysis.checks.run", "check_workspace")
+        return self.run(check, *self._choose(values, choices), axes).findings
+
+    def diff(
+        self, since: str, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
+    ) -> "list[CombinationDiff]":
+        """Each combination of the REV `since`, against the files on disk or those `at` another REV."""
+        from workbench.analysis.diff.trees import compare_combinations
+
+        return list(self.stream(compare_combinations, self.tree(since), *self._choose(values, choices), axes))
+
+    @property
+    def versions(self) -> "Versions":
+        """The history, with `list()`, `save(name)` and `restore(rev)`."""
+        from workbench.analysis.diff.trees import prompt_files
+        from workbench.history.operations import Versions
+
+        return Versions(self.folder, self.allowed, lambda tree: self.run(prompt_files, tree))
+
+    def persona(self, path: str, changes: Mapping[str, str] | None = None) -> "Outline":
+        """A persona's fields and sections, after `changes` to its fields are saved."""
+        from workbench.personas.outline import edit_persona, outline
+
+        return outline(edit_persona(DiskTree(self.folder, self.allowed).locate(path), changes or {}).text)
+
+    def run_trials(
+        self,
+        model: str,
+        endpoint: str | None = None,
+        *,
+        runs: int = 1,
+        afresh: bool = False,
+        **choices: Unpack[Choices],
+    ) -> "Results":
+        """Send the manifest's trials to a model. `endpoint` is a base URL, or the name of a saved endpoint."""
+        from workbench.history.settings import Settings
+        from workbench.providers.endpoints import checked, find_endpoint
+        from workbench.providers.trials.planning import Side, plan_workspace
+        from workbench.providers.trials.running import carry_out
+        from workbench.providers.trials.store import ReplyStore
+
+        tree, selection = self._choose(None, choices)
+        server = checked(replace(find_endpoint(Settings.for_user(), endpoint, model), model=model))
+        sides = [Side(choices.get("at") or tr("Working copy"), tree, selection, selection.persona)]
+        plan = self.run(plan_workspace, tree, selection, sides, server, ReplyStore.of(self.folder), runs)
+        return carry_out(plan, afresh)
+
+    def _choose(self, values: Values, choices: Choices) -> tuple[Tree, Selection]:
+        given: dict[str, Any] = {**choices, "without": frozenset(choices.get("without", ()))}
+        return self.tree(given.pop("at", None)), Selection(values=dict(values or {}), **given)
+
+    # The three methods below serve the command line, and may change between releases.
 
     def tree(self, at: str | None = None) -> Tree:
         """The files on disk now, or those of a version, a git ref or another folder."""

@@ -4,10 +4,9 @@ import argparse
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.errors import UsageError, WorkbenchError
+from workbench.errors import UsageError
 from workbench.files.decoding import decode
 from workbench.files.tree import Tree
-from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
@@ -84,12 +83,6 @@ def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
     project = workspace.run(Job[Project]("workbench.stack.discovery", "discover"), tree, selection)
     values.update({name: parse_value(project, name, text) for name, text in typed.items()})
     return Target(workspace, tree, replace(selection, values=values), project)
-
-
-def failure(finding: Finding) -> WorkbenchError:
-    """The error to raise for a failed render, which gives the right exit status."""
-    kind = UsageError if finding.rule == "usage" else WorkbenchError
-    return kind(finding.message, finding.remedy, file=finding.file, line=finding.line, rule=finding.rule)
 
 
 def _pairs(words: list[str], option: str) -> dict[str, str]:

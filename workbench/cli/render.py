@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
+from workbench.errors import failure
 from workbench.files.saving import write_atomically
 from workbench.i18n import tr
 from workbench.providers.requests import FORMATS, build_request
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     workspace, tree, selection = target.workspace, target.tree, target.selection
     assembly = workspace.run(Job[Assembly]("workbench.stack.assemble", "assemble"), tree, selection)
     if assembly.error:
-        raise options.failure(assembly.error)
+        raise failure(assembly.error)
     if args.freeze:
         snapshot = workspace.run(Job[str]("workbench.stack.assemble", "freeze"), tree, selection)
         write_atomically(Path(args.freeze), snapshot.encode("utf-8", "backslashreplace"))
