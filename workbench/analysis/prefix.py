@@ -149,7 +149,7 @@ def _share_tools(first: Assembly, second: Assembly, shared: list[str]) -> Break 
 
 def _only_in(side: int, reason: str) -> str:
     text = tr("Only the second request has it.") if side else tr("Only the first request has it.")
-    return tr("{sentence} In the other: {reason}.", sentence=text, reason=reason) if reason else text
+    return tr("{sentence} The other leaves it out: {reason}.", sentence=text, reason=reason) if reason else text
 
 
 def _marks(assembly: Assembly) -> set[int]:
@@ -183,11 +183,13 @@ def _text_of(assembly: Assembly, id: str) -> str | None:
 def _text_break(sides: tuple[Assembly, Assembly], pair: tuple[Message | None, Message | None], text: str) -> Break:
     """Both requests have some layer at the first difference. One that the other lacks is blamed first."""
     at = len(text)
-    after = [message.text[at : at + _EXCERPT_CHARS] if message else "" for message in pair]
+    rests = [message.text[at:] if message else "" for message in pair]
+    after = [rest[:_EXCERPT_CHARS] + "…" * (len(rest) > _EXCERPT_CHARS) for rest in rests]
+    before = "…" * (at > _CONTEXT_CHARS) + text[-_CONTEXT_CHARS:]
     places = [message.place for message in pair if message]
     place = next(place for place in ("system", "first_message", "history", "turn") if place in places)
     name = tr("the history") if place == "history" else tr("the user's message")
-    plain = Break(place, name, tr("Its text differs."), before=text[-_CONTEXT_CHARS:], after=(after[0], after[1]))
+    plain = Break(place, name, tr("Its text differs."), before=before, after=(after[0], after[1]))
     suspects: list[tuple[int, Break]] = []
     for side in (1, 0):
         message, own, other = pair[side], sides[side], sides[1 - side]

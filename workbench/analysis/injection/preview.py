@@ -9,7 +9,7 @@ from workbench.analysis.diff.sections import Section
 from workbench.analysis.diff.text import diff_texts
 from workbench.analysis.diff.tools import compare_tools, same_tools
 from workbench.analysis.editing.paths import within
-from workbench.analysis.injection.cases import Case, own_cases, usual_cases
+from workbench.analysis.injection.cases import Case, own_cases, summary, usual_cases
 from workbench.analysis.injection.contents import contents_of
 from workbench.analysis.injection.package import Package, read_package
 from workbench.analysis.injection.placing import Placement, placements
@@ -51,11 +51,16 @@ def preview(tree: Tree, selection: Selection, package: Package, placement: Place
     for case in cases:
         tally.add(case)
         yield None
-    changed = sum(len(effect.cases) for effect in tally.effects.values())
-    for case in own_cases(project, after, selection, files, dict(tally.candidates)):
+    changed = sum(map(len, tally.cases.values()))
+    own = list(own_cases(project, after, selection, files, tally.candidates))
+    for case in own:
         tally.add(case)
         yield None
-    effects, findings = tuple(tally.effects.values()), tuple(tally.findings)
+    effects = tuple(
+        replace(effect, count=len(tally.cases[key]), where=summary(tally.cases[key], cases + own))
+        for key, effect in tally.effects.items()
+    )
+    findings = tuple(tally.findings)
     yield Injection(effects, changed, len(cases), possible, frozenset(tally.read), tuple(tally.reasons), findings)
 
 
@@ -66,6 +71,7 @@ class _Tally:
     files: frozenset[str]
     tokenizer: str
     effects: dict[Hashable, Effect] = field(default_factory=dict)
+    cases: dict[Hashable, list[Case]] = field(default_factory=dict)
     read: set[str] = field(default_factory=set)
     candidates: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, None] = field(default_factory=dict)
@@ -100,10 +106,10 @@ class _Tally:
                 if one != other
             ]
             sections += [section for section in compare_tools(old.tools, new.tools) if section.differs]
-            effect = Effect((), case.own, (cost, cost), tuple(sections), tools)
+            effect = Effect(0, (), case.own, (cost, cost), tuple(sections), tools)
+        self.cases.setdefault(key, []).append(case)
         self.effects[key] = replace(
             effect,
-            cases=(*effect.cases, case.label),
             tokens=(min(cost, effect.tokens[0]), max(cost, effect.tokens[1])),
             displaced=tuple(dict.fromkeys([*effect.displaced, *displaced])),
         )

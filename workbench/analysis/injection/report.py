@@ -27,12 +27,13 @@ class Offer:
 
 @dataclass(frozen=True)
 class Effect:
-    """One change to the request, and the `cases` in which it happens. `sections` show it in the first of them.
+    """One change to the request, which happens in `count` cases that `where` sums up. `sections` show the first.
 
     `tokens` are the least and the most that it adds. `displaced` names what is no longer chosen.
     """
 
-    cases: tuple[str, ...]
+    count: int
+    where: tuple[str, ...]
     own: bool
     tokens: tuple[int, int]
     sections: tuple[Section, ...]

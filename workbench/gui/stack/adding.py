@@ -1,8 +1,11 @@
 """Adding a skill or plugin from a folder, after showing what it would inject."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from workbench.analysis.editing.paths import clean_path
@@ -38,7 +41,7 @@ def _examine(model: Model, folder: Path) -> None:
 
 
 class AddDialog(FormDialog):
-    """Add is offered only once the preview for the present destination is in, and never by Enter alone."""
+    """Add waits for the preview of the present destination, and a stray Enter never presses it."""
 
     def __init__(self, model: Model, offer: Offer) -> None:
         super().__init__(model.window, tr("What would this inject?"), self._add, tr("Add"))
@@ -65,14 +68,15 @@ class AddDialog(FormDialog):
         self.body.addWidget(self.report, 1)
         self.body.addWidget(self.replace)
         self.resize(1060, 620)
-        if self.ok:
-            self.ok.setAutoDefault(False)
-            self.ok.setDefault(False)
         self.destination.editTextChanged.connect(self._preview)
         self.replace.toggled.connect(self._allow_adding)
         self.finished.connect(lambda: model.jobs.background.cancel(_JOB))
         self._preview()
         self.report.list.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
 
     def _preview(self) -> None:
         model, package, typed = self._model, self._offer.package, self.destination.currentText()
@@ -86,7 +90,10 @@ class AddDialog(FormDialog):
         else:
             self._placement = placement
             self.verdict.show_message(tr("Rendering every combination with and without it…"))
-            job, asked = Job(_PREVIEW, "preview"), (model.tree(), model.selection, package, placement)  # type: ignore[var-annotated]
+            job, asked = (
+                Job[Iterator[Injection | None]](_PREVIEW, "preview"),
+                (model.tree(), model.selection, package, placement),
+            )
             model.jobs.background.stream(_JOB, job, *asked, item=self._take, failed=self._fail, owner=self)
         self.report.show_result(None, self._placement.files(package) if self._placement else {})
         self.replace.setChecked(False)

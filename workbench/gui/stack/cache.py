@@ -113,7 +113,11 @@ class CacheTab(QScrollArea):
         )
         self._warning.setText(text)
         self._warning.setVisible(bool(prefix.volatile))
-        marks = tr("A provider that caches up to a mark, as Anthropic does, can reuse {count:,}.", count=prefix.marked)
+        marks = (
+            tr("A provider that caches only up to a mark can reuse {count:,} tokens.", count=prefix.marked)
+            if prefix.marked
+            else tr("No cache mark lies inside it, so a provider that caches only up to a mark reuses nothing.")
+        )
         same = (
             "" if prefix.breaker else tr("The two requests are the same. Change a message, or pick a scenario or mode.")
         )
@@ -158,7 +162,7 @@ def _excerpt(breaker: Break, side: int) -> str:
     title = tr("Second:") if side else tr("First:")
     rest = shown(breaker.after[side] or tr("(nothing more)"))
     same = f'<span style="color: {muted}"><b>{title}</b> {shown(breaker.before)}</span>'
-    return f'{same}▏<span style="background: {wash}">{rest}</span>'
+    return f'{same}<span style="background: {wash}">{rest}</span>'
 
 
 class _Bar(QWidget):

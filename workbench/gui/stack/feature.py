@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from workbench.analysis.contest import cut_layers
 from workbench.gui.commands.command import Command
 from workbench.gui.features import BarItem, Feature, Tab, lazy
 from workbench.i18n import mark
@@ -11,11 +12,13 @@ if TYPE_CHECKING:
 
 
 def _has_contests(model: "Model") -> bool:
-    return bool(model.good.candidates) or any(layer.note and not layer.frozen for layer in model.good.layers)
+    return bool(model.good.candidates or cut_layers(model.good))
 
 
 def _row(id: str, title: str, menu: str, order: int, target: str, shortcut: str = "") -> Command:
-    return Command(id, title, menu, shortcut, lazy(f"workbench.gui.stack.{target}"), order)
+    # A change to the layers must not happen out of sight.
+    show = "layers" if id.startswith("layer.") else ""
+    return Command(id, title, menu, shortcut, lazy(f"workbench.gui.stack.{target}"), order, show)
 
 
 FEATURE = Feature(

@@ -17,7 +17,7 @@ from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.i18n import tr, trn
 
 _SHOWN_CHARS = 300_000
-_MOST_NAMED = 12
+_MOST_LINES, _LINE_CHARS = 5, 300
 _MOST_FINDINGS = 200
 
 
@@ -106,19 +106,18 @@ class InjectionReport(QWidget):
 
 def _effect_entry(effect: Effect) -> Entry:
     least, most = effect.tokens
-    more = tr("and {count} more", count=len(effect.cases) - 1) if len(effect.cases) > 1 else ""
     tools = trn("{n} tool", "{n} tools", len(effect.tools)) if effect.tools else ""
-    title = tr("When it is called for") if effect.own else trn("In {n} case", "In {n} cases", len(effect.cases))
-    detail = " · ".join(filter(None, (f"{effect.cases[0]} {more}".strip(), tools)))
+    title = tr("When it is called for") if effect.own else trn("In {n} case", "In {n} cases", effect.count)
+    detail = " · ".join(filter(None, (tools, "\n".join(effect.where))))
     return Entry(
         title, f"{most:+,}" if least == most else f"{least:+,} … {most:+,}", detail, "add", "accent", subject=effect
     )
 
 
 def _describe(effect: Effect) -> str:
-    cases = "; ".join(effect.cases[:_MOST_NAMED])
-    rest = len(effect.cases) - _MOST_NAMED
-    lines = [tr("With: {cases}", cases=f"{cases} {tr('and {count} more', count=rest)}" if rest > 0 else cases)]
+    lines = [tr("With: {cases}", cases=line[:_LINE_CHARS] + "…" * (len(line) > _LINE_CHARS)) for line in effect.where]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [tr("and {count} more", count=len(lines) - _MOST_LINES)]
     if effect.tools:
         lines.append(tr("New tools: {names}", names=", ".join(effect.tools)))
     if effect.displaced:

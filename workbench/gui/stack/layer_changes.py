@@ -10,6 +10,7 @@ from workbench.analysis import layer_edits
 from workbench.analysis.layer_edits import Spec
 from workbench.errors import WorkbenchError
 from workbench.gui.model import Model
+from workbench.gui.requests import Notice
 from workbench.gui.widgets.dialogs import ask
 from workbench.i18n import tr
 from workbench.stack.assembly import Layer
@@ -71,6 +72,10 @@ class LayerChanges(QObject):
     def begin(self, layer: Layer | None, act: Callable[[Target], object], *, beside: bool = False) -> None:
         """Call `act` once the layer is found and unlocked. With `beside`, only its group's lock counts."""
         model, layers = self._model, self._model.good.layers
+        if model.selection.snapshot is not None:
+            release = tr("Release"), partial(model.commands.trigger, "snapshot.release")
+            model.notify(Notice(tr("The tree shows a snapshot. Release it to change the layers."), "info", (release,)))
+            return
         guarded = [layers[n] for n in model.good.descendants(layers.index(layer))] if layer in layers else []
         guarded = [each for each in guarded if layer_edits.is_declared(each)]
         if beside:
@@ -135,9 +140,10 @@ class LayerChanges(QObject):
     def _find(self, layer: Layer | None, act: Callable[[Target], object]) -> None:
         model, original = self._model, self._text()
         # The tree then shows an older manifest, in which a position may have meant another layer.
-        if (error := model.assembly.error) and error.rule == "manifest":
+        error = model.assembly.error
+        if error and (error.rule == "manifest" or (layer and layer.id.startswith("layers."))):
             raise WorkbenchError(
-                error.message, tr("Mend that before you change the layers."), file=MANIFEST, line=error.line
+                error.message, tr("Mend that before you change the layers."), file=error.file, line=error.line
             )
 
         def found(implied: Spec) -> None:

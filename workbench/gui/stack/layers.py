@@ -83,7 +83,6 @@ def _on_current(model: Model, action: Action) -> None:
     def act() -> None:
         layer = _current(model)
         if layer is None:
-            model.show("layers")
             model.notify(tr("Choose a layer in the tree first."))
         elif not layer_edits.is_declared(layer):
             model.notify(
@@ -127,6 +126,7 @@ def _configure(model: Model, target: Target) -> None:
 def _commit_with_file(model: Model, target: Target, text: str, key: KeyPath, spec: Spec, what: str) -> None:
     """A file that the layer names is created if it is missing, unless the layer may do without it."""
     path = str(spec.get("file") or spec.get("template") or "")
+    model.disk.locate(path)  # refuses a path that leads out of the workspace
     missing = path and not spec.get("optional") and not model.tree().exists(globs.clean_path(path))
     if missing:
         free_entry(model.disk, clean_path(path))

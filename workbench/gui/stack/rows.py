@@ -71,7 +71,9 @@ class _Delegate(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry, small = self._view.entries[index.row()], QFontMetrics(theme.small_font())
-        room = QRect(0, 0, self._view.viewport().width() - _LEFT - _RIGHT, 0)
+        # The heights decide whether there is a scroll bar, so they allow for one.
+        width = self._view.width() - self._view.verticalScrollBar().sizeHint().width()
+        room = QRect(0, 0, width - _LEFT - _RIGHT - 2, 0)
         detail = min(small.boundingRect(room, _WRAP, entry.detail).height(), _MOST_LINES * small.lineSpacing())
         extra = (detail if entry.detail else 0) + (_BAR if entry.share or entry.heading else 0)
         return QSize(0, option.fontMetrics.height() + extra + 2 * _PAD)
