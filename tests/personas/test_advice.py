@@ -1,5 +1,6 @@
 import pytest
 
+from workbench.analysis.persona_review import review
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
 from workbench.personas.advice import persona_findings, wording_findings
@@ -85,3 +86,12 @@ def test_a_skill_can_take_the_name_of_its_folder():
     [finding] = skill_findings("tides/SKILL.md", text)
     assert finding.line == 3
     assert apply_edits(text, finding.fix.edits) == text.replace("Other", "tides")
+
+
+@pytest.mark.parametrize(
+    ("lint", "wanted"),
+    [("", ["persona-unsure", "persona-recite"]), ("lint: {ignore: [{rule: persona-unsure}]}", ["persona-recite"])],
+)
+def test_the_form_gets_all_advice_that_is_not_silenced(make_folder, lint, wanted):
+    tree = DiskTree(make_folder({"SOUL.md": "Be blunt.", "workbench.yaml": f"format: 1\n{lint}"}))
+    assert [finding.rule for finding in review(tree, Selection(), "SOUL.md")] == wanted

@@ -1,5 +1,7 @@
 """The jobs behind the persona form's hints. The window imports this to name them; only the worker loads the rest."""
 
+from dataclasses import replace
+
 from workbench.analysis.reasons.answers import Explanation, Question
 from workbench.files.tree import Tree
 from workbench.findings import Finding
@@ -18,7 +20,11 @@ def review(tree: Tree, selection: Selection, path: str, workspace: str = "") -> 
     findings = [*header_faults(path, text), *skill_findings(path, text, "" if "/" in path else workspace)]
     if path in project.personas:
         findings += persona_findings(tree, project, path, selection.tokenizer)
-    return audible(findings, tree, project)
+    if project.manifest is None or project.manifest.lint is None:
+        return findings
+    # Advice that is too chatty for a whole folder's check belongs in the form, unless the user has silenced it.
+    lint = project.manifest.lint.model_copy(update={"enable": tuple(finding.rule for finding in findings)})
+    return audible(findings, tree, replace(project, manifest=project.manifest.model_copy(update={"lint": lint})))
 
 
 def why_out(tree: Tree, selection: Selection, path: str) -> Explanation:

@@ -49,8 +49,8 @@ def locate(text: str) -> Node | None:
             return Node("scalar", start, end, style, value=getattr(event, "value", "*"))
         kind: Literal["mapping", "list"] = "mapping" if isinstance(event, yaml.MappingStartEvent) else "list"
         node = Node(kind, start, end, flow=bool(event.flow_style))
-        while not isinstance(event := next(events), yaml.CollectionEndEvent):
-            child = read(event)
+        while not isinstance(inner := next(events), yaml.CollectionEndEvent):
+            child = read(inner)
             if kind == "mapping":
                 key, child = child, read(next(events))
                 colon = bisect_left(colons, key.end)
@@ -62,7 +62,7 @@ def locate(text: str) -> Node | None:
                 child.opening = dashes[bisect_left(dashes, child.start) - 1]
                 child.lead = child.opening + 1
             node.children.append(child)
-        node.end = event.end_mark.index if node.flow else node.children[-1].end
+        node.end = inner.end_mark.index if node.flow and inner.end_mark else node.children[-1].end
         return node
 
     for event in events:

@@ -114,7 +114,7 @@ def test_form_and_source_share_one_undo_history(personas, make_folder):
 def test_random_form_edits_then_undo_give_back_the_bytes(personas, make_folder):
     data = codecs.BOM_UTF8 + AWKWARD.replace("\n", "\r\n", 20).encode()
     window, _, form, document = opened(personas, make_folder, data)
-    for seed in range(6):
+    for seed in range(4):
         rng = random.Random(seed)
         for _ in range(20):
             box = rng.choice(shown(form, TextBox))

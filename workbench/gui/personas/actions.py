@@ -65,7 +65,9 @@ class PersonaActions(QObject):
 
         def create(name: str) -> None:
             original = model.documents.open(path).file
-            target = new_path(model.tree(), model.project, name, like=path)
+            # A plugin lists one agent, so the copy of an expert goes with the other personas.
+            like = "" if listing_of(model.tree(), path) else path
+            target = new_path(model.tree(), model.project, name, like)
             text = with_name(original.text, target.split("/")[-2] if is_skill(path) else name)
             self.made.emit(model.documents.create(target, text, original).path)
 

@@ -176,7 +176,7 @@ class PersonaForm(QScrollArea):
     def _focused(self) -> tuple[int, int] | None:
         focused = QApplication.focusWidget()
         card = next((card for card in self.cards if focused and card.isAncestorOf(focused)), None)
-        return card and (card.index, next((own.index for own in card.rows if own.box is focused), -1))
+        return (card.index, next((own.index for own in card.rows if own.box is focused), -1)) if card else None
 
     def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
         if new is None or new.window() is not self.window() or new is self:

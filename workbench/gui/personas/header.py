@@ -34,7 +34,6 @@ CARD_MARGINS = (12, 10, 4, 8)
 class HeaderCard(QWidget):
     def __init__(self, model: Model, editing: Editing, apply: Callable[[Finding], object]) -> None:
         super().__init__()
-        styled(self, role="card")
         self._model, self._editing = model, editing
         self._typing: tuple[object, str] = (None, "")
         path = editing.document.path
@@ -45,7 +44,7 @@ class HeaderCard(QWidget):
         self.raw.typed.connect(lambda head: editing.type(replace(editing.persona, head=head + "\n"), self.raw))
         self.hints = Hints(apply)
         self.add = LinkButton(tr("+ Add field"), self._offer)
-        box = column(self, self.fields, self.raw, margins=CARD_MARGINS, gap=4)
+        box = self._box = column(self, self.fields, self.raw, margins=CARD_MARGINS, gap=4)
         box.addLayout(row(None, self.add, None))
         box.addWidget(self.hints)
 
@@ -58,6 +57,9 @@ class HeaderCard(QWidget):
         self.raw.setVisible(unreadable)
         self.add.setVisible(not unreadable)
         self.fields.show_values(header.fields if header else {})
+        # Without a header there is nothing to frame.
+        styled(self, role="card" if head else "")
+        self._box.setContentsMargins(*(CARD_MARGINS if head else (0, 0, 4, 0)))
 
     def _set(self, path: Path, value: Any, box: object) -> None:
         persona = self._editing.persona

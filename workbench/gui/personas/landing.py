@@ -69,7 +69,7 @@ class LandingBanner(Banner):
             self.show_message(tr("Shown alone."), "info", [(tr("Show the whole prompt"), back)])
         else:
             whole = partial(model.select, replace(model.chosen, persona=None))
-            actions = [*self._slot_offer(), (tr("Show the whole prompt"), whole)]
+            actions: list[tuple[str, Handler]] = [*self._slot_offer(), (tr("Show the whole prompt"), whole)]
             self.show_message(tr("Shown alone, because no slot of the prompt takes a persona."), "info", actions)
 
     def _explain(self, answer: Explanation) -> None:

@@ -18,7 +18,7 @@ from workbench.i18n import tr
 from workbench.personas import rows
 from workbench.personas.document import Row
 
-_INDENT = 18
+_INDENT = 26
 
 
 class RowWidget(Removable):
