@@ -25,6 +25,7 @@ SCHEMA = {"type": "object", "properties": {"port": {"type": "string"}}, "require
 FULL = Assembly(
     text=TEXT,
     values={"message": "潮汐？"},
+    boundaries=(6,),
     blocks=(("Fixed.", True), ("Changing.", False)),
     tools=(Tool("tide", description="High water.", schema=SCHEMA), Tool("chart", deferred=True)),
     messages=(
@@ -142,6 +143,7 @@ def test_a_prefix_below_the_minimum_gets_a_hint():
     assert measured.cached[0] > measured.parts[1]
     assert "below 1,024" in hints_for(FULL, "", measured.cached)[0]
     assert hints_for(FULL, "", measured.cached, minimum=measured.cached[0]) == []
+    assert hints_for(replace(FULL, boundaries=()), "", measured.cached) == []
 
 
 def test_odd_tool_names_and_a_missing_message_get_hints():

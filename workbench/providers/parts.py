@@ -79,7 +79,8 @@ def hints_for(
                 names=", ".join(odd),
             )
         )
-    if cached and cached[0] < minimum:
+    # Without a boundary of the folder's own, only Anthropic's format marks one: after the whole system prompt.
+    if cached and cached[0] < minimum and (assembly.boundaries or format == "anthropic"):
         text = tr(
             "Only about {count:,} tokens precede the cache boundary, and providers cache nothing below {minimum:,}.",
             count=cached[0],

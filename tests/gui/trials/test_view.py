@@ -1,4 +1,5 @@
 import json
+from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QListWidget, QPlain
 from tests.gui.driving import button, choose, click, dialog, labels, named, settle, shown, type_text, wait_until
 from tests.providers.fixtures import AGENT, KEY, RULE
 from tests.providers.scripted import Refuse, Say
+from workbench.gui.requests import CompareRequest, CompareSide
 from workbench.history.settings import Settings
 from workbench.providers.endpoints import put_endpoint, saved_endpoints
 
@@ -76,7 +78,7 @@ def test_an_unsaved_edit_is_compared_with_the_stored_replies_of_the_disk(trials,
     assert len(server.seen) == 3
 
 
-def test_a_run_shows_its_progress_and_can_be_stopped(trials, endpoint, server):
+def test_a_run_shows_its_progress_and_can_be_stopped(trials, endpoint, server, tmp_path):
     server.script = [Say("<b>Wren</b> <img src=x>"), Say("Hm", then="stall")]
     window = trials()
     click(window, "Run")
@@ -86,6 +88,12 @@ def test_a_run_shows_its_progress_and_can_be_stopped(trials, endpoint, server):
     assert server.hung_up.wait(30)
     assert rows(window) == ["says who it is: 1/1", "keeps its rule to itself: not run"]
     assert "<b>Wren</b> <img src=x>" in text_of(window, "Replies")
+
+    click(window, "Export…")
+    dialog().findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "results.xml"))
+    dialog().accept()
+    cases = ElementTree.parse(tmp_path / "results.xml").iter("testcase")
+    assert [case[0].tag for case in cases] == ["system-out", "skipped"]
 
 
 def test_a_bad_key_is_an_error_with_a_way_out(trials, endpoint, server):
@@ -184,3 +192,15 @@ def test_an_endpoint_is_added_in_preferences_with_its_key_in_the_keyring(trials,
     wait_until(lambda: KEY not in test_keyring.read_text())
     preferences.reject()
     wait_until(lambda: "Trials need a model" in labels(window))
+
+
+def test_another_view_hands_over_its_two_sides(trials, endpoint, server, make_folder):
+    other = make_folder({**AGENT, "system.j2": "You are Robin."}, "robin")
+    server.answer = lambda body: Say("Robin" if len(server.seen) == 45 else "Wren")
+    window = trials()
+    window.model.show("trials", CompareRequest(CompareSide(str(other)), CompareSide()))
+    named(window, "Runs of each trial", QSpinBox).setValue(23)
+    wait_until(lambda: "92 requests to send" in labels(window))
+    click(window, "Run this trial")
+    wait_until(lambda: rows(window)[0] == "says who it is: 22/23 → 23/23 · improved")
+    assert "run 23" in text_of(window, "Replies") and "3 more runs" in text_of(window, "Replies")

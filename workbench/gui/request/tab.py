@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
-from workbench.errors import WorkbenchError
-from workbench.files.saving import write_atomically
 from workbench.gui import theme
 from workbench.gui.model import Model
+from workbench.gui.request.exporting import export_text
 from workbench.gui.request.text import RequestText
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import LinkButton, MenuButton, add_item, context_menu
-from workbench.gui.widgets.dialogs import choose_save_path
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
@@ -101,18 +98,8 @@ class RequestTab(QWidget):
         self._model.notify(tr("Copied the request for {format}.", format=FORMAT_NAMES[format]))
 
     def _export(self, format: str) -> None:
-        data = self._json(format).encode("utf-8", "backslashreplace")
-
-        def write(path: Path) -> None:
-            try:
-                write_atomically(path, data)
-            except WorkbenchError as error:
-                self._model.report(error)
-            else:
-                self._model.notify(tr("Exported the request to {path}.", path=path))
-
-        suggested = self._model.folder.parent / f"{self._model.folder.name}-{format}.json"
-        choose_save_path(self, tr("Export the request"), suggested, write, "JSON (*.json)")
+        text = self._json(format)
+        export_text(self._model, tr("Export the request"), f"{format}.json", lambda _path: text, "JSON (*.json)")
 
     def _fill_formats(self, menu: QMenu) -> None:
         for name, title in {"": tr("Readable"), **FORMAT_NAMES}.items():
@@ -173,7 +160,7 @@ class RequestTab(QWidget):
         if self._format and assembly.messages:
             self._text.show_json(self._json(self._format))
         else:
-            self._text.show_parts(parts_of(assembly), measured.parts)
+            self._text.show_parts(parts_of(assembly), measured.parts, bool(assembly.boundaries))
         minimum = model.settings.get(CACHE_MINIMUM_SETTING, DEFAULT_CACHE_MINIMUM)
         hints = hints_for(assembly, self._format, measured.cached, minimum) if assembly.messages else []
         self._hints.setText("\n".join(f"ⓘ {hint}" for hint in hints))

@@ -25,7 +25,7 @@ class RequestText(QPlainTextEdit):
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.document().setDocumentMargin(10)
 
-    def show_parts(self, parts: Sequence[Part], tokens: Sequence[int]) -> None:
+    def show_parts(self, parts: Sequence[Part], tokens: Sequence[int], boundaries: bool) -> None:
         cursor, place = self._restart(QApplication.font())
         for index, part in enumerate(parts):
             if index:
@@ -34,7 +34,7 @@ class RequestText(QPlainTextEdit):
             if tokens:
                 cursor.insertText("   " + trn("{n} token", "{n} tokens", tokens[index]), _ink("muted"))
             self._line(cursor, _shortened(part.text))
-            if part.cached:
+            if part.cached and boundaries:
                 self._line(cursor, "⎯⎯ " + tr("cache boundary") + " ⎯⎯", "accent")
         self._finish(cursor, place)
 

@@ -9,7 +9,7 @@ FEATURE = Feature(
     preference_pages=(Tab("endpoints", mark("Endpoints"), lazy("workbench.gui.trials.preferences:EndpointsPage"), 50),),
     commands=(
         Command("trials.try", mark("Try the prompt on a model"), "tools", "Ctrl+T", order=710, show="trials"),
-        Command("trials.run", mark("Run the trials"), "tools", "F9", order=720, show="trials"),
+        Command("trials.run", mark("Run the trials"), "tools", "F5", order=720, show="trials"),
         Command("trials.add", mark("Add a trial…"), "tools", order=730, show="trials"),
         Command("trials.stop", mark("Stop sending to the model"), show="trials"),
         Command("trials.export", mark("Export the trials' results…"), show="trials"),

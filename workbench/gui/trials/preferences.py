@@ -25,6 +25,7 @@ class EndpointsPage(QWidget):
         self._list.setAccessibleName(tr("Endpoints"))
         self._list.setHeaderLabels([tr("Name"), tr("Base URL"), tr("Key")])
         self._list.setRootIsDecorated(False)
+        self._list.setStyleSheet("QTreeView::item { padding: 4px 10px 4px 4px; }")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = self._list.header()
         header.setStretchLastSection(False)

@@ -1,17 +1,15 @@
 """The trial set: its list, and one trial's replies on one or two sides."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.errors import WorkbenchError
-from workbench.files.saving import write_atomically
 from workbench.gui import theme
 from workbench.gui.model import Model
-from workbench.gui.requests import DISK, Notice
+from workbench.gui.request.exporting import export_text
+from workbench.gui.requests import DISK, CompareRequest, Notice
 from workbench.gui.trials.endpoint_bar import EndpointBar
 from workbench.gui.trials.endpoints import Endpoints
 from workbench.gui.trials.run_bar import RunBar
@@ -22,7 +20,6 @@ from workbench.gui.trials.trial_dialog import TrialDialog
 from workbench.gui.trials.trial_list import TrialList
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler, IconButton, LinkButton, add_item, context_menu
-from workbench.gui.widgets.dialogs import choose_save_path
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.panes import PaneHeader
@@ -85,6 +82,14 @@ class SetPage(QStackedWidget):
             self._look_again()
             self.session.run(self._run_bar.afresh.isChecked(), only)
 
+    def compare(self, request: CompareRequest) -> None:
+        """Take the trees, and the personas if they differ. Nothing is sent."""
+        sides = (request.left, request.right)
+        personas = [side.selection.persona if side.selection else None for side in sides]
+        for head, side, persona in zip(self._heads, sides, personas, strict=True):
+            head.set_side(side.rev, persona if personas[0] != personas[1] else None)
+        self._set_comparing(True)
+
     def open_form(self, old: Spec | None = None) -> None:
         dialog = TrialDialog(self, self._model, old)
         dialog.accepted.connect(lambda: self.select(dialog.saved))
@@ -100,18 +105,8 @@ class SetPage(QStackedWidget):
         if not (results and results.outcomes()):
             self._model.notify(tr("There are no results yet. Run the trials first."))
             return
-
-        def write(path: Path) -> None:
-            try:
-                write_atomically(path, reports.for_file(results, path.suffix).encode("utf-8", "backslashreplace"))
-            except WorkbenchError as error:
-                self._model.report(error)
-            else:
-                self._model.notify(tr("Exported the results to {path}.", path=path))
-
-        suggested = self._model.folder.parent / f"{self._model.folder.name}-trials.json"
         filters = f"JSON (*.json);;JUnit (*.xml);;{tr('Text')} (*.txt)"
-        choose_save_path(self, tr("Export the results"), suggested, write, filters)
+        export_text(self._model, tr("Export the results"), "trials.json", partial(reports.for_file, results), filters)
 
     def _lay_out(self) -> None:
         side = styled(QWidget(), surface="window")

@@ -7,13 +7,15 @@ from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor,
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from workbench.gui import theme
-from workbench.i18n import tr
+from workbench.i18n import tr, trn
 from workbench.providers.replies import Reply, cost_text
 from workbench.providers.trials.judging import Verdict
 from workbench.providers.trials.results import SIGNS, STATUS_NAMES, Outcome
 
 TONES = {"passed": "success", "failed": "error", "error": "warning"}
+# The sheet is laid out again as each reply arrives, so it holds this much at most. Export has the rest.
 _MOST_CHARS = 30_000
+_MOST_RUNS = 20
 
 
 def ink(token: str = "text", *, bold: bool = False, small: bool = False, behind: str = "") -> QTextCharFormat:
@@ -102,12 +104,14 @@ class RunsSheet(Sheet):
         layout.setCellPadding(12)
         layout.setCellSpacing(0)
         layout.setBorder(0)
-        rows = min(runs, 1 + max((outcome.run for side in sides for outcome in side), default=0))
-        table = cursor.insertTable(rows, len(sides), layout)
+        answered = {outcome.run for side in sides for outcome in side}
+        telling = {outcome.run for side in sides for outcome in side if outcome.status != "passed"}
+        rows = sorted(sorted(answered, key=lambda run: (run not in telling, run))[:_MOST_RUNS]) or [0]
+        table = cursor.insertTable(len(rows), len(sides), layout)
         for column, side in enumerate(sides):
             outcomes = {outcome.run: outcome for outcome in side}
-            for run in range(rows):
-                cell = table.cellAt(run, column)
+            for place, run in enumerate(rows):
+                cell = table.cellAt(place, column)
                 edges = cell.format().toTableCellFormat()
                 edges.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
                 edges.setRightBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
@@ -120,6 +124,10 @@ class RunsSheet(Sheet):
                     _write_outcome(cell.firstCursorPosition(), outcomes[run], runs > 1)
                 else:
                     paragraph(cell.firstCursorPosition(), missing, ink("muted"))
+        if hidden := len(answered - set(rows)):
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            more = trn("{n} more run is in the export.", "{n} more runs are in the export.", hidden)
+            paragraph(cursor, f"   {more}", ink("muted"))
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(place)

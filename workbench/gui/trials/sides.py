@@ -13,6 +13,7 @@ from workbench.gui.trials.sheet import TONES
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row
+from workbench.history.revisions import list_revisions
 from workbench.i18n import tr
 from workbench.providers.trials.planning import Side
 from workbench.providers.trials.results import Tally
@@ -46,6 +47,11 @@ class SideHead(QWidget):
         persona = self._model.project.label(self.persona) if self.persona else ""
         label = " · ".join(filter(None, (self.picker.title, persona)))
         return Side(label, self._tree, self._model.selection, self.persona)
+
+    def set_side(self, rev: str, persona: str | None) -> None:
+        self.picker.set_rev(rev, list_revisions(self._model.folder) if rev not in (WORKING_COPY, DISK) else ())
+        self.look_again()
+        self._choose_persona(persona)
 
     def look_again(self) -> None:
         """A branch or another folder may have moved on."""

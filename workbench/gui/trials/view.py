@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.gui.model import Model
+from workbench.gui.requests import CompareRequest
 from workbench.gui.trials.endpoint_bar import EndpointBar
 from workbench.gui.trials.set_page import SetPage
 from workbench.gui.trials.try_page import TryPage
@@ -32,6 +33,10 @@ class TrialsView(QWidget):
         model.commands.bind("trials.export", lambda: self._on_set().export())
         model.commands.bind("trials.stop", self._stop)
         self._turn("set")
+
+    def handle_request(self, request: object) -> None:
+        if isinstance(request, CompareRequest):
+            self._on_set().compare(request)
 
     def _turn(self, page: str) -> None:
         self._switch.set_value(page)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
@@ -29,10 +30,10 @@ def _reasons(outcomes: list[Outcome]) -> list[str]:
     return list(dict.fromkeys(reasons))
 
 
-def for_file(results: Results, suffix: str) -> str:
+def for_file(results: Results, path: Path) -> str:
     """The format goes by the file's suffix."""
-    if suffix.lower() in (".xml", ".txt"):
-        return as_junit(results) if suffix.lower() == ".xml" else as_text(results)
+    if path.suffix.lower() in (".xml", ".txt"):
+        return as_junit(results) if path.suffix.lower() == ".xml" else as_text(results)
     return json.dumps(as_json(results), ensure_ascii=False, indent=2) + "\n"
 
 
