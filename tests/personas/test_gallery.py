@@ -62,3 +62,12 @@ def test_a_chosen_persona_lands_in_expert_mode_before_the_locked_layer(example):
     assert [assembly.layers[n].file for n in landing.locked_after(assembly, path)] == [
         "prompt-common/fragments/safety.md"
     ]
+
+
+def test_choosing_a_file_that_the_stack_names_frees_the_slot_instead_of_filling_it(make_folder):
+    manifest = "personas: {files: 'agents/*', slot: who}\nlayers:\n- first_of: [{value: who}, {file: SOUL.md}]\n"
+    tree = DiskTree(make_folder({"workbench.yaml": manifest, "SOUL.md": "Own.", "agents/a.md": "Agent."}))
+    project, before = discover(tree, Selection()), Selection(persona="agents/a.md")
+    after = landing.choosing(project, before, assemble(tree, before), "SOUL.md")
+    assert after.persona is None
+    assert landing.in_use(project, assemble(tree, after)) == {"SOUL.md"}

@@ -1,5 +1,6 @@
 """Where a persona lands in the prompt: choosing it, finding it there, and the locked layers that follow it."""
 
+import posixpath
 from dataclasses import replace
 
 from workbench.stack import choices
@@ -17,12 +18,27 @@ def is_alone(assembly: Assembly, path: str) -> bool:
     return assembly.entry == path
 
 
+def has_own_place(assembly: Assembly, path: str) -> bool:
+    """Whether the prompt asks for this file by name, so that it needs no slot."""
+    fixed = posixpath.basename(path).upper().startswith(("SOUL.", "IDENTITY."))
+    return not is_alone(assembly, path) and any(
+        layer.file == path and layer.kind != "persona" and (layer.included or fixed or layer.kind == "fragment")
+        for layer in assembly.layers
+    )
+
+
+def in_use(project: Project, assembly: Assembly) -> set[str]:
+    """The files whose text is sent, and the persona that waits in its slot for the right mode."""
+    sent = {span.file for message in assembly.messages for span in message.spans}
+    return sent | ({assembly.persona} if assembly.persona and project.persona_slot else set())
+
+
 def choosing(project: Project, chosen: Selection, assembly: Assembly, path: str) -> Selection:
     """The choices that show a persona, skill or rule in the preview, as far as the modes allow."""
-    index = layer_of(assembly, path)
-    if index is not None and assembly.layers[index].kind != "persona" and not is_alone(assembly, path):
-        # The prompt already holds it by name; in the persona's slot as well it would be there twice.
-        return chosen
+    if has_own_place(assembly, path):
+        # In the slot as well it would be there twice. If it is out, the chosen persona may be what shadows it.
+        shadowed = path in project.personas and layer_of(assembly, path) is None
+        return replace(chosen, persona=None) if shadowed else chosen
     shown = project.files.get(assembly.entry)
     prose_shown = shown is not None and shown.kind in ("persona", "skill", "rule") and not shown.template
     if path in project.personas:

@@ -15,6 +15,7 @@ from workbench.gui.widgets.panes import PaneHeader
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import language, mark, tr
 from workbench.personas.gallery import Summary, listed, summaries
+from workbench.personas.landing import in_use
 
 _GROUPS = {"persona": mark("Personas"), "skill": mark("Skills"), "rule": mark("Rules")}
 
@@ -134,7 +135,7 @@ class Gallery(QWidget):
     def _mark(self) -> None:
         if self.isVisible():
             model = self._model
-            used, unsaved = {*model.good.files, model.good.persona}, model.documents.edits()
+            used, unsaved = in_use(model.project, model.good), model.documents.edits()
             for path, item in self.items.items():
                 state = marks(path in used, path in unsaved)
                 item.setData(MARKS, state)
@@ -147,7 +148,8 @@ class Gallery(QWidget):
 
     def _enter_list(self) -> None:
         if items := self.items:
-            self.list.setCurrentItem(items.get(self._current) or next(iter(items.values())))
+            self.set_current(self._current if self._current in items else next(iter(items)))
+            self.chosen.emit(self._current)
             self.list.setFocus()
 
     def _open_menu(self, point: QPoint) -> None:

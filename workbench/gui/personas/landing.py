@@ -32,7 +32,10 @@ class LandingBanner(Banner):
 
     def choose(self) -> None:
         model = self._model
-        model.select(landing.choosing(model.project, model.chosen, model.good, self._path))
+        chosen = landing.choosing(model.project, model.chosen, model.good, self._path)
+        if chosen != model.chosen:
+            self.hide()
+            model.select(chosen)
 
     def refresh(self) -> None:
         model, path, parent = self._model, self._path, self.parentWidget()
@@ -46,11 +49,16 @@ class LandingBanner(Banner):
             self._show_alone()
         elif index is not None:
             self._show_place(index)
-        elif path in model.project.personas and path != model.assembly.persona:
+        elif self._is_spare():
             self.show_message(tr("This persona isn't the one in use."), "info", [(tr("Use it"), self.choose)])
         else:
             job = partial(model.jobs.background.run, "persona landing", why_out, owner=self)
             job(model.tree(), model.selection, path, done=self._explain, failed=self._fail)
+
+    def _is_spare(self) -> bool:
+        model, path = self._model, self._path
+        others_turn = path in model.project.personas and path != model.assembly.persona
+        return others_turn and not landing.has_own_place(model.assembly, path)
 
     def _show_place(self, index: int) -> None:
         if self._model.assembly.layers[index].place == "system":
