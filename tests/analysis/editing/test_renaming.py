@@ -65,6 +65,17 @@ def test_what_cannot_follow_is_said(make_folder, files, doubt):
     assert doubt in "".join(renamed(make_folder({"m/a.md": "A", **files}), "m/a.md", "b.md")[1])
 
 
+def test_the_entry_in_use_stays_in_use_under_a_name_that_ranks_lower(make_folder):
+    folder = make_folder({"system_prompt.j2": "A {{ a }}", "system_prompt_long.j2": "B {{ a }}"})
+    assert renamed(folder, "system_prompt.j2", "z.j2") == ({}, [])
+
+
+def test_a_file_that_is_found_by_its_name_raises_a_doubt(make_folder):
+    manifest = "collections: {found: {walk: {to: \"'.'\", names: [AGENTS.md]}}}\nlayers: [{text: Hi}, {value: found}]"
+    folder = make_folder({"workbench.yaml": manifest, "AGENTS.md": "Rules."})
+    assert "finds this file by its name" in renamed(folder, "AGENTS.md", "notes.md")[1][0]
+
+
 def test_an_include_root_moves_without_touching_includes(make_folder):
     folder = make_folder({"prompts/main.j2": '{% include "a.md" %}', "prompts/a.md": "A"})
     assert renamed(folder, "prompts", "texts") == ({}, [])

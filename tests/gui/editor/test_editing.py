@@ -226,6 +226,7 @@ def test_tabs_and_the_cursor_come_back(window, open_window):
     window = open_window(folder)
     assert named(window, "editor-tabs").paths == ["main.j2", "parts/rules.md"]
     assert window.model.cursor == ("parts/rules.md", 5)
+    assert window.focusWidget() is editor(window)
 
 
 def test_a_big_file_is_coloured_only_where_it_is_seen(open_window, make_folder):

@@ -10,6 +10,8 @@ from pathlib import Path
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.i18n import tr
+from workbench.stack import globs
+from workbench.stack.project import Project
 from workbench.stack.selection import FromFile, Selection
 
 # Prompt folders travel between systems, so a new name has to suit Windows too.
@@ -19,7 +21,7 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
 
 def clean_path(typed: str) -> str:
     """A relative path with `/`. Raises `FileError` for one that can't name a file of the workspace."""
-    path = posixpath.normpath(typed.strip().replace("\\", "/"))
+    path = globs.clean_path(typed)
     if path == ".":
         raise FileError(tr("The name is empty."), tr("Type a name, such as rules.md."))
     if path.startswith("/") or path.split("/")[0] == ".." or re.match(r"[A-Za-z]:", path):
@@ -64,7 +66,11 @@ def moved_path(path: str, old: str, new: str) -> str:
     return new + path[len(old) :] if within(path, old) else path
 
 
-def moved_selection(selection: Selection, old: str, new: str) -> Selection:
+def moved_selection(selection: Selection, old: str, new: str, project: Project | None = None) -> Selection:
+    """With `project`, an entry that was in use for its rank is now chosen, since its new name may rank lower."""
+    best = project.entries[0] if project and project.entries and not project.entry_mode else ""
+    if not selection.entry and within(best, old):
+        selection = replace(selection, entry=best)
     values = {
         name: FromFile(moved_path(value.path, old, new)) if isinstance(value, FromFile) else value
         for name, value in selection.values.items()

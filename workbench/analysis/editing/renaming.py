@@ -55,7 +55,7 @@ def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenameP
             plan.doubts.append(tr("{file} is locked.", file=path))
     before = assemble(tree, selection)
     if before.error is None and not plan.doubts:
-        after = assemble(_moved_tree(tree, old, new, plan.edits), moved_selection(selection, old, new))
+        after = assemble(_moved_tree(tree, old, new, plan.edits), moved_selection(selection, old, new, project))
         if after.error or after.text.splitlines() != before.text.splitlines():
             plan.doubts.append(tr("The prompt changes, because something else finds this file by its name."))
     return plan

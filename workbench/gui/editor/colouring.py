@@ -13,7 +13,7 @@ from workbench.gui.model import Model
 from workbench.gui.positions import Positions
 
 SLICE_SECONDS = 0.012
-_DIMMED = 0.45
+_DIMMED = 0.55
 
 _Stretch = tuple[int, int, str]
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QToolButton, QWidget
 
 from workbench.analysis.editing.paths import moved_path, within
@@ -171,6 +171,10 @@ class EditorPane(QWidget):
             add_item(menu, tr("Copy path"), partial(QApplication.clipboard().setText, path))
             menu.popup(self.tabs.mapToGlobal(point))
 
+    def _take_first_focus(self) -> None:
+        if self.editor.isVisible():
+            self.editor.setFocus()
+
     def _remember(self) -> None:
         state = self._model.state
         state.set("editor.tabs", self.tabs.paths)
@@ -186,4 +190,5 @@ class EditorPane(QWidget):
             self.tabs.add(path)
         if current in known:
             self.reveal(RevealRequest(current, offset, focus=False))
+            QTimer.singleShot(0, self, self._take_first_focus)
         self._show_current()

@@ -31,7 +31,7 @@ class SourceView(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self.banner = Banner(narrow=True)
+        self.banner = Banner()
         self.editor = CodeEditor(model)
         self.find_bar = FindBar(model, self.editor)
         column(self, self.banner, self.find_bar, self.editor).setStretchFactor(self.editor, 1)

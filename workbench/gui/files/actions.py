@@ -62,7 +62,7 @@ def _confirm_rename(model: Model, old: str, new: str, plan: tuple[list[TextEdit]
         if any(model.documents.open(path).text != text for path, text in texts.items()):
             raise WorkbenchError(tr("The file has just changed again."), tr("Look at it once more, then choose."))
         model.documents.rename(old, new, edits)
-        model.select(moved_selection(model.chosen, old, new))
+        model.select(moved_selection(model.chosen, old, new, model.project))
         updated = trn("Renamed, and updated {n} file.", "Renamed, and updated {n} files.", len(texts))
         model.notify(updated if texts else tr("Renamed."))
 
