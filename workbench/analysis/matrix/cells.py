@@ -30,9 +30,9 @@ class CellMaker:
         self._seconds = _WARY_SECONDS if wary else None
         self._safe = OverlayTree(tree, {finding.file: "" for finding in barred if finding.file}) if barred else tree
         self._derive = detailed_cell if depth is Depth.DETAILED else plain_cell
-        self._texts: dict[str, str] = {}
+        self._texts: dict[str, bytes] = {}
 
-    def take_texts(self) -> dict[str, str]:
+    def take_texts(self) -> dict[str, bytes]:
         texts, self._texts = self._texts, {}
         return texts
 
@@ -62,8 +62,9 @@ class CellMaker:
             return failed_cell(assembly.error)
         if render:
             return render.fact(self._derive)
-        cell = _cell(assembly, 0, (), ())
-        self._texts[cell.sha256] = assembly.text
+        data = _encoded(assembly)
+        cell = _cell(assembly, data, 0)
+        self._texts[cell.sha256] = data
         return cell
 
 
@@ -71,7 +72,7 @@ def plain_cell(render: Render) -> Cell:
     assembly = render.assembly
     if assembly.error:
         return failed_cell(assembly.error)
-    return _cell(assembly, count(assembly.text, render.selection.tokenizer), (), ())
+    return _cell(assembly, _encoded(assembly), count(assembly.text, render.selection.tokenizer))
 
 
 def detailed_cell(render: Render) -> Cell:
@@ -83,11 +84,18 @@ def detailed_cell(render: Render) -> Cell:
         return failed_cell(assembly.error)
     counts = count_assembly(assembly, render.selection.tokenizer)
     parts = tuple(_parts(assembly.layers, counts.own))
-    return _cell(assembly, counts.total, parts, problems_of(render))
+    return _cell(assembly, _encoded(assembly), counts.total, parts, problems_of(render))
 
 
-def _cell(assembly: Assembly, tokens: int, parts: tuple[Part, ...], problems: tuple[Finding, ...]) -> Cell:
-    digest = hashlib.sha256(assembly.text.encode("utf-8", "backslashreplace"))
+def _encoded(assembly: Assembly) -> bytes:
+    """As `workbench render` writes it."""
+    return assembly.text.encode("utf-8", "backslashreplace")
+
+
+def _cell(
+    assembly: Assembly, text: bytes, tokens: int, parts: tuple[Part, ...] = (), problems: tuple[Finding, ...] = ()
+) -> Cell:
+    digest = hashlib.sha256(text)
     sha256 = digest.hexdigest()
     tools = [(tool.name, tool.deferred, tool.description, tool.schema) for tool in assembly.tools]
     messages = [(message.role, message.text) for message in assembly.messages[1:]]

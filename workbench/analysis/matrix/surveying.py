@@ -13,13 +13,13 @@ from workbench.analysis.matrix.table import Matrix
 from workbench.errors import LimitError
 from workbench.files.tree import Tree
 from workbench.stack.selection import Selection
-from workbench.tokens import count_each
-from workbench.worker import Worker
+from workbench.worker import Job, Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_WAITING_CHARS = 64 * 1024**2
+_COUNT = Job[list[int]]("workbench.analysis.matrix.counting", "count_encoded")
+_WAITING_BYTES = 64 * 1024**2
 
 
 class Runner(Protocol):
@@ -39,13 +39,13 @@ class TokenCounter:
         self._asked: list[tuple[list[str], Future[list[int]]]] = []
         self._waiting = 0
         self._worker.start()
-        self.add({"": "warm"})
+        self.add({"": b"warm"})
 
-    def add(self, texts: Mapping[str, str]) -> None:
-        future = self._thread.submit(self._worker.run, count_each, list(texts.values()), self._tokenizer)
+    def add(self, texts: Mapping[str, bytes]) -> None:
+        future = self._thread.submit(self._worker.run, _COUNT, list(texts.values()), self._tokenizer)
         self._asked.append((list(texts), future))
         self._waiting += sum(map(len, texts.values()))
-        if self._waiting > _WAITING_CHARS:
+        if self._waiting > _WAITING_BYTES:
             future.result()
             self._waiting = 0
 

@@ -57,12 +57,12 @@ class Order:
 class Batch:
     """All cells before `done` are up to date. A cell that the caller holds already is given by its stamp.
 
-    `texts` are those of uncounted cells, by their `sha256`.
+    `texts` are those of uncounted cells, in UTF-8, by their `sha256`.
     """
 
     done: int
     cells: Mapping[int, Cell | bytes]
-    texts: Mapping[str, str]
+    texts: Mapping[str, bytes]
 
 
 def render_cells(order: Order) -> Iterator[Batch]:

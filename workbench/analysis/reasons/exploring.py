@@ -91,7 +91,8 @@ class Exploration:
         if repr(changes) not in self._tried and len(self._tried) <= _MOST_RENDERS:
             self._tried.add(repr(changes))
             render = _lenient(self._tree, with_changes(self._atlas.project, self._start, changes))
-            self._taken.update(render.fact(_taken) or ())
+            taken = render.fact(_taken)
+            self._taken.update(taken or ())
 
     def _unreached(self, source: Source, arm: Arm) -> Unreached:
         piece, path = source.tag(arm.site), source.path
