@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
+from workbench.analysis.contest import cut_layers
 from workbench.i18n import mark, tr, trn
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.project import MANIFEST, Project
@@ -17,6 +18,7 @@ AUTHORS = {
     "plugin": mark("plugin"),
     "runtime": mark("runtime"),
 }
+ROLES = {"rule": mark("hard rule"), "reference": mark("reference"), "example": mark("example")}
 _FOLD_FROM = 3
 
 
@@ -69,6 +71,7 @@ class _Outliner:
         self.project, self.layers, self.tools = project, assembly.layers, assembly.tools
         self.modes = {mode.name: len(mode.values) for mode in project.modes}
         self.modes |= {alias: self.modes[name] for alias, name in project.aliases.items() if name in self.modes}
+        self.cut = {layer.id for layer in cut_layers(assembly)}
         self.children: dict[int, list[int]] = defaultdict(list)
         for index, layer in enumerate(self.layers):
             self.children[layer.parent].append(index)
@@ -113,7 +116,7 @@ class _Outliner:
         named_by_file = file and layer.kind in ("entry", "fragment", "persona")
         label = self.project.label(file) if named_by_file else layer.name
         label = tr("Cache boundary") if layer.kind == "boundary" else label
-        tags = self._tags(layer) if layer.included else (layer.reason,)
+        tags = self._tags(layer) if layer.included else (layer.reason, tr("locked") if layer.locked else "")
         lines = [label, file, layer.reason, *self._facts(layer), layer.note]
         return Row(
             key=layer.id,
@@ -131,9 +134,14 @@ class _Outliner:
     def _tags(self, layer: Layer) -> tuple[str, ...]:
         """What a layer doesn't merely share with its parent."""
         parent = self.layers[layer.parent] if layer.parent >= 0 else Layer("", "group", "")
+        if layer.kind == "boundary":
+            return ()
+        author = tr(AUTHORS.get(layer.author, layer.author))
+        note = tr("cut") if layer.id in self.cut else layer.note
         return (
-            layer.note,
-            tr(AUTHORS.get(layer.author, layer.author)) if layer.author != parent.author else "",
+            note,
+            author if layer.author != parent.author and author not in note and layer.author not in note else "",
+            tr(ROLES.get(layer.role, "")) if layer.role != parent.role else "",
             tr(PLACES.get(layer.place, "")) if layer.place != parent.place else "",
             tr("frozen") if layer.frozen and not parent.frozen else "",
             tr("locked") if layer.locked and not parent.locked else "",
@@ -144,6 +152,7 @@ class _Outliner:
             (layer.author, tr("Author: {name}", name=tr(AUTHORS.get(layer.author, layer.author)))),
             (layer.owner, tr("Goes with the capability {name}", name=layer.owner)),
             (layer.place in PLACES, tr("Sent in: {place}", place=tr(PLACES.get(layer.place, "")))),
+            (layer.role, tr(ROLES.get(layer.role, ""))),
             (layer.locked, tr("Locked")),
             (layer.volatile, tr("Changes from turn to turn")),
             (layer.untrusted, tr("Untrusted text")),

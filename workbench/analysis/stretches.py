@@ -42,7 +42,7 @@ def owner_of(span: Span, layers: Sequence[Layer]) -> Owner:
 @lru_cache(maxsize=512)
 def _file_owner(file: str) -> Owner:
     path = PurePosixPath(file)
-    if path.name == "SKILL.md" and path.parent.name:
+    if path.stem in ("SKILL", "main", "index") and path.parent.name:
         return Owner(file, path.parent.name)
     return Owner(file, path.name if path.stem == "prompt" else path.stem)
 
@@ -51,6 +51,11 @@ def is_value(span: Span, layers: Sequence[Layer]) -> bool:
     """Whether the text came in at run time. A persona does too, but reads as a layer of its own."""
     persona = 0 <= span.layer < len(layers) and layers[span.layer].kind == "persona"
     return span.kind in ("slot", "sample", "expression") or (bool(span.slot) and not persona)
+
+
+def is_sample(span: Span, samples: Sequence[str]) -> bool:
+    """Whether the text is a sample, or was made from one."""
+    return span.kind == "sample" or any(f"{span.slot}.".startswith(f"{name}.") for name in samples)
 
 
 def lit_by_layer(assembly: Assembly, spans: Sequence[Span], id: str) -> Lit:

@@ -141,6 +141,22 @@ def test_the_tree_folds_other_modes_and_keeps_its_state_while_typing(open_window
     assert list(rows(window))[2:7] == ["dry.md", "3 other modes", "warm.md", "stern.md", "odd.md"]
 
 
+def test_rows_tell_author_role_lock_place_and_cut(open_window, make_folder):
+    manifest = """\
+slots: {notes: {default: far too long, budget: {chars: 3}}}
+layers:
+  - {id: law, text: Obey., author: deployer, role: rule, locked: true}
+  - {id: guard, text: Hush., locked: true, when: "false"}
+  - {id: memo, template: memo.j2, author: user, place: turn}
+"""
+    window = open_window(make_folder({"workbench.yaml": manifest, "memo.j2": "{{ notes }}"}))
+    details = {label: item.data(0, DETAIL) for label, item in rows(window).items()}
+    assert details["law"].startswith("deployer · hard rule · locked · ")
+    assert details["guard"].endswith(" · locked")
+    assert details["memo"].startswith("user · each turn · ")
+    assert details["notes"] == "cut · 1"
+
+
 def test_an_unused_fragment_is_listed_and_can_be_asked_about(open_window, plugin_tree):
     window = open_window(plugin_tree / "marketplace", background=False)
     tree, asked = named(window, "layers"), []

@@ -205,11 +205,8 @@ class LayerTree(QTreeWidget):
         model, menu = self._model, context_menu(self)
         layer = self._layer(row) if row else None
         if row and row.kind != "fold":
-            name = row.file if row.kind in ("entry", "fragment", "unused") or not layer else layer.name
-            why = WhyRequest(name, layer=layer.id if layer else "")
-            add_item(
-                menu, tr("Why is it in?") if row.included else tr("Why is it out?"), lambda: model.show("why", why)
-            )
+            if not layer:
+                add_item(menu, tr("Why is it out?"), lambda: model.show("why", WhyRequest(row.file)))
             if row.file:
                 add_item(menu, tr("Open"), lambda: self._open(row, focus=True))
             if layer and layer.origin:

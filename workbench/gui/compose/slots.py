@@ -11,7 +11,7 @@ from workbench.gui.model import Model
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.panes import PaneHeader
-from workbench.gui.widgets.styling import clear, column, row, show_all, styled
+from workbench.gui.widgets.styling import clear, column, row, show_all, styled, tab_after
 from workbench.i18n import tr, trn
 from workbench.stack.slot_states import SlotState, grouped, slot_states
 
@@ -29,6 +29,7 @@ class SlotsPanel(QWidget):
         self._open: set[str] = set()
         self._shape: object = None
         self._most = FIRST_ROWS
+        self.follows: QWidget | None = None  # in the Tab order
         self.setObjectName("slots")
         styled(self, surface="window")
         self.summary = Label("", "muted")
@@ -95,6 +96,8 @@ class SlotsPanel(QWidget):
             self._box.addWidget(Label(hint, "muted", wrap=True))
         self._box.addStretch(1)
         show_all(self._box)
+        if self.follows:
+            tab_after(self.follows, self)
         if refocus in self._groups:
             self._groups[refocus][0].setFocus()
 

@@ -38,6 +38,7 @@ class ComposeView(QStackedWidget):
         self._unit.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.side.header.box.addWidget(self._unit, 100)
         self.slots = SlotsPanel(model)
+        self.slots.follows = self.side.page("layers")
         self.editor = EditorPane(model)
         self.bottom = FeatureTabs(model, tr("Bottom pane"))
         styled(self.bottom.header, surface="window")

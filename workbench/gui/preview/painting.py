@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock
 
-from workbench.analysis.stretches import Lit, Owner, is_value, owner_of
+from workbench.analysis.stretches import Lit, Owner, is_sample, is_value, owner_of
 from workbench.gui import theme
 from workbench.gui.preview.text import PatchedText
 from workbench.i18n import tr
@@ -25,6 +25,7 @@ class Marks:
 
     spans: Sequence[Span] = ()
     layers: Sequence[Layer] = ()
+    samples: Sequence[str] = ()
     boundaries: dict[int, str] = field(default_factory=dict)
     lit: Lit = field(default_factory=Lit)
     matches: Sequence[tuple[int, int]] = ()
@@ -97,7 +98,7 @@ class TextPainter:
         low, high = max(line.start, self._start), min(line.end, self._end + 1)
         first = max(0, bisect_right(spans, low, key=lambda span: span.start) - 1)
         for span in spans[first : bisect_left(spans, high, key=lambda span: span.start)]:
-            if span.kind == "sample":
+            if is_sample(span, self._marks.samples):
                 self._fill(line, span.start, span.end, theme.colour("sample_bg"), dashed=True)
             elif is_value(span, layers):
                 self._fill(line, span.start, span.end, theme.colour("slot_bg"))

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.analysis.stretches import Lit, lit_by_layer, lit_by_source
+from workbench.analysis.stretches import Lit, is_sample, lit_by_layer, lit_by_source
 from workbench.findings import line_at
 from workbench.gui import theme
 from workbench.gui.model import Model
@@ -57,7 +57,7 @@ class TracedText(PatchedText):
 
     def show_text(self, text: str, spans: Sequence[Span], assembly: Assembly) -> None:
         self._assembly = assembly
-        self.marks.spans, self.marks.layers = spans, assembly.layers
+        self.marks.spans, self.marks.layers, self.marks.samples = spans, assembly.layers, assembly.samples
         self.marks.stale = self._model.stale
         self.set_text(text)
         self._laid_out = None
@@ -96,7 +96,7 @@ class TracedText(PatchedText):
         lines = []
         if span.file:
             lines.append(f"{span.file}:{self._line_of(span, offset)}")
-        if span.kind == "sample":
+        if is_sample(span, self.marks.samples):
             lines.append(tr("A sample value. Give a real one under Slots."))
         if span.slot:
             lines.append(tr("Through the slot {name}", name=span.slot))

@@ -1,9 +1,11 @@
 """The top bar's menus for the entry, the scenario and the persona."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
@@ -14,6 +16,7 @@ from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
 from workbench.stack import choices
+from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 
 MENU_ROWS = 25
@@ -22,8 +25,12 @@ MENU_ROWS = 25
 @dataclass(frozen=True)
 class Option:
     title: str
-    chosen: Selection
     current: bool
+    change: Callable[[Project, Selection, Any], Selection]
+    value: str | None
+
+    def choose(self, model: Model) -> None:
+        model.select(self.change(model.project, model.chosen, self.value))
 
 
 def entry_options(model: Model) -> list[Option]:
@@ -32,13 +39,13 @@ def entry_options(model: Model) -> list[Option]:
         return []
     current = model.selection.entry or model.assembly.entry or project.entries[0]
     paths = dict.fromkeys((*project.entries, current))
-    return [Option(project.label(p), choices.with_entry(project, model.chosen, p), p == current) for p in paths]
+    return [Option(project.label(p), p == current, choices.with_entry, p) for p in paths]
 
 
 def scenario_options(model: Model) -> list[Option]:
     project, current = model.project, model.selection.scenario
     names = [None, *(scenario.name for scenario in project.scenarios)]
-    return [Option(n or tr("none"), choices.with_scenario(project, model.chosen, n), n == current) for n in names]
+    return [Option(n or tr("none"), n == current, choices.with_scenario, n) for n in names]
 
 
 def persona_options(model: Model) -> list[Option]:
@@ -50,11 +57,12 @@ def persona_options(model: Model) -> list[Option]:
     current = model.selection.persona
     if current is None and model.selection.values.get(project.persona_slot) is None:
         current = fallback
-    options = [Option(tr("none"), choices.with_persona(project, model.chosen, "" if fallback else None), not current)]
+    options = [Option(tr("none"), not current, choices.with_persona, "" if fallback else None)]
     stems = [PurePosixPath(path).stem for path in project.personas]
+    uses = Counter(stems)
     for path, stem in zip(project.personas, stems, strict=True):
-        title = stem if stems.count(stem) == 1 else project.label(path)
-        options.append(Option(title, choices.with_persona(project, model.chosen, path), path == current))
+        title = stem if uses[stem] == 1 else project.label(path)
+        options.append(Option(title, path == current, choices.with_persona, path))
     return options
 
 
@@ -102,7 +110,7 @@ class Picker(MenuButton):
         model, options = self._model, self.options(self._model)
         for index, option in enumerate(options):
             if index < MENU_ROWS or option.current:
-                add_item(menu, option.title, partial(model.select, option.chosen), checked=option.current)
+                add_item(menu, option.title, partial(option.choose, model), checked=option.current)
         if len(options) > MENU_ROWS:
             add_item(menu, tr("Search all {count}…", count=len(options)), self._search)
         menu.addSeparator()

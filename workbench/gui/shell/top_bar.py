@@ -15,7 +15,7 @@ from workbench.gui.model import Model
 from workbench.gui.shell import modes, pickers
 from workbench.gui.widgets.buttons import Button, MenuButton
 from workbench.gui.widgets.labels import ElidedLabel, caption, tooltip
-from workbench.gui.widgets.styling import clear, row, styled
+from workbench.gui.widgets.styling import clear, row, styled, tab_after
 from workbench.i18n import tr, trn
 from workbench.stack.choices import mode_value
 from workbench.stack.project import Mode
@@ -31,6 +31,7 @@ class TopBar(QWidget):
         super().__init__()
         self._model = model
         self._modes: tuple[Mode, ...] = ()
+        self._entry = ""
         self.controls: list[modes.ModeControl] = []
         styled(self, role="header", surface="window")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -61,6 +62,7 @@ class TopBar(QWidget):
         self._box.addStretch(1)
         self._box.addWidget(self.go)
         self.more.hide()
+        self._last_stop: QWidget = self.go
 
         model.commands.bind("samples", self._toggle_samples)
         model.project_changed.connect(self._rebuild)
@@ -71,6 +73,7 @@ class TopBar(QWidget):
     def add_item(self, item: BarItem) -> None:
         widget = item.create(self._model)
         self._box.addWidget(widget)
+        self._last_stop = tab_after(self._last_stop, widget)
         self._fit_later()
 
     def sizeHint(self) -> QSize:
@@ -110,7 +113,8 @@ class TopBar(QWidget):
             self._fit()
 
     def _show_entry(self) -> None:
-        if not self.entry.isHidden() and self.entry.refresh():
+        before, self._entry = self._entry, self._model.assembly.entry
+        if self._entry != before and self.entry.refresh():
             self._fit()
 
     def _toggle_samples(self) -> None:

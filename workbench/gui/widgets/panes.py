@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from workbench.gui.widgets.labels import Label, caption
-from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.styling import column, row, styled, tab_after
 
 
 class FlatTabs(QTabBar):
@@ -77,6 +77,7 @@ class TabbedPane(QWidget):
         if id not in self._pages:
             self._pages[id] = self._factories[id]()
             self.stack.addWidget(self._pages[id])
+            tab_after(self.tabs, self._pages[id])
         return self._pages[id]
 
     def show_tab(self, id: str) -> QWidget:

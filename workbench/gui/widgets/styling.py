@@ -66,6 +66,19 @@ def show_all(layout: QLayout) -> None:
             show_all(inner)
 
 
+def tab_after(anchor: QWidget, newcomer: QWidget) -> QWidget:
+    """Qt puts late widgets last in the Tab order; put these after `anchor`. Returns the last stop."""
+    stops, widget = [], anchor.nextInFocusChain()
+    while widget and widget is not anchor:
+        if newcomer.isAncestorOf(widget) and widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+            stops.append(widget)
+        widget = widget.nextInFocusChain()
+    for stop in stops:
+        QWidget.setTabOrder(anchor, stop)
+        anchor = stop
+    return anchor
+
+
 def clear(layout: QLayout) -> None:
     """Delete all that a layout holds."""
     while item := layout.takeAt(0):
