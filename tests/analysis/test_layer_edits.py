@@ -2,6 +2,7 @@ import pytest
 
 from workbench.analysis import layer_edits as edits
 from workbench.errors import WorkbenchError
+from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
 from workbench.stack.assemble import assemble
 from workbench.stack.selection import Selection
@@ -107,3 +108,14 @@ def test_removing_the_last_layer_leaves_no_empty_stack():
 def test_an_edit_that_would_break_the_render_is_refused(change, message):
     with pytest.raises(WorkbenchError, match=message):
         edits.check_edit(MANIFEST, change())
+
+
+@pytest.mark.parametrize("name", ["middleware-agent", "portfolio-agent"])
+def test_every_layer_of_an_example_moves_and_toggles_back_to_the_same_bytes(example, name):
+    tree = DiskTree(example(name))
+    text = tree.text("workbench.yaml")
+    for key in {edits.key_of(text, layer) for layer in assemble(tree, Selection()).layers if edits.is_declared(layer)}:
+        moved, there = edits.move_layer(text, key, 1)
+        assert there == key or edits.move_layer(moved, there, -1) == (text, key)
+        off = edits.configure_layer(text, key, {"disabled": True})
+        assert edits.configure_layer(off, key, {"disabled": None}) == text != off

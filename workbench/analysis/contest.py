@@ -18,6 +18,7 @@ class Standing:
     layer: str = ""
     score: str = ""
     share: float = 0
+    cut: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def contests(assembly: Assembly) -> tuple[Contest, ...]:
     found.sort(key=lambda pair: pair[1][0].score is None)
     result = [_contest(name, candidates, items) for name, candidates in found]
     cuts = tuple(
-        Standing(layer.name, True, (layer.note,), layer.file or layer.origin, layer.id)
+        Standing(layer.name, True, (layer.note,), layer.file or layer.origin, layer.id, cut=True)
         for layer in cut_layers(assembly)
     )
     return (*result, *([Contest(tr("Cut by a budget"), str(len(cuts)), cuts)] if cuts else []))

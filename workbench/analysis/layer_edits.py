@@ -1,6 +1,7 @@
 """Adding, moving, configuring and removing layers in the manifest's text, changing nothing else in it."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from workbench.errors import WorkbenchError
@@ -167,7 +168,9 @@ def _id(key: KeyPath, spec: Spec) -> str:
     return str(spec.get("id") or ".".join(map(str, key)))
 
 
+@lru_cache(maxsize=4)
 def _data(text: str) -> Spec:
+    """A menu asks several questions of one text, and parsing is the slow part of each."""
     data = load_yaml(text, MANIFEST)
     return data if isinstance(data, dict) else {}
 

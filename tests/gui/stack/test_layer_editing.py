@@ -8,7 +8,7 @@ MANIFEST = (
     "format: 1\r\nlayers:\r\n  # first\r\n  - {text: One.}\r\n  - {text: Two.}\r\n"
     "  - {id: manual, text: Three., locked: true, wrap: ['[', ']']}\r\n"
 )
-MOVE = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ShiftModifier
+MOVE = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def summary(cases: Iterable[Case], tried: Collection[Case]) -> tuple[str, ...]:
         lines.setdefault(tr("every combination") if whole else ", ".join(modes), []).append(setting)
     return tuple(
         " · ".join(filter(None, (modes, tr("every scenario") if _all(settings, tried) else "; ".join(settings))))
-        or tr("always")
+        or tr("the window's values")
         for modes, settings in lines.items()
     )
 

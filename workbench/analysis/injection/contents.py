@@ -33,13 +33,22 @@ def contents_of(package: Package, tokenizer: str) -> tuple[Content, ...]:
     for path in package.tree.paths():
         text = package.tree.text(path)
         if text is None:
-            contents.append(Content(path, tr("binary file"), None))
+            contents.append(Content(path, tr("binary file"), None, findings=tuple(_disguised(package, path))))
             continue
         with limits.timed(path):
             tokens = count(text, tokenizer) if is_candidate(path) else None
             findings = (*check_untrusted(text, path), *_programs(package, path))
             contents.append(Content(path, _kind(package, path, text), tokens, _tools(path, text), findings))
     return tuple(sorted(contents, key=lambda content: content.tokens is None))
+
+
+def _disguised(package: Package, path: str) -> Iterator[Finding]:
+    """One stray byte would otherwise take a prompt file past every check, and a lenient host still reads it."""
+    if is_candidate(path):
+        message = tr("This file is named like text but isn't, so what it adds can't be previewed.")
+        yield Finding("not-text", "warning", message, tr("Save it as UTF-8."), path)
+        with limits.timed(path):
+            yield from check_untrusted(package.tree.read_bytes(path).decode("utf-8", "replace"), path)
 
 
 def _kind(package: Package, path: str, text: str) -> str:

@@ -57,8 +57,10 @@ def preview(tree: Tree, selection: Selection, package: Package, placement: Place
         tally.add(case)
         yield None
     effects = tuple(
-        replace(effect, count=len(tally.cases[key]), where=summary(tally.cases[key], cases + own))
-        for key, effect in tally.effects.items()
+        replace(effect, where=summary(tally.cases[called, change], cases + own))
+        for (called, change), effect in tally.effects.items()
+        # What happens whatever the message needn't be listed again as happening when it is called for.
+        if tally.scored or not (called and len(tally.cases.get((False, change), ())) == len(cases))
     )
     findings = tuple(tally.findings)
     yield Injection(effects, changed, len(cases), possible, frozenset(tally.read), tuple(tally.reasons), findings)
@@ -70,8 +72,9 @@ class _Tally:
     after: Tree
     files: frozenset[str]
     tokenizer: str
-    effects: dict[Hashable, Effect] = field(default_factory=dict)
-    cases: dict[Hashable, list[Case]] = field(default_factory=dict)
+    scored: bool = False
+    effects: dict[tuple[bool, Hashable], Effect] = field(default_factory=dict)
+    cases: dict[tuple[bool, Hashable], list[Case]] = field(default_factory=dict)
     read: set[str] = field(default_factory=set)
     candidates: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, None] = field(default_factory=dict)
@@ -83,6 +86,7 @@ class _Tally:
         for candidate in new.candidates:
             if candidate.file in self.files:
                 self.candidates[candidate.file] = candidate.name
+                self.scored |= candidate.score is not None
                 self.reasons.update({candidate.reason: None} if candidate.reason else {})
         known = {(finding.rule, finding.message) for finding in old.findings}
         self.findings.update({f: None for f in new.findings if (f.rule, f.message) not in known})
@@ -92,7 +96,7 @@ class _Tally:
         if all(one == other for one, other in texts) and same_tools(old.tools, new.tools):
             return
         tools = tuple(tool.name for tool in new.tools if all(tool.name != had.name for had in old.tools))
-        key = case.own, tools, *(_lines_only_in(other, one) for one, other in texts)
+        key = case.own, (tools, *(_lines_only_in(other, one) for one, other in texts))
         sizes = count_each(
             ["\n".join([tools_text(a), *(m.text for m in a.messages)]) for a in (old, new)], self.tokenizer
         )
@@ -110,6 +114,7 @@ class _Tally:
         self.cases.setdefault(key, []).append(case)
         self.effects[key] = replace(
             effect,
+            count=effect.count + 1,
             tokens=(min(cost, effect.tokens[0]), max(cost, effect.tokens[1])),
             displaced=tuple(dict.fromkeys([*effect.displaced, *displaced])),
         )

@@ -15,6 +15,7 @@ from workbench.analysis.injection.report import Injection, Offer
 from workbench.errors import FileError, WorkbenchError
 from workbench.gui.model import Model
 from workbench.gui.stack.injection_report import InjectionReport
+from workbench.gui.stack.removing import note_added
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.dialogs import FormDialog, choose_folder
 from workbench.gui.widgets.labels import ElidedLabel, Label, caption
@@ -147,6 +148,7 @@ class AddDialog(FormDialog):
             model.documents.trash(target)
 
         def arrived(_: None) -> None:
+            note_added(model, placement.targets)
             model.documents.refresh(placement.targets)
             where = ", ".join(placement.targets)
             model.notify(tr("Added {name} at {path}.", name=package.name, path=where))

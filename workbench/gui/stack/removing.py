@@ -1,7 +1,7 @@
 """Removing a skill or plugin: its folder goes to the trash."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from workbench.analysis.injection.installing import holder_of, installed
@@ -14,12 +14,19 @@ from workbench.gui.widgets.labels import Label
 from workbench.i18n import tr
 from workbench.stack.assembly import Layer
 
+_ADDED = "added_packages"
+
+
+def note_added(model: Model, places: Iterable[str]) -> None:
+    model.state.set(_ADDED, sorted({*model.state.texts(_ADDED), *places}))
+
 
 def _present(model: Model) -> dict[str, bool]:
-    """A skill that is one file is known by competing for the message."""
-    found = installed(model.project.files)
+    """A skill that is one file is known by competing for the message, and a plugin's loose parts by `note_added`."""
+    added = [place for place in model.state.texts(_ADDED) if (model.folder / place).exists()]
+    found = dict.fromkeys(added, False) | installed(model.project.files)
     scored = [c.file for c in model.good.candidates if c.score is not None and c.file.endswith(".md")]
-    return found | {file: True for file in scored if not holder_of(file, found)}
+    return found | {file: True for file in scored if holder_of(file, found) in (None, file)}
 
 
 def menu_items(model: Model, layer: Layer | None) -> Iterator[MenuItem]:

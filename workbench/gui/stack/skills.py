@@ -97,6 +97,7 @@ class SkillsTab(QWidget):
 
 def _entry(standing: Standing) -> Entry:
     icon, tone = ("check", "success") if standing.chosen else ("close", "faint")
+    icon, tone = ("warning", "warning") if standing.cut else (icon, tone)
     detail = "\n".join(standing.details)
     return Entry(
         standing.name, standing.score, detail, icon, tone, standing.share, not standing.chosen, subject=standing

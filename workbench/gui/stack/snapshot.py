@@ -12,7 +12,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.saving import write_atomically
 from workbench.gui import theme
 from workbench.gui.model import Model
-from workbench.gui.widgets.buttons import LinkButton
+from workbench.gui.widgets.buttons import Button, LinkButton
 from workbench.gui.widgets.dialogs import FormDialog, choose_file, choose_save_path
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row, styled
@@ -134,7 +134,8 @@ def _drift_dialog(model: Model, sections: Sequence[Section]) -> FormDialog:
     diff.compare("", "", tr("In the snapshot"), tr("From the files now"))
     diff.canvas.set_sections(sections)
     dialog.body.addWidget(diff, 1)
-    dialog.buttons.addButton(tr("Freeze afresh"), dialog.buttons.ButtonRole.AcceptRole).setAutoDefault(False)
+    # As an action it isn't the default button: Enter must not discard a snapshot that may be unsaved.
+    dialog.buttons.addButton(Button(tr("Freeze afresh"), dialog.accept), dialog.buttons.ButtonRole.ActionRole)
     dialog.accepted.connect(partial(freeze, model))
     dialog.resize(960, 560)
     diff.setFocus()
