@@ -53,11 +53,12 @@ def outline(project: Project, assembly: Assembly) -> tuple[Row, ...]:
 
 def main_template(assembly: Assembly) -> str:
     """The entry or, if that only includes one file and adds no text, that file."""
-    tops = [layer for layer in assembly.layers if layer.parent <= 0]
-    if [layer.kind for layer in tops] == ["entry", "fragment"] and tops[1].included:
-        own = (assembly.text[span.start : span.end] for span in assembly.spans if span.layer == 0)
+    entry = next((index for index, layer in enumerate(assembly.layers) if layer.kind == "entry"), None)
+    inner = [layer for layer in assembly.layers if layer.parent == entry]
+    if [(layer.kind, layer.included) for layer in inner] == [("fragment", True)]:
+        own = (assembly.text[span.start : span.end] for span in assembly.spans if span.layer == entry)
         if not any(text.strip() for text in own):
-            return tops[1].file
+            return inner[0].file
     return assembly.entry
 
 
@@ -143,7 +144,7 @@ class _Outliner:
             author if layer.author != parent.author and author not in note and layer.author not in note else "",
             tr(ROLES.get(layer.role, "")) if layer.role != parent.role else "",
             tr(PLACES.get(layer.place, "")) if layer.place != parent.place else "",
-            tr("frozen") if layer.frozen and not parent.frozen else "",
+            tr("frozen") if layer.frozen and not parent.frozen and note != tr("from the snapshot") else "",
             tr("locked") if layer.locked and not parent.locked else "",
         )
 

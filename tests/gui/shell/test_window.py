@@ -154,6 +154,15 @@ def test_the_parent_is_offered_when_includes_start_there(open_window, make_folde
     assert (window.model.folder, preview_text(window)) == (root, "Part!")
 
 
+def test_a_repository_offers_its_prompt_folder(open_window, make_folder):
+    code = {f"src/module_{number}.py": "" for number in range(60)}
+    prompts = {"app/prompts/system.j2": "{% include 'part.j2' %}{{ a }}!", "app/prompts/part.j2": "Part"}
+    root = make_folder({**code, **prompts, ".git/HEAD": "", "README.md": "# App", "pyproject.toml": ""})
+    window = open_window(root, background=False)
+    click(named(window, "offers"), "Open app/prompts")
+    assert next_window(window).model.folder == root / "app" / "prompts"
+
+
 def test_dialect_settings_apply_at_once_and_are_saved_on_request(open_window, make_folder, cli):
     folder = make_folder({"main.j2": "{% if true %}\nA <<v>>{% endif %}"})
     window = open_window(folder, background=False)
