@@ -95,7 +95,7 @@ def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder):
     matrix, coverage = survey(worker, tree, Selection(), axes_of(discover(tree, Selection()), Selection()))
     worker.kill()
     assert [cell.error and cell.error.file for cell in matrix.cells] == [None, "slow.j2"] * 5
-    assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 2 + [True] * 3
+    assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 4 + [True]
     assert (matrix.distinct, coverage) == (5, None)
 
 

@@ -23,9 +23,9 @@ from workbench.i18n import tr
 from workbench.stack.selection import Selection
 
 _BATCH_SECONDS = 0.05
-# A file that has run away this often is not run again in the same pass.
-_STRIKES = 2
-_MOST_RUNAWAYS = 6
+# A file that has run away this often, or in two cells in a row, is not run again in the same pass.
+_STRIKES = 4
+_MOST_RUNAWAYS = 8
 
 
 class Depth(IntEnum):
@@ -122,7 +122,7 @@ class Sweep:
         check_count(axes)
         self.tree, self.selection, self.axes, self.depth = tree, selection, axes, depth
         self.done = 0
-        self.runaways: list[Finding] = []
+        self.runaways: dict[int, Finding] = {}
         self.wary: bool = bool(earlier and (earlier.runaways or (earlier.wary and not earlier.finished)))
         self._held: dict[bytes, Cell] = {cell.stamp: cell for cell in earlier.cells if cell} if earlier else {}
         self._known = frozenset(self._held)
@@ -144,8 +144,13 @@ class Sweep:
         return Matrix(self.axes, self.selection, tuple(self.cells))
 
     def order(self) -> Order:
-        strikes = Counter(finding.file for finding in self.runaways)
-        barred = {finding.file: finding for finding in self.runaways if strikes[finding.file] >= _STRIKES}
+        files = {index: finding.file for index, finding in self.runaways.items()}
+        strikes = Counter(files.values())
+        barred = {
+            file: self.runaways[index]
+            for index, file in files.items()
+            if strikes[file] >= _STRIKES or files.get(index - 1) == file
+        }
         known, banned = self._known, tuple(barred.values())
         return Order(self.tree, self.selection, self.axes, self.depth, self.done, known, self.wary, banned)
 
@@ -161,7 +166,7 @@ class Sweep:
         self.started, self.wary = False, True
         if started and not was_wary:
             return
-        self.runaways.append(finding)
+        self.runaways[self.done] = finding
         hopeless = not started or len(self.runaways) >= _MOST_RUNAWAYS
         end = len(self.cells) if hopeless else min(self.done + 1, len(self.cells))
         for index in range(self.done, end):

@@ -1,6 +1,7 @@
 """Keeps one window's matrix up to date in the background worker, for the view and the status bar."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -109,7 +110,8 @@ class LiveMatrix(QObject):
             self._publish()
             return
         self.overflow = None
-        selection = base_selection(model.project, model.selection, axes)
+        # A frozen snapshot would hide what the files say.
+        selection = replace(base_selection(model.project, model.selection, axes), snapshot=None)
         earlier, depth = self._edited, Depth.DETAILED if self._watched else Depth.PLAIN
         if earlier and earlier.covers(model.tree(), selection, axes, depth):
             if earlier.finished:
