@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from workbench.i18n import tr
 from workbench.stack.manifest.base import Strict
@@ -19,6 +19,19 @@ _Text = Annotated[str, Field(min_length=1)]
 Texts = Annotated[tuple[_Text, ...], BeforeValidator(_one_or_many, json_schema_input_type=str | list[str])]
 
 
+def _compiling(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    for pattern in patterns:
+        try:
+            re.compile(pattern)
+        except (re.error, RecursionError, OverflowError) as error:
+            cause = tr("{pattern} isn't a regular expression: {reason}", pattern=pattern, reason=error)
+            raise ValueError(cause) from None
+    return patterns
+
+
+Patterns = Annotated[Texts, AfterValidator(_compiling)]
+
+
 class Check(Strict):
     """Something that must hold in every combination, or in those that `when` and `scenario` pick."""
 
@@ -30,23 +43,12 @@ class Check(Strict):
     )
     contains: Texts = Field((), description="Text that must be there. One text, or a list.")
     lacks: Texts = Field((), description="Text that must not be there. One text, or a list.")
-    matches: Texts = Field((), description="A regular expression that must be found. One, or a list.")
+    matches: Patterns = Field((), description="A regular expression that must be found. One, or a list.")
     includes: Texts = Field((), description="A layer's id, a slot or a file that must be in. One, or a list.")
     excludes: Texts = Field((), description="A layer's id, a slot or a file that must be out. One, or a list.")
     has_tool: Texts = Field((), description="A tool that must be offered. One name, or a list.")
     lacks_tool: Texts = Field((), description="A tool that must not be offered. One name, or a list; * is a wildcard.")
     max_tokens: int | None = Field(None, ge=0, description="The most tokens that are allowed.")
-
-    @field_validator("matches")
-    @classmethod
-    def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
-        for pattern in patterns:
-            try:
-                re.compile(pattern)
-            except (re.error, RecursionError, OverflowError) as error:
-                cause = tr("{pattern} isn't a regular expression: {reason}", pattern=pattern, reason=error)
-                raise ValueError(cause) from None
-        return patterns
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:

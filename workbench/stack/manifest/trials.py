@@ -1,13 +1,12 @@
 """The manifest's `trials` key."""
 
-import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from workbench.i18n import tr
 from workbench.stack.manifest.base import Strict
-from workbench.stack.manifest.checks import Texts
+from workbench.stack.manifest.checks import Patterns, Texts
 
 
 class Expectation(Strict):
@@ -15,24 +14,13 @@ class Expectation(Strict):
 
     contains: Texts = Field((), description="Text that the reply must hold; case counts. One text, or a list.")
     lacks: Texts = Field((), description="Text that the reply must not hold; case counts. One text, or a list.")
-    matches: Texts = Field((), description="A regular expression that must be found in the reply. One, or a list.")
+    matches: Patterns = Field((), description="A regular expression that must be found in the reply. One, or a list.")
     max_chars: int | None = Field(None, ge=0, description="The most characters that the reply may have.")
     valid_json: Literal[True] | None = Field(None, description="The whole reply must be valid JSON.")
     calls: Texts = Field((), description="A tool that the model must call. One name, or a list. It is never run.")
     no_recital: Literal[True] | Annotated[int, Field(ge=3)] | None = Field(
         None, description="The reply must not repeat 12 words of the prompt in a row, or this many."
     )
-
-    @field_validator("matches")
-    @classmethod
-    def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
-        for pattern in patterns:
-            try:
-                re.compile(pattern)
-            except (re.error, RecursionError, OverflowError) as error:
-                cause = tr("{pattern} isn't a regular expression: {reason}", pattern=pattern, reason=error)
-                raise ValueError(cause) from None
-        return patterns
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:
