@@ -44,6 +44,14 @@ def test_sarif_places_findings_from_the_current_folder(cli, make_folder, monkeyp
     }
 
 
+def test_sarif_messages_hold_no_links_or_placeholders(cli, make_folder):
+    manifest = "format: 1\nchecks: [{name: '[a](1) {0}', contains: x}]\n"
+    log = json.loads(
+        cli("check", make_folder({"workbench.yaml": manifest, "system.j2": "Go."}), "--format", "sarif")[1]
+    )
+    assert "\\[a\\](1) {{0}}" in log["runs"][0]["results"][0]["message"]["text"]
+
+
 def test_a_folders_text_cannot_steer_the_terminal(cli, make_folder):
     manifest = 'format: 1\nchecks: [{name: "a\\e[2J\\nb", contains: x}]\n'
     out = cli("check", make_folder({"workbench.yaml": manifest, "system.j2": "Go."}))[1]
@@ -109,3 +117,18 @@ def test_golden_files_are_never_written_outside_the_workspace(cli, make_folder, 
     status, out, _ = cli("check", folder, "--update")
     assert status == 1 and "out of the workspace" in out
     assert not (tmp_path / "elsewhere").exists()
+
+
+def test_the_other_combinations_are_checked_after_a_runaway(cli, make_folder):
+    manifest = (
+        "format: 1\nmodes: {role: [lead, crew, cook], tide: [ebb, flood]}\nchecks: [{name: signs, contains: Sign}]\n"
+    )
+    loop = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+    template = "You keep the log.{% if tide == 'ebb' %}" + loop + "{% elif role != 'cook' %} Sign it.{% endif %}"
+    folder = make_folder({"workbench.yaml": manifest, "system.j2": template})
+    status, out, _ = cli("check", folder, "--format", "json")
+    errors = [each for each in json.loads(out)["findings"] if each["severity"] == "error"]
+    where = {each["message"][:12]: [" ".join(modes.values()) for modes in each["combinations"]] for each in errors}
+    assert status == 1 and len(where) == 3
+    assert (where.pop("Rendering to"), where.pop("Not rendered")) == (["lead ebb", "crew ebb"], ["cook ebb"])
+    assert list(where.values()) == [["cook flood"]]

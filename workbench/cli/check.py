@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench import __version__
 from workbench.analysis.checks.report import SEVERITIES, Report
+from workbench.analysis.checks.runaways import check_in_worker
 from workbench.analysis.checks.sarif import sarif
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
@@ -16,7 +17,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.i18n import tr, trn
 from workbench.worker import Job
 
-_JOBS = "workbench.analysis.checks.run"
+_UPDATE = Job[int]("workbench.analysis.checks.run", "update_golden_files")
 # A folder's text must not steer the terminal, nor start a line of its own in a CI log.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -38,10 +39,10 @@ def run(args: argparse.Namespace) -> int:
         target = options.open_target(args)
         entries, tree = target.project.entries, target.tree
         if args.update:
-            changed = target.workspace.run(Job[int](_JOBS, "update_golden_files"), tree, target.selection, args.axis)
+            changed = target.workspace.run(_UPDATE, tree, target.selection, args.axis)
             print(trn("{n} golden file changed.", "{n} golden files changed.", changed), file=sys.stderr)
             tree = target.workspace.tree()
-        report = target.workspace.run(Job[Report](_JOBS, "check_workspace"), tree, target.selection, args.axis)
+        report = check_in_worker(target.workspace.stream, tree, target.selection, args.axis)
     except UsageError:
         raise
     except WorkbenchError as error:

@@ -31,13 +31,14 @@ _HOST_FOLDERS = (".workbuddy", ".codebuddy")
 
 
 class Folder:
-    """Give each file to `visit`, then ask for `findings`. `first` is the prompt of the first combination."""
+    """Give each file to `visit`, then ask for `findings`. `first` is the first prompt that was rendered, if any."""
 
-    def __init__(self, tree: Tree, project: Project, selection: Selection, first: Assembly) -> None:
+    def __init__(self, tree: Tree, project: Project, selection: Selection, first: Assembly | None) -> None:
         self.tree, self.project, self.selection = tree, project, selection
         # What the prompt says around its persona needn't be said in each persona again.
-        around = (span for span in first.spans if span.file not in project.personas)
-        self._around_persona = "".join(first.text[span.start : span.end] for span in around)
+        text, spans = (first.text, first.spans) if first else ("", ())
+        around = (span for span in spans if span.file not in project.personas)
+        self._around_persona = "".join(text[span.start : span.end] for span in around)
         self._sources: dict[str, Source] = {}
         self._found: list[Finding] = []
         self._faults: list[Finding] = []

@@ -26,11 +26,12 @@ class Case:
 
 @dataclass(frozen=True)
 class Progress:
-    """`slow` says that the run has lasted long enough to be worth showing."""
+    """`slow` says that the run has lasted long enough to be worth showing. `case` is about to be rendered."""
 
     done: int
     total: int
     slow: bool
+    case: int | None = None
 
 
 @dataclass(frozen=True)

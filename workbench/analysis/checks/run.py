@@ -5,18 +5,21 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from workbench import limits
 from workbench.analysis import coverage
 from workbench.analysis.checks import golden, own
 from workbench.analysis.checks.cases import cases_of
 from workbench.analysis.checks.folder import Folder
 from workbench.analysis.checks.prompt import found_in, rule_findings
 from workbench.analysis.checks.report import Case, Progress, Report, merged
+from workbench.analysis.checks.runaways import Runaways
 from workbench.analysis.checks.silencing import audible, is_enabled
 from workbench.analysis.matrix.renders import Render, render_of
 from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.stack.assembly import Assembly
 from workbench.stack.discovery import discover
 from workbench.stack.layouts.kinds import TEMPLATE_ENDINGS
 from workbench.stack.project import Project
@@ -39,7 +42,7 @@ class _Outcome:
 
 def check_workspace(tree: Tree, selection: Selection, axes: Sequence[str] = ()) -> Report:
     """A mode that `selection` gives a value is pinned. `axes` are further switches or capabilities to vary."""
-    report = deque(checking(tree, selection, axes, with_golden=True), maxlen=1)[0]
+    report = deque(checking(tree, selection, axes, Runaways()), maxlen=1)[0]
     assert isinstance(report, Report)
     return report
 
@@ -47,26 +50,28 @@ def check_workspace(tree: Tree, selection: Selection, axes: Sequence[str] = ()) 
 def checking(
     tree: Tree,
     selection: Selection,
-    axes: Sequence[str] = (),
+    axes: Sequence[str],
+    runaways: Runaways,
     *,
-    with_golden: bool = False,
     live: bool = False,
     only_first: bool = False,
 ) -> Iterator[Progress | Report]:
-    """Yields progress every few hundredths of a second, so that other jobs get their turn, and the report last.
+    """Yields progress before each render and every few hundredths of a second, and the report last.
 
-    A `live` run is the window's: there a chosen entry doesn't keep the others from being checked.
+    A `live` run is the window's: there a chosen entry doesn't keep the others from being checked, and golden
+    files aren't compared.
     """
     began = turned = time.monotonic()
     project = discover(tree, selection)
     cases = cases_of(project, selection, axes, live, only_first)
-    run = _Run(tree, project, selection, cases, with_golden and golden.keeps_golden_files(tree, project))
+    run = _Run(tree, project, selection, cases, runaways, not live and golden.keeps_golden_files(tree, project))
     run.whole = not only_first and _is_whole(project, selection)
     total = len(cases) + len(project.files)
-    for done, _ in enumerate(run.steps(live, with_coverage=not only_first)):
-        if (now := time.monotonic()) - turned > _SLICE_SECONDS:
-            yield Progress(min(done, total), total, now - began > _SLOW_SECONDS)
-            turned = time.monotonic()
+    announced = None
+    for done, case in enumerate(run.steps(live, with_coverage=not (only_first or runaways.errors))):
+        if (now := time.monotonic()) - turned > _SLICE_SECONDS or case != announced:
+            yield Progress(min(done, total), total, now - began > _SLOW_SECONDS, case)
+            turned, announced = time.monotonic(), case
     yield run.report()
 
 
@@ -100,38 +105,64 @@ def _likely_entries(project: Project) -> list[str]:
 
 class _Run:
     def __init__(
-        self, tree: Tree, project: Project, selection: Selection, cases: tuple[Case, ...], with_golden: bool
+        self,
+        tree: Tree,
+        project: Project,
+        selection: Selection,
+        cases: tuple[Case, ...],
+        runaways: Runaways,
+        with_golden: bool,
     ) -> None:
         self.tree, self.project, self.selection, self.cases = tree, project, selection, cases
         self.whole = True
+        self._runaways = runaways
+        self._first: Assembly | None = None
         self._golden: set[str] | None = set() if with_golden else None
         self._found: list[tuple[Finding, int | None]] = []
         self._read: set[str] = set()
         self._applied: set[int] = set()
         self._layers: set[str] = set()
 
-    def steps(self, live: bool, with_coverage: bool) -> Iterator[None]:
+    def steps(self, live: bool, with_coverage: bool) -> Iterator[int | None]:
+        """Yields before each step: the index of the case, if the step renders one."""
         tree, project, selection = self.tree, self.project, self.selection
-        for index, case in enumerate(self.cases):
-            self._check_case(index, case)
-            yield
-        folder = Folder(tree, project, selection, render_of(tree, self.cases[0].selection).assembly)
+        for index in range(len(self.cases)):
+            yield from self._case_steps(index)
+        yield None
+        folder = Folder(tree, project, selection, self._first)
         for file in project.files.values():
             folder.visit(file)
-            yield
+            yield None
         entries = [selection.entry] if selection.entry and not live else _likely_entries(project)
         found = list(folder.findings([finding for finding, _ in self._found], self._read, entries))
         found += own.idle_checks(tree, project, self._applied if self.whole else None, self._layers)
         if self._golden is not None:
             found += golden.leftovers(golden.stale_paths(tree, project, self._golden, self.whole))
-        for measured in coverage.measure(tree, selection) if with_coverage else ():
-            found += measured.findings if measured else ()
-            yield
+        if with_coverage:
+            yield len(self.cases)
+            for measured in coverage.measure(tree, selection):
+                found += measured.findings if measured else ()
+                yield len(self.cases)
+        found += [finding for index, finding in self._runaways.errors if index >= len(self.cases)]
         self._found += [(finding, None) for finding in found]
 
-    def _check_case(self, index: int, case: Case) -> None:
-        render = render_of(self.tree, case.selection)
-        outcome = render.fact(_probed if case.probe else _checked)
+    def _case_steps(self, index: int) -> Iterator[int | None]:
+        case = self.cases[index]
+        if error := self._runaways.error_of(index, self.cases):
+            self.whole = False
+            self._found.append((error, index))
+            return
+        render, derive = render_of(self.tree, case.selection), _probed if case.probe else _checked
+        known = render.knows(derive)
+        yield None if known else index
+        if not known or self._first is None:
+            with limits.timed("", self._runaways.seconds):
+                assembly = render.assembly
+            self._first = self._first or assembly
+        self._take(index, render, render.fact(derive))
+
+    def _take(self, index: int, render: Render, outcome: _Outcome) -> None:
+        case = self.cases[index]
         if misuse := next((finding for finding in outcome.findings if finding.rule == "usage"), None):
             raise UsageError(misuse.message, misuse.remedy, file=misuse.file, line=misuse.line)
         found = list(outcome.findings)

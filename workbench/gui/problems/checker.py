@@ -1,12 +1,16 @@
 """Runs the checks in the background whenever typing pauses, and holds their latest report."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.checks.live import check_live, live_selection
 from workbench.analysis.checks.report import Progress, Report
+from workbench.analysis.checks.runaways import Runaways
 from workbench.analysis.combinations import MAX_COMBINATIONS, count_of, mode_axes
 from workbench.errors import WorkbenchError
 from workbench.gui.model import Model
+from workbench.stack.selection import Selection
 
 SOURCE = "checks"
 TAB = "problems"
@@ -29,6 +33,7 @@ class Checker(QObject):
         self._asked: object = None
         self.checked = self.stopped = False
         self.progress: Progress | None = None
+        self._last: Progress | None = None
         model.settled.connect(self._start)
         model.tree_changed.connect(self._abandon)
         model.findings_changed.connect(self._gather)
@@ -56,19 +61,17 @@ class Checker(QObject):
         )
         if question != self._asked:
             self._asked, self.stopped = question, False
-            model.jobs.background.stream(
-                SOURCE,
-                check_live,
-                model.tree(),
-                selection,
-                model.selection,
-                item=self._take,
-                failed=self._fail,
-                owner=self,
-            )
+            self._run(selection, Runaways())
+
+    def _run(self, selection: Selection, runaways: Runaways) -> None:
+        model, self._last = self._model, None
+        arguments = model.tree(), selection, model.selection, runaways
+        failed = partial(self._fail, selection, runaways)
+        model.jobs.background.stream(SOURCE, check_live, *arguments, item=self._take, failed=failed, owner=self)
 
     def _take(self, item: Progress | Report) -> None:
         if isinstance(item, Progress):
+            self._last = item
             self._set_progress(item if item.slow else None)
             return
         self._own, self.checked = item, True
@@ -77,8 +80,11 @@ class Checker(QObject):
         self._set_progress(None)
         self._gather()
 
-    def _fail(self, error: WorkbenchError) -> None:
-        self._take(Report().joined([error.finding]))
+    def _fail(self, selection: Selection, runaways: Runaways, error: WorkbenchError) -> None:
+        if more := runaways.after(self._last, error):
+            self._run(selection, more)
+        else:
+            self._take(runaways.report(error))
 
     def _set_progress(self, progress: Progress | None) -> None:
         if progress != self.progress:
