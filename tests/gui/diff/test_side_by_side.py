@@ -78,7 +78,7 @@ def test_a_click_opens_a_fold_and_next_scrolls_to_the_change(compare):
 def test_the_end_of_a_huge_line_can_be_reached(compare):
     text = "潮汐 and tide " * 10_000
     canvas = compare(text + "old", text + "new").canvas
-    QTest.keyClick(canvas, Qt.Key.Key_End)
+    QTest.keyClick(canvas, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
     canvas.grab()
     last = len(canvas.sheet.strips) - 1
     assert canvas.viewport().rect().contains(place(canvas, last, 1, canvas.sheet.strips[last].cells[1].marks[0][0]))
@@ -89,3 +89,45 @@ def test_two_empty_texts_have_no_changes(compare):
     QTest.mouseClick(widget.canvas.viewport(), Qt.MouseButton.LeftButton)
     QTest.keyClick(widget.canvas, Qt.Key.Key_N)
     assert "No changes" in labels(widget)
+
+
+def press(canvas, *keys):
+    for key in keys:
+        QTest.keySequence(canvas, key)
+
+
+def test_text_is_selected_by_keyboard_on_either_side(compare):
+    canvas = compare("Same.\n🌊 ebb and rest\nEnd.", "Same.\n🌊 涨潮 now\nEnd.").canvas
+    press(canvas, "N", "Shift+Right")
+    assert canvas.selected_text() == "🌊"
+    press(canvas, "Shift+End", "Ctrl+C")
+    assert QApplication.clipboard().text() == "🌊 涨潮 now"
+    press(canvas, "L", "Right", "Right", "Ctrl+Shift+Right")
+    assert canvas.selected_text() == "ebb "
+    press(canvas, "Home", "Left", "Home", "Shift+Down", "Shift+Down")
+    assert canvas.selected_text() == "Same.\n🌊 ebb and rest\n"
+
+
+def test_a_keyboard_selection_takes_in_the_folds_that_it_crosses(compare):
+    canvas = compare(f"Old.\n{LINES}Old.", f"New.\n{LINES}New.").canvas
+    press(canvas, *["Shift+Down"] * 5, "Shift+End")
+    assert canvas.selected_text() == f"New.\n{LINES}New."
+    assert canvas.current == 1
+
+
+def test_the_caret_walks_through_wrapped_rows_and_stays_in_sight(compare):
+    text = "word " * 400 + "\n\n" + "字" * 300
+    canvas = compare(text, text).canvas
+    press(canvas, *["Down"] * 80)
+    assert canvas.selection.cursor == len(text) and canvas.verticalScrollBar().value() > 0
+    press(canvas, *["Up"] * 80)
+    assert (canvas.selection.cursor, canvas.verticalScrollBar().value()) == (0, 0)
+
+
+def test_the_caret_goes_to_the_side_that_has_the_change_and_an_empty_diff_takes_keys(compare):
+    canvas = compare("A\nGone.\nB\n", "A\nB\n").canvas
+    press(canvas, "N", "Shift+End")
+    assert canvas.selected_text() == "Gone."
+    canvas.set_sections(())
+    press(canvas, "Down", "Shift+Right", "L", "Ctrl+Shift+End")
+    assert canvas.selected_text() == ""

@@ -46,12 +46,14 @@ class CombinationsPane(QWidget):
     def compare(self, old: Tree, new: Tree) -> None:
         selection = unpinned(self._model.project, self._model.selection)
         basis = old.key, new.key, replace(selection, entry=None)
-        if basis != self._basis:
+        if old.key == new.key:
+            self._say(tr("Both sides show the same files. Pick a version to see which combinations have changed."))
+        elif basis != self._basis:
             self._basis, self.changed, self._total = basis, [], 0
             self._repaint.start()
             jobs = self._model.jobs.background
             jobs.stream(
-                _JOB, survey, old, new, selection, item=self._add, done=self._end, failed=self._fail, owner=self
+                _JOB, survey, old, new, selection, item=self._add, done=self._end, failed=self.show_error, owner=self
             )
 
     def stop(self) -> None:
@@ -61,9 +63,7 @@ class CombinationsPane(QWidget):
             self._basis = None
 
     def show_error(self, error: WorkbenchError) -> None:
-        self.stop()
-        self._basis = None
-        self._fail(error)
+        self._say(str(error))
 
     def mark(self, shown: Comparison) -> None:
         """Select the combination that is on show."""
@@ -83,9 +83,11 @@ class CombinationsPane(QWidget):
         self._fill()
         self.finished.emit()
 
-    def _fail(self, error: WorkbenchError) -> None:
-        self.changed, self._total = [], 0
-        self._message.setText(str(error))
+    def _say(self, reason: str) -> None:
+        """Why there is no list."""
+        self.stop()
+        self._basis, self.changed, self._total = None, [], 0
+        self._message.setText(reason)
         self._fill()
 
     def _fill(self) -> None:
@@ -106,4 +108,5 @@ class CombinationsPane(QWidget):
         self.list.set_entries(entries, next(shown, ""))
         self.list.setVisible(busy or bool(entries))
         self._message.setVisible(not busy and not entries)
-        self.count.setText(tr("{count} of {total}", count=len(entries), total=self._total) + "…" * busy)
+        count = tr("{count} of {total}", count=len(entries), total=self._total) if self._total else ""
+        self.count.setText(count + "…" * busy)

@@ -45,7 +45,9 @@ class VersionsPane(QWidget):
         self._banner = Banner(narrow=True)
         self._empty = EmptyState()
         header = PaneHeader(self.tabs, IconButton("search", tr("Find a version"), self._toggle_search))
-        column(self, header, self.search, self._banner, self.list, self._empty)
+        box = column(self, header, self.search, self._banner, self.list, self._empty)
+        for body in (self.list, self._empty):
+            box.setStretchFactor(body, 1)
         self.search.hide()
         self.tabs.currentChanged.connect(self._fill)
         self.search.textChanged.connect(self._fill)

@@ -140,6 +140,8 @@ class CompareView(QWidget):
         for head, side in zip(self.heads, self.state.sides, strict=True):
             head.tree.set_rev(side.rev, self.versions.revisions)
         self.versions.show_state(left.rev, self.state.file)
+        # In one file's history the list would count the changes of other files too.
+        self.combinations.setVisible(not self.state.file)
         self._restore.set_text(tr("Restore this file") if self.state.file else tr("Restore version…"))
         self._restore.setVisible(left.rev not in (WORKING_COPY, DISK) and left.file == right.file)
 
@@ -200,6 +202,8 @@ class CompareView(QWidget):
             self.empty.set_content(tr("“{name}” doesn't render", name=name), str(error), elsewhere)
         elif elsewhere:
             titles = {"source": tr("The source files are the same"), "tools": tr("The tools are the same")}
+            if state.file:
+                titles["source"] = tr("This file is the same on both sides")
             self.empty.set_content(titles.get(kind or "", tr("This prompt is the same on both sides")), "", elsewhere)
         else:
             advice = tr("A version is kept at every save. Edit a file, or pick another version or combination above.")

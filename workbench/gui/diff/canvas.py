@@ -12,7 +12,8 @@ from workbench.analysis.diff.sections import Section
 from workbench.analysis.diff.text import NEW, OLD
 from workbench.analysis.diff.words import word_at
 from workbench.gui import theme
-from workbench.gui.diff.painting import Actions, StripPainter, TextSelection
+from workbench.gui.diff.caret import MOTIONS, Caret, TextSelection
+from workbench.gui.diff.painting import Actions, StripPainter
 from workbench.gui.diff.sheet import Sheet
 from workbench.gui.widgets.buttons import Handler, add_item, context_menu
 from workbench.i18n import tr
@@ -44,6 +45,7 @@ class DiffCanvas(QAbstractScrollArea):
         self._mono = False
         self._dragging = False
         self.sheet = Sheet((), [], self.font(), 1)
+        self._caret = Caret(self.sheet, self.selection)
         theme.signals.changed.connect(self._rewrap)
 
     def set_sections(self, sections: Sequence[Section], *, keep_place: bool = False, mono: bool = False) -> None:
@@ -79,9 +81,12 @@ class DiffCanvas(QAbstractScrollArea):
         self.current = change
         sheet, bar, height = self.sheet, self.verticalScrollBar(), self.viewport().height()
         first = next(i for i, strip in enumerate(sheet.strips) if (strip.section, strip.hunk) == self.changes[change])
-        for index in range(max(0, first - _MEASURED_AHEAD // 4), min(first + _MEASURED_AHEAD // 2, len(sheet.strips))):
-            sheet.measure(index)
-        self._fit_bar()
+        self._measure_around(first)
+        hunks = sheet.sections[self.changes[change][0]].diff.hunks[self.changes[change][1] :][:1]
+        side = self.selection.side
+        if hunks and not (hunks[0].old, hunks[0].new)[side]:
+            side = OLD + NEW - side
+        self._select(Caret(sheet, TextSelection(side=side)).at_strip(first))
         if not bar.value() <= sheet.tops[first] <= bar.value() + height * 2 // 3:
             bar.setValue(sheet.tops[first] - height // 4)
         self._moved()
@@ -112,6 +117,8 @@ class DiffCanvas(QAbstractScrollArea):
                 drawing.strip(index, top, height, marked)
             if self.hasFocus():
                 painter.fillRect(0, 0, self.viewport().width(), 1, theme.colour("accent"))
+                if box := self._caret.box():
+                    painter.fillRect(box.translated(0, -self.verticalScrollBar().value()), theme.colour("text"))
         self.links = drawing.links
         self._fit_bar()
 
@@ -125,9 +132,7 @@ class DiffCanvas(QAbstractScrollArea):
         strip = self._strip_at(point)
         if strip is None:
             return
-        if (strip.section, strip.hunk) in self.changes:
-            self.current = self.changes.index((strip.section, strip.hunk))
-            self._moved()
+        self._make_current(strip)
         if event.button() != Qt.MouseButton.LeftButton:
             return
         if handler := self._link_at(point):
@@ -167,13 +172,16 @@ class DiffCanvas(QAbstractScrollArea):
             self._select(replace(self.selection, anchor=cell.start + start, cursor=cell.start + end))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        bar = self.verticalScrollBar()
+        for move, select, unit, by in MOTIONS:
+            if event.matches(move) or event.matches(select):
+                self._move_caret(unit, by, event.matches(select))
+                return
         keys: dict[int, Handler] = {
             Qt.Key.Key_N: lambda: self.step(1),
             Qt.Key.Key_P: lambda: self.step(-1),
             Qt.Key.Key_U: lambda: self.set_folding(not self.folding),
-            Qt.Key.Key_Home: lambda: bar.setValue(0),
-            Qt.Key.Key_End: self._to_end,
+            Qt.Key.Key_L: lambda: self._change_side(OLD),
+            Qt.Key.Key_R: lambda: self._change_side(NEW),
         }
         plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -216,7 +224,7 @@ class DiffCanvas(QAbstractScrollArea):
         first = old.index_at(bar.value())
         into = bar.value() - old.tops[first]
         self.sheet = Sheet(self.sections, strips, font, self.viewport().width())
-        self.links = []
+        self.links, self._caret = [], Caret(self.sheet, self.selection)
         first = min(first, len(strips))
         for index in range(max(0, first - _MEASURED_AHEAD), first):
             self.sheet.measure(index)
@@ -236,11 +244,34 @@ class DiffCanvas(QAbstractScrollArea):
             bar.setStyleSheet(style)
         bar.setSingleStep(self.sheet.pitch)
 
-    def _to_end(self) -> None:
-        for index in range(len(self.sheet.strips))[-_MEASURED_AHEAD:]:
-            self.sheet.measure(index)
+    def _move_caret(self, unit: str, by: int, extend: bool) -> None:
+        """A caret that was scrolled out of sight starts again from the lines in sight."""
+        top, (start, end) = self.verticalScrollBar().value(), self.selection.span
+        box = self._caret.box()
+        if box and start == end and not top - box.height() < box.top() < top + self.viewport().height():
+            self._select(self._caret.at_strip(self.sheet.index_at(top)))
+        self._select(self._caret.moved(unit, by, extend))
+        if (index := self._caret.index) is None:
+            return
+        self._measure_around(index)
+        if box := self._caret.box():
+            first = self._caret.at_strip(0) == self.selection
+            lowest = int(box.bottom() + box.height()) - self.viewport().height()
+            self.verticalScrollBar().setValue(0 if first else max(lowest, min(top, int(box.top() - box.height()))))
+        self._make_current(self.sheet.strips[index])
+
+    def _change_side(self, side: int) -> None:
+        self._select(Caret(self.sheet, TextSelection(side=side)).at_strip(self._caret.index or 0))
+
+    def _make_current(self, strip: Strip) -> None:
+        if (strip.section, strip.hunk) in self.changes:
+            self.current = self.changes.index((strip.section, strip.hunk))
+            self._moved()
+
+    def _measure_around(self, index: int) -> None:
+        for near in range(len(self.sheet.strips))[max(0, index - _MEASURED_AHEAD // 2) : index + _MEASURED_AHEAD // 2]:
+            self.sheet.measure(near)
         self._fit_bar()
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def _moved(self) -> None:
         if self.changes:
@@ -262,19 +293,7 @@ class DiffCanvas(QAbstractScrollArea):
         return next((handler for box, _, handler in self.links if box.contains(point)), None)
 
     def _offset_at(self, point: QPoint, section: int, side: int) -> int:
-        """Between two lines, or beyond the section, it is the end of the nearest line above."""
-        sheet, y = self.sheet, point.y() + self.verticalScrollBar().value()
-        at = sheet.index_at(y)
-        for index in range(at, -1, -1):
-            strip = sheet.strips[index]
-            if strip.section == section and (cell := strip.cells[side]):
-                if index < at or strip.kind == "fold" or y >= sheet.tops[-1]:
-                    return cell.end
-                inside = sheet.layout(index, side, cell).offset_at(
-                    point.x() - sheet.text_left(side), y - sheet.tops[index]
-                )
-                return min(cell.start + inside, cell.end)
-        return 0
+        return self.sheet.offset_at(point.x(), point.y() + self.verticalScrollBar().value(), section, side)
 
     def _drag_to(self, point: QPoint) -> None:
         self._select(
@@ -282,5 +301,5 @@ class DiffCanvas(QAbstractScrollArea):
         )
 
     def _select(self, selection: TextSelection) -> None:
-        self.selection = selection
+        self.selection, self._caret = selection, Caret(self.sheet, selection)
         self.viewport().update()

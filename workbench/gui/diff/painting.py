@@ -1,7 +1,6 @@
 """Drawing the strips of a diff."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
@@ -9,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from workbench.analysis.diff.layout import Cell
 from workbench.analysis.diff.text import NEW, OLD
 from workbench.gui import theme
+from workbench.gui.diff.caret import TextSelection
 from workbench.gui.diff.sheet import PADDING, CellLayout, Sheet
 from workbench.gui.widgets.buttons import Handler
 from workbench.i18n import trn
@@ -19,20 +19,6 @@ Actions = Callable[[int, int], Sequence[tuple[str, Handler]]]
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _TONES = ("removed", "added")
-
-
-@dataclass(frozen=True)
-class TextSelection:
-    """From `anchor` to `cursor` in one side's text of one section."""
-
-    section: int = 0
-    side: int = NEW
-    anchor: int = 0
-    cursor: int = 0
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return min(self.anchor, self.cursor), max(self.anchor, self.cursor)
 
 
 class StripPainter:

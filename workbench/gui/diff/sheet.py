@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from math import ceil
 
@@ -44,6 +45,13 @@ class CellLayout:
         line = self.qt.lineAt(max(0, min(int(y // self._pitch), self.qt.lineCount() - 1)))
         return self.positions.from_qt(line.xToCursor(x))
 
+    def point_at(self, offset: int) -> tuple[float, int]:
+        """The left and top of the caret before that character."""
+        position = self.positions.to_qt(offset)
+        line = self.qt.lineForTextPosition(position)
+        line = line if line.isValid() else self.qt.lineAt(0)
+        return line.cursorToX(position)[0], line.lineNumber() * self._pitch  # type: ignore[index]
+
     def boxes(self, start: int, end: int) -> Iterator[tuple[float, float, float, float]]:
         """The rectangles that `start:end` covers, one for each wrapped line."""
         start, end = self.positions.to_qt(start), self.positions.to_qt(end)
@@ -84,8 +92,26 @@ class Sheet:
             self._tops = list(accumulate(self._heights, initial=0))
         return self._tops
 
+    @cached_property
+    def lines(self) -> list[dict[int, Cell]]:
+        """For each side, the cells that show text, by the index of their strip."""
+        shown = [(index, strip) for index, strip in enumerate(self.strips) if strip.kind in ("same", "change")]
+        return [{index: cell for index, strip in shown if (cell := strip.cells[side])} for side in (OLD, NEW)]
+
     def index_at(self, y: float) -> int:
         return max(0, min(bisect_right(self.tops, y) - 1, len(self.strips) - 1))
+
+    def offset_at(self, x: int, y: int, section: int, side: int) -> int:
+        """Between two lines, or beyond the section, it is the end of the nearest line above."""
+        at = self.index_at(y)
+        for index in range(at, -1, -1):
+            strip = self.strips[index]
+            if strip.section == section and (cell := strip.cells[side]):
+                if index < at or strip.kind == "fold" or y >= self.tops[-1]:
+                    return cell.end
+                inside = self.layout(index, side, cell).offset_at(x - self.text_left(side), y - self.tops[index])
+                return min(cell.start + inside, cell.end)
+        return 0
 
     def text_left(self, side: int) -> int:
         return side * (self.width // 2) + self.gutter
