@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
 from tests.gui.driving import click, dialog, editor, labels, named, preview_text, settle, type_text, wait_until
+from workbench.gui.files import actions
 from workbench.history.drafts import aside_folder
 
 
@@ -98,3 +99,18 @@ def test_the_filter_finds_files_and_the_list_follows_the_disk(window, folder):
 def test_a_file_that_is_not_text_is_explained(window):
     window.open_file("logo.png")
     assert "isn't text" in labels(window) and editor(window).shown.path == "main.j2"
+
+
+def test_empty_folders_are_listed_whoever_made_them_and_can_be_renamed(window, folder):
+    (folder / "outside/deep").mkdir(parents=True)
+    wait_until(lambda: "outside/" in files(window).rows)
+    actions.new_folder(window.model, "parts")
+    submit("parts/草稿", "Create")
+    wait_until(lambda: files(window).path_of(files(window).currentItem()) == "parts/草稿/")
+    files(window).currentItem().setExpanded(True)
+    assert files(window).currentItem().childCount() == 0
+
+    press_on(window, "parts/草稿/", Qt.Key.Key_F2)
+    submit("notes", "Rename")
+    wait_until(lambda: "notes/" in files(window).rows)
+    assert (folder / "notes").is_dir() and not (folder / "parts/草稿").exists()

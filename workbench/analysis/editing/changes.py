@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from workbench.files.overlap import shared_length
+
 _MOST_LINES = 20_000
 
 
@@ -22,22 +24,9 @@ class Change(NamedTuple):
 
 
 def change_between(old: str, new: str) -> Change:
-    start = _shared(old, new, min(len(old), len(new)), from_end=False)
-    tail = _shared(old, new, min(len(old), len(new)) - start, from_end=True)
+    start = shared_length(old, new, min(len(old), len(new)), from_end=False)
+    tail = shared_length(old, new, min(len(old), len(new)) - start, from_end=True)
     return Change(start, len(old) - tail, len(new) - tail)
-
-
-def _shared(one: str, other: str, limit: int, *, from_end: bool) -> int:
-    """Halving compares slices at the speed of C, where a loop over characters would take milliseconds."""
-    low, high = 0, limit
-    while low < high:
-        middle = (low + high + 1) // 2
-        if from_end:
-            same = one[len(one) - middle : len(one) - low] == other[len(other) - middle : len(other) - low]
-        else:
-            same = one[low:middle] == other[low:middle]
-        low, high = (middle, high) if same else (low, middle - 1)
-    return low
 
 
 def differences(old: str, new: str) -> list[tuple[int, int, str]]:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.stack.selection import Selection
 
@@ -25,5 +26,8 @@ def extract_job(tree: Tree, selection: Selection, path: str, span: tuple[int, in
     return plan.text, plan.edit
 
 
-def list_job(tree: Tree) -> tuple[str, ...]:
-    return tree.paths()
+def list_job(disk: DiskTree) -> tuple[str, ...]:
+    """The files, and the empty folders with a `/` at their end, sorted."""
+    from workbench.analysis.editing.folders import empty_folders
+
+    return tuple(sorted((*disk.paths(), *empty_folders(disk))))

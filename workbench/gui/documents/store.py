@@ -118,6 +118,16 @@ class Documents(QObject):
         self.refresh([path])
         return self.open(path)
 
+    def create_folder(self, path: str) -> None:
+        """Raises `FileError`."""
+        target = free_entry(self.disk, clean_path(path))
+        self._check_folder(path)
+        try:
+            target.mkdir(parents=True)
+        except OSError as error:
+            raise write_error(error, path) from error
+        self.refresh([path])
+
     def rename(self, old: str, new: str, edits: Iterable[TextEdit] = ()) -> None:
         """Move a file or folder, with its unsaved text. Raises `FileError`.
 

@@ -25,6 +25,7 @@ FEATURE = Feature(
     services=(lazy("workbench.gui.documents.watch:watch_of"),),
     commands=(
         _row("file.new", mark("New file…"), 200, "files.actions:new_file", "Ctrl+N"),
+        _row("file.new_folder", mark("New folder…"), 205, "files.actions:new_folder"),
         _row("file.save", mark("Save"), 210, "save", "Ctrl+S"),
         _row("file.save_all", mark("Save all"), 220, "save_all", "Ctrl+Shift+S"),
         _row("file.save_utf8", mark("Save as UTF-8"), 230, "save_as_utf8"),

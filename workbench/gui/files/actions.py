@@ -14,7 +14,7 @@ from workbench.findings import TextEdit
 from workbench.gui.editor.commands import current_document
 from workbench.gui.files.naming import NameDialog
 from workbench.gui.model import Model
-from workbench.gui.requests import Notice
+from workbench.gui.requests import Notice, RevealRequest
 from workbench.gui.widgets.dialogs import ask
 from workbench.i18n import tr, trn
 
@@ -28,6 +28,15 @@ def new_file(model: Model, folder: str | None = None) -> None:
     folder = posixpath.dirname(model.cursor[0]) if folder is None else folder
     label = tr("Path of the new file. Folders in it are created too.")
     NameDialog(model, tr("New file"), label, posixpath.join(folder, "new.md"), tr("Create"), create).open()
+
+
+def new_folder(model: Model, parent: str | None = None) -> None:
+    def create(path: str) -> None:
+        model.documents.create_folder(path)
+        model.show("files", RevealRequest(path + "/"))
+
+    suggestion = posixpath.join(posixpath.dirname(model.cursor[0]) if parent is None else parent, "new")
+    NameDialog(model, tr("New folder"), tr("Path of the new folder"), suggestion, tr("Create"), create).open()
 
 
 def duplicate(model: Model, path: str) -> None:

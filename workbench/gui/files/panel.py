@@ -25,7 +25,7 @@ class FilesPanel(QWidget):
         self._model = model
         self._paths: tuple[str, ...] = ()
         self._listed: object = None
-        self._wanted = model.cursor[0]
+        self._wanted = self._followed = model.cursor[0]
         self._problem = ""
         self.filter = QLineEdit()
         self.filter.setPlaceholderText(tr("Filter files"))
@@ -85,8 +85,8 @@ class FilesPanel(QWidget):
         self.empty.setVisible(not self.tree.rows)
 
     def _follow_editor(self) -> None:
-        if self._model.cursor[0] != self._wanted:
-            self._wanted = self._model.cursor[0]
+        if self._model.cursor[0] != self._followed:
+            self._wanted = self._followed = self._model.cursor[0]
             self.tree.point_to(self._wanted)
 
     def _new_file(self) -> None:
@@ -106,6 +106,7 @@ class FilesPanel(QWidget):
         place = self.tree.path_of(self.tree.itemAt(point))
         path = place.rstrip("/")
         add_item(menu, tr("New file…"), partial(actions.new_file, model, posixpath.dirname(place)))
+        add_item(menu, tr("New folder…"), partial(actions.new_folder, model, posixpath.dirname(place)))
         if path and path == place:
             add_item(menu, tr("Duplicate…"), partial(actions.duplicate, model, path))
             add_item(menu, tr("History of this file"), partial(model.show, "compare", CompareRequest(history_of=path)))

@@ -67,7 +67,8 @@ class FileTree(QTreeWidget):
         self.rows = {}
         self.clear()
         if words := filter.casefold().split():
-            for path in [path for path in paths if all(word in path.casefold() for word in words)][:_MOST_MATCHES]:
+            files = (path for path in paths if not path.endswith("/"))
+            for path in [path for path in files if all(word in path.casefold() for word in words)][:_MOST_MATCHES]:
                 self._add(self.invisibleRootItem(), path, path)
         else:
             self._fill(self.invisibleRootItem(), "")
@@ -110,7 +111,8 @@ class FileTree(QTreeWidget):
         paths, index = self._paths, bisect_left(self._paths, folder)
         while index < len(paths) and paths[index].startswith(folder):
             name, slash, _ = paths[index][len(folder) :].partition("/")
-            yield folder + name + slash
+            if name:
+                yield folder + name + slash
             # "0" follows "/", so this skips all that the subfolder holds.
             index = bisect_left(paths, folder + name + "0") if slash else index + 1
 
