@@ -60,3 +60,8 @@ def test_every_parseable_corpus_template_previews(corpus, pattern, settings):
             seen += error is None
     assert failures == []
     assert seen >= 12
+
+
+def test_a_value_of_the_wrong_kind_is_not_called_missing():
+    error = attempt({"main.j2": "{{ hosts.items() }}"}, {"hosts": "one"}).error
+    assert error.message.startswith("hosts has a value of the wrong kind")

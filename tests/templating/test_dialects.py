@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.prompts import attempt, render
+from tests.prompts import attempt, project_of, render
 
 
 @pytest.mark.parametrize("layout", ["marketplace", "cache", "no manifests"])
@@ -39,6 +39,35 @@ def test_workbuddy_follows_nunjucks(text, expected):
     assert render(files, values, entry="main.tpl", dialect="workbuddy").text == expected
 
 
+# Each result is that of Nunjucks 3.2.4.
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("{{ 'n=' + 3 }}|{{ s + gone }}|{{ 'a' ~ true ~ l }}|{{ 1 + 2 }}", "n=3|hello worldundefined|atruea,b|3"),
+        ("{% for k, v in o %}{{ k }}={{ v }};{% endfor %}{% for k in o %}{{ k }}{% endfor %}", "k=1;j=中;"),
+        ("{{ s.includes('ell') }}|{{ s.startsWith('x') }}|{{ s.indexOf('l') }}|{{ s.slice(-2) }}", "true|false|2|ld"),
+        ("{{ s.replace('l', 'L') }}|{{ l.join('/') }}|{{ l.indexOf('z') }}|{{ l[-1] }}", "heLlo world|a/b|-1|"),
+        ("{{ s | truncate(8) }}|{{ s | truncate(8, true, '…') }}|{{ s | truncate(3) }}", "hello...|hello wo…|hel..."),
+        ("{{ 'a\\n\\nb' | indent(2) }}|{{ 2.5 | round }}|{{ 'x' | int }}|{{ l | reverse }}", "a\n  \n  b|3||b,a"),
+        ("{{ [true, 1.0, none] | join('-') }}|{{ [o] | selectattr('k') | length }}|{{ gone | dump }}", "true-1-|1|"),
+        ("{{ o.items }}|{{ s.title }}|{{ {a: 1}.a }}|{{ '3' > 2 }}|{{ s is truthy }}|{{ True }}", "||1|true|true|"),
+    ],
+)
+def test_workbuddy_computes_as_javascript_does(text, expected):
+    values = {"s": "hello world", "l": ["a", "b"], "o": {"k": 1, "j": "中"}}
+    assert render({"main.tpl": text}, values, dialect="workbuddy").text == expected
+
+
+def test_a_method_of_python_fails_in_workbuddy():
+    error = attempt({"main.tpl": "\n{{ o.items() }}"}, {"o": {}}, dialect="workbuddy").error
+    assert (error.line, "have no items" in error.message) == (2, True)
+
+
+def test_a_method_of_javascript_is_no_slot():
+    project = project_of({"main.tpl": "{% if language.includes('中文') %}x{% endif %}"}, dialect="workbuddy")
+    assert [(slot.name, slot.type, slot.choices) for slot in project.slots] == [("language", "text", ("中文",))]
+
+
 def test_an_early_condition_sees_only_the_modes():
     text = "{% if workMode == 'ask' and on %}A{% elif on %}B{% else %}C{% endif %}{% if on and 1 %}D{% endif %}"
     assembly = render({"main.tpl": text}, {"workMode": "ask", "on": True}, dialect="workbuddy")
@@ -52,6 +81,12 @@ def test_an_early_condition_sees_only_the_modes():
         ("a {%- if workMode %}b{% endif %}", True),
         ("{% include 'p.md' %}\n{%- if x %}b{% endif %}", True),
         ("{% if n == 1 %}b{% endif %}", True),
+        ("{{ n | tojson }}", True),
+        ("{{ n[:1] }}", True),
+        ("{% if True %}b{% endif %}", True),
+        ("{% for x in [1] if x %}b{% endfor %}", True),
+        ("{% set c = 0 %}{% for x in [1] %}{% set c = x %}{% endfor %}", True),
+        ("{% for x in [1] %}{% set c = x %}{% set c = 2 %}{% endfor %}{% set c = 3 %}", False),
         ("{% include 'p.md' %} text\n{%- if n == '1' %}b{% endif %}", False),
     ],
 )

@@ -13,9 +13,8 @@ from workbench.stack.filetext import Locator, body_of
 from workbench.stack.plan import Plan, Step
 from workbench.stack.project import MANIFEST
 from workbench.stack.scope import Scope
-from workbench.templating.rendering import check_output
 from workbench.templating.traced import Guest, concat, from_origin, verbatim
-from workbench.templating.tracer import Node, claim
+from workbench.templating.tracer import Node, check_output, claim
 
 Made = tuple[str, Node]
 

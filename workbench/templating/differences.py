@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from workbench.findings import Finding
 from workbench.i18n import tr
+from workbench.templating.nunjucks_library import JINJA_ONLY_FILTERS
+from workbench.templating.parsing import Unlike
 
 if TYPE_CHECKING:
     from workbench.templating.source import Source
@@ -13,6 +15,9 @@ if TYPE_CHECKING:
 def static_findings(source: "Source") -> Iterator[Finding]:
     if source.dialect.name != "workbuddy" or source.error:
         return
+    calls = [call for call in source.outline.calls if call.kind == "filter" and call.name in JINJA_ONLY_FILTERS]
+    for unlike in [*source.skeleton.unlike, *(Unlike(call.site, "missing", call.name) for call in calls)]:
+        yield source.finding(unlike.site, "dialect-difference", "warning", *_explain(unlike))
     early = source.skeleton.early
     for site, names in early.items():
         for name in dict.fromkeys(names):
@@ -44,6 +49,23 @@ def static_findings(source: "Source") -> Iterator[Finding]:
         yield source.finding(
             site, "dialect-difference", "warning", message, tr("Remove the -, and the whitespace itself.")
         )
+
+
+def _explain(unlike: Unlike) -> tuple[str, str]:
+    match unlike.kind:
+        case "missing":
+            cause = tr("Nunjucks has no {name}, so WorkBuddy fails here; the preview doesn't.", name=unlike.name)
+            return cause, tr("Write it another way.")
+        case "loop-filter":
+            cause = tr("WorkBuddy doesn't filter a loop's items by this if; the preview does.")
+            return cause, tr("Move the if inside the loop.")
+        case "loop-set":
+            cause = tr(
+                "In WorkBuddy, {name} keeps this value after the loop; in the preview it doesn't.", name=unlike.name
+            )
+            return cause, tr("Compute it with a filter, or use another name.")
+        case "capital-true":
+            return tr("In WorkBuddy, True is an unset name, and so false."), tr("Write true.")
 
 
 def _touches(source: "Source", gap: int, neighbour: int, resolved: set[int]) -> bool:

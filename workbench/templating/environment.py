@@ -9,6 +9,7 @@ from jinja2 import (
     ChainableUndefined,
     StrictUndefined,
     TemplateError,
+    TemplateRuntimeError,
     Undefined,
     filters,
     pass_context,
@@ -18,7 +19,7 @@ from jinja2.nodes import EvalContext
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment, modifies_known_mutable
 
-from workbench.templating import nunjucks
+from workbench.templating import nunjucks, nunjucks_library
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import Loading
 from workbench.templating.outline import Call
@@ -71,15 +72,32 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
         return stand_in
 
 
+class MissingMethod(TemplateRuntimeError):
+    """A Nunjucks template called a method that JavaScript lacks. The message is its name."""
+
+
 class _NunjucksEnvironment(TracedEnvironment):
-    tested = staticmethod(nunjucks.tested)
+    nunjucks = nunjucks
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if attribute == "length" and isinstance(obj, str | list | tuple):
-            return len(obj)
+        if not isinstance(obj, str | list | dict):
+            return super().getattr(obj, attribute)
         if isinstance(obj, dict) and attribute in obj:
             return obj[attribute]
-        return super().getattr(obj, attribute)
+        if attribute == "length" and not isinstance(obj, dict):
+            return len(obj)
+        if method := nunjucks_library.method_of(obj, attribute):
+            return method
+        if hasattr(obj, attribute):
+            return self.undefined(attribute, exc=MissingMethod)
+        return self.undefined(obj=obj, name=attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(argument, str):
+            return self.getattr(obj, argument)
+        if isinstance(argument, int) and argument < 0:
+            return self.undefined(obj=obj, name=str(argument))
+        return super().getitem(obj, argument)
 
 
 class _ChatEnvironment(TracedEnvironment):
@@ -97,7 +115,8 @@ def make_environment(dialect: Dialect) -> TracedEnvironment:
         environment.filters["tojson"] = _chat_json
         environment.globals.update(raise_exception=_refuse, strftime_now=_strftime_now)
     elif dialect.name == "workbuddy":
-        environment.filters["dump"] = _dump
+        environment.filters.update(nunjucks_library.FILTERS)
+        environment.tests.update(nunjucks_library.TESTS)
         environment.globals["null"] = None
     return environment
 
@@ -118,10 +137,6 @@ def _chat_json(
     x: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
 ) -> str:
     return json.dumps(x, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys)
-
-
-def _dump(value: Any, spaces: int | None = None) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=spaces, separators=None if spaces else (",", ":"))
 
 
 def _refuse(message: str) -> NoReturn:

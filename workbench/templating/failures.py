@@ -11,7 +11,7 @@ from workbench.errors import LimitError, OutsideError, WorkbenchError, suggestio
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.templating.environment import TemplateRefusal
+from workbench.templating.environment import MissingMethod, TemplateRefusal
 from workbench.templating.internals import innermost_tag
 from workbench.templating.names import Names
 from workbench.templating.source import Source
@@ -63,9 +63,15 @@ def describe(error: Exception, slots: list[str]) -> Finding:
         return Finding("limit", "error", tr("Calls are nested past the limit."), tr("Give the recursion an end."))
     if isinstance(error, SecurityError | OverflowError):
         return Finding("sandbox", "error", tr("The sandbox refuses this: {reason}.", reason=reason), tr("Remove it."))
+    if isinstance(error, MissingMethod):
+        cause = tr("WorkBuddy's values are JavaScript's, which have no {name}.", name=reason)
+        return Finding("render", "error", cause, tr("Use a filter, or loop over a mapping with for key, value."))
     if isinstance(error, TemplateRefusal):
         cause = tr("The template refuses its input: {reason}.", reason=reason)
         return Finding("render", "error", cause, tr("Change the values that it is given."))
+    if isinstance(error, UndefinedError) and slots and re.match(r"'(str|int|float|bool|list) object'", reason):
+        cause = tr("{slot} has a value of the wrong kind: {reason}.", slot=", ".join(slots), reason=reason)
+        return Finding("undefined", "error", cause, tr("Give it the kind of value that this tag uses."))
     if isinstance(error, UndefinedError) or "Undefined" in reason:
         named = re.match(r"'(\w+)' is undefined", reason)
         slot = named[1] if named else ", ".join(slots) or "?"
@@ -109,8 +115,11 @@ def _not_found(error: TemplateNotFound, tree: Tree, names: Names) -> Finding:
     name = wanted[0] if wanted else ""
     if ".." in name.split("/"):
         remedy = tr("A name can't hold “..”: open the folder above, or add it as a search root.")
+    elif "\\" in name or not name.isprintable():
+        remedy = tr("Write / between folders, on every system.")
     else:
         ending = name.rpartition(".")[2]
-        known = [names.name_of(path) for path in tree.paths() if path.endswith(ending) or "." not in name]
-        remedy = suggestion(name, filter(None, known[:2000])) if any(known) else tr("Create it, or correct its name.")
+        alike = (names.name_of(path) for path in tree.paths() if path.endswith(ending) or "." not in name)
+        known = list(dict.fromkeys(filter(None, alike)))
+        remedy = suggestion(name, known[:2000]) if known else tr("Create it, or correct its name.")
     return Finding("missing-include", "error", tr("There is no template named {name}.", name=", ".join(wanted)), remedy)

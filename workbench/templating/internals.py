@@ -64,7 +64,7 @@ class _Generator(CodeGenerator):
 
 
 class _NunjucksGenerator(_Generator):
-    """Truth and equality follow JavaScript."""
+    """Truth, equality, sums and loops follow JavaScript."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -79,9 +79,19 @@ class _NunjucksGenerator(_Generator):
             self._tested.update(map(id, node.iter_child_nodes()))
         if id(node) not in self._tested:
             return super().visit(node, *args, **kwargs)
-        self.write("environment.tested(")
+        self.write("environment.nunjucks.tested(")
         super().visit(node, *args, **kwargs)
         return self.write(")")
+
+    def visit_Add(self, node: nodes.BinExpr, frame: Frame) -> None:
+        self.visit(_helped("added", node.left, node.right), frame)
+
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self.visit(_helped("concatenated", nodes.List(node.nodes)), frame)
+
+    def visit_For(self, node: nodes.For, frame: Frame) -> None:
+        node.iter = _helped("looped", node.iter, nodes.Const(isinstance(node.target, nodes.Tuple)))
+        super().visit_For(node, frame)
 
     def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
         self.write("tracer.compare(" * len(node.ops))
@@ -90,6 +100,11 @@ class _NunjucksGenerator(_Generator):
             self.write(f", {operand.op!r}, ")
             self.visit(operand.expr, frame)
             self.write(f", {node.lineno})")
+
+
+def _helped(function: str, *arguments: nodes.Node) -> nodes.Call:
+    """A call to a function of the `nunjucks` module."""
+    return nodes.Call(nodes.EnvironmentAttribute(f"nunjucks.{function}"), list(arguments), [], None, None)
 
 
 def compile_template(template: nodes.Template, environment: Environment, path: str, nunjucks: bool) -> CodeType:

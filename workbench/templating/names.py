@@ -25,9 +25,9 @@ class Names:
         return Names(tuple(sorted(self.mounts, key=lambda mount: not path.startswith(mount[1]))), inferred=True)
 
     def candidates(self, name: str) -> list[str]:
-        """Where the name may be. As in Jinja's own loader, a name with `..` is nowhere."""
+        """Where the name may be. As in Jinja's own loader, a name with `..` or a backslash is nowhere."""
         parts = [part for part in name.split("/") if part not in ("", ".")]
-        if not parts or ".." in parts:
+        if not parts or ".." in parts or "\\" in name:
             return []
         name = "/".join(parts)
         return [folder + name[len(prefix) :] for prefix, folder in self.mounts if name.startswith(prefix)]

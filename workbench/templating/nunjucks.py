@@ -1,10 +1,12 @@
-"""How Nunjucks, and so JavaScript, prints, tests and compares values."""
+"""How Nunjucks, and so JavaScript, prints, tests, adds and compares values."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from jinja2 import Undefined
+
+from workbench.templating.traced import join_values
 
 _ORDER: dict[str, Callable[[Any, Any], Any]] = {
     "lt": operator.lt,
@@ -41,16 +43,46 @@ def spelled(value: Any) -> str:
             return "true" if value else "false"
         case float() if value.is_integer():
             return str(int(value))
-        case list() | tuple():
-            return ",".join(map(spelled, value))
+        case list() | tuple() | range():
+            return joined(value, ",")
         case dict():
             return "[object Object]"
     return str(value)
 
 
+def is_nothing(value: Any) -> bool:
+    return value is None or isinstance(value, Undefined)
+
+
+def joined(items: Iterable[Any], separator: str) -> str:
+    return join_values(map(spelled, items), separator)
+
+
+def concatenated(values: Iterable[Any]) -> str:
+    """Nunjucks's `~`, which spells out what is missing."""
+    words = ("null" if value is None else "undefined" if is_nothing(value) else value for value in values)
+    return joined(words, "")
+
+
+def added(left: Any, right: Any) -> Any:
+    """Unless both sides are numbers, `+` joins them as text."""
+    if any(isinstance(side, str | list | dict) for side in (left, right)):
+        return concatenated((left, right))
+    return left + right
+
+
+def looped(value: Any, unpacks: bool) -> Any:
+    """A mapping gives its pairs to a loop with two names, and nothing to a loop with one."""
+    if isinstance(value, dict):
+        return list(value.items()) if unpacks else []
+    return [] if value is None else value
+
+
 def compare(left: Any, operation: str, right: Any) -> bool:
-    nothing = [side is None or isinstance(side, Undefined) for side in (left, right)]
+    nothing = [is_nothing(side) for side in (left, right)]
     if operation in _ORDER:
+        if isinstance(left, str) != isinstance(right, str):
+            left, right = _as_number(left), _as_number(right)
         return not any(nothing) and bool(_ORDER[operation](left, right))
     if operation in ("in", "notin"):
         return (left in right) == (operation == "in")
@@ -63,7 +95,11 @@ def compare(left: Any, operation: str, right: Any) -> bool:
 def only_loosely_equal(left: Any, right: Any) -> bool:
     """True where JavaScript's `==` holds only because it turns text into a number."""
     text, number = (left, right) if isinstance(left, str) else (right, left)
+    return isinstance(text, str) and isinstance(number, int | float) and _as_number(text) == number
+
+
+def _as_number(value: Any) -> Any:
     try:
-        return isinstance(text, str) and isinstance(number, int | float) and float(text.strip() or 0) == number
+        return float(value.strip() or 0) if isinstance(value, str) else value
     except ValueError:
-        return False
+        return float("nan")

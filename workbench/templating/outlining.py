@@ -19,8 +19,10 @@ def _table(**names_by_use: str) -> dict[str, str]:
 _METHODS = _table(
     mapping="items keys values get update setdefault",
     datetime="strftime isoformat date time weekday astimezone timestamp",
-    text="strip lstrip rstrip lower upper title capitalize split rsplit splitlines startswith endswith replace format",
-    iterate="append extend pop insert",
+    text="strip lstrip rstrip lower upper title capitalize split rsplit splitlines startswith endswith replace format"
+    " startsWith endsWith toLowerCase toUpperCase trim substring replaceAll repeat",
+    other="indexOf slice",
+    iterate="append extend pop insert push concat",
 )
 _FILTERS = _table(
     mapping="items dictsort",
@@ -32,7 +34,7 @@ _FILTERS = _table(
 )
 # These hand on their input, or some of its items, so a use of the result is a use of the input.
 _SAME_SHAPE = {"default", "d", "select", "reject", "selectattr", "rejectattr", "sort", "unique", "reverse", "list"}
-_SAME_TEXT = {"lower", "upper", "trim", "strip", "string"}
+_SAME_TEXT = {"lower", "upper", "trim", "strip", "string", "toLowerCase", "toUpperCase"}
 _ARITHMETIC = (nodes.Sub, nodes.Div, nodes.FloorDiv, nodes.Pow)
 
 
@@ -253,6 +255,9 @@ class _Walker:
             case nodes.Getattr() | nodes.Getitem():
                 self.within(node.node)
                 self.children(node, besides=node.node)
+            case nodes.Call(node=nodes.Getattr(node=owner, attr="includes"), args=[part]):
+                self.expression(owner, "contains", part.value if isinstance(part, nodes.Const) else None)
+                self.expression(part)
             case nodes.Call(node=nodes.Getattr(node=owner, attr=name)) if name in _METHODS:
                 passes = name in _SAME_TEXT and how == "equals"
                 self.expression(owner, how if passes else _METHODS[name], value)

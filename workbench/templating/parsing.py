@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from jinja2 import nodes
 from jinja2.ext import do, loopcontrols
@@ -17,23 +17,33 @@ ARM_MARKER = "<arm>"
 EARLY_NAMES = frozenset({"workMode", "interactionMode", "welcomeMode"})
 
 
+class Unlike(NamedTuple):
+    site: int
+    kind: Literal["missing", "loop-filter", "loop-set", "capital-true"]
+    name: str = ""
+
+
 @dataclass(frozen=True)
 class Parsed:
     """Every `lineno` in `template` is a site, and a `TemplateData` stands for the prose before its site.
 
     `chains` maps each `if` and `for` to the sites of its arms and its end tag. `early` maps each tag of a chain
-    that WorkBuddy decides early to the names that it ignores there.
+    that WorkBuddy decides early to the names that it ignores there. `unlike` lists what Nunjucks reads otherwise.
     """
 
     template: nodes.Template
     chains: dict[int, tuple[int, ...]]
     early: dict[int, list[str]]
+    unlike: tuple[Unlike, ...] = ()
 
 
 def parse(tags: Sequence[Tag], dialect: Dialect) -> Parsed:
     """Raises `TemplateSyntaxError`, whose `lineno` is a site."""
-    parser = _Parser(tags, dialect)
-    return Parsed(parser.parse(), parser.chains, parser.early)
+    if dialect.name != "workbuddy":
+        parser = _Parser(tags, dialect)
+        return Parsed(parser.parse(), parser.chains, {})
+    parser = _NunjucksParser(tags, dialect)
+    return Parsed(parser.parse(), parser.chains, parser.early, tuple(parser.unlike))
 
 
 def _tokens(tags: Sequence[Tag], dialect: Dialect) -> Iterator[tuple[int, str, str]]:
@@ -54,11 +64,8 @@ class _Parser(Parser):
         environment = lexing_environment(dialect)
         super().__init__(environment, "")
         self.stream = TokenStream(environment.lexer.wrap(_tokens(tags, dialect)), None, None)
-        self.dialect = dialect
         self.chains: dict[int, tuple[int, ...]] = {}
-        self.early: dict[int, list[str]] = {}
         self.open_sites: list[list[int]] = []
-        self.strict_operands: set[int] = set()
         for extension in [do] * dialect.do + [loopcontrols] * dialect.loopcontrols:
             self.extensions.update(dict.fromkeys(extension.tags, extension(environment).parse))
         if dialect.name == "transformers":
@@ -73,8 +80,6 @@ class _Parser(Parser):
             branches = [node, *node.elif_] if isinstance(node, nodes.If) else [node]
             for site, body in zip(sites[:-1], [*(branch.body for branch in branches), node.else_], strict=False):
                 body.insert(0, nodes.ExprStmt(nodes.EnvironmentAttribute(ARM_MARKER), lineno=site))
-        if isinstance(node, nodes.If) and self.dialect.name == "workbuddy":
-            self._decide_early(node, sites)
         return node
 
     def parse_statements(self, end_tokens: tuple[str, ...], drop_needle: bool = False) -> list[nodes.Node]:
@@ -87,6 +92,63 @@ class _Parser(Parser):
         node: nodes.Expr = super().parse_tuple(*args, **kwargs)
         # Some expressions take their place from the token that follows them.
         node.lineno = site
+        return node
+
+    def fail_eof(self, end_tokens: tuple[str, ...] | None = None, lineno: int | None = None) -> Any:
+        # The tag that was never closed is the place to look, not the end of the file.
+        super().fail_eof(end_tokens, self.open_sites[-1][0] if self.open_sites else lineno)
+
+
+class _NunjucksParser(_Parser):
+    def __init__(self, tags: Sequence[Tag], dialect: Dialect) -> None:
+        super().__init__(tags, dialect)
+        self.early: dict[int, list[str]] = {}
+        self.unlike: list[Unlike] = []
+        self.strict_operands: set[int] = set()
+        self.assigned: set[str] = set()
+        self.assigned_outside_loop: set[str] = set()
+
+    def parse_statement(self) -> nodes.Node | list[nodes.Node]:
+        node = super().parse_statement()
+        match node:
+            case nodes.If():
+                self._decide_early(node, self.chains[node.lineno])
+            case nodes.With():
+                self.unlike.append(Unlike(node.lineno, "missing", "with"))
+            case nodes.Assign(target=nodes.Name(name=name)):
+                if name in self.assigned_outside_loop:
+                    self.unlike.append(Unlike(node.lineno, "loop-set", name))
+                self.assigned.add(name)
+        return node
+
+    def parse_for(self) -> nodes.For:
+        before, outer = set(self.assigned), self.assigned_outside_loop
+        self.assigned_outside_loop = before
+        node = super().parse_for()
+        self.assigned, self.assigned_outside_loop = before, outer
+        if node.test:
+            self.unlike.append(Unlike(node.lineno, "loop-filter"))
+        return node
+
+    def parse_subscribed(self) -> nodes.Expr:
+        site, node = self.stream.current.lineno, super().parse_subscribed()
+        if isinstance(node, nodes.Slice):
+            self.unlike.append(Unlike(site, "missing", "[start:end]"))
+        return node
+
+    def parse_primary(self, with_namespace: bool = False) -> nodes.Expr:
+        token = self.stream.current
+        if token.type == "name" and token.value in ("True", "False", "None", "undefined"):
+            if token.value == "True":
+                self.unlike.append(Unlike(token.lineno, "capital-true"))
+            return _undefined(next(self.stream).lineno)
+        return super().parse_primary(with_namespace)
+
+    def parse_dict(self) -> nodes.Dict:
+        node = super().parse_dict()
+        for pair in node.items:
+            if isinstance(pair.key, nodes.Name):
+                pair.key = nodes.Const(pair.key.name, lineno=pair.lineno)
         return node
 
     def parse_math1(self) -> nodes.Expr:
@@ -102,10 +164,6 @@ class _Parser(Parser):
             if id(operand.expr) in self.strict_operands and operand.op in ("eq", "ne"):
                 operand.op = "strict_" + operand.op
         return node
-
-    def fail_eof(self, end_tokens: tuple[str, ...] | None = None, lineno: int | None = None) -> Any:
-        # The tag that was never closed is the place to look, not the end of the file.
-        super().fail_eof(end_tokens, self.open_sites[-1][0] if self.open_sites else lineno)
 
     def _decide_early(self, node: nodes.If, sites: tuple[int, ...]) -> None:
         if not any(name.name in EARLY_NAMES for name in nodes.ExprStmt(node.test).find_all(nodes.Name)):
@@ -123,7 +181,11 @@ class _HideOtherNames(NodeTransformer):
         if node.name in EARLY_NAMES or node.name == "null":
             return node
         self.hidden.append(node.name)
-        return nodes.Getattr(nodes.Const(None), "undefined", "load", lineno=node.lineno)
+        return _undefined(node.lineno)
+
+
+def _undefined(site: int) -> nodes.Expr:
+    return nodes.Getattr(nodes.Const(None), "undefined", "load", lineno=site)
 
 
 def _parse_generation(parser: Parser) -> nodes.Node:

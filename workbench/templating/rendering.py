@@ -7,10 +7,8 @@ from jinja2 import Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.runtime import Context
 
 from workbench import limits
-from workbench.errors import LimitError
 from workbench.files.decoding import TextFile
 from workbench.files.tree import Tree
-from workbench.i18n import tr
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import make_environment
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
@@ -18,7 +16,7 @@ from workbench.templating.internals import Root, load_template
 from workbench.templating.names import Names
 from workbench.templating.source import Source, read_source
 from workbench.templating.traced import Guest, Traced, concat
-from workbench.templating.tracer import Node, Trace, Tracer
+from workbench.templating.tracer import Node, Trace, Tracer, check_output
 
 
 class Renderer:
@@ -107,12 +105,3 @@ class Renderer:
             limits.working_on(self._running[-1] if self._running else "")
 
         return run
-
-
-def check_output(size: int, path: str) -> None:
-    if size > limits.OUTPUT_CHARS:
-        raise LimitError(
-            tr("The output is larger than the limit of {size} MB.", size=limits.OUTPUT_CHARS // 1024**2),
-            tr("Look for a loop or a repetition that runs away."),
-            file=path,
-        )

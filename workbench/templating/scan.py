@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
+from workbench.files.overlap import shared_length
 from workbench.templating.dialects import Dialect
 
 Tag = tuple[tuple[str, str], ...]
@@ -84,8 +85,9 @@ def rescan_prose(old: Scan, old_text: str, text: str, start: int, end: int, dial
 
     Only the stretch from the tag before the edit to the tag after it is lexed again.
     """
-    same = _common_length(old_text, text)
-    edit_end = len(old_text) - _common_length(old_text[same:][::-1], text[same:][::-1])
+    shorter = min(len(old_text), len(text))
+    same = shared_length(old_text, text, shorter, from_end=False)
+    edit_end = len(old_text) - shared_length(old_text, text, shorter - same, from_end=True)
     shift = len(text) - len(old_text)
     before = bisect_right(old.positions, same, key=lambda index: old.pieces[index].end) - 1
     after = bisect_left(old.positions, edit_end, key=lambda index: old.pieces[index].start)
@@ -108,14 +110,3 @@ def rescan_prose(old: Scan, old_text: str, text: str, start: int, end: int, dial
     added = len(fresh.pieces) - (last + 1 - first)
     positions = old.positions[:after] + tuple(index + added for index in old.positions[after:])
     return Scan(old.pieces[:first] + fresh.pieces + later, positions, old.tags)
-
-
-def _common_length(one: str, other: str) -> int:
-    low, high = 0, min(len(one), len(other))
-    while low < high:
-        middle = (low + high + 1) // 2
-        if one[low:middle] == other[low:middle]:
-            low = middle
-        else:
-            high = middle - 1
-    return low

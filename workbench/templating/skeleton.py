@@ -10,7 +10,7 @@ from workbench.templating.environment import make_environment
 from workbench.templating.internals import compile_template
 from workbench.templating.outline import Arm, Call, Outline
 from workbench.templating.outlining import draw_outline
-from workbench.templating.parsing import Parsed, parse
+from workbench.templating.parsing import Parsed, Unlike, parse
 from workbench.templating.scan import Tag
 
 
@@ -21,6 +21,7 @@ class Skeleton:
         self.path, self.tags, self.dialect = path, tags, dialect
         self.outline = Outline()
         self.early: dict[int, list[str]] = {}
+        self.unlike: tuple[Unlike, ...] = ()
         self.unknown: tuple[Call, ...] = ()
         self.failure: tuple[int, str] | None = None
         self._parsed: Parsed | None = None
@@ -33,7 +34,7 @@ class Skeleton:
         except (RecursionError, ValueError) as error:
             self.failure = 1, str(error)
         else:
-            self.early = self._parsed.early
+            self.early, self.unlike = self._parsed.early, self._parsed.unlike
             known = make_environment(dialect) if self.outline.calls else None
             self.unknown = tuple(
                 call

@@ -6,7 +6,10 @@ from typing import Any
 
 from markupsafe import escape
 
+from workbench import limits
+from workbench.errors import LimitError
 from workbench.findings import Finding
+from workbench.i18n import tr
 from workbench.templating import differences, nunjucks
 from workbench.templating.source import Source
 from workbench.templating.traced import Guest, Part, Traced, concat, parts_of, traced, verbatim
@@ -91,6 +94,7 @@ class Tracer:
             value = escape(value)
         elif not isinstance(value, Traced):
             value = nunjucks.spelled(value) if self._nunjucks else str(value)
+        check_output(len(value), "")
         names = self.source.outline.prints[site].names
         return self._claim(
             site, value, next((name for name in names if name.partition(".")[0] in self._trace.inputs), "")
@@ -115,3 +119,12 @@ class Tracer:
         if operation in ("eq", "ne") and nunjucks.only_loosely_equal(left, right):
             self._trace.findings[differences.loose_equality(self.source, site)] = None
         return nunjucks.compare(left, operation, right)
+
+
+def check_output(size: int, path: str) -> None:
+    if size > limits.OUTPUT_CHARS:
+        raise LimitError(
+            tr("The output is larger than the limit of {size} MB.", size=limits.OUTPUT_CHARS // 1024**2),
+            tr("Look for a loop or a repetition that runs away."),
+            file=path,
+        )
