@@ -15,6 +15,7 @@ from typing import Any
 from workbench import i18n, limits
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
+from workbench.worker.memory import cap_memory
 
 
 def serve() -> None:
@@ -25,7 +26,7 @@ def serve() -> None:
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _cap_memory()
+    cap_memory(limits.WORKER_BYTES)
     for module in sys.argv[1:]:
         importlib.import_module(module)
     gc.freeze()
@@ -36,14 +37,6 @@ def serve() -> None:
             replies.write(jobs.answer(pickle.load(requests)))
             replies.flush()
     os._exit(0)
-
-
-def _cap_memory() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKER_BYTES, limits.WORKER_BYTES))
 
 
 class _Jobs:
