@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 import yaml
 
+from workbench.files.structured import Loader
+
 
 @dataclass
 class Node:
@@ -35,10 +37,10 @@ class Node:
 
 def locate(text: str) -> Node | None:
     """The root of valid YAML. Unlike in `yaml.compose`, an alias has its own place and no end takes in comments."""
-    tokens = list(yaml.scan(text))
+    tokens = list(yaml.scan(text, Loader))
     dashes = [token.start_mark.index for token in tokens if isinstance(token, yaml.BlockEntryToken)]
     colons = [token.start_mark.index for token in tokens if isinstance(token, yaml.ValueToken)]
-    events: Iterator[Any] = yaml.parse(text)
+    events: Iterator[Any] = yaml.parse(text, Loader)
 
     def read(event: Any) -> Node:
         start, end = event.start_mark.index, event.end_mark.index

@@ -42,8 +42,8 @@ def parse_expression(text: str) -> tuple[Use, ...]:
         return draw_outline(nodes.Template([test]), {}).uses
     except (TemplateSyntaxError, RecursionError) as error:
         raise WorkbenchError(
-            tr("Jinja can't read this: {reason}.", reason=str(error).rstrip(".")),
-            tr("Write an expression, without braces round it."),
+            tr("Jinja can't read this: {reason}.", reason=str(getattr(error, "message", error)).rstrip(".")),
+            tr("Write an expression with straight quotes, and without braces round it."),
             file=MANIFEST,
             rule="manifest",
         ) from None

@@ -10,12 +10,13 @@ from pydantic_core import ErrorDetails
 
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.structured import compose_yaml, load_yaml
+from workbench.files.yaml_advice import remedy_for
 from workbench.findings import line_at
 from workbench.i18n import tr
 from workbench.stack.manifest.model import FORMAT, Manifest
 from workbench.stack.project import MANIFEST, KeyPath
 
-_KINDS = {"dict": "mapping", "model": "mapping", "tuple": "list", "list": "list", "string": "text", "bool": "switch"}
+_KINDS = {"dict": "mapping", "tuple": "list", "list": "list", "string": "text", "bool": "switch"}
 
 
 @lru_cache(maxsize=8)
@@ -24,7 +25,8 @@ def load_manifest(text: str) -> tuple[Manifest, Mapping[KeyPath, int]]:
     data = load_yaml(text, MANIFEST)
     offsets = dict(_offsets(compose_yaml(text, MANIFEST), (), text))
     if data is not None and not isinstance(data, dict):
-        raise manifest_error(tr("The manifest must be a mapping of keys."), tr("Start it with format: 1."), 1)
+        remedy = remedy_for(str(data)) or tr("Start it with format: 1.")
+        raise manifest_error(tr("The manifest must be a mapping of keys."), remedy, 1)
     data = {key: value for key, value in (data or {}).items() if value is not None}
     if str(data.get("format")).isdecimal():
         data["format"] = int(str(data["format"])[:9])
@@ -42,7 +44,8 @@ def load_manifest(text: str) -> tuple[Manifest, Mapping[KeyPath, int]]:
         path: KeyPath = ()
         for step in detail["loc"]:
             path += (step,) if (*path, step) in offsets else ()
-        raise manifest_error(*_explain(detail, path), line_at(text, offsets.get(path, 0))) from None
+        offset = offsets.get(path, 0)
+        raise manifest_error(*_explain(detail, path, text, offset), line_at(text, offset)) from None
 
 
 def manifest_error(cause: str, remedy: str, line: int) -> WorkbenchError:
@@ -66,21 +69,36 @@ def _offsets(node: yaml.Node | None, path: KeyPath, text: str) -> Iterator[tuple
             yield from _offsets(item, (*path, index), text)
 
 
-def _explain(detail: ErrorDetails, path: KeyPath) -> tuple[str, str]:
+def _follows_comma(text: str, offset: int) -> bool:
+    return text[:offset].rstrip().endswith(",")
+
+
+def _explain(detail: ErrorDetails, path: KeyPath, text: str, offset: int) -> tuple[str, str]:
     key, kind, context = ".".join(map(str, path)), detail["type"], detail.get("ctx", {})
     if kind == "extra_forbidden":
         word = str(detail["loc"][-1])
-        return tr("The key {key} is unknown.", key=key), suggestion(word, _keys_at(detail["loc"][:-1]))
+        known = _keys_at(detail["loc"][:-1])
+        if detail["input"] is None and _follows_comma(text, offset):
+            return tr("A comma ends the value before {word}.", word=word), tr("Put the value in quotes.")
+        return tr("The key {key} is unknown.", key=key), remedy_for(word) or suggestion(word, known)
     if kind == "missing":
         return tr("{key} lacks {name}.", key=key, name=detail["loc"][-1]), tr("Add it.")
     if kind == "value_error":
-        return f"{key}: {str(context['error']).rstrip('.。')}.", tr("Correct it.")
+        cause, *remedy = context["error"].args
+        return f"{key}: {str(cause).rstrip('.。')}.", remedy[0] if remedy else tr("Correct it.")
     cause = tr("{key} can't be {value}.", key=key, value=repr(detail["input"])[:60])
     if kind == "literal_error":
-        return cause, tr("Choose from: {names}.", names=context["expected"])
+        return cause, tr("Choose from: {names}.", names=context["expected"].replace("True", "true"))
+    if kind.startswith(("int_", "float_")):
+        return cause, tr("Use digits, as in 12 or 0.5.") if kind.startswith("float") else tr("Use digits alone.")
+    if kind == "model_type" or kind == "dict_type":
+        if isinstance(detail["input"], str) and (remedy := remedy_for(detail["input"])):
+            return cause, remedy
+        if kind == "model_type":
+            return cause, tr("Give a mapping, with keys from: {names}.", names=", ".join(_keys_at(detail["loc"])[:9]))
     remedies = {
         "mapping": tr("Give a mapping of keys."),
-        "list": tr("Give a list."),
+        "list": tr("Give a list, as in [a, b]."),
         "text": tr("Give text, in quotes if need be."),
         "switch": tr("Use true or false."),
     }

@@ -25,7 +25,7 @@ def _parses(text: str) -> str:
     try:
         parse_expression(text)
     except WorkbenchError as error:
-        raise ValueError(error.cause) from None
+        raise ValueError(error.cause, error.remedy) from None
     return text
 
 
@@ -58,7 +58,9 @@ class SlotSpec(Strict):
 
     type: SlotType | None = Field(None, description="The kind of value, and so the control that edits it.")
     default: Any = Field(None, description="The value unless a scenario or the user gives one.")
-    choices: tuple[str, ...] = Field((), description="Values to offer.")
+    choices: tuple[Annotated[str, BeforeValidator(_spelled, json_schema_input_type=str | bool | float)], ...] = Field(
+        (), description="Values to offer."
+    )
     file: str | None = Field(None, description="The file that holds the value. If it is missing, the slot is unset.")
     budget: BudgetSpec | None = Field(None, description="The length at which the value is cut.")
     volatile: bool = Field(False, description="The value changes from turn to turn.")
