@@ -145,3 +145,11 @@ def test_a_newer_record_is_refused_and_left_whole(tmp_path):
     with pytest.raises(FileError, match="format 2"):
         load_record(tmp_path / "r.json", 1)
     assert load_record(tmp_path / "r.json", 2)["a"] == "潮"
+
+
+def test_a_link_beside_a_file_that_was_read_still_needs_consent(make_folder):
+    private = make_folder({"note.md": "Private."}, "private")
+    folder = make_folder({"a/own.md": "Own."})
+    (folder / "a/link.md").symlink_to(private / "note.md")
+    tree = DiskTree(folder)
+    assert [tree.text(path) for path in ("a/own.md", "a/link.md", "a/..")] == ["Own.", None, None]

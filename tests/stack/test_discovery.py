@@ -153,3 +153,40 @@ def test_prose_edits_keep_the_project_and_tag_edits_renew_it():
 )
 def test_real_folders_open_on_their_main_prompt(corpus, name, entry):
     assert project_of(corpus / name).entries[0] == entry
+
+
+@pytest.mark.parametrize("name", [".env", "api_key.txt", "prod.env.j2", "secrets.yaml", "id_rsa", "tls.key"])
+def test_a_file_of_keys_is_never_a_prompt_file(name):
+    files = {
+        "workbench.yaml": "collections: {all: {files: 'data/*'}}",
+        "main.j2": "{% for item in all %}{{ item.body }}{% endfor %}{% include 'data/' ~ pick ignore missing %}",
+        "data/note.md": "note",
+        f"data/{name}": "KEY=1",
+    }
+    assert set(project_of(files).files) == {"workbench.yaml", "main.j2", "data/note.md"}
+    assert render(files, {"pick": "none"}).text == "note"
+
+
+def test_workspaces_inside_a_repository_are_offered_and_rank_last():
+    files = {
+        "pyproject.toml": "",
+        "app/prompts/reply.j2": "{{ name }}",
+        "examples/bot/workbench.yaml": "",
+        "examples/bot/system.j2": "{{ name }}",
+        "vendor/welcomemode/work/prompt.tpl": "{% include 'prompt-common/fragments/a.md' %}",
+    }
+    project = project_of(files)
+    assert project.prompt_folders == ("examples/bot", "vendor", "app/prompts")
+    assert project.entries[0] == "app/prompts/reply.j2"
+
+
+def test_a_library_of_notes_is_not_parsed_as_templates():
+    project = project_of({"system.j2": "{{ x }}", **{f"notes/{n}.md": "A note." for n in range(600)}})
+    assert [path for path, file in project.files.items() if file.template] == ["system.j2"]
+    assert len(project.entries) == 601
+
+
+def test_locks_hold_while_an_edit_breaks_the_manifest():
+    tree = tree_of({"workbench.yaml": "locked: [safety.md]", "main.j2": "{% include 'safety.md' %}", "safety.md": "x"})
+    assert project_of(OverlayTree(tree, {"workbench.yaml": "locked: ["})).locked == {"safety.md"}
+    assert project_of(OverlayTree(tree, {"workbench.yaml": "locked: []"})).locked == set()

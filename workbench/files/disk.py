@@ -1,6 +1,7 @@
 """The tree of a folder on disk, which never reads outside the folders that the user allowed."""
 
 import os
+import re
 import stat
 import uuid
 from collections.abc import Hashable, Iterable
@@ -13,6 +14,8 @@ from workbench.files.listing import list_files
 from workbench.files.tree import Tree, check_size, missing
 from workbench.i18n import tr
 
+_PLAIN_NAME = re.compile(r"[\w. -]+")
+
 
 class DiskTree(Tree):
     """Reads each file once. Make a new tree to see later changes."""
@@ -23,6 +26,7 @@ class DiskTree(Tree):
         self._moment = _moment or uuid.uuid4().hex
         self._paths: tuple[str, ...] | None = None
         self._bytes: dict[str, bytes] = {}
+        self._folders: dict[str, str] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return _same_tree, (self.root, self.allowed, self._moment)
@@ -43,9 +47,12 @@ class DiskTree(Tree):
         """Where `path` really is, for reading or writing. Raises `OutsideError`."""
         if "\0" in path:
             raise missing(path)
-        real = Path(os.path.realpath(self.root / path))
+        real = self.root / path
+        # Merely resolving a Windows network path contacts its host.
+        is_remote = real.drive.startswith("\\\\") and all(real.drive != f.drive for f in (self.root, *self.allowed))
+        real = real if is_remote else Path(os.path.realpath(real))
         if not self.permits(real):
-            folder = real if os.path.isdir(real) else real.parent
+            folder = real if not is_remote and os.path.isdir(real) else real.parent
             error = OutsideError(
                 tr("This path leads out of the workspace, into {folder}.", folder=folder),
                 tr("If you trust it, allow that folder (--allow on the command line)."),
@@ -69,15 +76,28 @@ class DiskTree(Tree):
             self._bytes[path] = self._load(path)
         return self._bytes[path]
 
+    def _located_by_folder(self, path: str) -> str:
+        """As `locate`, but each folder is resolved once: resolving a path costs more than reading a small file."""
+        name = path.rpartition("/")[2]
+        folder = path.removesuffix(name)
+        if folder in self._folders and _PLAIN_NAME.fullmatch(name):
+            real = os.path.join(self._folders[folder], name)
+            if os.path.isfile(real) and not os.path.islink(real):
+                return real
+        located = self.locate(path)
+        if located.parent == self.root / folder and located.name == name and self.permits(located.parent):
+            self._folders[folder] = str(located.parent)
+        return str(located)
+
     def _load(self, path: str) -> bytes:
-        real = self.locate(path)
+        real = self._located_by_folder(path)
         try:
-            status = real.stat()
+            status = os.stat(real)
             # Opening a pipe or a device could block for ever.
             if not stat.S_ISREG(status.st_mode):
                 raise missing(path)
             check_size(path, status.st_size)
-            with real.open("rb") as file:
+            with open(real, "rb") as file:
                 data = file.read(status.st_size + 1)
                 if len(data) > status.st_size:
                     data += file.read(limits.FILE_BYTES)

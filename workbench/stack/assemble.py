@@ -42,6 +42,7 @@ def assemble(tree: Tree, selection: Selection, *, brief: bool = False) -> Assemb
             error_now = attempts[-1].error
             if error_now is None or error_now.rule not in ("undefined", "render"):
                 return attempts[-1]
+        # The first attempt with samples has the error that samples can't mend.
         return attempts[min(1, len(attempts) - 1)]
 
 
@@ -169,11 +170,8 @@ class _Assembler:
     def _make_layers(self, scope: Scope, snapshot: snapshots.Snapshot | None) -> list[Made]:
         manifest = self.project.manifest
         # In a stack that doesn't hold the entry, choosing one previews that file alone.
-        if (
-            manifest
-            and manifest.layers
-            and not (self.selection.entry and self.entry != MANIFEST and not self.project.stacks_entry)
-        ):
+        alone = self.selection.entry and self.entry != MANIFEST and not self.project.stacks_entry
+        if manifest and manifest.layers and not alone:
             plan = Plan(manifest.layers, scope)
             layering = Layering(plan, scope, self.entry)
             made = [

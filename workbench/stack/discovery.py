@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from workbench.errors import UsageError, WorkbenchError
+from workbench.files.secrets import is_secret
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding, line_at
-from workbench.i18n import language
+from workbench.i18n import language, tr
 from workbench.stack import declarations
 from workbench.stack.advice import advise
-from workbench.stack.globs import clean_path, matches
+from workbench.stack.globs import clean_path, is_outside, matches
 from workbench.stack.inputs import find_inputs
 from workbench.stack.layouts.kinds import is_repository, prose_kind, short_labels
+from workbench.stack.layouts.offers import prompt_folders
 from workbench.stack.layouts.plain import has_jinja, survey_plain
 from workbench.stack.layouts.plugins import find_plugins
 from workbench.stack.layouts.survey import Survey, outlined
@@ -23,6 +25,7 @@ from workbench.stack.selection import Selection
 from workbench.templating.dialects import Dialect, dialect_named
 
 if TYPE_CHECKING:
+    from workbench.stack.manifest.layers import LayerSpec
     from workbench.stack.manifest.model import Manifest
 
 _PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(prompt|text|content))?", re.IGNORECASE)
@@ -78,13 +81,10 @@ def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
 def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
     manifest, offsets, findings = _read_manifest(tree)
     plugins = find_plugins(tree)
-    offered: tuple[str, ...] = ()
     if plugins and plugins.root and is_repository(tree.paths()):
-        offered = (plugins.root.rstrip("/"),)
         plugins = None
-    dialect = dialect_named(
-        selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
-    )
+    name = selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
+    dialect = dialect_named(name)
     try:
         dialect = dialect.with_options(manifest.jinja if manifest else {})
     except UsageError as error:
@@ -93,22 +93,17 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
     dialect = dialect.with_options(selection.jinja)
 
     templates = declarations.declared_templates(manifest)
+    declared = declarations.declared_files(manifest, tree)
     if plugins:
         survey = survey_plugins(tree, plugins, dialect, templates)
         manifest = _with_implied_stack(manifest, survey)
+        declared = declarations.declared_files(manifest, tree) if survey.stack else declared
     else:
-        survey = survey_plain(tree, dialect, templates, declarations.declared_files(manifest, tree))
-    _add_declared_files(survey, tree, manifest)
-    survey.prompt_folders = offered + survey.prompt_folders
+        survey = survey_plain(tree, dialect, templates, declared)
+    _add_declared_files(survey, tree, declared)
     layers = list(declarations.all_layers(manifest.layers)) if manifest else []
-    stacks_entry = any(layer.entry for layer in layers)
-    first = [MANIFEST] if layers and not stacks_entry else templates[:1] if manifest and manifest.entry else []
-    survey.entries = list(dict.fromkeys(first + survey.entries))
-    if manifest and manifest.entry:
-        survey.entry_mode = ""
-    for layer in layers:
-        if layer.template and clean_path(layer.template) in survey.kinds:
-            survey.kinds[clean_path(layer.template)] = "entry"
+    if manifest:
+        _add_declared_entries(survey, manifest, layers)
 
     chosen = [clean_path(selection.entry)] if selection.entry else survey.entries[:1]
     _add_chosen_entry(survey, tree, dialect, chosen)
@@ -124,7 +119,7 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
         entries=tuple(survey.entries),
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
-        stacks_entry=stacks_entry,
+        stacks_entry=any(layer.entry for layer in layers),
         modes=inputs.modes,
         slots=inputs.slots,
         aliases=survey.aliases,
@@ -137,26 +132,36 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
         persona_slot=(personas and personas.slot)
         or ("" if personas and personas.layer else survey.persona_slot or guessed),
         default_persona=personas.default if personas else None,
-        locked=_locked(manifest, survey, labels),
+        locked=_locked(manifest or _saved_manifest(tree), survey, labels),
         manifest=manifest,
         offsets=offsets,
         advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect)),
         root_above=survey.root_above,
-        prompt_folders=survey.prompt_folders,
+        prompt_folders=() if manifest else prompt_folders(survey, tree.paths()),
         findings=(*findings, *survey.findings),
     )
 
 
 def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":
     if not tree.exists(MANIFEST):
-        return None, {}, []
+        misnamed = [path for path in ("workbench.yml", "workbench.yaml.txt") if path in tree.paths()]
+        cause, remedy = tr("This file isn't read as the manifest."), tr("Rename it to {name}.", name=MANIFEST)
+        return None, {}, [Finding("manifest", "warning", cause, remedy, path, 1) for path in misnamed]
     # Importing pydantic takes longer than a render, so a folder without a manifest does without.
     from workbench.stack.manifest.loading import load_manifest
+    from workbench.stack.manifest.slips import find_slips
 
     try:
-        return *load_manifest(tree.read(MANIFEST).text), []
+        text = tree.read(MANIFEST).text
+        manifest, offsets = load_manifest(text)
+        return manifest, offsets, list(find_slips(text, offsets))
     except WorkbenchError as error:
         return None, {}, [replace(error.finding, rule="limit" if error.rule == "limit" else "manifest")]
+
+
+def _saved_manifest(tree: Tree) -> "Manifest | None":
+    """Its locks hold while an unsaved edit breaks the manifest."""
+    return _read_manifest(tree.base)[0] if isinstance(tree, OverlayTree) and tree.exists(MANIFEST) else None
 
 
 def _with_implied_stack(manifest: "Manifest | None", survey: Survey) -> "Manifest | None":
@@ -169,23 +174,41 @@ def _with_implied_stack(manifest: "Manifest | None", survey: Survey) -> "Manifes
     return (manifest or implied).model_copy(update={"layers": implied.layers, "collections": collections})
 
 
-def _add_declared_files(survey: Survey, tree: Tree, manifest: "Manifest | None") -> None:
-    declared: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
-    declared.update(declarations.declared_files(manifest, tree))
-    for path, kind in declared.items():
-        if not path.startswith(("../", "/")) and tree.exists(path):
-            own = prose_kind(path, tree.text(path) or "") if kind == "document" else None
-            # A header with a name and a description makes no persona of a collection's item.
-            own = None if own == "persona" and not re.search(r"SOUL|IDENTITY|personas/|agents/", path) else own
-            survey.kinds[path] = own or kind if path not in survey.sources or kind == "persona" else survey.kinds[path]
+def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileKind]) -> None:
+    of_slots: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
+    for path, kind in {**of_slots, **declared}.items():
+        if is_outside(path) or is_secret(path) or not tree.exists(path):
+            continue
+        if kind == "persona" or path not in survey.sources:
+            survey.kinds[path] = _document_kind(path, tree) if kind == "document" else kind
     if tree.exists(MANIFEST):
         survey.kinds[MANIFEST] = "manifest"
+
+
+def _document_kind(path: str, tree: Tree) -> FileKind:
+    """A header with a name and a description makes no persona of a collection's item."""
+    kind = prose_kind(path, tree.text(path) or "")
+    if kind == "persona" and not re.search(r"SOUL|IDENTITY|personas/|agents/", path):
+        return "document"
+    return kind or "document"
+
+
+def _add_declared_entries(survey: Survey, manifest: "Manifest", layers: "list[LayerSpec]") -> None:
+    first = [clean_path(manifest.entry)] if manifest.entry else []
+    if layers and not any(layer.entry for layer in layers):
+        first = [MANIFEST]
+    survey.entries = list(dict.fromkeys(first + survey.entries))
+    if manifest.entry:
+        survey.entry_mode = ""
+    for path in (clean_path(layer.template) for layer in layers if layer.template):
+        if path in survey.kinds:
+            survey.kinds[path] = "entry"
 
 
 def _add_chosen_entry(survey: Survey, tree: Tree, dialect: Dialect, chosen: list[str]) -> None:
     """A file of any name can be opened as the entry."""
     for path in chosen:
-        if path not in survey.kinds and not path.startswith(("../", "/")) and has_jinja(tree.text(path) or "", dialect):
+        if path not in survey.kinds and not is_outside(path) and has_jinja(tree.text(path) or "", dialect):
             survey.kinds[path] = "entry"
             survey.entries.append(path)
             survey.add_templates(tree, dialect, [path])

@@ -5,10 +5,23 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from workbench.files.secrets import is_secret
+
+_WILDCARD = re.compile(r"[*?[]")
+
 
 def clean_path(path: str) -> str:
     """A path as a user may write it, in the spelling that trees use."""
     return posixpath.normpath(path.strip().replace("\\", "/"))
+
+
+def is_pattern(path: str) -> bool:
+    return _WILDCARD.search(path) is not None
+
+
+def is_outside(path: str) -> bool:
+    """Whether a clean path leaves the workspace by its spelling, on any system."""
+    return re.match(r"\.\.(/|$)|/|[A-Za-z]:", path) is not None
 
 
 def matches(path: str, pattern: str) -> bool:
@@ -32,6 +45,7 @@ def expand(patterns: Iterable[str], paths: Iterable[str]) -> tuple[str, ...]:
     paths = list(paths)
     found: dict[str, None] = {}
     for pattern in patterns:
-        fixed = re.split(r"[*?[]", clean_path(pattern))[0].removesuffix("/")
-        found.update({path: None for path in paths if path.startswith(fixed) and matches(path, pattern)})
+        fixed = _WILDCARD.split(clean_path(pattern))[0].removesuffix("/")
+        matching = (path for path in paths if path.startswith(fixed) and matches(path, pattern))
+        found.update({path: None for path in matching if path == fixed or not is_secret(path)})
     return tuple(found)

@@ -16,8 +16,10 @@ from workbench.templating.shapes import Shape, infer_shapes, sample_for
 
 if TYPE_CHECKING:
     from workbench.stack.manifest.model import Manifest
+    from workbench.stack.manifest.values import SlotSpec
 
 _LONG_TEXT = re.compile(r"content|memory|prompt|instruction|context|notes|summary|persona|description|^message$", re.I)
+_TYPE_OF_DEFAULT: dict[type, SlotType] = {bool: "switch", int: "number", float: "number", list: "list", dict: "mapping"}
 _CHAT_SAMPLES: dict[str, Any] = {
     "messages": [
         {"role": "system", "content": "‹You are a careful assistant.›"},
@@ -51,24 +53,17 @@ def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "
     placed = [*_free_uses(survey, starts), *((MANIFEST, use) for use in expression_uses(manifest))]
     placed = [(path, use) for path, use in placed if use.path[0] not in taken]
     shapes = infer_shapes(use for _, use in placed)
-    files: dict[str, dict[str, None]] = {}
-    for path, use in placed:
-        for depth in range(1, len(use.path) + 1):
-            files.setdefault(".".join(use.path[:depth]), {})[path] = None
-
-    modes = {mode.name: mode for mode in survey.modes}
-    for name, values in manifest.modes.items() if manifest else ():
-        spelled = tuple(str(value).lower() if isinstance(value, bool) else str(value) for value in values)
-        modes[name] = replace(modes.get(name, Mode(name, ())), values=spelled)
+    files = _files_by_name(placed)
+    modes = _given_modes(survey, manifest)
     declared = manifest.slots if manifest else {}
     known = {slot.name: slot for slot in survey.slots}
     chat = is_chat_template(shapes, dialect)
     slots = {}
     for name, shape in (leaf for root in shapes for leaf in _leaves(root, shapes[root], declared)):
-        choices = (*shape.constants("equals"), *_file_values(shape, survey))
         if name in modes:
             continue
-        if len(set(choices)) > 1 and survey.layout == "plain" and name not in declared and not chat:
+        choices = tuple(dict.fromkeys([*shape.constants("equals"), *_file_values(shape, survey)]))
+        if len(choices) > 1 and survey.layout == "plain" and name not in declared and not chat:
             open_ended = [ANYTHING_ELSE] * _has_else(name, survey, files[name])
             modes[name] = Mode(name, tuple(dict.fromkeys([*choices, *open_ended])), inferred=True)
             continue
@@ -78,10 +73,33 @@ def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "
         elif chat:
             slot = replace(slot, sample=_CHAT_SAMPLES.get(name, slot.sample), optional=name not in _CHAT_SAMPLES)
         slots[name] = slot
-    slots.update({s.name: s for s in survey.slots if s.name not in slots and (s.file or s.name == survey.persona_slot)})
+    for name, slot in known.items():
+        if slot.file or name == survey.persona_slot:
+            slots.setdefault(name, slot)
+    for name, spec in declared.items():
+        if name not in modes:
+            slot = _declared_slot(slots.get(name) or known.get(name) or Slot(name), spec, name in known)
+            slots[name] = _as_date(slot, shapes) if slot.type == "datetime" else slot
     if manifest:
-        _declare(manifest, slots, known, shapes, set(modes))
+        _add_implied_slots(manifest, slots)
     return Inputs(tuple(modes.values()), tuple(slots.values()), shapes)
+
+
+def _files_by_name(placed: list[tuple[str, Use]]) -> dict[str, dict[str, None]]:
+    """The files that use each dotted name, or a part of it, in order."""
+    files: dict[str, dict[str, None]] = {}
+    for path, use in placed:
+        for depth in range(1, len(use.path) + 1):
+            files.setdefault(".".join(use.path[:depth]), {})[path] = None
+    return files
+
+
+def _given_modes(survey: Survey, manifest: "Manifest | None") -> dict[str, Mode]:
+    modes = {mode.name: mode for mode in survey.modes}
+    for name, values in manifest.modes.items() if manifest else ():
+        spelled = (str(value).lower() if isinstance(value, bool) else str(value) for value in values)
+        modes[name] = replace(modes.get(name, Mode(name, ())), values=tuple(dict.fromkeys(spelled)))
+    return modes
 
 
 def _free_uses(survey: Survey, starts: list[str]) -> Iterator[tuple[str, Use]]:
@@ -154,39 +172,37 @@ def _inferred_slot(name: str, shape: Shape, choices: tuple[str, ...], files: tup
     )
 
 
-def _declare(
-    manifest: "Manifest", slots: dict[str, Slot], known: Mapping[str, Slot], shapes: dict[str, Shape], modes: set[str]
-) -> None:
-    for name, spec in manifest.slots.items():
-        slot = slots.get(name) or known.get(name) or Slot(name)
-        implied: dict[type, SlotType] = {bool: "switch", int: "number", float: "number", list: "list", dict: "mapping"}
-        textual = (
-            bool(spec.file or spec.choices or isinstance(spec.default, str))
-            and slot.type == "switch"
-            and name not in known
-        )
-        kind = spec.type or implied.get(type(spec.default)) or ("text" if textual else slot.type)
-        default = slot.default if spec.default is None else spec.default
-        slots[name] = replace(
-            slot,
-            type=kind,
-            choices=spec.choices or slot.choices,
-            default=(slot.on if default else slot.off) if kind == "switch" and isinstance(default, bool) else default,
-            file=clean_path(spec.file) if spec.file else slot.file,
-            budget=spec.budget.budget if spec.budget else slot.budget,
-            volatile=spec.volatile,
-            untrusted=spec.untrusted,
-            declared=True,
-            description=spec.description,
-        )
-        if kind == "datetime":
-            shape = Shape(parts=shapes)
-            for key in name.split("."):
-                shape = shape.parts.setdefault(key, Shape())
-            shape.uses["datetime"] = []
-            slots[name] = replace(slots[name], sample=sample_for(name, shape))
-    for name in modes:
-        slots.pop(name, None)
+def _declared_slot(slot: Slot, spec: "SlotSpec", of_layout: bool) -> Slot:
+    kind = spec.type or _TYPE_OF_DEFAULT.get(type(spec.default)) or slot.type
+    # A name that is only ever tested looks like a switch, until the manifest gives it text.
+    is_text = spec.file or spec.choices or isinstance(spec.default, str)
+    if kind == "switch" and is_text and not (spec.type or of_layout or isinstance(spec.default, bool)):
+        kind = "text"
+    default = slot.default if spec.default is None else spec.default
+    return replace(
+        slot,
+        type=kind,
+        choices=spec.choices or slot.choices,
+        default=(slot.on if default else slot.off) if kind == "switch" and isinstance(default, bool) else default,
+        file=clean_path(spec.file) if spec.file else slot.file,
+        budget=spec.budget.budget if spec.budget else slot.budget,
+        volatile=spec.volatile,
+        untrusted=spec.untrusted,
+        declared=True,
+        description=spec.description,
+    )
+
+
+def _as_date(slot: Slot, shapes: dict[str, Shape]) -> Slot:
+    """Also marks the slot's shape, which is what turns its text into a date."""
+    shape = Shape(parts=shapes)
+    for key in slot.name.split("."):
+        shape = shape.parts.setdefault(key, Shape())
+    shape.uses["datetime"] = []
+    return replace(slot, sample=sample_for(slot.name, shape))
+
+
+def _add_implied_slots(manifest: "Manifest", slots: dict[str, Slot]) -> None:
     spoken = manifest.layers or any(scenario.message for scenario in manifest.scenarios.values())
     if spoken and "message" not in manifest.slots:
         slots["message"] = replace(slots.get("message", Slot("message")), type="multiline", volatile=True, sample=None)

@@ -1,7 +1,7 @@
 """Reading the items of a collection: from Markdown files, from records, or on a walk down the folders."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,8 @@ from workbench.files.headers import read_header
 from workbench.files.structured import load_data
 from workbench.i18n import tr
 from workbench.stack.filetext import Locator, body_of
-from workbench.stack.globs import clean_path, expand
+from workbench.stack.globs import clean_path, expand, is_outside, is_pattern
+from workbench.stack.project import MANIFEST
 from workbench.templating.rendering import Renderer
 from workbench.templating.traced import from_origin
 
@@ -41,14 +42,30 @@ def read_items(spec: "CollectionSpec", renderer: Renderer, working_folder: str) 
             if path := next(filter(renderer.exists, paths), None):
                 yield _file_item(path, renderer)
     elif spec.files is not None:
-        for path in expand(spec.files, renderer.tree.paths()):
+        for path in _paths(spec.files, renderer):
             yield _file_item(path, renderer)
     elif isinstance(spec.records, Mapping):
         for source, path in spec.records.items():
             yield from _records(clean_path(path), source, renderer)
     else:
-        for path in expand(spec.records or (), renderer.tree.paths()):
+        for path in _paths(spec.records or (), renderer):
             yield from _records(path, posixpath.splitext(posixpath.basename(path))[0], renderer)
+
+
+def _paths(patterns: Iterable[str], renderer: Renderer) -> Iterable[str]:
+    """A file that is named in full counts even if it is ignored, or lies in a folder that the user allows."""
+    found: list[str] = []
+    for pattern in map(clean_path, patterns):
+        if not is_pattern(pattern):
+            found += [pattern] * renderer.exists(pattern)
+        elif is_outside(pattern):
+            cause = tr("The pattern {pattern} leads out of the workspace.", pattern=pattern)
+            raise FileError(
+                cause, tr("Name each file in full, or link to their folder."), file=MANIFEST, rule="manifest"
+            )
+        else:
+            found += expand([pattern], renderer.tree.paths())
+    return dict.fromkeys(found)
 
 
 def _file_item(path: str, renderer: Renderer) -> Item:

@@ -4,33 +4,18 @@ import posixpath
 import re
 
 from workbench.files.headers import header_fields
+from workbench.files.secrets import is_secret
 from workbench.stack.project import FileKind
 
 TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
 PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
-_CODE_ENDINGS = (
-    ".py",
-    ".js",
-    ".ts",
-    ".tsx",
-    ".go",
-    ".rs",
-    ".java",
-    ".rb",
-    ".cs",
-    ".kt",
-    ".swift",
-    ".php",
-    ".c",
-    ".cpp",
-)
+_CODE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
 _PROJECT_FILES = {"pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile"}
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct|authors|source|requirements"
     r"|cmakelists|robots|pull_request_template)([._-][\w-]*)?\.(md|markdown|txt)|requirements.*\.txt",
     re.IGNORECASE,
 )
-_SECRET = re.compile(r"\.env([.\w-]*)|.*\.(env|pem|key)(\.\w+)?", re.IGNORECASE)
 _RULE_NAMES = {"AGENTS", "CLAUDE", "GEMINI", "USER", "TOOLS", "copilot-instructions"}
 
 
@@ -40,14 +25,13 @@ def is_candidate(path: str) -> bool:
     paperwork = _PAPERWORK.fullmatch(name) and (
         name.partition(".")[0].isupper() or not name.lower().startswith(("source", "notice", "changes"))
     )
-    return name.lower().endswith(TEMPLATE_ENDINGS + PROSE_ENDINGS) and not (paperwork or _SECRET.fullmatch(name))
+    return name.lower().endswith(TEMPLATE_ENDINGS + PROSE_ENDINGS) and not (paperwork or is_secret(name))
 
 
 def is_repository(paths: tuple[str, ...]) -> bool:
     """A folder of code, in which most Markdown is documentation."""
-    return not _PROJECT_FILES.isdisjoint(paths) or sum(path.endswith(_CODE_ENDINGS) for path in paths) * 2 > max(
-        40, len(paths)
-    )
+    code_files = sum(path.endswith(_CODE_ENDINGS) for path in paths)
+    return not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
 
 
 def prose_kind(path: str, text: str) -> FileKind | None:

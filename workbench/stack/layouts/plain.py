@@ -8,17 +8,18 @@ from collections.abc import Collection
 
 from workbench.files.tree import Tree
 from workbench.stack.layouts.kinds import TEMPLATE_ENDINGS, is_candidate, is_repository, prose_kind
+from workbench.stack.layouts.offers import PROMPT_FOLDER, inner_workspaces
 from workbench.stack.layouts.roots import infer_names
 from workbench.stack.layouts.survey import Survey, outlined
 from workbench.templating.dialects import Dialect
 from workbench.templating.names import Names
 
-_PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
 _NAME_POINTS = {
     "system": 40, "系统": 40, "main": 25, "prompt": 15, "提示词": 15, "root": 15, "index": 15, "identity": 25,
     "soul": 20, "agent": 8, "agents": 10, "assistant": 10, "coordinator": 15, "chat": 8,
     "user": -12, "base": -8, "example": -20, "examples": -20, "suffix": -20, "subagent": -45, "old": -30, "test": -30,
 }  # fmt: skip
+_MOST_TAGLESS = 500
 _SIDE_FOLDERS = re.compile(
     r"(^|/)(_[^/]*|partials?|fragments?|snippets?|includes?|macros?|common|shared|legacy|tests?|docs?|tools)/"
 )
@@ -51,18 +52,17 @@ def survey_plain(tree: Tree, dialect: Dialect, declared: Collection[str], verbat
             plain_prose.append(path)
 
     folders = {posixpath.dirname(path) for path in templates}
-    for path in plain_prose:
-        if not repository or _PROMPT_FOLDER.search(path) or posixpath.dirname(path) in folders - {""}:
-            survey.kinds[path] = "document"
-            # Beside templates, the host renders a file even if it has no tags yet.
-            templates += [path] if folders else []
+    below = folders - {""}
+    documents = [p for p in plain_prose if not repository or PROMPT_FOLDER.search(p) or posixpath.dirname(p) in below]
+    survey.kinds.update(dict.fromkeys(documents, "document"))
+    # Beside templates, the host renders a file even if it has no tags yet. A whole library of notes is something else.
+    if folders and len(documents) <= _MOST_TAGLESS:
+        templates += documents
     survey.kinds.update(dict.fromkeys(templates, "entry"))
     if not dialect.roots:
         survey.names, survey.root_above = infer_names(tree, [outlined(tree, path, dialect) for path in templates])
     survey.add_templates(tree, dialect, templates)
     _rank(survey, tree)
-    if repository:
-        survey.prompt_folders = _prompt_folders(survey)
     return survey
 
 
@@ -86,6 +86,9 @@ def _rank(survey: Survey, tree: Tree) -> None:
         for name in include.names
     }
 
+    # What belongs to a workspace further down needs that one's settings.
+    inner = tuple(folder + "/" for folder in inner_workspaces(tree.paths()))
+
     def points(path: str) -> float:
         name = posixpath.basename(path)
         words = re.findall(r"[a-z]+|系统|提示词", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.rpartition(".")[0]).lower())
@@ -98,6 +101,7 @@ def _rank(survey: Survey, tree: Tree) -> None:
         # `system_long.j2`, which includes `system.j2`, is a variant of it.
         stems = [posixpath.basename(target).partition(".")[0] for target in survey.includes.get(path, ())]
         score -= 35 * any(name.startswith((stem + "_", stem + "-")) for stem in stems)
+        score -= 60 * path.startswith(inner)
         return score - 30 * bool(name.startswith("_") or _SIDE_FOLDERS.search(path)) - 100 * (size == 0)
 
     survey.entries = sorted(survey.kinds, key=lambda path: (-points(path), path))
@@ -106,14 +110,3 @@ def _rank(survey: Survey, tree: Tree) -> None:
             included[path] or posixpath.basename(path).startswith("_") or _SIDE_FOLDERS.search(path)
         ):
             survey.kinds[path] = "fragment"
-
-
-def _prompt_folders(survey: Survey) -> tuple[str, ...]:
-    counts: Counter[str] = Counter()
-    for path in survey.kinds:
-        parts = path.split("/")[:-1]
-        named = [
-            n for n, part in enumerate(parts) if _PROMPT_FOLDER.search(part) or part in ("templates", "skills", "rules")
-        ]
-        counts["/".join(parts[: named[-1] + 1] if named else parts)] += 3 if path in survey.sources else 1
-    return tuple(folder for folder, _ in counts.most_common(9) if folder)[:8]

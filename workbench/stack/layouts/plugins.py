@@ -39,6 +39,12 @@ def read_settings(tree: Tree, path: str, findings: list[Finding]) -> dict[str, A
     return data if isinstance(data, dict) else {}
 
 
+def welcome_roots(paths: tuple[str, ...]) -> set[tuple[bool, str]]:
+    """Each folder that holds a welcome mode, after whether its plugins lack version folders."""
+    found = (_WELCOME.fullmatch(path) for path in paths if "welcomemode" in path)
+    return {(not match[2], match[1]) for match in found if match}
+
+
 def find_plugins(tree: Tree) -> PluginTree | None:
     """None unless there is a welcome mode. Where both layouts are present, the cache is the one that the host reads."""
     paths = tree.paths()
@@ -48,9 +54,7 @@ def find_plugins(tree: Tree) -> PluginTree | None:
     markets = {match[1] or "": match[0] for match in manifests if match[2] == "marketplace"}
     settings = {folder: read_settings(tree, path, findings) for folder, path in own.items()}
 
-    roots = {
-        (not match[2], match[1]) for path in paths if "welcomemode" in path and (match := _WELCOME.fullmatch(path))
-    }
+    roots = welcome_roots(paths)
     if not roots:
         named = [folder for folder, data in settings.items() if str(data.get("name")).startswith("welcomemode-")]
         roots = {(True, next((market for market in markets if folder.startswith(market)), "")) for folder in named}

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.files.secrets import is_secret
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.stack.project import FileKind, Layout, Mode, Slot
@@ -37,7 +38,6 @@ class Survey:
     persona_slot: str = ""
     stack: dict[str, Any] = field(default_factory=dict)
     root_above: int = 0
-    prompt_folders: tuple[str, ...] = ()
     findings: list[Finding] = field(default_factory=list)
 
     def add_templates(self, tree: Tree, dialect: Dialect, paths: Iterable[str]) -> None:
@@ -63,7 +63,7 @@ class Survey:
                     else [p for p in self.kinds if self.kinds[p] in ("entry", "fragment")]
                 )
                 found += [p for p in paths if p != source.path and fnmatchcase(names.name_of(p) or "", pattern)]
-        return tuple(dict.fromkeys(path for path in found if path))
+        return tuple(dict.fromkeys(path for path in found if path and not is_secret(path)))
 
 
 def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:

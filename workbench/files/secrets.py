@@ -1,0 +1,16 @@
+"""Files whose names say that they hold keys."""
+
+import re
+
+_SECRET = re.compile(
+    r"\.env(?:rc|[._-][\w.-]*)?|.*\.(?:env|pem|key|p12|pfx)(?:\.(?:txt|j2|jinja2?|tpl|tmpl|template|example|bak))?"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc)"
+    r"|(?:(?:\w+[._-])?(?:api[._-]?keys?|secrets?|credentials?|passwords?)|token|keys?|密钥|密码)\.txt"
+    r"|\.?(?:secrets|credentials)\.(?:json|ya?ml|toml)",
+    re.IGNORECASE,
+)
+
+
+def is_secret(path: str) -> bool:
+    """Such a file is never discovered, and no wildcard matches it."""
+    return _SECRET.fullmatch(path.rpartition("/")[2]) is not None
