@@ -113,3 +113,38 @@ def test_new_never_writes_into_a_folder_that_has_files(cli, make_folder):
     folder = make_folder({"README.md": "mine"})
     assert cli("new", folder)[0] == 2
     assert [path.read_text() for path in folder.iterdir()] == ["mine"]
+
+
+def test_null_in_a_values_file_is_none(cli, make_folder):
+    folder = make_folder({"main.j2": "{{ tools is none }} {{ other is none }}", "values.json": '{"tools": null}'})
+    assert cli("render", folder, "--vars", folder / "values.json") == (0, "True False", "")
+
+
+def test_a_misspelled_name_is_mentioned_and_the_render_goes_on(cli, make_folder):
+    folder = make_folder({"main.j2": "Hi {{ user }}"})
+    assert cli("render", folder, "--set", "usr=A") == (0, "Hi ", "Nothing uses usr. Did you mean user?\n")
+
+
+def test_a_persona_is_found_by_its_short_name(cli, make_folder):
+    folder = make_folder({"main.j2": "{{ persona }}", "personas/pirate.md": "Arr."})
+    assert cli("render", folder, "--persona", "pirate")[:2] == (0, "Arr.")
+    assert cli("render", folder, "--persona", "personas\\pirate.md")[:2] == (0, "Arr.")
+    status, _, message = cli("render", folder, "--persona", "personas/pirat.md")
+    assert (status, "Did you mean personas/pirate.md?" in message) == (2, True)
+
+
+@pytest.mark.parametrize("options", [("--set", "now=tomorrow"), ("--allow", "nowhere")])
+def test_a_wrong_date_or_folder_is_wrong_usage(cli, make_folder, options):
+    folder = make_folder({"main.j2": "{{ now.year }}", "workbench.yaml": "slots: {now: {type: datetime}}"})
+    status, _, message = cli("render", folder, *options)
+    assert (status, options[1].removeprefix("now=") in message) == (2, True)
+
+
+def test_too_much_output_is_put_down_to_the_tag_that_prints_it(cli, make_folder):
+    folder = make_folder({"main.j2": "{% include 'wide.j2' %}", "wide.j2": "\n{{ '%30000000s' % 1 }}"})
+    assert cli("render", folder, "--entry", "main.j2")[2].startswith("wide.j2:2: The output is larger")
+
+
+def test_inspect_says_when_includes_start_from_a_folder_above(cli, make_folder):
+    folder = make_folder({"agent/main.j2": "{% include 'agent/part.j2' %}", "agent/part.j2": "x"})
+    assert "Try opening .." in cli("inspect", folder / "agent")[1]

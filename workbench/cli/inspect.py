@@ -1,6 +1,7 @@
 """`workbench inspect`."""
 
 import argparse
+import shlex
 import sys
 from typing import Any
 
@@ -8,7 +9,7 @@ from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
-from workbench.stack.project import Project
+from workbench.stack.project import Advice, Project
 from workbench.worker import Job
 
 
@@ -51,19 +52,24 @@ def _as_json(project: Project, tree: Tree) -> dict[str, Any]:
     }
 
 
+def _advice_line(advice: Advice) -> str:
+    flags = [f"--dialect {advice.dialect}"] if advice.dialect else []
+    flags += [f"--jinja {shlex.quote(_setting(name, value))}" for name, value in advice.jinja.items()]
+    return " ".join([advice.reason, "Try", *flags])
+
+
+def _setting(name: str, value: Any) -> str:
+    """As `--jinja` takes it."""
+    if isinstance(value, bool):
+        return f"{name}={str(value).lower()}"
+    return f"{name}={','.join(value) if isinstance(value, tuple) else value}"
+
+
 def _as_text(project: Project) -> str:
-    settings = [f"{name}={value}" for name, value in project.dialect.options().items()]
-    advice = [
-        " ".join(
-            [
-                a.reason,
-                "Try",
-                *([f"--dialect {a.dialect}"] if a.dialect else []),
-                *(f"--jinja '{k}={v}'" for k, v in a.jinja.items()),
-            ]
-        )
-        for a in project.advice
-    ]
+    settings = [_setting(name, value) for name, value in project.dialect.options().items()]
+    advice = list(map(_advice_line, project.advice))
+    if project.root_above:
+        advice.append(f"Include names start from a folder above. Try opening {'/'.join(['..'] * project.root_above)}")
     sections = {
         "Entries, best first": project.entries,
         "Modes": [f"{mode.name}: {', '.join(mode.values)}" for mode in project.modes],

@@ -1,13 +1,17 @@
 """The options that commands share, and the workspace, tree and selection that they name."""
 
 import argparse
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
-from workbench.errors import UsageError
+from workbench.errors import UsageError, suggestion
 from workbench.files.decoding import decode
 from workbench.files.tree import Tree
 from workbench.i18n import tr
+from workbench.stack.globs import clean_path
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
@@ -58,6 +62,9 @@ def open_workspace(args: argparse.Namespace) -> Workspace:
     if path.is_file():
         args.entry = getattr(args, "entry", None) or path.name
         path = path.parent
+    for folder in args.allow:
+        if not Path(folder).is_dir():
+            raise UsageError(tr("This folder doesn't exist."), tr("Check its name."), file=folder)
     return Workspace(path, args.allow)
 
 
@@ -82,7 +89,30 @@ def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
     typed = _pairs(args.set, "--set")
     project = workspace.run(Job[Project]("workbench.stack.discovery", "discover"), tree, selection)
     values.update({name: parse_value(project, name, text) for name, text in typed.items()})
-    return Target(workspace, tree, replace(selection, values=values), project)
+    _mention_slips(typed, project)
+    nulls = frozenset(name for name, value in values.items() if value is None)
+    persona = _persona_named(selection.persona, tree, project)
+    return Target(workspace, tree, replace(selection, values=values, nulls=nulls, persona=persona), project)
+
+
+def _mention_slips(names: Iterable[str], project: Project) -> None:
+    """A name that nothing uses is no error, because another entry or version may use it."""
+    known = [*project.input_names, *(slot.name for slot in project.slots), *project.aliases, *project.shapes]
+    for name in names:
+        if name not in known and (near := get_close_matches(name, known, n=1, cutoff=0.8)):
+            print(tr("Nothing uses {name}.", name=name), suggestion(name, near), file=sys.stderr)
+
+
+def _persona_named(word: str | None, tree: Tree, project: Project) -> str | None:
+    """A persona's file may be named without its folder and ending."""
+    if not word or tree.exists(clean_path(word)):
+        return word and clean_path(word)
+    named = [path for path in project.personas if word in (Path(path).name, Path(path).stem)]
+    if len(named) != 1:
+        raise UsageError(
+            tr("There is no persona named {name}.", name=word), suggestion(word, named or project.personas)
+        )
+    return named[0]
 
 
 def _pairs(words: list[str], option: str) -> dict[str, str]:

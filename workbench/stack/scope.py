@@ -46,6 +46,15 @@ def given_values(project: Project, selection: Selection) -> dict[str, Any]:
     return values
 
 
+def _persona_in_use(project: Project, selection: Selection, scenario: Scenario) -> str | None:
+    """Text that is given for the persona's slot beats every persona but the one that the user chose."""
+    given = selection.values.get(project.persona_slot, scenario.values.get(project.persona_slot))
+    if given is not None and not selection.persona:
+        return None
+    chosen = next((p for p in (selection.persona, scenario.persona, project.default_persona) if p is not None), "")
+    return clean_path(chosen) if chosen else None
+
+
 class Scope:
     """`values` is what a template gets; `plain` is the same without what is computed on demand."""
 
@@ -58,21 +67,22 @@ class Scope:
         self._tools: list[Tool] | None = None
         scenario = scenario_of(project, selection)
         self.without = selection.without | scenario.without
-        chosen = next((p for p in (selection.persona, scenario.persona, project.default_persona) if p is not None), "")
-        self.persona = clean_path(chosen) if chosen else None
-
+        self.persona = _persona_in_use(project, selection, scenario)
         self.plain = given_values(project, selection)
-        explicit = selection.values.get(project.persona_slot, scenario.values.get(project.persona_slot))
-        if explicit is not None and not selection.persona:
-            self.persona = None
-        elif self.persona and project.persona_slot:
+        if self.persona and project.persona_slot:
             assign(self.plain, project.persona_slot, FromFile(self.persona))
-        samples = {slot.name: slot.sample for slot in project.slots} | {m.name: m.values[0] for m in project.modes}
-        self.samples = [name for name in samples if name in sampled and lookup(self.plain, name) is None]
-        for name in self.samples:
-            assign(self.plain, name, samples[name])
-        self.values = self._realized()
+        self.samples = self._add_samples(set(sampled) - selection.nulls)
+        self.values = {**dict.fromkeys(name for name in selection.nulls if "." not in name), **self._realized()}
         self._add_named_values()
+
+    def _add_samples(self, wanted: Collection[str]) -> list[str]:
+        """Returns the names that were unset, and so got one."""
+        samples = {slot.name: slot.sample for slot in self.project.slots}
+        samples.update({mode.name: mode.values[0] for mode in self.project.modes})
+        unset = [name for name in samples if name in wanted and lookup(self.plain, name) is None]
+        for name in unset:
+            assign(self.plain, name, samples[name])
+        return unset
 
     def _realized(self) -> dict[str, Any]:
         project = self.project
@@ -87,7 +97,8 @@ class Scope:
         for name, choices in project.manifest.modes.items() if project.manifest else ():
             # A toggle's value is text, but a mode may list numbers or switches.
             typed = {str(choice).lower(): choice for choice in choices if not isinstance(choice, str)}
-            assign(values, name, typed.get(str(lookup(values, name)).lower(), lookup(values, name)))
+            if (word := str(lookup(values, name)).lower()) in typed:
+                assign(values, name, typed[word])
         values.update({alias: values[name] for alias, name in project.aliases.items() if name in values})
         return values
 
@@ -153,8 +164,9 @@ class Scope:
         return self._tools
 
     def value(self, name: str) -> Any:
-        root = self.values.get(name.partition(".")[0])
-        return lookup({name.partition(".")[0]: root.compute() if isinstance(root, Lazy) else root}, name)
+        key = name.partition(".")[0]
+        root = self.values.get(key)
+        return lookup({key: root.compute() if isinstance(root, Lazy) else root}, name)
 
     def value_in_any_case(self, name: str) -> Any:
         found: Any = self.values

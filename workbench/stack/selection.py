@@ -20,6 +20,7 @@ class Selection:
 
     `values` holds modes and slots alike. A dotted name (`features.browse`) sets one key of a mapping.
     `message` and `history` (a list of `{role, text}`) are values too. A value of None leaves the name unset.
+    `nulls` names those of them that templates get as none instead, as from `null` in a values file.
     `persona` is the path of a persona file; "" means none, even where there is a default.
     `without` lists capabilities that are switched off.
     `dialect` and `jinja` override the manifest. `samples` supplies marked values for unset slots that need one.
@@ -36,6 +37,7 @@ class Selection:
     samples: bool = False
     tokenizer: str = DEFAULT_TOKENIZER
     snapshot: str | None = None
+    nulls: frozenset[str] = frozenset()
 
     def with_values(self, values: Mapping[str, Any]) -> "Selection":
         return replace(self, values={**self.values, **values})

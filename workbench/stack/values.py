@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from workbench.templating.dialects import SWITCH_WORDS
 
 def parse_value(project: Project, name: str, text: str) -> Any:
     """Text, unless the slot is known to take something else. Raises `UsageError`."""
-    mode = next((mode for mode in project.modes if mode.name == name), None)
+    mode = next((mode for mode in project.modes if mode.name == project.aliases.get(name, name)), None)
     if mode and not mode.inferred and text not in mode.values:
         raise UsageError(
             tr("The mode {name} has no value {value}.", name=name, value=text), suggestion(text, mode.values)
@@ -39,6 +40,12 @@ def parse_value(project: Project, name: str, text: str) -> Any:
         raise UsageError(
             tr("{name} is a number, and can't be {value}.", name=name, value=text), tr("Use digits, as in 12 or 0.5.")
         )
+    if slot.type == "datetime" and slot.declared and word:
+        try:
+            datetime.fromisoformat(text.strip())
+        except ValueError:
+            cause = tr("{name} is a date, and can't be {value}.", name=name, value=text)
+            raise UsageError(cause, tr("Write it as 2030-01-15 or 2030-01-15T09:30.")) from None
     if slot.type in ("list", "mapping") and word.startswith(("[", "{")):
         try:
             return load_data(text)
