@@ -108,10 +108,9 @@ class Workspace:
         self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
     ) -> "tuple[Finding, ...]":
         """The findings of every combination, errors first."""
-        from workbench.analysis.checks.report import Report
+        from workbench.analysis.checks.runaways import check_in_worker
 
-        check = Job[Report]("workbench.analysis.checks.run", "check_workspace")
-        return self.run(check, *self._choose(values, choices), axes).findings
+        return check_in_worker(self.stream, *self._choose(values, choices), axes).findings
 
     def diff(
         self, since: str, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
