@@ -190,3 +190,11 @@ def test_locks_hold_while_an_edit_breaks_the_manifest():
     tree = tree_of({"workbench.yaml": "locked: [safety.md]", "main.j2": "{% include 'safety.md' %}", "safety.md": "x"})
     assert project_of(OverlayTree(tree, {"workbench.yaml": "locked: ["})).locked == {"safety.md"}
     assert project_of(OverlayTree(tree, {"workbench.yaml": "locked: []"})).locked == set()
+
+
+def test_choosing_another_entry_changes_the_inputs_without_a_new_survey():
+    tree = tree_of({"one.j2": "{{ a }}", "two.j2": "{{ b }}", "odd.cfg": "{{ c }}"})
+    one, two, odd = (project_of(tree, entry=entry) for entry in ("one.j2", "two.j2", "odd.cfg"))
+    assert [[slot.name for slot in project.slots] for project in (one, two, odd)] == [["a"], ["b"], ["c"]]
+    assert one.files is two.files
+    assert ("odd.cfg" in odd.files, "odd.cfg" in project_of(tree).files) == (True, False)

@@ -206,3 +206,16 @@ def test_a_mangled_folder_gives_an_error_or_true_spans(name):
         assert_true_spans(assembly, tree)
         outcomes.add(assembly.error is None)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("when", "reason"),
+    [
+        ("a == 1 and (b > 5 and a) and gone", "b is 2, a is 1, gone is not set"),
+        ("a == 2 and b == 2 or b == 'x and y'", "a is 1, b is 2"),
+        ("not long", "long is filled"),
+    ],
+)
+def test_a_reason_begins_with_what_decides(when, reason):
+    files = folder(f'layers: [{{id: guard, text: x, when: "{when}"}}]')
+    assert layer(render(files, {"a": 1, "b": 2, "long": "Two\nlines"}), "guard").reason == reason

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from workbench.i18n import tr
 from workbench.stack.assembly import Condition
-from workbench.stack.expressions import names_in
+from workbench.stack.expressions import conjuncts, names_in
 from workbench.stack.project import MANIFEST, KeyPath
 from workbench.stack.values import lookup, spell
 from workbench.templating.environment import Lazy
@@ -28,10 +28,12 @@ def spelled_values(scope: "Scope", names: Iterable[str]) -> tuple[tuple[str, str
 
 
 def expression_condition(scope: "Scope", text: str, key: KeyPath) -> Condition:
-    holds = bool(scope.evaluate(text, key))
-    return Condition(
-        text, MANIFEST, scope.project.offsets.get(key, 0), holds, True, spelled_values(scope, names_in(text))
-    )
+    """The values that decide a failed condition come first, because a narrow row shows only the start."""
+    holds, names = bool(scope.evaluate(text, key)), names_in(text)
+    if not holds and len(parts := conjuncts(text)) > 1:
+        failed = next((part for part in parts[:-1] if not scope.evaluate(part, key)), parts[-1])
+        names = tuple(dict.fromkeys(names_in(failed) + names))
+    return Condition(text, MANIFEST, scope.project.offsets.get(key, 0), holds, True, spelled_values(scope, names))
 
 
 class ArmConditions:
@@ -100,6 +102,6 @@ def _state(name: str, value: str | None) -> str:
         return tr("{name} is off", name=name)
     if value in ('""', "[]", "{}"):
         return tr("{name} is empty", name=name)
-    if value in ("[…]", "{…}"):
+    if value in ("[…]", "{…}") or value.endswith('…"') or r"\n" in value.replace("\\\\", ""):
         return tr("{name} is filled", name=name)
     return tr("{name} is {value}", name=name, value=value)

@@ -1,9 +1,9 @@
 """From a tree to its Project. Typing prose doesn't repeat the work."""
 
 import re
-from collections.abc import Hashable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.secrets import is_secret
@@ -22,7 +22,7 @@ from workbench.stack.layouts.survey import Survey, outlined
 from workbench.stack.layouts.workbuddy import survey_plugins
 from workbench.stack.project import MANIFEST, FileKind, KeyPath, Project, PromptFile
 from workbench.stack.selection import Selection
-from workbench.templating.dialects import Dialect, dialect_named
+from workbench.templating.dialects import dialect_named
 
 if TYPE_CHECKING:
     from workbench.stack.manifest.layers import LayerSpec
@@ -31,6 +31,18 @@ if TYPE_CHECKING:
 _PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(prompt|text|content))?", re.IGNORECASE)
 _KEPT = 24
 
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Folder:
+    """What holds for every entry, so that choosing another doesn't survey again. `project` lacks the inputs."""
+
+    survey: Survey
+    project: Project
+
+
+_folders: dict[Hashable, _Folder] = {}
 _projects: dict[Hashable, Project] = {}
 _saved_marks: dict[Hashable, Hashable] = {}
 
@@ -41,7 +53,6 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
     A broken manifest is an error among the findings. Raises `WorkbenchError` only for a folder that can't be
     listed, or for a dialect or option of the selection that doesn't exist.
     """
-    settings = (selection.entry, selection.dialect, repr(selection.jinja), every_entry, language())
     state: Hashable = tree.key
     if isinstance(tree, OverlayTree) and MANIFEST not in tree.edits:
         saved = discover(tree.base, selection, every_entry=every_entry)
@@ -50,11 +61,25 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
         if not changed:
             return saved
         state = tree.base.key, changed
-    key = state, settings
-    _projects[key] = _projects.pop(key) if key in _projects else _discover(tree, selection, every_entry)
-    if len(_projects) > _KEPT:
-        del _projects[next(iter(_projects))]
-    return _projects[key]
+    key = state, selection.dialect, repr(selection.jinja), language()
+
+    def for_entry() -> Project:
+        folder = _kept(_folders, key, lambda: _survey(tree, selection))
+        entry = clean_path(selection.entry) if selection.entry else ""
+        # A file of any name can be opened as the entry.
+        unlisted = entry and entry not in folder.survey.kinds and not is_outside(entry)
+        if unlisted and has_jinja(tree.text(entry) or "", folder.project.dialect):
+            folder = _survey(tree, selection, entry)
+        return _with_inputs(folder, entry, every_entry)
+
+    return _kept(_projects, (key, selection.entry, every_entry), for_entry)
+
+
+def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
+    cache[key] = cache.pop(key) if key in cache else make()
+    if len(cache) > _KEPT:
+        del cache[next(iter(cache))]
+    return cache[key]
 
 
 def _mark(tree: Tree, path: str, project: Project) -> Hashable:
@@ -78,7 +103,7 @@ def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
     return _saved_marks[key]
 
 
-def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
+def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Folder:
     manifest, offsets, findings = _read_manifest(tree)
     plugins = find_plugins(tree)
     if plugins and plugins.root and is_repository(tree.paths()):
@@ -105,14 +130,14 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
     if manifest:
         _add_declared_entries(survey, manifest, layers)
 
-    chosen = [clean_path(selection.entry)] if selection.entry else survey.entries[:1]
-    _add_chosen_entry(survey, tree, dialect, chosen)
-    starts = [*survey.entries, *templates] if every_entry or plugins else chosen + (templates if layers else [])
-    inputs = find_inputs(survey, starts, dialect, manifest)
+    if unlisted_entry:
+        survey.kinds[unlisted_entry] = "entry"
+        survey.entries.append(unlisted_entry)
+        survey.add_templates(tree, dialect, [unlisted_entry])
+
     personas = manifest.personas if manifest else None
-    guessed = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
     labels = {**short_labels(list(survey.kinds)), **survey.labels}
-    return Project(
+    project = Project(
         dialect,
         survey.layout,
         survey.names,
@@ -120,17 +145,13 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
         stacks_entry=any(layer.entry for layer in layers),
-        modes=inputs.modes,
-        slots=inputs.slots,
         aliases=survey.aliases,
-        shapes=inputs.shapes,
         scenarios=tuple(declarations.scenarios_of(manifest)),
         capabilities=declarations.capabilities_of(manifest),
         files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
         includes=survey.includes,
         personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
-        persona_slot=(personas and personas.slot)
-        or ("" if personas and personas.layer else survey.persona_slot or guessed),
+        persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
         default_persona=personas.default if personas else None,
         locked=_locked(manifest or _saved_manifest(tree), survey, labels),
         manifest=manifest,
@@ -140,6 +161,21 @@ def _discover(tree: Tree, selection: Selection, every_entry: bool) -> Project:
         prompt_folders=() if manifest else prompt_folders(survey, tree.paths()),
         findings=(*findings, *survey.findings),
     )
+    return _Folder(survey, project)
+
+
+def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
+    survey, project, manifest = folder.survey, folder.project, folder.project.manifest
+    templates = declarations.declared_templates(manifest)
+    if every_entry or survey.layout != "plain":
+        starts = [*survey.entries, *templates]
+    else:
+        starts = ([entry] if entry else survey.entries[:1]) + (templates if manifest and manifest.layers else [])
+    inputs = find_inputs(survey, starts, project.dialect, manifest)
+    persona_slot = project.persona_slot
+    if not (persona_slot or (manifest and manifest.personas and manifest.personas.layer)):
+        persona_slot = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
+    return replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
 
 
 def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":
@@ -203,15 +239,6 @@ def _add_declared_entries(survey: Survey, manifest: "Manifest", layers: "list[La
     for path in (clean_path(layer.template) for layer in layers if layer.template):
         if path in survey.kinds:
             survey.kinds[path] = "entry"
-
-
-def _add_chosen_entry(survey: Survey, tree: Tree, dialect: Dialect, chosen: list[str]) -> None:
-    """A file of any name can be opened as the entry."""
-    for path in chosen:
-        if path not in survey.kinds and not is_outside(path) and has_jinja(tree.text(path) or "", dialect):
-            survey.kinds[path] = "entry"
-            survey.entries.append(path)
-            survey.add_templates(tree, dialect, [path])
 
 
 def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:

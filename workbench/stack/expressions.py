@@ -54,6 +54,22 @@ def names_in(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1024)
+def conjuncts(text: str) -> tuple[str, ...]:
+    """The parts of `a and b and c`. Any other expression is its only part."""
+    parts, depth = [""], 0
+    for _, kind, word in list(_environment().lex(f"{{{{ {text} }}}}"))[1:-1]:
+        if kind == "operator":
+            depth += (word in "([{") - (word in ")]}")
+        if depth or kind != "name" or word not in ("and", "or", "if") or parts[-1].rstrip().endswith("."):
+            parts[-1] += word
+        elif word == "and":
+            parts.append("")
+        else:
+            return (text,)
+    return tuple(part.strip() for part in parts)
+
+
+@lru_cache(maxsize=1024)
 def _compiled(text: str) -> TemplateExpression:
     return _environment().compile_expression(text, undefined_to_none=False)
 

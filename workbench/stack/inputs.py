@@ -198,7 +198,7 @@ def _as_date(slot: Slot, shapes: dict[str, Shape]) -> Slot:
     shape = Shape(parts=shapes)
     for key in slot.name.split("."):
         shape = shape.parts.setdefault(key, Shape())
-    shape.uses["datetime"] = []
+    shape.type = "datetime"
     return replace(slot, sample=sample_for(slot.name, shape))
 
 

@@ -41,7 +41,7 @@ def entry_text(scope: Scope, path: str, layer: Layer) -> Made:
     layer = layer._replace(file=path, name=project.label(path), locked=layer.locked or path in project.locked)
     file, known = renderer.read(path), project.files.get(path)
     has_tags = any(start in file.text for start in project.dialect.tag_starts)
-    among_templates = any(other.template for other in project.files.values())
+    among_templates = bool(project.includes)
     if (known.template if known else has_tags) or (among_templates and not has_tags):
         text, node = renderer.render(path, scope.values)
         node.layer = layer

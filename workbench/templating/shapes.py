@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from workbench.templating.outline import ANY_KEY, EACH, Use
@@ -22,7 +23,7 @@ class Shape:
     def constants(self, how: str) -> list[str]:
         return [value for value in self.uses.get(how, ()) if isinstance(value, str) and value]
 
-    @property
+    @cached_property
     def type(self) -> str:
         uses, keys = self.uses, set(self.parts) - {EACH, "length"}
         if "datetime" in uses or (keys and keys <= _DATE_PARTS and "year" in keys):
