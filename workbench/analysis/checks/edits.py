@@ -14,6 +14,7 @@ from workbench.findings import Finding, Fix, TextEdit
 from workbench.i18n import mark, tr
 from workbench.stack.project import ANYTHING_ELSE, Project
 from workbench.stack.selection import Selection
+from workbench.stack.typed import check_pattern, whole_number
 
 Scope = Literal["line", "file", "rule"]
 
@@ -84,17 +85,11 @@ def new_check(
         raise UsageError(tr("The check has nothing to look for."), tr("Fill in its second field."))
     expected: str | int = value if key in ("contains", "lacks", "matches") else value.strip()
     if key == "max_tokens":
-        digits = re.sub(r"[\s,，_]", "", value)
-        if not digits.isdecimal():
+        if (number := whole_number(value)) is None:
             raise UsageError(tr("{value} isn't a number of tokens.", value=value), tr("Type a whole number."))
-        expected = int(digits)
+        expected = number
     elif key == "matches":
-        try:
-            re.compile(value)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise UsageError(
-                tr("{pattern} isn't a regular expression: {reason}", pattern=value, reason=error)
-            ) from None
+        check_pattern(value)
     if when.strip():
         _check_expression(when)
     conditions = {"when": when.strip(), "scenario": scenario, "in": "request" * whole_request}

@@ -1,6 +1,5 @@
 """Adding, changing and removing trials in the manifest's text, and making one from an exchange."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import count
@@ -16,6 +15,7 @@ from workbench.providers.trials.specs import Expect, Spec
 from workbench.stack import choices
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.selection import FromFile, Selection
+from workbench.stack.typed import check_pattern, whole_number
 
 _NAME_CHARS = 48
 
@@ -55,19 +55,14 @@ def expectation(kind: str, typed: str) -> Expect:
     if kind == "valid_json" or (kind == "no_recital" and not typed.strip()):
         return Expect(kind)
     if kind in ("max_chars", "no_recital"):
-        least, digits = (3 if kind == "no_recital" else 0), re.sub(r"[\s,，_]", "", typed)
-        if not (digits.isdecimal() and len(digits) < 10 and int(digits) >= least):
+        least, number = (3 if kind == "no_recital" else 0), whole_number(typed)
+        if number is None or number < least:
             raise UsageError(tr("“{text}” isn't a whole number of {least} or more.", text=typed, least=least))
-        return Expect(kind, int(digits))
+        return Expect(kind, number)
     if not typed.strip():
         raise UsageError(tr("An expectation is empty."), tr("Fill it in, or remove it."))
     if kind == "matches":
-        try:
-            re.compile(typed)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise UsageError(
-                tr("{pattern} isn't a regular expression: {reason}", pattern=typed, reason=error)
-            ) from None
+        check_pattern(typed)
     return Expect(kind, typed.strip() if kind == "calls" else typed)
 
 

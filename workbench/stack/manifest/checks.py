@@ -1,12 +1,13 @@
 """The manifest's `checks` and `lint` keys."""
 
-import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from workbench.errors import UsageError
 from workbench.i18n import tr
 from workbench.stack.manifest.base import Strict
+from workbench.stack.typed import check_pattern
 
 EXPECTATIONS = ("contains", "lacks", "matches", "includes", "excludes", "has_tool", "lacks_tool", "max_tokens")
 
@@ -22,10 +23,9 @@ Texts = Annotated[tuple[_Text, ...], BeforeValidator(_one_or_many, json_schema_i
 def _compiling(patterns: tuple[str, ...]) -> tuple[str, ...]:
     for pattern in patterns:
         try:
-            re.compile(pattern)
-        except (re.error, RecursionError, OverflowError) as error:
-            cause = tr("{pattern} isn't a regular expression: {reason}", pattern=pattern, reason=error)
-            raise ValueError(cause) from None
+            check_pattern(pattern)
+        except UsageError as error:
+            raise ValueError(error.cause) from None
     return patterns
 
 
