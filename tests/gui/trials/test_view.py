@@ -78,6 +78,16 @@ def test_an_unsaved_edit_is_compared_with_the_stored_replies_of_the_disk(trials,
     assert len(server.seen) == 3
 
 
+def test_the_baseline_starts_before_a_saved_edit(trials, endpoint):
+    window = trials()
+    window.model.documents.open("system.j2").replace(8, 12, "Robin")
+    window.model.documents.save("system.j2")
+    settle(window)
+    click(window, "Compare with another version or persona")
+    wait_until(lambda: "4 requests to send" in labels(window))
+    assert button(window, "First opened")
+
+
 def test_a_run_shows_its_progress_and_can_be_stopped(trials, endpoint, server, tmp_path):
     server.script = [Say("<b>Wren</b> <img src=x>"), Say("Hm", then="stall")]
     window = trials()

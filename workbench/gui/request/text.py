@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit
 
 from workbench.gui import theme
+from workbench.gui.widgets.ink import ink
 from workbench.i18n import tr, trn
 from workbench.providers.parts import Part
 
@@ -32,7 +33,7 @@ class RequestText(QPlainTextEdit):
                 self._line(cursor, "")
             self._line(cursor, f" {part.title}", "text", "selected", bold=True)
             if tokens:
-                cursor.insertText("   " + trn("{n} token", "{n} tokens", tokens[index]), _ink("muted"))
+                cursor.insertText("   " + trn("{n} token", "{n} tokens", tokens[index]), ink("muted"))
             self._line(cursor, _shortened(part.text))
             if part.cached and boundaries:
                 self._line(cursor, "⎯⎯ " + tr("cache boundary") + " ⎯⎯", "accent")
@@ -44,10 +45,10 @@ class RequestText(QPlainTextEdit):
             key, colon, rest = line.partition('": ')
             keyed = bool(colon) and key.count('"') == 1
             cursor.insertText(
-                "\n" * bool(number) + (f'{key}"' if keyed else line), _ink("syntax_key" if keyed else "text")
+                "\n" * bool(number) + (f'{key}"' if keyed else line), ink("syntax_key" if keyed else "text")
             )
             if keyed:
-                cursor.insertText(f": {rest}", _ink("text"))
+                cursor.insertText(f": {rest}", ink("text"))
         self._finish(cursor, place)
 
     def _restart(self, font: QFont) -> tuple[QTextCursor, int]:
@@ -63,21 +64,14 @@ class RequestText(QPlainTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(place)
 
-    def _line(self, cursor: QTextCursor, text: str, ink: str = "text", band: str = "", bold: bool = False) -> None:
+    def _line(self, cursor: QTextCursor, text: str, token: str = "text", band: str = "", bold: bool = False) -> None:
         block = QTextBlockFormat()
         if band:
             block.setBackground(theme.colour(band))
         if cursor.position():
             cursor.insertBlock(block)
         cursor.setBlockFormat(block)
-        cursor.insertText(text, _ink(ink, bold))
-
-
-def _ink(token: str, bold: bool = False) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setForeground(theme.colour(token))
-    style.setFontWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    return style
+        cursor.insertText(text, ink(token, bold=bold))
 
 
 def _shortened(text: str) -> str:

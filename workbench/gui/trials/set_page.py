@@ -45,7 +45,7 @@ class SetPage(QStackedWidget):
         self._changes = ElidedLabel("", "muted")
         self._run_bar = RunBar(self.session, self.run, self.export)
         self._banner = Banner()
-        self._compare = LinkButton(tr("Compare with another version or persona"), partial(self._set_comparing, True))
+        self._compare = LinkButton(tr("Compare with another version or persona"), self._add_baseline)
         close = IconButton("close", tr("Stop comparing"), partial(self._set_comparing, False))
         self._heads = (
             SideHead(model, tr("Baseline version"), tr("Baseline persona"), close),
@@ -136,6 +136,10 @@ class SetPage(QStackedWidget):
     def _follow(self) -> None:
         if self.isVisible():
             self.session.replan()
+
+    def _add_baseline(self) -> None:
+        self._heads[0].start_before_last_change()
+        self._set_comparing(True)
 
     def _set_comparing(self, comparing: bool) -> None:
         self._comparing = comparing

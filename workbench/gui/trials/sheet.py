@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextLength, QTextTableFormat
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor, QTextLength, QTextTableFormat
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from workbench.gui import theme
+from workbench.gui.widgets.ink import ink
 from workbench.i18n import tr, trn
 from workbench.providers.replies import Reply, cost_text
 from workbench.providers.trials.judging import Verdict
@@ -16,18 +17,6 @@ TONES = {"passed": "success", "failed": "error", "error": "warning"}
 # The sheet is laid out again as each reply arrives, so it holds this much at most. Export has the rest.
 _MOST_CHARS = 30_000
 _MOST_RUNS = 20
-
-
-def ink(token: str = "text", *, bold: bool = False, small: bool = False, behind: str = "") -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setForeground(theme.colour(token))
-    if small:
-        style.setFontPointSize(theme.small_font().pointSizeF())
-    if bold:
-        style.setFontWeight(QFont.Weight.DemiBold)
-    if behind:
-        style.setBackground(theme.colour(behind))
-    return style
 
 
 def paragraph(cursor: QTextCursor, text: str, style: QTextCharFormat, gap: int = 2) -> None:

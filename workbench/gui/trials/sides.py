@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from workbench.files.tree import Tree
+from workbench.gui.compare.recorder import recorder_of
 from workbench.gui.diff.picker import ElidedMenuButton, TreePicker
 from workbench.gui.model import Model
 from workbench.gui.requests import DISK, WORKING_COPY
@@ -13,7 +14,7 @@ from workbench.gui.trials.sheet import TONES
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row
-from workbench.history.revisions import list_revisions
+from workbench.history.revisions import last_different, list_revisions
 from workbench.i18n import tr
 from workbench.providers.trials.planning import Side
 from workbench.providers.trials.results import Tally
@@ -52,6 +53,14 @@ class SideHead(QWidget):
         self.picker.set_rev(rev, list_revisions(self._model.folder) if rev not in (WORKING_COPY, DISK) else ())
         self.look_again()
         self._choose_persona(persona)
+
+    def start_before_last_change(self) -> None:
+        """Without unsaved edits the disk is the working copy again, and would be a baseline that tells nothing."""
+        if self.picker.rev == DISK and not self._model.documents.edits():
+            versions = recorder_of(self._model).versions
+            if len(versions) > 1 and (before := last_different(versions)):
+                self.picker.set_rev(before.rev, versions)
+                self.look_again()
 
     def look_again(self) -> None:
         """A branch or another folder may have moved on."""

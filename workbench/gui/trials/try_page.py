@@ -13,9 +13,10 @@ from workbench.gui.model import Model
 from workbench.gui.requests import Notice
 from workbench.gui.trials.endpoint_bar import EndpointBar
 from workbench.gui.trials.message_field import MessageField
-from workbench.gui.trials.sheet import Sheet, ink, lines, paragraph, write_reply
+from workbench.gui.trials.sheet import Sheet, lines, paragraph, write_reply
 from workbench.gui.widgets.buttons import Button, LinkButton
 from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.ink import ink
 from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr, trn
