@@ -232,3 +232,16 @@ def test_the_menu_of_a_version_shows_what_it_changed_and_leads_to_trials(edited)
     assert [head.tree.title for head in view.heads] == ["First opened", "Saved rules.md"]
     use("Try it beside the working copy")
     assert edited.current_view == "trials"
+
+
+def test_the_list_of_combinations_steps_aside_where_it_would_mislead(edited):
+    view = compare(edited, CompareRequest(CompareSide(), CompareSide()))
+    assert "Both sides show the same files" in labels(view) and "0 of" not in labels(view)
+    assert not compare(edited, CompareRequest(history_of="rules.md")).combinations.isVisible()
+
+
+def test_the_next_change_takes_the_focus_and_can_be_selected(edited):
+    view = compare(edited)
+    edited.model.commands.trigger("compare.next")
+    QTest.keySequence(edited.focusWidget(), "Shift+End")
+    assert view.canvas.selected_text() == "Propose numbered, short steps."

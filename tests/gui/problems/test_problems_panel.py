@@ -157,3 +157,21 @@ def test_a_value_that_is_tried_out_fails_no_scenarios_check(open_window, make_fo
     window.model.set_values({"weather": "gale"})
     settle(window)
     assert (preview_text(window), count(window)) == ("Mind the gale.", "No problems")
+
+
+def test_a_snapshot_in_use_fails_no_scenarios_check(open_window, make_folder):
+    manifest = "format: 1\nscenarios: {night: {values: {hour: late}}}\n"
+    manifest += "checks: [{name: late, scenario: night, contains: late}]\n"
+    window = open_window(make_folder({"workbench.yaml": manifest, "system.j2": "You work {{ hour }}."}))
+    window.model.commands.trigger("snapshot.freeze")
+    settle(window)
+    assert window.model.selection.snapshot and count(window) == "No problems"
+
+
+def test_a_runaway_in_another_mode_leaves_the_rest_checked(open_window, make_folder):
+    loop = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+    template = "You lead.\n<rules>{% if role == 'aide' %}" + loop + "{% endif %}"
+    window = open_window(make_folder({"workbench.yaml": MODES, "system.j2": template}))
+    report = checker_of(window.model).report
+    extents = {problem.finding.rule: report.extent(problem) for problem in report.problems}
+    assert extents == {"limit": "in aide", "unbalanced-section": "in lead"}

@@ -112,9 +112,15 @@ class CompareView(QWidget):
             head.selected.connect(partial(state.set_selection, index))
         for signal in (model.settled, model.selection_changed, recorder_of(model).changed):
             signal.connect(self._refresh)
-        model.commands.bind("compare.next", lambda: self.canvas.step(1))
-        model.commands.bind("compare.previous", lambda: self.canvas.step(-1))
+        model.commands.bind("compare.next", partial(self._step, 1))
+        model.commands.bind("compare.previous", partial(self._step, -1))
         model.commands.bind("compare.folder", self.heads[OLD].tree.ask_folder)
+
+    def _step(self, by: int) -> None:
+        """The focus follows, so that the change can be selected, opened or restored from the keyboard."""
+        if self.canvas.changes:
+            self.canvas.step(by)
+            self.canvas.setFocus()
 
     def _refresh(self) -> None:
         if self.isVisible():

@@ -1,5 +1,7 @@
 """The count of problems in the status bar."""
 
+from PySide6.QtGui import QIcon
+
 from workbench.analysis.checks.report import SEVERITIES
 from workbench.gui import theme
 from workbench.gui.model import Model
@@ -29,7 +31,8 @@ class ProblemCount(LinkButton):
             self.set_text(tr("Not checked"))
         else:
             self.set_text(tr("No problems") if self._checker.checked else tr("Checking…"))
-        self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check"))
+        clean = self._checker.checked and not self._checker.stopped
+        self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check") if clean else QIcon())
         checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
         self.setToolTip(tooltip(f"{report.summary()} · {checked}"))
         styled(self, tone=worst if worst in ("error", "warning") else "muted")
