@@ -148,3 +148,10 @@ def test_too_much_output_is_put_down_to_the_tag_that_prints_it(cli, make_folder)
 def test_inspect_says_when_includes_start_from_a_folder_above(cli, make_folder):
     folder = make_folder({"agent/main.j2": "{% include 'agent/part.j2' %}", "agent/part.j2": "x"})
     assert "Try opening .." in cli("inspect", folder / "agent")[1]
+
+
+@pytest.mark.parametrize("text", ["{", '{"format": "1"}'])
+def test_a_corrupt_snapshot_is_named(cli, make_folder, text):
+    folder = make_folder({"main.j2": "x", "frozen.json": text})
+    status, _, message = cli("render", folder, "--snapshot", folder / "frozen.json")
+    assert (status, "frozen.json: This snapshot is corrupt" in message) == (1, True)

@@ -83,7 +83,7 @@ def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
         jinja=_pairs(args.jinja, "--jinja"),
         samples=args.samples,
         tokenizer=args.tokenizer,
-        snapshot=_read_text(args.snapshot) if args.snapshot else None,
+        snapshot=_read_snapshot(args.snapshot) if args.snapshot else None,
     )
     values = {name: value for path in args.vars for name, value in load_values(Path(path)).items()}
     typed = _pairs(args.set, "--set")
@@ -134,10 +134,15 @@ def _inside(workspace: Workspace, tree: Tree, path: str | None) -> str | None:
     return path
 
 
-def _read_text(path: str) -> str:
+def _read_snapshot(path: str) -> str:
+    """It is checked here, where an error can still name its file."""
+    from workbench.stack import snapshots
+
     try:
-        return decode(Path(path).read_bytes(), path).text
+        text = decode(Path(path).read_bytes(), path).text
     except OSError as error:
         raise UsageError(
             tr("This file can't be read: {reason}.", reason=error.strerror), tr("Check its name."), file=path
         ) from None
+    snapshots.load(text, path)
+    return text

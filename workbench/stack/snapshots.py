@@ -80,10 +80,10 @@ def load(text: str, file: str = "") -> Snapshot:
     try:
         content = json.loads(text)
         version = content.pop("format")
-        if version != FORMAT:
+        if type(version) is int and version != FORMAT:
             cause = tr("This snapshot has format {found}; this release reads {known}.", found=version, known=FORMAT)
             raise WorkbenchError(cause, tr("Update Prompt Workbench."), file=file, rule="snapshot")
-        if content.pop("sha256") == _digest(content):
+        if version == FORMAT and content.pop("sha256") == _digest(content):
             sections = tuple(Section(**section) for section in content["sections"])
             return Snapshot(sections, tuple(content["without"]), content["cache_marker"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
