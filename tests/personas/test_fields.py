@@ -98,3 +98,18 @@ def test_a_value_cannot_end_the_header():
 def test_unreadable_toml_is_left_alone():
     with pytest.raises(FileError, match="source"):
         set_field("+++\nname = \n+++\n", ("name",), "a")
+
+
+@pytest.mark.parametrize(
+    ("old", "typed", "new"),
+    [
+        ("globs: **/*.ts", "**/*.ts,**/*.tsx", "globs: **/*.ts,**/*.tsx"),
+        ("globs: src/*.ts", "*.ts", "globs: *.ts"),
+        ("globs:", "*.ts", "globs: *.ts"),
+        ('globs: "**/*.ts"', "**/*.js", 'globs: "**/*.js"'),
+        ("globs: [a]", "a, b", "globs: [a, b]"),
+    ],
+)
+def test_cursor_patterns_keep_the_spelling_that_the_file_has(old, typed, new):
+    rule = "---\ndescription: Types\n{}\nalwaysApply: false\n---\nBody\n"
+    assert set_named(rule.format(old), "globs", typed, "types.mdc") == rule.format(new)

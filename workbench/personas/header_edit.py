@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from typing import Any
 
 from workbench.errors import FileError, WorkbenchError
@@ -13,6 +14,7 @@ from workbench.i18n import tr
 from workbench.personas import toml_edit
 
 _REMOVE: Any = object()
+_BARE_GLOBS = re.compile(r"""^(globs[ \t]*:)([ \t]*)((?:[^\s"'\[|>#].*?)?)(?=[ \t]*$|[ \t]+#)""", re.MULTILINE)
 
 
 def set_field(text: str, path: KeyPath, value: Any, file: str = "") -> str:
@@ -42,17 +44,28 @@ def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
     if _same(wanted, header.fields):
         return text
     block = text[header.start : header.end]
+    if tuple(path) == ("globs",) and isinstance(value, str) and (header.problem or file.endswith(".mdc")):
+        # Cursor reads this line as it stands, so quotes would become part of the patterns.
+        bare = _BARE_GLOBS.sub(lambda old: old[1] + (old[2] or " ") + value, block, count=1)
+        if result := _confirmed(text, header, bare, wanted):
+            return result
     if header.syntax == "toml":
         block = toml_edit.edited(block, path, wanted)
     elif header.problem:
         block = _edited_by_line(block, path, value, wanted, file)
     else:
         block = _edited_yaml(block, path, value, file, as_json=header.syntax == "json")
+    if result := _confirmed(text, header, block, wanted):
+        return result
+    raise refusal
+
+
+def _confirmed(text: str, header: Header, block: str, wanted: dict[str, Any]) -> str | None:
+    """The text with `block` for its header, if that reads as `wanted` and leaves the body alone."""
     result = text[: header.start] + block + text[header.end :]
     after = read_header(result)
-    if after is None or not _same(after.fields, wanted) or result[after.body_start :] != text[header.body_start :]:
-        raise refusal
-    return result
+    sound = after and _same(after.fields, wanted) and result[after.body_start :] == text[header.body_start :]
+    return result if sound else None
 
 
 def _same(one: Any, other: Any) -> bool:
