@@ -99,6 +99,18 @@ def move_layer(text: str, key: KeyPath, step: int) -> tuple[str, KeyPath]:
     return yaml_edit.move(text, key[:-1], int(key[-1]), index, file=MANIFEST), (*key[:-1], index)
 
 
+def move_layer_to(text: str, key: KeyPath, other: KeyPath) -> tuple[str, KeyPath]:
+    """Give a layer the place of another in its list. An override stands where the layer that it replaces does."""
+    specs = specs_of(text)
+    by_id = {spec.get("id"): at for at, spec in specs.items() if spec.get("id")}
+    old, new = (by_id.get(specs[at].get("replaces"), at) for at in (key, other))
+    if old[:-1] != new[:-1]:
+        raise WorkbenchError(
+            tr("A layer moves only within its own group."), tr("Edit it in the source."), file=MANIFEST
+        )
+    return yaml_edit.move(text, old[:-1], int(old[-1]), int(new[-1]), file=MANIFEST), new
+
+
 def configure_layer(text: str, key: KeyPath, changes: Spec) -> str:
     """Set keys of a layer. None removes one. What uses or replaces the layer follows a change of its id."""
     specs = specs_of(text)

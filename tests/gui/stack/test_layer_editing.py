@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.driving import click, dialog, labels, menu_items, named, settle, type_text
@@ -118,3 +118,27 @@ def test_a_snapshots_rows_offer_no_way_round_the_lock(window):
     run(window, "manual", "Disable")
     assert "Release it to change the layers" in labels(window)
     assert saved(window) == MANIFEST
+
+
+def drag(window, id, onto, height):
+    tree = named(window, "layers")
+    start, end = (tree.visualItemRect(tree.rows[key][1]) for key in (id, onto))
+    goal = QPoint(end.center().x(), end.top() + round(height * (end.height() - 1)))
+    QTest.mousePress(tree.viewport(), Qt.MouseButton.LeftButton, pos=start.center())
+    QTest.mouseMove(tree.viewport(), goal)
+    return tree, lambda: QTest.mouseRelease(tree.viewport(), Qt.MouseButton.LeftButton, pos=goal)
+
+
+def test_a_layer_is_dragged_past_several_others_and_back(window):
+    drag(window, "layers.0", "manual", 1)[1]()
+    assert prompt(window) == "Two. [Three.] One."
+    drag(window, "layers.2", "layers.0", 0)[1]()
+    settle(window)
+    assert saved(window) == MANIFEST
+
+
+def test_escape_calls_a_drag_off(window):
+    tree, release = drag(window, "layers.0", "manual", 1)
+    QTest.keyClick(tree, Qt.Key.Key_Escape)
+    release()
+    assert prompt(window) == "One. Two. [Three.]"

@@ -27,6 +27,7 @@ FEATURE = Feature(
     top_items=(BarItem(lazy("workbench.gui.stack.capabilities:CapabilitiesButton"), 10),),
     status_items=(BarItem(lazy("workbench.gui.stack.snapshot:SnapshotSign"), 5),),
     layer_actions=(lazy("workbench.gui.stack.layers:menu_items"), lazy("workbench.gui.stack.removing:menu_items")),
+    services=(lazy("workbench.gui.stack.dragging:LayerDragging"),),
     commands=(
         _row("layer.add", mark("Add a layer…"), "edit", 900, "layers:add_current", "Ctrl+Shift+L"),
         _row("layer.configure", mark("Configure the layer…"), "edit", 910, "layers:configure_current", "Alt+Return"),

@@ -71,6 +71,16 @@ def remove_current(model: Model) -> None:
     _on_current(model, _remove)
 
 
+def drop(model: Model, layer: Layer, other: Layer) -> None:
+    """A layer was dragged to its neighbour's place."""
+
+    def move(_: Model, target: Target) -> None:
+        text, key = layer_edits.move_layer_to(target.text, target.key, layer_edits.key_of(target.text, other))
+        changes_of(model).commit(target, text, key, tr("Moved {name}", name=target.name))
+
+    _on_layer(model, layer, move)
+
+
 def undo(model: Model) -> None:
     changes_of(model).undo()
 
@@ -80,18 +90,17 @@ def _current(model: Model) -> Layer | None:
 
 
 def _on_current(model: Model, action: Action) -> None:
-    def act() -> None:
-        layer = _current(model)
-        if layer is None:
-            model.notify(tr("Choose a layer in the tree first."))
-        elif not layer_edits.is_declared(layer):
-            model.notify(
-                tr("{name} is brought in by {file}: edit it there.", name=layer.name, file=layer.origin or MANIFEST)
-            )
-        else:
-            changes_of(model).begin(layer, partial(action, model))
+    changes_of(model).when_rendered(lambda: _on_layer(model, _current(model), action))
 
-    changes_of(model).when_rendered(act)
+
+def _on_layer(model: Model, layer: Layer | None, action: Action) -> None:
+    if layer is None:
+        model.notify(tr("Choose a layer in the tree first."))
+    elif not layer_edits.is_declared(layer):
+        file = layer.origin or MANIFEST
+        model.notify(tr("{name} is brought in by {file}: edit it there.", name=layer.name, file=file))
+    else:
+        changes_of(model).begin(layer, partial(action, model))
 
 
 def _begin_adding(model: Model, layer: Layer | None) -> None:

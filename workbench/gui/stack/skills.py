@@ -43,7 +43,11 @@ class SkillsTab(QWidget):
         )
         head = row(None, self.message, self._reset, IconButton("add", tr("Add a skill or plugin…"), add), gap=2)
         head.setContentsMargins(10, 8, 6, 2)
-        column(self, self.list, self._empty).insertLayout(0, head)
+        # The message is added first so that it gets the focus: the list would open its first row's file.
+        box = column(self)
+        box.addLayout(head)
+        box.addWidget(self.list)
+        box.addWidget(self._empty)
         self.setFocusProxy(self.message)
 
         self.message.textEdited.connect(lambda text: model.set_values({"message": text}))
