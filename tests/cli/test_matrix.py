@@ -8,6 +8,8 @@ import pytest
 
 from workbench.analysis.combinations import axes_of
 from workbench.analysis.matrix.surveying import TokenCounter, survey
+from workbench.analysis.matrix.sweep import Sweep, render_cells
+from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
 from workbench.stack.discovery import discover
 from workbench.stack.selection import Selection
@@ -95,8 +97,25 @@ def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder):
     matrix, coverage = survey(worker, tree, Selection(), axes_of(discover(tree, Selection()), Selection()))
     worker.kill()
     assert [cell.error and cell.error.file for cell in matrix.cells] == [None, "slow.j2"] * 5
-    assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 4 + [True]
+    assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 2 + [True] * 3
     assert (matrix.distinct, coverage) == (5, None)
+
+
+def test_a_main_template_that_runs_away_in_one_mode_still_renders_in_the_others(make_folder):
+    manifest = "entry: main.j2\nmodes: {n: [a, b, c, d, e], m: [fine, slow]}"
+    main = '{{ n }}{% if m == "slow" %}' + RUNAWAY + "{% endif %}"
+    tree = DiskTree(make_folder({"workbench.yaml": manifest, "main.j2": main}))
+    sweep, worker = Sweep(tree, Selection(), axes_of(discover(tree, Selection()), Selection())), Worker()
+    sweep.wary = True
+    while not sweep.finished:
+        try:
+            for batch in worker.stream(render_cells, sweep.order()):
+                sweep.take(batch)
+        except LimitError as error:
+            sweep.fail(error)
+    worker.kill()
+    assert [bool(cell.error) for cell in sweep.cells] == [False, True] * 5
+    assert list(sweep.runaways) == [1, 3]
 
 
 def test_the_quick_survey_gives_the_cells_of_the_detailed_one(example):

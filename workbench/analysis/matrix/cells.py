@@ -23,14 +23,18 @@ _REPORT_CHARS = 4_000_000
 
 
 class CellMaker:
-    """A `barred` file is emptied, and a cell that would have read it fails."""
-
-    def __init__(self, tree: Tree, depth: Depth, wary: bool, barred: Sequence[Finding]) -> None:
-        self._tree, self._depth, self._barred = tree, depth, barred
+    def __init__(self, tree: Tree, depth: Depth, wary: bool) -> None:
+        self._tree, self._safe, self._depth = tree, tree, depth
+        self._barred: Sequence[Finding] = []
         self._seconds = _WARY_SECONDS if wary else None
-        self._safe = OverlayTree(tree, {finding.file: "" for finding in barred if finding.file}) if barred else tree
         self._derive = detailed_cell if depth is Depth.DETAILED else plain_cell
         self._texts: dict[str, bytes] = {}
+
+    def bar(self, runaways: Sequence[Finding]) -> None:
+        """From now on these files are emptied, and a cell that would have read one fails."""
+        if runaways != self._barred:
+            emptied = {finding.file: "" for finding in runaways if finding.file}
+            self._barred, self._safe = runaways, OverlayTree(self._tree, emptied) if emptied else self._tree
 
     def take_texts(self) -> dict[str, bytes]:
         texts, self._texts = self._texts, {}

@@ -7,7 +7,6 @@ short limit, and so learns which cells to mark.
 import json
 import os
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -23,9 +22,7 @@ from workbench.i18n import tr
 from workbench.stack.selection import Selection
 
 _BATCH_SECONDS = 0.05
-# A file that has run away this often, or in two cells in a row, is not run again in the same pass.
-_STRIKES = 4
-_MOST_RUNAWAYS = 8
+_MOST_RUNAWAYS = 6
 
 
 class Depth(IntEnum):
@@ -37,10 +34,18 @@ class Depth(IntEnum):
 
 
 @dataclass(frozen=True)
+class Bar:
+    """A file that has run away twice isn't run again in the cells that have the `modes` which those had in common."""
+
+    runaway: Finding
+    modes: frozenset[tuple[str, str]]
+
+
+@dataclass(frozen=True)
 class Order:
     """`known` are the stamps of the cells that the caller holds, which aren't sent again.
 
-    A `wary` pass follows a runaway, and gives each render a short time limit. `barred` files aren't run at all.
+    A `wary` pass follows a runaway, and gives each render a short time limit.
     """
 
     tree: Tree
@@ -50,7 +55,7 @@ class Order:
     start: int = 0
     known: frozenset[bytes] = frozenset()
     wary: bool = False
-    barred: tuple[Finding, ...] = ()
+    bars: tuple[Bar, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,11 +75,13 @@ def render_cells(order: Order) -> Iterator[Batch]:
     # The window imports this module to name the job, so only the worker imports the engine.
     from workbench.analysis.matrix.cells import CellMaker
 
-    maker = CellMaker(order.tree, order.depth, order.wary, order.barred)
+    maker = CellMaker(order.tree, order.depth, order.wary)
     fresh: dict[int, Cell | bytes] = {}
     due = 0.0
     for index in range(order.start, count_of(order.axes)):
-        selection = combination_at(order.axes, order.selection, index).selection
+        combination = combination_at(order.axes, order.selection, index)
+        selection = combination.selection
+        maker.bar([bar.runaway for bar in order.bars if bar.modes <= combination.modes.items()])
         cell = maker.remembered(selection)
         if (cell is None and order.wary) or time.monotonic() > due:
             yield Batch(index, fresh, maker.take_texts())
@@ -144,15 +151,15 @@ class Sweep:
         return Matrix(self.axes, self.selection, tuple(self.cells))
 
     def order(self) -> Order:
-        files = {index: finding.file for index, finding in self.runaways.items()}
-        strikes = Counter(files.values())
-        barred = {
-            file: self.runaways[index]
-            for index, file in files.items()
-            if strikes[file] >= _STRIKES or files.get(index - 1) == file
-        }
-        known, banned = self._known, tuple(barred.values())
-        return Order(self.tree, self.selection, self.axes, self.depth, self.done, known, self.wary, banned)
+        struck: dict[str, list[int]] = {}
+        for index, finding in self.runaways.items():
+            struck.setdefault(finding.file, []).append(index)
+        bars = tuple(self._bar(indexes) for indexes in struck.values() if len(indexes) > 1)
+        return Order(self.tree, self.selection, self.axes, self.depth, self.done, self._known, self.wary, bars)
+
+    def _bar(self, indexes: list[int]) -> Bar:
+        modes = [frozenset(combination_at(self.axes, self.selection, index).key) for index in indexes]
+        return Bar(self.runaways[indexes[0]], frozenset.intersection(*modes))
 
     def take(self, batch: Batch) -> None:
         self.started = True
