@@ -190,3 +190,8 @@ def test_a_runaway_is_a_red_cell_and_the_other_goes_on(open_window, make_folder)
     view = window.show_view("matrix")
     wait_until(lambda: view.grid.cells.matrix.failed and all(view.grid.cells.matrix.cells))
     assert ["longer than the limit" in spoken(view.grid, 0, column) for column in range(3)] == [False, True, False]
+
+
+def test_the_only_cell_of_a_folder_without_modes_has_room_for_its_card(open_window, make_folder):
+    grid = open_window(make_folder({"main.j2": "Answer."}), background=False).show_view("matrix").grid
+    assert grid.rowHeight(0) >= grid.itemDelegate().card_size().height()

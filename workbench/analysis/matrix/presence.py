@@ -32,15 +32,19 @@ def presence(matrix: Matrix, project: Project) -> tuple[Row, ...]:
     blank = bytes(OUT if cell and not cell.error else UNKNOWN for cell in matrix.cells)
     marks: dict[tuple[PartKind, str], bytearray] = {}
     hues: dict[tuple[PartKind, str], str] = {}
-    places: dict[tuple[PartKind, str], int] = {}
+    order: list[tuple[PartKind, str]] = []
     for index, cell in enumerate(matrix.cells):
-        for place, part in enumerate(cell.parts if cell else ()):
+        known = len(marks)
+        for part in cell.parts if cell else ():
             key = part.kind, part.name
             if key not in marks:
-                marks[key], places[key] = bytearray(blank), place * (part.kind != "tool")
+                marks[key] = bytearray(blank)
             if part.included:
                 marks[key][index] = DEFERRED if part.deferred else IN
                 hues[key] = part.hue
+        if cell and len(marks) > known:
+            _merge(order, [(part.kind, part.name) for part in cell.parts])
+    places = {key: place for place, key in enumerate(order)}
     includable = {path for paths in project.includes.values() for path in paths}
     listed = {name for kind, name in marks if kind == "file"}
     complete = bool(blank) and UNKNOWN not in blank
@@ -60,6 +64,16 @@ def presence(matrix: Matrix, project: Project) -> tuple[Row, ...]:
         key=lambda row: (_GROUPS[row.kind], bool(row.note), row.name in main, places.get((row.kind, row.name), 0))
     )
     return tuple(rows)
+
+
+def _merge(order: list[tuple[PartKind, str]], keys: list[tuple[PartKind, str]]) -> None:
+    """Put each new key before the next one that is known, so that a mode's fragment follows its alternatives."""
+    place = len(order)
+    for key in reversed(dict.fromkeys(keys)):
+        if key in order:
+            place = order.index(key)
+        else:
+            order.insert(place, key)
 
 
 def _label(project: Project, kind: PartKind, name: str) -> str:

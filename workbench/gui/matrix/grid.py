@@ -95,6 +95,7 @@ class CellGrid(QTableView):
         self.selectionModel().selectionChanged.connect(self._selection_changed)
         self.doubleClicked.connect(lambda index: self.opened.emit(self.cells.cell_index(index)))
         theme.signals.changed.connect(self._fit)
+        self._fit()
 
     def show_matrix(self, matrix: Matrix, grid: Grid, reach: Reach | None) -> None:
         cells, rearranged = self.cells, grid != self.cells.grid

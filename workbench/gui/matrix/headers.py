@@ -106,7 +106,7 @@ class NameHeader(QHeaderView):
             painter.fillRect(rect, theme.colour("hover"))
         painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme.colour("border"))
         area = rect.adjusted(12, 0, -6, 0)
-        note = metrics.horizontalAdvance(f" {row.note}") + 2 if row.note else 0
+        note = metrics.horizontalAdvance(f"  {row.note}") + 2 if row.note else 0
         _write_lines(painter, area.adjusted(0, 0, -note, 0), [row.label], "text", Align.AlignLeft)
-        area.setLeft(min(area.left() + metrics.horizontalAdvance(f"{row.label} "), area.right() - note + 2))
+        area.setLeft(min(area.left() + metrics.horizontalAdvance(f"{row.label}  "), area.right() - note + 6))
         _write_lines(painter, area, [row.note], "warning", Align.AlignLeft)
