@@ -1,6 +1,7 @@
 """Renaming, adding, removing and moving cards. Each function returns a new `Persona`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -73,3 +74,20 @@ def _rearranged(persona: Persona, cards: list[Card]) -> Persona:
         for one, other in pairwise(cards)
     ]
     return replace(persona, cards=(*spaced, cards[-1].with_tail(persona.cards[-1].tail)))
+
+
+def reused(old: Sequence[Card | None], new: Sequence[Card]) -> list[int | None]:
+    """For each new card, which old one's widget shows it: an equal one's, or else a spare one's, or None.
+
+    The list ends with the last card that gets a widget.
+    """
+    places: list[int | None] = [n if n < len(old) and old[n] == card else None for n, card in enumerate(new)]
+    spare = [n for n in range(len(old)) if n not in places]
+    for index, card in enumerate(new):
+        if places[index] is None and (equal := next((n for n in spare if old[n] == card), None)) is not None:
+            places[index] = equal
+            spare.remove(equal)
+    places = [spare.pop(0) if place is None and spare else place for place in places]
+    while places and places[-1] is None:
+        places.pop()
+    return places

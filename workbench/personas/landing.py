@@ -22,8 +22,9 @@ def has_own_place(assembly: Assembly, path: str) -> bool:
     """Whether the prompt asks for this file by name, so that it needs no slot."""
     fixed = posixpath.basename(path).upper().startswith(("SOUL.", "IDENTITY."))
     return not is_alone(assembly, path) and any(
-        layer.file == path and layer.kind != "persona" and (layer.included or fixed or layer.kind == "fragment")
+        layer.included or fixed or layer.kind == "fragment" or layer.conditions
         for layer in assembly.layers
+        if layer.file == path and layer.kind != "persona"
     )
 
 

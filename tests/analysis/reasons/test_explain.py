@@ -172,3 +172,9 @@ def test_every_offered_name_can_be_asked_about(office):
     names = names_to_ask(office, Selection())
     assert {"Bash", "IsWindows", "plan/agent-loop.md"} <= set(names)
     assert all(ask(office, name).reason for name in names)
+
+
+def test_a_persona_that_the_stack_names_is_out_for_its_own_reason(example):
+    tree = DiskTree(example("companion"))
+    assert ask(tree, "SOUL.md").reason == "It is left out: empty."
+    assert ask(tree, "builtin/persona.zh_CN.md").way.label == 'locale = "zh"'

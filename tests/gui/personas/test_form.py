@@ -198,3 +198,22 @@ def test_real_files_open_in_the_form_and_save_unchanged(personas, corpus, tmp_pa
         assert len(form.cards) == len(form.editing.persona.cards)
         assert form.editing.document.file.to_bytes() == (corpus / name).read_bytes()
         form.deleteLater()
+
+
+def test_the_other_cards_keep_their_widgets_and_the_tab_order_follows(personas, make_folder):
+    text = "".join(f"# Part {n}\n\n- Rule {n}\n\n" for n in range(30))
+    _, view = personas(make_folder({"SOUL.md": text}), background=False)
+    form = view.pane.forms[0]
+    before = list(form.cards)
+    form.cards[1].remove()
+    assert form.cards == [before[0], *before[2:]]
+    form.travel(True)
+    assert form.cards[2:] == before[2:]
+    form.cards[5].move_to(2)
+    form.cards[3].rows[0].box.insertPlainText("!")
+    assert "# Part 2\n\n- !Rule 2" in form.editing.document.text
+    titles, widget = [], form.nextInFocusChain()
+    while widget is not form:
+        titles += [card.title.value for card in form.cards if card.title is widget]
+        widget = widget.nextInFocusChain()
+    assert titles == [f"Part {n}" for n in (0, 1, 5, 2, 3, 4, *range(6, 30))]

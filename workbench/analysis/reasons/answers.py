@@ -1,7 +1,7 @@
 """What Why is asked, and what it answers."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from workbench.i18n import tr
 from workbench.stack.project import Project
@@ -52,15 +52,27 @@ class Way:
     selection: Selection
     label: str
 
-    def applied(self, project: Project, chosen: Selection) -> Selection:
-        """The user's own choices, changed in the same way."""
+    def _changes(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The values that differ from those of `start`, and the other fields that do."""
         before, after = self.start, self.selection
         values = {
             name: value
             for name, value in after.values.items()
             if name not in before.values or repr(before.values[name]) != repr(value)
         }
-        fields = {key: getattr(after, key) for key in FIELDS if getattr(after, key) != getattr(before, key)}
+        return values, {key: getattr(after, key) for key in FIELDS if getattr(after, key) != getattr(before, key)}
+
+    def toggle(self, project: Project) -> tuple[str, str] | None:
+        """A mode's title and value as the top bar shows them, if pressing that one button is all that it takes."""
+        values, fields = self._changes()
+        mode = next((mode for mode in project.modes if [mode.name] == list(values)), None)
+        if fields or mode is None or values[mode.name] not in mode.values:
+            return None
+        return mode.label or mode.name, values[mode.name]
+
+    def applied(self, project: Project, chosen: Selection) -> Selection:
+        """The user's own choices, changed in the same way."""
+        values, fields = self._changes()
         if project.entry_mode in values:
             fields["entry"] = None
         return replace(chosen.with_values(values), **fields)

@@ -10,6 +10,7 @@ from workbench.analysis.reasons.routes import Atlas
 from workbench.errors import UsageError, suggestion
 from workbench.files.headers import as_list, header_fields
 from workbench.i18n import tr
+from workbench.personas.landing import has_own_place
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.globs import clean_path
 from workbench.stack.project import MANIFEST
@@ -154,7 +155,8 @@ def carrier_of(atlas: Atlas, path: str) -> str:
     """The slot or collection through which a file's text comes, if any."""
     project = atlas.project
     carriers = [slot.name for slot in project.slots if slot.file == path]
-    carriers += [project.persona_slot] if path in project.personas else []
+    if path in project.personas and not has_own_place(atlas.assembly, path):
+        carriers.append(project.persona_slot)
     carriers += [item.collection for item in atlas.assembly.candidates if item.file == path]
     return next(filter(None, carriers), "")
 

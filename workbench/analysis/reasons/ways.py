@@ -11,6 +11,7 @@ from workbench.analysis.reasons.routes import Atlas, Route, tests_of
 from workbench.analysis.reasons.solving import Solver, sample_of, with_changes
 from workbench.analysis.reasons.subjects import Subject, carrier_of
 from workbench.i18n import tr
+from workbench.personas.landing import has_own_place
 from workbench.stack.choices import with_entry
 from workbench.stack.selection import FromFile, Selection
 from workbench.stack.values import lookup, spell
@@ -83,7 +84,8 @@ def _supplied(atlas: Atlas, subject: Subject, start: Selection) -> Iterator[Sele
     for path in dict.fromkeys((*subject.files, subject.file)):
         slot = project.slot(carrier_of(atlas, path))
         if path in project.personas:
-            yield replace(start, persona=path)
+            # The chosen persona may be what shadows one that has a place of its own.
+            yield replace(start, persona=None if has_own_place(assembly, path) else path)
         elif slot and slot.file == path:
             yield start.with_values({slot.name: FromFile(path)})
         # A collection that matches the message picks an item that the message names.
@@ -118,7 +120,7 @@ def _label(atlas: Atlas, start: Selection, found: Selection) -> str:
     if found.scenario != start.scenario:
         parts.append(tr("the scenario {name}", name=found.scenario))
     if found.persona != start.persona:
-        parts.append(tr("the persona {name}", name=project.label(found.persona or "")))
+        parts.append(tr("the persona {name}", name=project.label(found.persona)) if found.persona else tr("no persona"))
     parts += [tr("{name} on", name=name) for name in sorted(start.without - found.without)]
     parts += [tr("{name} off", name=name) for name in sorted(found.without - start.without)]
     for name in _changed(start, found):

@@ -25,19 +25,20 @@ _INDENT = 14
 
 
 class CardWidget(QWidget):
-    """It stays at its place, `index`, and shows whichever card is there."""
+    """It shows whichever card it is given: `shown`, which stands at `index`."""
 
     row_made = Signal(object)
 
-    def __init__(self, editing: Editing, index: int, apply: Callable[[Finding], object]) -> None:
-        super().__init__()
-        self._editing, self.index = editing, index
+    def __init__(self, editing: Editing, apply: Callable[[Finding], object], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._editing, self.index = editing, 0
         self._indent = 0
         self._active = False
-        self._shown: Card | None = None
+        self.shown: Card | None = None
         self.rows: list[RowWidget] = []
-        self.grip = Grip(self.fill_menu)
-        self.title = TextBox(tr("Heading"))
+        top = Removable(tr("Remove this section"), self.remove, self)
+        self.grip = Grip(self.fill_menu, top)
+        self.title = TextBox(tr("Heading"), top)
         self.title.setStyleSheet("QTextEdit:!focus:!hover { border-color: transparent; }")
         self.title.setPlaceholderText(tr("Heading"))
         self.title.typed.connect(self._type)
@@ -48,9 +49,8 @@ class CardWidget(QWidget):
         self.hints = Hints(apply)
         self.add_item = LinkButton(tr("+ Add item"), partial(self._add_row, "item"))
         self.add_text = LinkButton(tr("+ Add text"), partial(self._add_row, "text"), "muted")
-        top = Removable(tr("Remove this section"), self.remove)
-        line = row(top, gap=4)
-        for widget in (self.grip, self.title, self.opening, self.tokens, top.remover):
+        line = row(top, margins=(0, 0, Removable.ROOM, 0), gap=4)
+        for widget in (self.grip, self.title, self.opening, self.tokens):
             stretches = widget in (self.title, self.opening)
             line.addWidget(widget, int(stretches), Qt.AlignmentFlag(0) if stretches else Qt.AlignmentFlag.AlignTop)
         self._rows = column(None, gap=4)
@@ -61,15 +61,18 @@ class CardWidget(QWidget):
         theme.signals.changed.connect(self._restyle)
         self._restyle()
 
-    def show_card(self, card: Card, depth: int) -> None:
-        if self._shown is None or self._indent != _INDENT * depth:
+    def show_card(self, index: int, card: Card, depth: int) -> None:
+        self.index = index
+        for widget in self.rows:
+            widget.card = index
+        if self.shown is None or self._indent != _INDENT * depth:
             self._indent = _INDENT * depth
             self._box.setContentsMargins(self._indent + 8, 6, 4, 7)
             self.update()
         typed = [self.title.value, *(widget.box.value for widget in self.rows)]
-        if card == self._shown and typed == [card.title, *(own.value for own in card.rows)]:
+        if card == self.shown and typed == [card.title, *(own.value for own in card.rows)]:
             return
-        self._shown = card
+        self.shown = card
         self.title.set_value(card.title)
         self.title.setVisible(card.level > 0)
         self.grip.setVisible(card.level > 0)
@@ -79,15 +82,14 @@ class CardWidget(QWidget):
             gone.hide()
             gone.deleteLater()
         while len(self.rows) < len(card.rows):
-            self.rows.append(RowWidget(self._editing, self.index, len(self.rows)))
+            self.rows.append(RowWidget(self._editing, index, len(self.rows), self))
             self._rows.addWidget(self.rows[-1])
-            if self.isVisible():
-                self.rows[-1].show()
             self.row_made.emit(self.rows[-1])
         labels = [f"{'' if own.number is None else own.marker} {own.name}".strip() for own in card.rows if own.name]
         width = min(120, max((self.fontMetrics().horizontalAdvance(label) + 6 for label in labels), default=0))
         for widget, own in zip(self.rows, card.rows, strict=True):
             widget.show_row(own, card.title, width)
+            widget.show()
 
     def show_tokens(self, count: int) -> None:
         self.tokens.setText(trn("{n} token", "{n} tokens", count))

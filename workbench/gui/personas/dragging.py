@@ -43,7 +43,8 @@ class DropLine(QWidget):
         gaps: list[tuple[int, Any]] = []
         for card in self._cards:
             if isinstance(widget, CardWidget):
-                gaps += [(card.y() - 5, (card.index,)), (card.y() + card.height() + 5, (card.index + 1,))]
+                top = self._top(card)
+                gaps += [(top - 5, (card.index,)), (top + card.height() + 5, (card.index + 1,))]
             else:
                 tops = [self._top(own) for own in (*card.rows, card.add_item)]
                 gaps += [(top - 2, (card.index, index)) for index, top in enumerate(tops)]

@@ -79,7 +79,7 @@ class FieldList(QWidget):
             label.elide = Qt.TextElideMode.ElideLeft if len(path) > 1 else Qt.TextElideMode.ElideRight
             label.setFixedSize(max(width, 56), metrics.height() + 12)
             label.setToolTip(tooltip(".".join(map(str, path))))
-            box = row(line, gap=4)
+            box = row(line, margins=(0, 0, Removable.ROOM, 0), gap=4)
             box.addWidget(label, 0, _TOP)
             for field in group:
                 if field.language:
@@ -92,7 +92,6 @@ class FieldList(QWidget):
                 button = self.controls[_EMOJI] = EmojiButton()
                 button.picked.connect(lambda picked: self.changed.emit(_EMOJI, picked, None))
                 box.addWidget(button, 0, _TOP)
-            box.addWidget(line.remover, 0, _TOP)
             self._box.addWidget(line)
             line.show()
 

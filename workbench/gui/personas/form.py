@@ -1,7 +1,6 @@
 """One file as a form: its header, a card for each heading, and the locked layers that follow it."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
@@ -13,7 +12,7 @@ from workbench.analysis.persona_review import review
 from workbench.errors import WorkbenchError
 from workbench.findings import Finding
 from workbench.gui.model import Model
-from workbench.gui.personas.card import CardWidget
+from workbench.gui.personas.deck import Deck
 from workbench.gui.personas.dragging import DropLine
 from workbench.gui.personas.editing import Editing, undo_direction
 from workbench.gui.personas.header import HeaderCard, ListingCard
@@ -28,8 +27,6 @@ from workbench.personas.experts import listing_of
 from workbench.stack.project import MANIFEST
 from workbench.tokens import count_each
 
-_SLICE_SECONDS = 0.03
-
 
 class PersonaForm(QScrollArea):
     """Raises `WorkbenchError` for a file that can't be read. `counted` carries the tokens of the whole body."""
@@ -40,17 +37,18 @@ class PersonaForm(QScrollArea):
         super().__init__()
         self._model = model
         self.editing = Editing(model.documents.open(path), self)
-        self.cards: list[CardWidget] = []
+        self._deck = Deck(self.editing, self._apply)
+        self.cards = self._deck.cards
+        self._stops: list[QWidget] = []
         self._counts: list[int] = []
         self._findings: list[Finding] = []
-        self._stale = False
+        # The cards are made once the form has its place in the window: moving them there would style each again.
+        self._stale = True
         self.sheet = styled(QWidget(), surface="base")
         self.header = HeaderCard(model, self.editing, self._apply)
         self.listing = ListingCard(model, listing) if (listing := listing_of(model.tree(), path)) else None
         self.add_section = LinkButton(tr("+ Add section"), self._add_section)
-        self._cards = column(None, gap=10)
-        self._box = column(self.sheet, self.header, margins=(14, 12, 14, 24), gap=10)
-        self._box.addLayout(self._cards)
+        self._box = column(self.sheet, self.header, self._deck, margins=(14, 12, 14, 24), gap=10)
         self._box.addLayout(row(None, self.add_section, None))
         self._locked = LockedLayers(model, self.editing.document)
         self._box.addWidget(self._locked)
@@ -62,8 +60,9 @@ class PersonaForm(QScrollArea):
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(tr("Form for {file}", file=path))
-        self._more = QTimer(self, singleShot=True, interval=0)
-        self._more.timeout.connect(self._show_cards)
+        self._deck.made.connect(self._line.watch)
+        self._deck.dealt.connect(self._show_notes)
+        self.verticalScrollBar().valueChanged.connect(self._deck.hurry)
         self._follow = QTimer(self, singleShot=True, interval=20)
         self._follow.timeout.connect(self._follow_cursor)
         self.editing.reshaped.connect(self._refresh)
@@ -74,7 +73,7 @@ class PersonaForm(QScrollArea):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_moved)
-        self._refresh()
+        self.header.refresh()
 
     @property
     def path(self) -> str:
@@ -83,7 +82,7 @@ class PersonaForm(QScrollArea):
     @property
     def complete(self) -> bool:
         """A long file's cards are made a few at a time, so that the window stays alive."""
-        return not self._more.isActive()
+        return self._deck.complete
 
     def travel(self, back: bool) -> None:
         """Undo or redo, and show what changed."""
@@ -117,48 +116,27 @@ class PersonaForm(QScrollArea):
             # A box that is hidden with the focus in it would hand the focus to some other part of the window.
             self.setFocus()
         self.header.refresh()
-        self._show_cards(focus[0] if focus else 0)
+        self._deck.refresh(focus[0] if focus else 0)
         if focus:
             self.cards[focus[0]].focus(focus[1])
             self._follow.start()
 
-    def _show_cards(self, at_least: int = 0) -> None:
-        persona, deadline = self.editing.persona, time.monotonic() + _SLICE_SECONDS
-        self._more.stop()
-        while len(self.cards) > len(persona.cards):
-            gone = self.cards.pop()
-            gone.hide()
-            gone.deleteLater()
-        top, made = cards.section_level(persona), False
-        for index, card in enumerate(persona.cards):
-            if index == len(self.cards):
-                if made and index > max(at_least, 5) and time.monotonic() > deadline:
-                    self._more.start()
-                    break
-                made = True
-                self._make_card(index)
-            self.cards[index].show_card(card, min(3, max(0, card.level - top)))
-            # Showing lays the whole form out, so a new card is filled first.
-            self.cards[index].show()
-        if made or self.complete:
-            self._show_notes()
-        if self.complete:
-            self.order_tabs()
-
-    def _make_card(self, index: int) -> None:
-        widget = CardWidget(self.editing, index, self._apply)
-        widget.row_made.connect(self._line.watch)
-        self._line.watch(widget)
-        self.cards.append(widget)
-        self._cards.addWidget(widget)
-
     def order_tabs(self) -> None:
         """Qt's own order is that in which the widgets were made."""
+        self._stops = []
+        self._mend_tabs()
+
+    def _mend_tabs(self) -> None:
+        """Linking two stops takes Qt a walk through all of them, so only the stretch that has changed is linked."""
         stops = [self, *(_tab_stops(self.listing) if self.listing else ()), *_tab_stops(self.header)]
         for card in self.cards:
             stops += [card.title, *(own.box for own in card.rows), card.add_item, card.add_text]
             stops += _tab_stops(card.hints)
-        for one, other in pairwise([*stops, self.add_section, *_tab_stops(self._locked)]):
+        stops += [self.add_section, *_tab_stops(self._locked)]
+        old, self._stops = self._stops, stops
+        start = _shared(old, stops)
+        end = len(stops) - _shared(old[start:][::-1], stops[start:][::-1])
+        for one, other in pairwise(stops[max(start - 1, 0) : end]):
             QWidget.setTabOrder(one, other)
 
     def _show_notes(self) -> None:
@@ -170,6 +148,7 @@ class PersonaForm(QScrollArea):
         if len(self._counts) == len(persona.cards):
             for widget, count in zip(self.cards, self._counts, strict=False):
                 widget.show_tokens(count)
+        self._mend_tabs()
 
     # Following the focus
 
@@ -233,11 +212,8 @@ class PersonaForm(QScrollArea):
         self.counted.emit(counts[0])
 
     def _take_findings(self, findings: list[Finding]) -> None:
-        changed = [finding.message for finding in findings] != [finding.message for finding in self._findings]
         self._findings = findings
         self._show_notes()
-        if changed and self.complete:
-            self.order_tabs()
 
     def _apply(self, wanted: Finding) -> None:
         """The text may have changed since the hint was made, so its fix is worked out afresh."""
@@ -261,6 +237,12 @@ class PersonaForm(QScrollArea):
         except WorkbenchError as error:
             self._model.report(error)
         self.go_to(edit.start + len(edit.text.rstrip("\n# ")))
+
+
+def _shared(one: Sequence[QWidget], other: Sequence[QWidget]) -> int:
+    """How many stops both begin with."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((n for n, (mine, theirs) in pairs if mine is not theirs), min(len(one), len(other)))
 
 
 def _tab_stops(holder: QWidget | QLayout) -> Iterator[QWidget]:

@@ -102,8 +102,18 @@ class Gallery(QWidget):
         if kinds.keys() != self.summaries.keys():
             # File names stand in until the worker has read the files.
             self._take([self.summaries.get(p) or Summary(p, kind, model.project.label(p)) for p, kind in kinds.items()])
-        arguments = model.tree(), kinds, language(), tokenizer
-        model.jobs.background.run("persona gallery", summaries, *arguments, done=self._take, owner=self)
+        read = partial(model.jobs.background.run, "persona gallery", summaries, model.tree(), kinds, language())
+        count = partial(read, tokenizer, done=self._take, owner=self)
+
+        def name_then_count(found: list[Summary]) -> None:
+            self._take(found)
+            count()
+
+        if any(summary.tokens is not None for summary in self.summaries.values()):
+            count()
+        else:
+            # Names and faces needn't wait for the vocabulary.
+            read(None, done=name_then_count, owner=self)
 
     def _take(self, found: list[Summary]) -> None:
         if found != list(self.summaries.values()):

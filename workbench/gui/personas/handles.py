@@ -17,8 +17,8 @@ class Grip(QWidget):
     dragged = Signal(QPoint)
     dropped = Signal(QPoint)
 
-    def __init__(self, fill_menu: Callable[[QMenu], object]) -> None:
-        super().__init__()
+    def __init__(self, fill_menu: Callable[[QMenu], object], parent: QWidget) -> None:
+        super().__init__(parent)
         self._fill_menu = fill_menu
         self._pressed: QPoint | None = None
         self._dragging = False
@@ -60,21 +60,25 @@ class Grip(QWidget):
 
 
 class Removable(QWidget):
-    """Put `remover` in the layout: it keeps its room, and shows while the pointer is over this widget."""
+    """Leave `ROOM` free at its right: a remove button shows there while the pointer is over this widget."""
 
-    def __init__(self, name: str, remove: Handler) -> None:
-        super().__init__()
-        self.remover = IconButton("close", name, remove)
-        self.remover.setParent(self)
-        self.remover.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.remover.setFixedSize(20, self.fontMetrics().height() + 12)
-        policy = self.remover.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.remover.setSizePolicy(policy)
-        self.remover.hide()
+    ROOM = 24
+
+    def __init__(self, name: str, remove: Handler, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._name, self._remove = name, remove
+        self._remover: IconButton | None = None
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        self.remover.show()
+        # A long form has hundreds of rows, and the pointer visits few.
+        if self._remover is None:
+            self._remover = IconButton("close", self._name, self._remove)
+            self._remover.setParent(self)
+            self._remover.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._remover.setFixedSize(self.ROOM - 4, self.fontMetrics().height() + 12)
+        self._remover.move(self.width() - self._remover.width(), 0)
+        self._remover.show()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.remover.hide()
+        if self._remover:
+            self._remover.hide()

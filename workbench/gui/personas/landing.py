@@ -9,12 +9,17 @@ from workbench.analysis.persona_review import why_out
 from workbench.analysis.reasons.answers import Explanation
 from workbench.errors import WorkbenchError
 from workbench.files import yaml_edit
+from workbench.files.headers import body_start
 from workbench.gui.model import Model
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler, add_item, context_menu
 from workbench.i18n import tr
 from workbench.personas import landing
 from workbench.stack import choices
+
+
+def _is_blank(text: str) -> bool:
+    return not text[body_start(text) :].strip()
 
 
 class LandingBanner(Banner):
@@ -49,6 +54,8 @@ class LandingBanner(Banner):
             self._show_alone()
         elif index is not None:
             self._show_place(index)
+        elif _is_blank(model.tree().text(path) or ""):
+            self.show_message(tr("This file has no text yet. Add some, and it shows here."), "info")
         elif self._is_spare():
             self.show_message(tr("This persona isn't the one in use."), "info", [(tr("Use it"), self.choose)])
         else:
@@ -84,6 +91,10 @@ class LandingBanner(Banner):
         model = self._model
         if answer.included:
             self.hide()
+        elif answer.way and (toggle := answer.way.toggle(model.project)):
+            switch = (tr("Switch to {values}", values=toggle[1]), partial(self._switch, answer))
+            reason = tr("It is sent when {mode} is {value}.", mode=toggle[0], value=toggle[1])
+            self.show_message(tr("Not in this prompt. {reason}", reason=reason), "warning", [switch])
         elif way := answer.way:
             switch = (tr("Switch to {values}", values=way.label), partial(self._switch, answer))
             self.show_message(tr("Not in this prompt. {reason}", reason=answer.reason), "warning", [switch])

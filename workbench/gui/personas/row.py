@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench.gui import theme
 from workbench.gui.personas.editing import Editing
@@ -24,18 +24,17 @@ _INDENT = 26
 class RowWidget(Removable):
     """It stays at its place, `card` and `index`, and shows whichever row is there."""
 
-    def __init__(self, editing: Editing, card: int, index: int) -> None:
-        super().__init__(tr("Remove"), self.remove)
+    def __init__(self, editing: Editing, card: int, index: int, parent: QWidget) -> None:
+        super().__init__(tr("Remove"), self.remove, parent)
         self._editing, self.card, self.index = editing, card, index
         self._code = False
-        self.grip = Grip(self.fill_menu)
-        self.label = Label("", "muted", wrap=True)
-        self.label.setMinimumHeight(self.grip.height())
-        self.box = TextBox()
+        self.grip = Grip(self.fill_menu, self)
+        self._label: Label | None = None
+        self.box = TextBox(parent=self)
         self.box.typed.connect(self._type)
         self.box.on_key, self.box.fill_menu = self._on_key, self.fill_menu
         self._layout = row(self, gap=4)
-        for widget in (self.grip, self.label, self.box, self.remover):
+        for widget in (self.grip, self.box):
             self._layout.addWidget(widget, int(widget is self.box), Qt.AlignmentFlag.AlignTop)
 
     @property
@@ -45,10 +44,15 @@ class RowWidget(Removable):
     def show_row(self, shown: Row, title: str, label_width: int) -> None:
         number = "" if shown.number is None else shown.marker.strip()
         label = f"{number} {shown.name}".strip()
-        self.label.setText(label)
-        self.label.setVisible(bool(label))
-        self.label.setFixedWidth(label_width if shown.name else self.fontMetrics().horizontalAdvance(number) + 2)
-        self._layout.setContentsMargins(_INDENT * min(shown.depth, 6), 0, 0, 0)
+        if label and self._label is None:
+            self._label = Label("", "muted", wrap=True)
+            self._label.setMinimumHeight(self.grip.height())
+            self._layout.insertWidget(1, self._label, 0, Qt.AlignmentFlag.AlignTop)
+        if self._label:
+            self._label.setText(label)
+            self._label.setVisible(bool(label))
+            self._label.setFixedWidth(label_width if shown.name else self.fontMetrics().horizontalAdvance(number) + 2)
+        self._layout.setContentsMargins(_INDENT * min(shown.depth, 6), 0, self.ROOM, 0)
         if self._code != (shown.kind == "code"):
             self._code = shown.kind == "code"
             self.box.setFont(theme.mono_font() if self._code else QApplication.font())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QResizeEvent, QTextCursor, QWheelEvent
-from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QTextEdit, QWidget
 
 from workbench.analysis.editing.changes import change_between
 from workbench.gui.personas.editing import undo_direction
@@ -27,8 +27,8 @@ class TextBox(QTextEdit):
 
     typed = Signal(str)
 
-    def __init__(self, name: str = "") -> None:
-        super().__init__()
+    def __init__(self, name: str = "", parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.value = ""
         self.on_key: Callable[[QKeyEvent], bool] = lambda _event: False
         self.fill_menu: Callable[[QMenu], object] = lambda _menu: None
