@@ -1,12 +1,17 @@
 """Checking a folder in this process, and applying the fixes that come back."""
 
-from workbench.analysis.checks.run import check_workspace
+from workbench.analysis.checks.run import checking
+from workbench.analysis.checks.runaways import Runaways
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
 from workbench.stack.assemble import assemble
 from workbench.stack.selection import Selection
 
 TRIM = "format: 1\njinja: {trim_blocks: true}\n"
+
+
+def check_workspace(tree, selection):
+    return list(checking(tree, selection, (), Runaways()))[-1]
 
 
 def report(folder, **selection):

@@ -4,9 +4,8 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.analysis.checks.checking import TRIM, found
+from tests.analysis.checks.checking import TRIM, check_workspace, found
 from workbench.analysis.checks.rules import RULES
-from workbench.analysis.checks.run import check_workspace
 from workbench.files.tree import MemoryTree
 from workbench.findings import apply_edits, line_at
 from workbench.stack.selection import Selection

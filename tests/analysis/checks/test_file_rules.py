@@ -3,9 +3,8 @@ import shutil
 import pytest
 import yaml
 
-from tests.analysis.checks.checking import fix, found, places
+from tests.analysis.checks.checking import check_workspace, fix, found, places
 from workbench.analysis.checks.headers import header_faults
-from workbench.analysis.checks.run import check_workspace
 from workbench.files.disk import DiskTree
 from workbench.files.tree import OverlayTree
 from workbench.findings import apply_edits
@@ -71,3 +70,9 @@ def test_editing_a_cache_warns_of_updates(plugin_tree):
     path = next(path for path in disk.paths() if path.endswith("tool-use.md"))
     rules = [finding.rule for finding in check_workspace(OverlayTree(disk, {path: "Read."}), Selection()).findings]
     assert rules.count("managed-folder") == 1
+
+
+@pytest.mark.parametrize(("description", "lines"), [("Types", []), ("Use: always", [2])])
+def test_cursors_own_spelling_of_globs_is_no_fault(make_folder, description, lines):
+    folder = make_folder({"rules/a.mdc": f"---\ndescription: {description}\nglobs: **/*.ts\n---\nUse types.\n"})
+    assert [finding.line for finding in found(folder, "header-invalid")] == lines

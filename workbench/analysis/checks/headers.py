@@ -40,21 +40,25 @@ def header_faults(path: str, text: str) -> Iterator[Finding]:
     if header is None:
         return
     if header.problem:
-        yield _invalid(path, text, header, header.problem)
+        yield from _invalid(path, text, header, header.problem)
     if header.syntax == "yaml":
         for key in KEY_LINE.finditer(text, header.start, header.end):
             yield from (in_file(hit, path, text) for hit in _cut_value(text, key, header))
 
 
-def _invalid(path: str, text: str, header: Header, problem: WorkbenchError) -> Finding:
+def _invalid(path: str, text: str, header: Header, problem: WorkbenchError) -> Iterator[Finding]:
     edits = tuple(_quoting(path, text, header)) if header.syntax == "yaml" else ()
     mended = read_header(apply_edits(text, edits))
     finding = about("header-invalid", tr("A strict host would reject this header."), problem.remedy, path)
     if not edits or mended is None or mended.problem or mended.fields != header.fields:
-        return replace(finding, message=f"{finding.message} {problem.cause}", line=problem.line)
+        yield replace(finding, message=f"{finding.message} {problem.cause}", line=problem.line)
+        return
     # Cursor itself writes and reads unquoted globs.
     lenient_host = path.lower().endswith(".mdc")
-    return replace(
+    edits = tuple(edit for edit in edits if not (lenient_host and text[: edit.start].rstrip().endswith("\nglobs:")))
+    if not edits:
+        return
+    yield replace(
         finding,
         severity="hint" if lenient_host else finding.severity,
         message=tr("A strict host would reject this header: without quotes, this value isn't valid YAML."),

@@ -1,7 +1,6 @@
 """Checking a workspace: its files, every combination and scenario, and the golden files. Run this in a worker."""
 
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -38,13 +37,6 @@ class _Outcome:
     failed: bool = False
     applied: frozenset[int] = field(default_factory=frozenset)
     layers: frozenset[str] = field(default_factory=frozenset)
-
-
-def check_workspace(tree: Tree, selection: Selection, axes: Sequence[str] = ()) -> Report:
-    """A mode that `selection` gives a value is pinned. `axes` are further switches or capabilities to vary."""
-    report = deque(checking(tree, selection, axes, Runaways()), maxlen=1)[0]
-    assert isinstance(report, Report)
-    return report
 
 
 def checking(
