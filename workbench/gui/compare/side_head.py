@@ -65,7 +65,7 @@ class SideHead(QWidget):
         add_item(menu, tr("Follow the top bar"), lambda: self.selected.emit(None), checked=not self._own)
         for mode in project.modes:
             menu.addSeparator()
-            add_item(menu, mode.label or mode.name, str, enabled=False)
+            add_item(menu, tr(mode.label) or mode.name, str, enabled=False)
             values = ((value, value) for value in mode.values)
             chosen = choices.mode_value(project, selection, mode)
             self._add(menu, values, chosen, partial(choices.with_mode, project, selection, mode.name))

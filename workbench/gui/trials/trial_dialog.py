@@ -73,7 +73,7 @@ class TrialDialog(FormDialog):
         self._persona = self._choice(
             tr("Persona"), {path: project.label(path) for path in project.personas}, spec.persona
         )
-        offered = {mode.name: (mode.label or mode.name, mode.values) for mode in project.modes}
+        offered = {mode.name: (tr(mode.label) or mode.name, mode.values) for mode in project.modes}
         offered |= {name: (name, ()) for name in spec.modes if name not in offered}
         self._modes = {
             name: self._choice(title, {value: value for value in values}, spec.modes.get(name))
