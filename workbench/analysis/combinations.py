@@ -36,7 +36,7 @@ class Axis:
 
     @property
     def title(self) -> str:
-        return self.label or self.name
+        return tr(self.label) if self.label else self.name
 
     @property
     def is_value(self) -> bool:

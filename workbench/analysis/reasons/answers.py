@@ -68,7 +68,7 @@ class Way:
         mode = next((mode for mode in project.modes if [mode.name] == list(values)), None)
         if fields or mode is None or values[mode.name] not in mode.values:
             return None
-        return mode.label or mode.name, values[mode.name]
+        return tr(mode.label) if mode.label else mode.name, values[mode.name]
 
     def applied(self, project: Project, chosen: Selection) -> Selection:
         """The user's own choices, changed in the same way."""
