@@ -158,7 +158,9 @@ class Workspace:
 
     def _choose(self, values: Values, choices: Choices) -> tuple[Tree, Selection]:
         given: dict[str, Any] = {**choices, "without": frozenset(choices.get("without", ()))}
-        return self.tree(given.pop("at", None)), Selection(values=dict(values or {}), **given)
+        values = dict(values or {})
+        nulls = frozenset(name for name, value in values.items() if value is None)
+        return self.tree(given.pop("at", None)), Selection(values=values, nulls=nulls, **given)
 
     # The three methods below serve the command line, and may change between releases.
 
