@@ -8,6 +8,7 @@ from typing import Any, Literal
 import yaml
 
 from workbench.files.structured import Loader
+from workbench.findings import line_end
 
 
 @dataclass
@@ -75,11 +76,6 @@ def locate(text: str) -> Node | None:
 
 def line_start(text: str, offset: int) -> int:
     return text.rfind("\n", 0, offset) + 1
-
-
-def line_end(text: str, offset: int) -> int:
-    end = text.find("\n", offset)
-    return len(text) if end < 0 else end
 
 
 def column(text: str, offset: int) -> int:

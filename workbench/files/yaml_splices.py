@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.files import yaml_spelling as spelling
-from workbench.files.yaml_nodes import Node, column, line_end, line_start, starts_line
+from workbench.files.yaml_nodes import Node, column, line_start, starts_line
+from workbench.findings import line_end
 
 
 def replaced(text: str, parent: Node, node: Node, value: Any) -> Iterator[str]:

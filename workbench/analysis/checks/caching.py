@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.analysis.checks.places import Hit, about, in_file, line_end
+from workbench.analysis.checks.places import Hit, about, in_file
 from workbench.files.tree import Tree
-from workbench.findings import Finding
+from workbench.findings import Finding, line_end
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.project import Project

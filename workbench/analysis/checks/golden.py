@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from workbench.analysis.checks.places import about, excerpt, line_end
+from workbench.analysis.checks.places import about, excerpt
 from workbench.analysis.checks.report import Case
 from workbench.analysis.checks.silencing import lint_of
 from workbench.analysis.editing.changes import change_between
@@ -15,7 +15,7 @@ from workbench.files.decoding import from_raw_text
 from workbench.files.disk import DiskTree
 from workbench.files.saving import write_atomically, write_error
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_at
+from workbench.findings import Finding, line_at, line_end
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly
 from workbench.stack.project import Project

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.analysis.checks.places import Hit, about, excerpt, in_file, line_end
+from workbench.analysis.checks.places import Hit, about, excerpt, in_file
 from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.headers import KEY_LINE, Header, read_header
 from workbench.files.structured import load_yaml
-from workbench.findings import Finding, Fix, TextEdit, apply_edits, line_at
+from workbench.findings import Finding, Fix, TextEdit, apply_edits, line_at, line_end
 from workbench.i18n import tr
 
 # One space before the sign and none after it is how people write "issue #12" or "colour #fff". A comment that is

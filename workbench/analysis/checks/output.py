@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from workbench.analysis.checks.places import Hit, excerpt, in_file, line_end
+from workbench.analysis.checks.places import Hit, excerpt, in_file
 from workbench.files.headers import read_header
 from workbench.files.tree import Tree
-from workbench.findings import Finding
+from workbench.findings import Finding, line_end
 from workbench.i18n import tr, trn
 from workbench.stack.assembly import Message
 from workbench.stack.project import Project

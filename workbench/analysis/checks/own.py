@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from workbench import limits
-from workbench.analysis.checks.places import Hit, excerpt, in_file, line_end
+from workbench.analysis.checks.places import Hit, excerpt, in_file
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.tree import Tree
-from workbench.findings import Finding
+from workbench.findings import Finding, line_end
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.expressions import evaluate

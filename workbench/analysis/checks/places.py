@@ -54,11 +54,6 @@ def in_output(hit: Hit, spans: Sequence[Span], tree: Tree) -> Finding:
     return in_file(Hit(hit.rule, start, end, hit.message, hit.remedy, fix), span.file, text)
 
 
-def line_end(text: str, offset: int) -> int:
-    end = text.find("\n", offset)
-    return len(text) if end < 0 else end
-
-
 def excerpt(text: str, length: int = 48) -> str:
     """The beginning of some text, on one line."""
     text = " ".join(text[: length * 8].split())

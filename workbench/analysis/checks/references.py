@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
-from workbench.analysis.checks.places import Hit, line_end
+from workbench.analysis.checks.places import Hit
 from workbench.analysis.checks.prose import weight, without_code, without_fences
+from workbench.findings import line_end
 from workbench.i18n import tr
 
 _LINK = re.compile(r"\[(?<!!\[)[^\[\]\n]{1,200}\]\((?P<target>[^\s():]{1,300})\)")

@@ -37,6 +37,7 @@ FEATURE = Feature(
         Command("version.reattach", mark("Reattach a moved folder's history…"), "file", run=_ASK_OLD_FOLDER, order=420),
         Command("compare.next", mark("Next change"), "tools", "F7", order=400, show="compare"),
         Command("compare.previous", mark("Previous change"), "tools", "Shift+F7", order=410, show="compare"),
+        Command("compare.restore", mark("Restore version…"), "tools", order=415, show="compare"),
         Command("compare.folder", mark("Compare with another folder…"), "tools", order=420, show="compare"),
     ),
 )

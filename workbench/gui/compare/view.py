@@ -48,7 +48,7 @@ class CompareView(QWidget):
         self.canvas = DiffCanvas()
         self.canvas.offers = self._offers
         self.empty = EmptyState(tr("Comparing…"))
-        self._restore = Button(tr("Restore version…"), lambda: self._restore_rev(self.state.sides[OLD].rev))
+        self._restore = Button(tr("Restore version…"), self._restore_left)
         self.export = MenuButton(tr("Export"), self._fill_export)
         self._pages = QStackedWidget()
         self._lay_out()
@@ -114,6 +114,7 @@ class CompareView(QWidget):
             signal.connect(self._refresh)
         model.commands.bind("compare.next", partial(self._step, 1))
         model.commands.bind("compare.previous", partial(self._step, -1))
+        model.commands.bind("compare.restore", self._restore_left)
         model.commands.bind("compare.folder", self.heads[OLD].tree.ask_folder)
 
     def _step(self, by: int) -> None:
@@ -246,6 +247,12 @@ class CompareView(QWidget):
             self.state.hold()
             restore_change(self._model, edits)
             self.state.refresh()
+
+    def _restore_left(self) -> None:
+        if self._restore.isVisible():
+            self._restore_rev(self.state.sides[OLD].rev)
+        else:
+            self._model.notify(tr("Pick the version to restore from the list first."))
 
     def _restore_rev(self, rev: str, path: str = "") -> None:
         files = tuple(filter(None, [path or self.state.file]))

@@ -12,8 +12,17 @@ def _row(id: str, title: str, order: int, shortcut: str = "") -> Command:
 FEATURE = Feature(
     views=(View("compose", mark("Compose"), "compose", lazy("workbench.gui.compose.view:ComposeView"), 10),),
     commands=(
-        _row("pane.next", mark("Go to the next pane"), 200, "F6"),
-        _row("pane.previous", mark("Go to the previous pane"), 210, "Shift+F6"),
+        Command(
+            "pane.next", mark("Go to the next pane"), "view", "F6", lazy("workbench.gui.shell.panes:next_pane"), 200
+        ),
+        Command(
+            "pane.previous",
+            mark("Go to the previous pane"),
+            "view",
+            "Shift+F6",
+            lazy("workbench.gui.shell.panes:previous_pane"),
+            210,
+        ),
         _row("slots.focus", mark("Go to Slots"), 220),
         _row("pane.side", mark("Show or hide the side bar"), 230, "Ctrl+B"),
         _row("pane.bottom", mark("Show or hide the bottom pane"), 240, "Ctrl+J"),

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
 
 from workbench.analysis.outline import main_template
 from workbench.gui.compose.layers import LayerTree
@@ -62,8 +62,6 @@ class ComposeView(QStackedWidget):
         self.side.current_changed.connect(lambda id: self._unit.setVisible(id == "layers"))
         self.side.wanted.connect(self._left.show)
         self.bottom.wanted.connect(self._show_bottom)
-        model.commands.bind("pane.next", partial(self._cycle, 1))
-        model.commands.bind("pane.previous", partial(self._cycle, -1))
         model.commands.bind("pane.side", lambda: self._left.setVisible(self._left.isHidden()))
         model.commands.bind("pane.bottom", lambda: self.bottom.setVisible(self.bottom.isHidden()))
         model.commands.bind("slots.focus", self._focus_slots)
@@ -98,22 +96,3 @@ class ComposeView(QStackedWidget):
     def _focus_slots(self) -> None:
         self._left.show()
         self.slots.focus_first()
-
-    def _cycle(self, step: int) -> None:
-        panes = [pane for pane in (self.side, self.slots, self.editor, self.bottom, self.preview) if pane.isVisible()]
-        focus = QApplication.focusWidget()
-        at = next((n for n, pane in enumerate(panes) if focus and pane.isAncestorOf(focus)), -1 if step > 0 else 0)
-        for distance in range(1, len(panes) + 1):
-            if target := _first_stop(panes[(at + step * distance) % len(panes)]):
-                target.setFocus()
-                return
-
-
-def _first_stop(pane: QWidget) -> QWidget | None:
-    """What takes the keys in a pane: its content if it has any, or else its tabs."""
-    content = pane.stack.currentWidget() if isinstance(pane, FeatureTabs) else pane
-    for root in filter(None, (content, pane)):
-        for widget in filter(None, (root.focusProxy(), root, *root.findChildren(QWidget))):
-            if widget.isVisible() and widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-                return widget
-    return None

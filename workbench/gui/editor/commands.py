@@ -43,8 +43,9 @@ def _no_file() -> UsageError:
 
 def save(model: Model, as_utf8: bool = False) -> None:
     path = current_document(model).path
+    idle = not (as_utf8 or model.documents.edits())
     if model.documents.save(path, as_utf8=as_utf8):
-        model.notify(tr("Saved {file}.", file=model.project.label(path)))
+        model.notify(tr("Everything is saved.") if idle else tr("Saved {file}.", file=model.project.label(path)))
 
 
 def save_as_utf8(model: Model) -> None:
