@@ -1,16 +1,16 @@
-"""How the cost of a diff grows from 50 KB to 500 KB. Run `python -m tests.benchmarks.diff`; it fails above 15 times."""
+"""How the cost of a diff grows from 50 KB to 500 KB. Run `python -m tests.benchmarks diff`."""
 
 import gc
 import random
-import sys
 import time
 
+from tests.benchmarks.figures import heading, report
 from workbench.analysis.diff.layout import lay_out
 from workbench.analysis.diff.sections import Section
 from workbench.analysis.diff.text import diff_texts
 
-MOST = 15
-ROUNDS = 9
+MOST = 12
+ROUNDS = 7
 
 
 def sentence(dice):
@@ -56,23 +56,19 @@ def cases(size):
     yield "nothing in common", "\n".join(prose), "\n".join(filled(size, lambda: sentence(dice)))
 
 
-def milliseconds(old, new):
+def seconds(old, new):
     gc.collect()
     start = time.process_time()
     lay_out([Section(diff_texts(old, new))])
-    return (time.process_time() - start) * 1000
+    return time.process_time() - start
 
 
 def main():
-    worst = 0
-    print(f"{'':22}{'50 KB':>10}{'500 KB':>11}{'ratio':>7}")
+    heading("Diff of 500 KB, against 50 KB")
     for (name, *small), (_, *large) in zip(cases(50_000), cases(500_000), strict=True):
-        rounds = [(milliseconds(*small), milliseconds(*large)) for _ in range(ROUNDS)]
-        short, long = map(min, zip(*rounds, strict=True))
-        worst = max(worst, long / short)
-        print(f"{name:22}{short:7.1f} ms{long:8.1f} ms{long / short:7.1f}")
-    return int(worst > MOST)
+        short, long = zip(*[(seconds(*small), seconds(*large)) for _ in range(ROUNDS)], strict=True)
+        report(name[0].upper() + name[1:], long, short, MOST)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,19 +1,15 @@
-"""What the editor alone costs: `python -m tests.benchmarks.editor`.
+"""What the editor alone costs: `python -m tests.benchmarks editor`.
 
 It times opening a template and a key, each up to the painted editor. Rendering and the preview aren't included.
 """
 
-import os
-import statistics
-import tempfile
 import time
-from pathlib import Path
-
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.benchmarks.figures import heading, report
+from tests.benchmarks.timing import scratch_application
 from tests.gui.driving import wait_until
 from workbench.gui import theme
 from workbench.gui.editor.source import SourceView
@@ -26,12 +22,12 @@ SECTION = """## Rule 🌊
 """
 
 
-def milliseconds(action):
+def seconds(action):
     """The window thread's own processor time, which other work on the machine disturbs least."""
     began = time.thread_time()
     action()
     QApplication.processEvents()
-    return (time.thread_time() - began) * 1000
+    return time.thread_time() - began
 
 
 def measure(folder, kilobytes):
@@ -43,19 +39,19 @@ def measure(folder, kilobytes):
     view.show()
     wait_until(lambda: model.ready and not model.busy)
     model.jobs.close()
-    opening = milliseconds(lambda: view.show_file("main.j2"))
+    opening = seconds(lambda: view.show_file("main.j2"))
     view.editor.go_to_line(view.editor.blockCount() // 8 * 4 + 2, 10)
     wait_until(lambda: view.editor.textCursor().block().layout().formats())
-    keys = [milliseconds(lambda: QTest.keyClicks(view.editor, "x")) for _ in range(60)]
-    print(f"{kilobytes:>5} KB: opens in {opening:.0f} ms; a key takes {statistics.median(keys):.1f} ms (median of 60)")
+    keys = [seconds(lambda: QTest.keyClicks(view.editor, "x")) for _ in range(60)]
     model.close()
     view.close()
+    return opening, keys
 
 
 if __name__ == "__main__":
-    app = QApplication([])
-    theme.apply()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["WORKBENCH_HOME"] = str(Path(scratch) / "home")
-        for size in (32, 320):
-            measure(Path(scratch) / str(size), size)
+    with scratch_application() as root:
+        theme.apply()
+        (small_opening, small), (large_opening, large) = (measure(root / str(size), size) for size in (32, 320))
+    heading("The editor alone, 320 KB against 32 KB")
+    report("Key", large, small, 12)
+    print(f"Opening, once each: {large_opening * 1000:.0f} ms against {small_opening * 1000:.0f} ms")

@@ -1,6 +1,6 @@
 """`workbench matrix` against a script of stock Jinja2 and a token count, each timed as a whole process.
 
-Run `python -m tests.benchmarks.matrix`. The workspace has a 32 KB entry and three modes of fragments.
+Run `python -m tests.benchmarks matrix`. The workspace has a 32 KB entry and three modes of fragments.
 """
 
 import json
@@ -10,6 +10,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from tests.benchmarks.figures import COMPILED, heading, report
 
 STOCK = """
 import hashlib, itertools, json, sys
@@ -25,9 +27,9 @@ for values in itertools.product(*modes.values()):
     cells.append({"sha256": hashlib.sha256(text.encode()).hexdigest(), "tokens": tokens})
 print(json.dumps({"combinations": cells}))
 """
-SIZES = ((3, 4, 1), (5, 5, 4), (10, 10, 5), (10, 10, 10), (10, 10, 20))
+SIZES = ((3, 4, 1), (5, 5, 4), (10, 10, 10))
 SENTENCE = "read check the a report before after each file user answer short table plan when unless change 潮汐 表格"
-ROUNDS = 3
+ROUNDS = 5
 
 
 def prose(chance, size):
@@ -53,21 +55,24 @@ def write_workspace(folder, sizes):
 
 def timed(*arguments):
     began = time.perf_counter()
-    output = subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
+    output = subprocess.run([sys.executable, *arguments], capture_output=True, check=True, env=COMPILED).stdout
     seconds = time.perf_counter() - began
     return seconds, [(cell["sha256"], cell["tokens"]) for cell in json.loads(output)["combinations"]]
 
 
 def main():
-    print("combinations  stock (s)  workbench (s)  ratio")
+    heading("workbench matrix, against a stock script")
+    times = {}
     for sizes in SIZES:
         with tempfile.TemporaryDirectory() as name:
             modes = write_workspace(Path(name), sizes)
             commands = ("-c", STOCK, name, json.dumps(modes)), ("-m", "workbench", "matrix", name, "--format", "json")
-            rounds = [[timed(*command) for command in commands] for _ in range(ROUNDS)]
-        (stock, expected), (ours, cells) = map(min, zip(*rounds, strict=True))
-        assert cells == expected, "The two disagree on a hash or a token count."
-        print(f"{len(cells):12,}  {stock:9.2f}  {ours:13.2f}  {ours / stock:5.2f}", flush=True)
+            rounds = [[timed(*command) for command in commands] for _ in range(1 + ROUNDS)][1:]
+        assert all(stock[1] == ours[1] for stock, ours in rounds), "The two disagree on a hash or a token count."
+        count = len(rounds[0][0][1])
+        times[count] = [ours[0] for _, ours in rounds]
+        report(f"{count:,} combinations", times[count], [stock[0] for stock, _ in rounds], 2)
+    report("1,000 combinations, against 100", times[1000], times[100], 12)
 
 
 if __name__ == "__main__":

@@ -20,11 +20,11 @@ def _prose(rng, size):
     return "".join(lines)
 
 
-def make_workload(folder, scale=1):
-    """Write the folder, with every file `scale` times the usual size, and return its values."""
+def make_workload(folder, scale=1, parts=9):
+    """Write the folder, with every file `scale` times the usual size and four fragments a part. Returns its values."""
     rng = random.Random(1)
     files, main = {}, []
-    for part in range(9):
+    for part in range(parts):
         for _ in range(8 * scale):
             main.append(_prose(rng, 290))
             main.append(f"{{% if switch_{part} %}}Answer as {{{{ name }}}}.{{% else %}}Be brief.{{% endif %}}\n")

@@ -1,8 +1,8 @@
 """The rows of the layer tree: an assembly's layers, with what is left out folded away."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
 from itertools import groupby
+from typing import NamedTuple
 
 from workbench.analysis.contest import cut_layers
 from workbench.i18n import mark, tr, trn
@@ -22,8 +22,7 @@ ROLES = {"rule": mark("hard rule"), "reference": mark("reference"), "example": m
 _FOLD_FROM = 3
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """Holds no offsets and no counts, so typing prose leaves the rows equal.
 
     `key` is a layer's id, or names a fold or an unused file. `colour` is the name that picks the swatch.
@@ -69,7 +68,7 @@ def unused_files(project: Project, assembly: Assembly) -> list[str]:
 
 class _Outliner:
     def __init__(self, project: Project, assembly: Assembly) -> None:
-        self.project, self.layers, self.tools = project, assembly.layers, assembly.tools
+        self.project, self.layers, self.tools = project, assembly.layers, Counter(t.file for t in assembly.tools)
         self.modes = {mode.name: len(mode.values) for mode in project.modes}
         self.modes |= {alias: self.modes[name] for alias, name in project.aliases.items() if name in self.modes}
         self.cut = {layer.id for layer in cut_layers(assembly)}
@@ -127,9 +126,9 @@ class _Outliner:
             file=file,
             colour=colour,
             tags=tuple(filter(None, tags)),
-            tools=sum(tool.file == file for tool in self.tools) if file else 0,
+            tools=self.tools[file] if file else 0,
             tooltip="\n".join(dict.fromkeys(filter(None, lines))),
-            children=self.rows(index, colour),
+            children=self.rows(index, colour) if index in self.children else (),
         )
 
     def _tags(self, layer: Layer) -> tuple[str, ...]:
@@ -149,16 +148,16 @@ class _Outliner:
         )
 
     def _facts(self, layer: Layer) -> list[str]:
-        facts = [
-            (layer.author, tr("Author: {name}", name=tr(AUTHORS.get(layer.author, layer.author)))),
-            (layer.owner, tr("Goes with the capability {name}", name=layer.owner)),
-            (layer.place in PLACES, tr("Sent in: {place}", place=tr(PLACES.get(layer.place, "")))),
-            (layer.role, tr(ROLES.get(layer.role, ""))),
-            (layer.locked, tr("Locked")),
-            (layer.volatile, tr("Changes from turn to turn")),
-            (layer.untrusted, tr("Untrusted text")),
-        ]
-        return [text for holds, text in facts if holds]
+        facts = (
+            layer.author and tr("Author: {name}", name=tr(AUTHORS.get(layer.author, layer.author))),
+            layer.owner and tr("Goes with the capability {name}", name=layer.owner),
+            layer.place in PLACES and tr("Sent in: {place}", place=tr(PLACES[layer.place])),
+            layer.role and tr(ROLES.get(layer.role, "")),
+            layer.locked and tr("Locked"),
+            layer.volatile and tr("Changes from turn to turn"),
+            layer.untrusted and tr("Untrusted text"),
+        )
+        return [text for text in facts if text]
 
 
 def _fold(first: str, rows: list[Row], label: str = "") -> Row:

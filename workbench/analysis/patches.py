@@ -63,15 +63,19 @@ def patches(old: str, new: str) -> list[tuple[int, int, str]]:
         return []
     start, old_end, new_end = change_between(old, new)
     whole = [(start, old_end, new[start:new_end])]
-    if old_end - start < _SMALL or old.count("\n", start, old_end) != new.count("\n", start, new_end):
+    if old_end - start < _SMALL:
         return whole
     before, after = old[start:old_end].split("\n"), new[start:new_end].split("\n")
+    if len(before) != len(after):
+        return whole
     found = []
     for old_line, new_line in zip(before, after, strict=True):
         if old_line != new_line:
             found.append((start, start + len(old_line), new_line))
+            if len(found) > _MOST_PATCHES:
+                return whole
         start += len(old_line) + 1
-    return found if len(found) <= _MOST_PATCHES else whole
+    return found
 
 
 def same_place(old: str, new: str, offset: int) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.project import MANIFEST
@@ -14,8 +15,7 @@ _UNOWNED = ("join", "message")
 Ranges = tuple[tuple[int, int], ...]
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(NamedTuple):
     """`key` picks the colour: a path, or the name of a layer that has no file."""
 
     key: str
@@ -55,7 +55,7 @@ def is_value(span: Span, layers: Sequence[Layer]) -> bool:
 
 def is_sample(span: Span, samples: Sequence[str]) -> bool:
     """Whether the text is a sample, or was made from one."""
-    return span.kind == "sample" or any(f"{span.slot}.".startswith(f"{name}.") for name in samples)
+    return span.kind == "sample" or (bool(span.slot) and any(f"{span.slot}.".startswith(f"{n}.") for n in samples))
 
 
 def lit_by_layer(assembly: Assembly, spans: Sequence[Span], id: str) -> Lit:
@@ -79,7 +79,9 @@ def lit_by_source(assembly: Assembly, spans: Sequence[Span], file: str, source: 
         for below in assembly.descendants(index)
     }
     ranges, inside, after = [], None, None
-    for span in [span for span in spans if span.file == file or span.layer in brought]:
+    for span in spans:
+        if span.layer not in brought and (span.file != file or span.offset > high):
+            continue
         if span.layer in brought and span.kind != "message":
             ranges.append((span.start, span.end))
         elif span.file == file and span.kind == "text":

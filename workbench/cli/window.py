@@ -1,11 +1,11 @@
 """`workbench [FOLDER]`: open the window."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from workbench.cli import desktop
-from workbench.history.starting import locate, starting_folder
-from workbench.stack.live import ENGINE
+from workbench.stack import ENGINE
 from workbench.worker import Worker
 
 
@@ -16,16 +16,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.folder:
-        locate(args.folder)
-    # The worker imports the engine while this process imports Qt.
-    worker = Worker(*ENGINE)
+    # The worker imports the engine and pydantic while this process imports Qt.
+    worker = Worker(*ENGINE, "workbench.stack.manifest.loading")
     worker.start()
+    # Starting makes much that lasts and little garbage. The application collects again after its first preview.
+    gc.disable()
     try:
+        from workbench.history.starting import locate, starting_folder
+
+        if args.folder:
+            locate(args.folder)
         desktop.check_desktop()
         path = args.folder or starting_folder()
+        from workbench.gui.shell.overrides import guard_overrides
+
+        guard_overrides()
         from workbench.gui.shell import application
 
         return application.run(path, worker, desktop.font_command())
     finally:
+        gc.enable()
         worker.kill()

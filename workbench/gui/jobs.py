@@ -1,5 +1,6 @@
 """Work that runs off the window's thread, where the newest request wins."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Failed = Callable[[WorkbenchError], object]
 
 _END = object()
+_SWITCH_SECONDS = 0.0001
 _COLD_SECONDS = 2.0  # a new worker imports its modules and reads the folder before its first answer
 
 
@@ -235,6 +237,8 @@ class Jobs(QObject):
 
     def __init__(self, preview_worker: Worker, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        # By default a lane waits up to 5 ms for the interpreter, at each of its reads and writes.
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._lanes: list[Lane] = []
         self.preview = self.new_lane(preview_worker, patience=0.4)
         self.background = self.new_lane(Worker())

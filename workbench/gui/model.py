@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -22,9 +22,9 @@ from workbench.gui.features import all_features
 from workbench.gui.jobs import Jobs
 from workbench.gui.requests import Highlight, Notice, RevealRequest
 from workbench.history.settings import Settings, remember_selection, remembered_selection
-from workbench.stack import choices
+from workbench.stack import ENGINE, choices
 from workbench.stack.assembly import Assembly
-from workbench.stack.live import ENGINE, Frame, count_frame, find_project, render_frame
+from workbench.stack.live import Frame, count_frame, find_project, render_frame
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.templating.dialects import Dialect
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
 FOLLOW_MS = 60
 SETTLE_MS = 300
+_AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
 
 
 class Model(QObject):
@@ -148,6 +149,14 @@ class Model(QObject):
     def rendering(self) -> bool:
         """Whether `rendered` or `assembly_changed` is still to come."""
         return self.jobs.preview.busy() or self._follow.isActive()
+
+    @property
+    def behind(self) -> bool:
+        """Whether the documents are ahead of `assembly`. A key moves the cursor before it announces its edit."""
+        tree = self.tree()
+        return self.jobs.preview.busy() or self.documents.edits() != (
+            tree.edits if isinstance(tree, OverlayTree) else {}
+        )
 
     @property
     def busy(self) -> bool:
@@ -325,9 +334,15 @@ class Model(QObject):
             if project != self.project or project is frame.project:
                 self._adopt(project)
         self.rendered.emit()
-        # After a toggle the tree belongs to the answer; after a key it can wait for the preview to be painted.
-        if toggled or not self._follow.isActive():
-            self._follow.start(0 if toggled else FOLLOW_MS)
+        # The other widgets wait for the preview to be painted, and longer after a key.
+        if not self._follow.isActive():
+            self._follow.start(FOLLOW_MS)
+        if toggled:
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
+
+    def customEvent(self, event: QEvent) -> None:
+        if self._follow.isActive():
+            self._follow.start(0)
 
     def _fail(self, error: WorkbenchError) -> None:
         self._take(Frame(Assembly(error=error.finding, findings=(error.finding,)), self.selection))

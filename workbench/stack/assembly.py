@@ -1,7 +1,8 @@
 """The result of one render. The window, the command line, the matrix, the checks and the diff all read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
@@ -140,6 +141,14 @@ class Assembly:
     error: Finding | None = None
     outside: str = ""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """An assembly crosses a pipe at every key, and plain tuples are pickled faster than named ones."""
+        spans = tuple(map(tuple, self.spans))
+        messages = [replace(m, spans=()) if m.spans is self.spans else m for m in self.messages]
+        shared = [m.spans is self.spans for m in self.messages]
+        rest = {**vars(self), "spans": spans, "messages": messages, "branches": tuple(map(tuple, self.branches))}
+        return _unpacked, (rest, shared)
+
     @property
     def files(self) -> tuple[str, ...]:
         """The files that are in the prompt, in order."""
@@ -151,3 +160,11 @@ class Assembly:
         while end < len(self.layers) and self.layers[end].parent >= index:
             end += 1
         return range(index, end)
+
+
+def _unpacked(fields: dict[str, Any], shared: list[bool]) -> Assembly:
+    spans: tuple[Any, ...] = tuple(map(tuple.__new__, repeat(Span), fields["spans"]))
+    branches = tuple(map(tuple.__new__, repeat(Branch), fields["branches"]))
+    messages = tuple(replace(m, spans=spans) if same else m for m, same in zip(fields["messages"], shared, strict=True))
+    whole: dict[str, Any] = {**fields, "spans": spans, "branches": branches, "messages": messages}
+    return Assembly(**whole)

@@ -136,7 +136,11 @@ class Flattening:
     def _targets(self, include: Include, path: str) -> Iterator[tuple[str, bool]]:
         renderer = self._scope.renderer
         for name in include.names:
-            found = renderer.names.resolve(name, renderer.tree)
+            # Asking the disk about every file that is left out would cost more than the render.
+            paths = renderer.names.candidates(name)
+            found = next(
+                (known for known in paths if known in self._project.files or renderer.tree.exists(known)), None
+            )
             yield found or name, found is not None
         for other in self._project.includes.get(path, ()) if include.patterns else ():
             if any(fnmatchcase(renderer.names.name_of(other) or "", pattern) for pattern in include.patterns):
@@ -161,4 +165,4 @@ class Flattening:
         for source, taken in self._taken.items():
             path, starts = source.path, source.tag_starts
             for site, end, names in source.skeleton.deciders:
-                yield Branch(path, site, starts[site - 1], starts[end - 1], site in taken, names)
+                yield tuple.__new__(Branch, (path, site, starts[site - 1], starts[end - 1], site in taken, names))

@@ -12,9 +12,6 @@ from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.tokens import count_each
 
-# The window imports this module to name the job, so only the worker imports the engine.
-ENGINE = ("workbench.stack.live", "workbench.stack.discovery", "workbench.stack.assemble")
-
 
 @dataclass(frozen=True)
 class Frame:

@@ -22,7 +22,8 @@ def make_message(role: str, place: str, text: str, index: Mapping[Node, int]) ->
         if len(spans) == _MOST_SPANS:
             spans.append(Span(position, len(text), "expression", file, offset, "", index.get(owner, 0)))
             break
-        spans.append(Span(position, position + length, kind or "message", file, offset, slot, index.get(owner, 0)))
+        fields = position, position + length, kind or "message", file, offset, slot, index.get(owner, 0)
+        spans.append(tuple.__new__(Span, fields))  # twice as fast as the constructor
         position += length
     return Message(role, str.__str__(text), place, tuple(spans))
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from workbench.errors import FileError, UsageError, suggestion
 from workbench.files.decoding import decode
-from workbench.files.structured import load_data
 from workbench.files.tree import check_size
 from workbench.i18n import tr
 from workbench.stack.project import Project
@@ -48,7 +47,7 @@ def parse_value(project: Project, name: str, text: str) -> Any:
             raise UsageError(cause, tr("Write it as 2030-01-15 or 2030-01-15T09:30.")) from None
     if slot.type in ("list", "mapping") and word.startswith(("[", "{")):
         try:
-            return load_data(text)
+            return _load_data(text)
         except FileError as error:
             raise UsageError(f"{name}: {error.cause}", error.remedy) from None
     return text
@@ -58,7 +57,7 @@ def load_values(path: Path) -> dict[str, Any]:
     """A JSON or YAML file of values. Raises `WorkbenchError`."""
     try:
         check_size(str(path), path.stat().st_size)
-        data = load_data(decode(path.read_bytes(), str(path)).text, str(path))
+        data = _load_data(decode(path.read_bytes(), str(path)).text, str(path))
     except OSError as error:
         cause = tr("This file can't be read: {reason}.", reason=error.strerror)
         raise UsageError(cause, tr("Check its name."), file=str(path)) from None
@@ -99,3 +98,9 @@ def spell(value: Any) -> str | None:
     if isinstance(value, str) and len(value) > 40:
         value = value[:39] + "…"
     return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _load_data(*source: str) -> Any:
+    from workbench.files.structured import load_data  # YAML stays off the window's path to its first preview
+
+    return load_data(*source)

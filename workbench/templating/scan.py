@@ -106,7 +106,9 @@ def rescan_prose(old: Scan, old_text: str, text: str, start: int, end: int, dial
         return Scan(old.pieces[:first] + fresh.pieces, old.positions, old.tags)
     if fresh.pieces[fresh.positions[-1]] != (old.pieces[last].kind, old.pieces[last].start + shift, stop):
         return None
-    later = tuple(Piece(kind, low + shift, high + shift) for kind, low, high in old.pieces[last + 1 :])
+    later = tuple(
+        [tuple.__new__(Piece, (kind, low + shift, high + shift)) for kind, low, high in old.pieces[last + 1 :]]
+    )
     added = len(fresh.pieces) - (last + 1 - first)
     positions = old.positions[:after] + tuple(index + added for index in old.positions[after:])
     return Scan(old.pieces[:first] + fresh.pieces + later, positions, old.tags)

@@ -87,7 +87,7 @@ def verbatim(
     text = file.text[start:end]
     if not (keep_crlf and "\r\n" in file.endings):
         result = Traced(text)
-        result._parts = (Part(len(text), "text", path, start, slot, owner),) if text else ()
+        result._parts = (tuple.__new__(Part, (len(text), "text", path, start, slot, owner)),) if text else ()
         return result
     lines, first = text.split("\n"), file.text.count("\n", 0, start)
     endings = ["\r\n" if ending == "\r\n" else "\n" for ending in file.endings[first : first + len(lines) - 1]]

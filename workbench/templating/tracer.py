@@ -82,9 +82,13 @@ class Tracer:
 
     def prose(self, site: int) -> str:
         source = self.source
+        pieces = source.before(site)
+        if len(pieces) == 1 and pieces[0].kind == "text":
+            _, start, end = pieces[0]
+            return verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
         chunks = [
             verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
-            for kind, start, end in source.before(site)
+            for kind, start, end in pieces
             if kind == "text"
         ]
         return chunks[0] if len(chunks) == 1 else concat(chunks) if chunks else ""

@@ -17,6 +17,8 @@ from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
 
+_YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middle finds nothing
+
 
 def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -27,6 +29,7 @@ def serve() -> None:
     os.dup2(nowhere, 2)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cap_memory(limits.WORKER_BYTES)
+    gc.set_threshold(_YOUNG_OBJECTS)
     for module in sys.argv[1:]:
         importlib.import_module(module)
     gc.freeze()

@@ -73,6 +73,7 @@ def test_the_preview_follows_typing_without_a_save(open_window, make_folder):
     window = open_window(folder, background=False)
     window.model.reveal("warm.md", 7)
     type_text(editor(window), " 而简短")
+    settle(window, background=False)
     assert "Be warm 而简短." in preview_text(window)
     type_text(editor(window), "{{ 6*7 }}")
     settle(window, background=False)
@@ -80,7 +81,7 @@ def test_the_preview_follows_typing_without_a_save(open_window, make_folder):
     assert (folder / "warm.md").read_text() == "Be warm."
 
 
-def test_the_render_corrects_an_echo(open_window, make_folder):
+def test_typed_prose_reaches_a_template_that_measures_its_own_text(open_window, make_folder):
     template = "{% set t %}abc def{% endset %}{{ t }} is {{ t | length }}"
     window = open_window(make_folder({"main.j2": template}), background=False)
     window.model.reveal("main.j2", template.index("bc"))

@@ -8,15 +8,16 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from workbench.analysis.outline import Row, outline
-from workbench.gui.compose.layer_rows import COLOUR, DETAIL, KEY, TWIN, LayerDelegate, chevron_area
+from workbench.gui.compose.layer_rows import DETAIL, KEY, LayerDelegate, RowItem
 from workbench.gui.features import all_features
 from workbench.gui.model import Model
 from workbench.gui.requests import Highlight, WhyRequest
 from workbench.gui.widgets.buttons import add_item, context_menu
-from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr, trn
 from workbench.stack.assembly import Layer
+
+_OFFSET = Layer._fields.index("offset")  # `conditions` follows it
 
 
 class LayerTree(QTreeWidget):
@@ -26,9 +27,11 @@ class LayerTree(QTreeWidget):
         super().__init__()
         self._model = model
         self._basis: object = None
+        self._selection = model.good_selection
         self._wanted = ""
         self._outline: tuple[Row, ...] = ()
-        self.rows: dict[str, tuple[Row, QTreeWidgetItem]] = {}
+        self.rows: dict[str, tuple[Row, RowItem]] = {}
+        self._items: list[RowItem] = []
         self._expanded: dict[str, bool] = {}
         self._tokens: dict[str, int] = {}
         self.setObjectName("layers")
@@ -49,6 +52,7 @@ class LayerTree(QTreeWidget):
         self.itemExpanded.connect(self._note_expansion)
         self.itemCollapsed.connect(self._note_expansion)
         self.customContextMenuRequested.connect(self._open_menu)
+        model.rendered.connect(self._follow_toggle)
         model.assembly_changed.connect(self._refresh)
         model.assembly_changed.connect(self._take_wanted)
         model.layer_requested.connect(self._want)
@@ -57,43 +61,56 @@ class LayerTree(QTreeWidget):
 
     # Showing
 
+    def _follow_toggle(self) -> None:
+        """After a toggle the tree is part of the answer, and is painted with the preview."""
+        if self._selection != self._model.good_selection and self.isVisible():
+            self._refresh()
+
     def _refresh(self) -> None:
-        model = self._model
+        model, good = self._model, self._model.good
+        self._selection = model.good_selection
         # Typing prose moves the layers' offsets, and nothing else that the rows show.
-        layers = [layer._replace(offset=0, conditions=()) for layer in model.good.layers]
-        basis = model.project, model.stale, model.good.tools, model.good.reads, layers
+        layers = [layer[:_OFFSET] + layer[_OFFSET + 2 :] for layer in good.layers]
+        basis = layers, model.project, model.stale, good.tools, good.reads
         if basis == self._basis:
             return
         self._basis = basis
-        rows = outline(model.project, model.good)
+        rows = outline(model.project, good)
         if rows != self._outline:
             self._outline = rows
             current, scroll = self._current_row(), self.verticalScrollBar().value()
             with QSignalBlocker(self):
-                self.clear()
-                self.rows = {}
-                self._add(self.invisibleRootItem(), rows)
+                self.selectionModel().clear()
+                # With a layout pending, Qt doesn't work out what to repaint for each change.
+                self.scheduleDelayedItemsLayout()
+                self.rows, folds = {}, list[RowItem]()
+                self._show_rows(self.invisibleRootItem(), self._items, rows, 0, folds)
+                for item in folds:
+                    item.setExpanded(self._expanded.get(item.row.key, item.row.included))
+                self._write_details()
                 if current and current.key in self.rows:
                     self._select(self.rows[current.key][1])
             self._publish_current()
             self._follow_editor()
-            self.doItemsLayout()
+            self.executeDelayedItemsLayout()
             self.verticalScrollBar().setValue(scroll)
-            self._write_details()
         self.viewport().update()
 
-    def _add(self, parent: QTreeWidgetItem, rows: Sequence[Row]) -> None:
-        names = Counter(row.label.rpartition("/")[2] for row in rows)
-        for row in rows:
-            item = QTreeWidgetItem(parent, [row.label])
-            item.setData(0, TWIN, names[row.label.rpartition("/")[2]] > 1)
-            item.setData(0, KEY, row.key)
-            item.setData(0, COLOUR, row.colour if row.included else "")
-            item.setToolTip(0, tooltip(row.tooltip))
+    def _show_rows(
+        self, parent: QTreeWidgetItem, items: list[RowItem], rows: Sequence[Row], depth: int, folds: list[RowItem]
+    ) -> None:
+        """Items are reused, since a toggle seldom changes the tree's shape."""
+        while len(items) > len(rows):
+            parent.removeChild(items.pop())
+        items += [RowItem(parent, depth) for _ in rows[len(items) :]]
+        names = [row.label.rpartition("/")[2] for row in rows]
+        uses = Counter(names)
+        for item, row, name in zip(items, rows, names, strict=True):
+            item.show_row(row, twin=uses[name] > 1)
             self.rows[row.key] = row, item
-            if row.children:
-                self._add(item, row.children)
-                item.setExpanded(self._expanded.get(row.key, row.included))
+            if row.children or item.items:
+                folds.append(item)
+                self._show_rows(item, item.items, row.children, depth + 1, folds)
 
     def _count(self) -> None:
         if counts := self._model.counts:
@@ -107,9 +124,9 @@ class LayerTree(QTreeWidget):
                 parts.append(trn("{n} tool", "{n} tools", row.tools))
             if row.included and tokens is not None and row.kind != "boundary" and (tokens or not row.tools):
                 parts.append(f"{tokens:,}")
-            if (detail := " · ".join(parts)) != item.data(0, DETAIL):
+            if (detail := " · ".join(parts)) != item.detail:
+                item.detail = detail
                 item.setData(0, DETAIL, detail)
-                item.setData(0, Qt.ItemDataRole.AccessibleDescriptionRole, detail)
 
     def _note_expansion(self, item: QTreeWidgetItem) -> None:
         self._expanded[item.data(0, KEY)] = item.isExpanded()
@@ -189,8 +206,10 @@ class LayerTree(QTreeWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        index, item = self.indexAt(point), self.itemAt(point)
-        on_chevron = item and item.childCount() and chevron_area(index, self.visualRect(index)).contains(point)
+        item = self.itemAt(point)
+        on_chevron = (
+            isinstance(item, RowItem) and item.items and item.chevron_area(self.visualItemRect(item)).contains(point)
+        )
         if item and on_chevron and event.button() == Qt.MouseButton.LeftButton:
             item.setExpanded(not item.isExpanded())
         else:

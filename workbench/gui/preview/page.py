@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.echo import Echo, echo
 from workbench.gui.model import Model
 from workbench.gui.preview.find import FindBar
 from workbench.gui.preview.messages import MessagesPane
@@ -18,7 +17,6 @@ from workbench.gui.widgets.styling import column, splitter
 from workbench.i18n import tr, trn
 from workbench.stack.assembly import Assembly
 from workbench.stack.choices import describe
-from workbench.stack.project import MANIFEST
 
 FOLLOW_MS = 120
 SLOW_MS = 700
@@ -30,8 +28,6 @@ class PromptPage(QWidget):
         super().__init__()
         self._model = model
         self._shown: Assembly | None = None
-        self._echo: Echo | None = None  # what is on screen, as long as it follows from `_sources`
-        self._sources: dict[str, str] = {}
         self.view = TracedText(model, tr("System prompt"))
         self.view.setObjectName("preview")
         self.find_bar = FindBar(self.view)
@@ -60,9 +56,6 @@ class PromptPage(QWidget):
         model.highlight_changed.connect(self._relight)
         model.tree_changed.connect(self._await)
         model.selection_changed.connect(self._await)
-        model.documents.edited.connect(self._echo_edit)
-        model.documents.disk_changed.connect(self._stop_echo)
-        model.selection_changed.connect(self._stop_echo)
         self._await()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -74,21 +67,6 @@ class PromptPage(QWidget):
         self._follow.stop()
         if not self._slow.isActive():
             self._slow.start()
-
-    def _echo_edit(self, path: str) -> None:
-        model, document = self._model, self._model.documents.get(path)
-        if self._echo and document and self.isVisible() and path != MANIFEST:
-            old, self._sources[path] = self._sources.get(path, document.base.text), document.text
-            self._echo = echo(self._echo, model.project.dialect, path, old, document.text)
-        else:
-            self._echo = None
-        if self._echo:
-            self.view.marks.boundaries = dict(zip(self._echo.boundaries, self._captions(), strict=False))
-            self.view.show_text(self._echo.text, self._echo.spans, model.good)
-            self.find_bar.refresh()
-
-    def _stop_echo(self) -> None:
-        self._echo = None
 
     def _say_slow(self) -> None:
         if self._model.jobs.preview.busy():
@@ -103,10 +81,7 @@ class PromptPage(QWidget):
             self._show_prompt()
 
     def _show_prompt(self) -> None:
-        model, good = self._model, self._model.good
-        current = not model.stale and not model.jobs.preview.busy()
-        self._shown, self._sources = model.assembly, model.documents.edits()
-        self._echo = Echo(good.text, good.spans, good.boundaries) if current else None
+        self._shown, good = self._model.assembly, self._model.good
         self.view.show_text(good.text, good.spans, good)
         self._caption_boundaries()
         self.find_bar.refresh()
@@ -178,19 +153,17 @@ class PromptPage(QWidget):
         return [tr("Cache boundary")] * count
 
     def _caption_boundaries(self) -> None:
-        boundaries = dict(zip((self._echo or self._model.good).boundaries, self._captions(), strict=False))
+        boundaries = dict(zip(self._model.good.boundaries, self._captions(), strict=False))
         if boundaries != self.view.marks.boundaries:
             self.view.marks.boundaries = boundaries
             self.view.viewport().update()
 
     def _relight(self) -> None:
         model = self._model
-        waiting = model.jobs.preview.busy()
-        # Without an echo the spans are behind the source, and the render that is on its way does the lighting.
-        if self._echo or not waiting:
-            self.view.relight()
-        if waiting:
+        # The render that is on its way does the lighting.
+        if model.behind:
             return
+        self.view.relight()
         self.messages.view.relight()
         if model.highlight.layer:
             self._scroll_to_lit()

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock
@@ -17,6 +19,8 @@ from workbench.templating.spans import Span, span_at
 
 _INK = re.compile(r"\S")
 _BAND, _LIT = 0.08, 0.2
+_LONG_LINE = 2000
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 @dataclass
@@ -33,37 +37,77 @@ class Marks:
     stale: bool = False
 
 
-@dataclass(frozen=True)
-class Line:
-    """A paragraph on screen. A blank one has an owner only between two of the same owner."""
+class Look(NamedTuple):
+    """What is painted behind a paragraph, in offsets from its start: while this is equal, it needs no repainting.
+
+    A blank paragraph has an owner only between two of the same owner. `guests` are the stretches that aren't
+    the owner's, each with "sample", "value" or the Owner that it belongs to.
+    """
+
+    top: float
+    height: float
+    owner: Owner | None
+    blank: bool
+    all_lit: bool
+    lit: Sequence[tuple[int, int]]
+    guests: Sequence[tuple[int, int, Owner | str]]
+    caret: int | None
+
+
+class Line(NamedTuple):
+    """A paragraph on screen. `seen` leaves out what a very long one has above or below the view."""
 
     block: QTextBlock
     box: QRectF
     start: int
     end: int
-    owner: Owner | None
-    blank: bool
+    seen: tuple[int, int]
+    look: Look
 
 
 def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
-    text, lines = view.shown.exact, list[Line]()
-    block, height = view.firstVisibleBlock(), view.viewport().height()
-    top = view.blockBoundingGeometry(block).translated(view.contentOffset()).top()
-    previous = None
-    while block.isValid() and top <= height:
-        size = view.blockBoundingRect(block).height()
-        start, end = view.block_range(block)
+    text, lines, caret = view.shown.exact, list[Line](), marks.lit.caret
+    block, width, bottom = view.firstVisibleBlock(), view.viewport().width(), view.viewport().height()
+    top, position = view.blockBoundingGeometry(block).translated(view.contentOffset()).top(), block.position()
+    start, previous = view.offset_of(position), None
+    while top <= bottom and block.isValid():
+        height, position = view.blockBoundingRect(block).height(), position + block.length()
+        end = view.offset_of(position - 1)
+        seen = start, end
+        if end - start > _LONG_LINE:
+            first, last = view.visible_range()
+            seen = max(start, first), min(end, last + 1)
         ink = _INK.search(text, start, end + 200)
         span = span_at(marks.spans, ink.start()) if ink else None
         owner = owner_of(span, marks.layers) if span else None
         blank = ink is None or ink.start() >= end
         if blank and lines and owner != previous:
             owner = None
-        previous = owner
-        lines.append(Line(block, QRectF(0, top, view.viewport().width(), size), start, end, owner, blank))
-        top += size
-        block = block.next()
+        lit = [
+            (low - start, min(high, end) - start) for low, high in _overlapping(marks.lit.ranges, start, end + blank)
+        ]
+        all_lit = bool(lit) and lit[0][0] <= 0 and lit[0][1] == end - start
+        guests = () if blank else _guests(marks, owner, start, *seen)
+        column = caret - start if caret is not None and start <= caret <= end else None
+        look = Look(top, height, owner, blank, all_lit, () if all_lit else lit, guests, column)
+        lines.append(Line(block, QRectF(0, top, width, height), start, end, seen, look))
+        top, block, previous = top + height, block.next(), owner
+        start = end + 1 + text.startswith("\r\n", end)
     return lines
+
+
+def _guests(marks: Marks, host: Owner | None, start: int, low: int, high: int) -> list[tuple[int, int, Owner | str]]:
+    spans, layers, guests = marks.spans, marks.layers, []
+    for span in spans[max(0, bisect_right(spans, low, key=_START) - 1) : bisect_left(spans, high, key=_START)]:
+        guest: Owner | str
+        if is_sample(span, marks.samples):
+            guest = "sample"
+        elif is_value(span, layers):
+            guest = "value"
+        elif span.kind == "join" or (guest := owner_of(span, layers)) == host:
+            continue
+        guests.append((max(span.start, low) - start, min(span.end, high) - start, guest))
+    return guests
 
 
 class TextPainter:
@@ -71,56 +115,48 @@ class TextPainter:
 
     def __init__(self, view: PatchedText, marks: Marks, colour_of: Callable[[str], QColor], painter: QPainter) -> None:
         self._view, self._marks, self._colour_of, self._painter = view, marks, colour_of, painter
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._start, self._end = view.visible_range()
 
-    def paint(self, lines: list[Line]) -> None:
+    def paint(self, lines: list[Line], area: QRectF) -> None:
+        self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for line in lines:
-            self._band(line)
-            if not line.blank:
-                self._spans(line)
+            if area.intersects(line.box):
+                self._band(line)
+                self._guests(line)
                 self._matches(line)
-            self._caret(line)
+                self._caret(line)
         for offset, caption in self._marks.boundaries.items():
             self._boundary(lines, offset, caption)
 
     def _band(self, line: Line) -> None:
-        if line.owner:
-            hue = self._colour_of(line.owner.key)
-            lit = [r for r in _overlapping(self._marks.lit.ranges, line.start, line.end + line.blank) if r[0] < r[1]]
-            whole = any(start <= line.start and line.end <= end for start, end in lit)
-            self._painter.fillRect(line.box, theme.tint(hue, _LIT if whole else _BAND))
-            for start, end in () if whole else lit:
-                self._fill(line, start, end, theme.tint(hue, _LIT))
+        if owner := line.look.owner:
+            hue = self._colour_of(owner.key)
+            self._painter.fillRect(line.box.toRect(), theme.tint(hue, _LIT if line.look.all_lit else _BAND))
+            for start, end in line.look.lit:
+                self._fill(line, line.start + start, line.start + end, theme.tint(hue, _LIT))
 
-    def _spans(self, line: Line) -> None:
-        spans, layers = self._marks.spans, self._marks.layers
-        low, high = max(line.start, self._start), min(line.end, self._end + 1)
-        first = max(0, bisect_right(spans, low, key=lambda span: span.start) - 1)
-        for span in spans[first : bisect_left(spans, high, key=lambda span: span.start)]:
-            if is_sample(span, self._marks.samples):
-                self._fill(line, span.start, span.end, theme.colour("sample_bg"), dashed=True)
-            elif is_value(span, layers):
-                self._fill(line, span.start, span.end, theme.colour("slot_bg"))
-            elif span.kind != "join" and (owner := owner_of(span, layers)) != line.owner:
-                self._fill(line, span.start, span.end, theme.tint(self._colour_of(owner.key), 2 * _BAND))
+    def _guests(self, line: Line) -> None:
+        for start, end, guest in line.look.guests:
+            if isinstance(guest, Owner):
+                colour = theme.tint(self._colour_of(guest.key), 2 * _BAND)
+            else:
+                colour = theme.colour("sample_bg" if guest == "sample" else "slot_bg")
+            self._fill(line, line.start + start, line.start + end, colour, dashed=guest == "sample")
 
     def _matches(self, line: Line) -> None:
-        for match in _overlapping(self._marks.matches, max(line.start, self._start), min(line.end, self._end + 1)):
+        for match in () if line.look.blank else _overlapping(self._marks.matches, *line.seen):
             self._fill(
                 line, *match, theme.colour("match_current" if match == self._marks.current_match else "match_bg")
             )
 
     def _caret(self, line: Line) -> None:
-        caret = self._marks.lit.caret
-        if caret is not None and line.start <= caret <= line.end:
-            place = self._view.cursorRect(self._view.cursor_for(caret))
+        if line.look.caret is not None:
+            place = self._view.cursorRect(self._view.cursor_for(line.start + line.look.caret))
             self._painter.fillRect(place.left() - 1, place.top(), 2, place.height(), theme.colour("accent"))
 
     def _fill(self, line: Line, start: int, end: int, colour: QColor, *, dashed: bool = False) -> None:
         self._painter.setBrush(colour)
         self._painter.setPen(QPen(theme.colour("muted"), 1, Qt.PenStyle.DotLine) if dashed else Qt.PenStyle.NoPen)
-        for box in self._boxes(line, max(start, line.start, self._start), min(end, line.end, self._end + 1)):
+        for box in self._boxes(line, max(start, line.seen[0]), min(end, line.seen[1])):
             self._painter.drawRoundedRect(box.adjusted(-1, 0.5, 1, -0.5), 3, 3)
 
     def _boxes(self, line: Line, start: int, end: int) -> Iterator[QRectF]:
@@ -141,7 +177,7 @@ class TextPainter:
         if not lines or offset < lines[0].start or (below is None and lines[-1].block.next().isValid()):
             return
         above = lines[lines.index(below) - 1] if below and below is not lines[0] else None
-        free = next((line.box for line in (below, above) if line and line.blank), None)
+        free = next((line.box for line in (below, above) if line and line.look.blank), None)
         painter = self._painter
         painter.setFont(theme.small_font())
         height = painter.fontMetrics().height()
@@ -168,14 +204,14 @@ def paint_gutter(
     painter.setPen(theme.colour("muted"))
     labelled = None
     for line in lines:
-        if line.owner:
-            painter.fillRect(QRectF(width - 3, line.box.top(), 3, line.box.height()), colour_of(line.owner.key))
-            if line.owner != labelled and not line.blank and line.box.bottom() >= row:
-                labelled = line.owner
+        if owner := line.look.owner:
+            painter.fillRect(QRectF(width - 3, line.look.top, 3, line.look.height), colour_of(owner.key))
+            if owner != labelled and not line.look.blank and line.box.bottom() >= row:
+                labelled = owner
                 text = painter.fontMetrics().elidedText(labelled.label, Qt.TextElideMode.ElideMiddle, width - 14)
                 box = QRectF(0, max(0, line.box.top()), width - 10, row)
                 painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def _overlapping(ranges: Sequence[tuple[int, int]], start: int, end: int) -> Sequence[tuple[int, int]]:
-    return ranges[bisect_right(ranges, start, key=lambda r: r[1]) : bisect_left(ranges, end, key=lambda r: r[0])]
+    return ranges[bisect_right(ranges, start, key=_END) : bisect_left(ranges, end, key=_START)]

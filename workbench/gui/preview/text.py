@@ -1,7 +1,7 @@
 """A read-only text widget that takes a new text by patching, and keeps its place."""
 
 from PySide6.QtCore import QMimeData, QPoint, Qt
-from PySide6.QtGui import QTextBlock, QTextCursor
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
 from workbench.analysis.patches import Shown, patches, same_place
@@ -72,9 +72,6 @@ class PatchedText(QPlainTextEdit):
         if not cursor.atBlockStart() and self.cursorRect(cursor).left() > point.x():
             return offset - 1
         return offset
-
-    def block_range(self, block: QTextBlock) -> tuple[int, int]:
-        return self.offset_of(block.position()), self.offset_of(block.position() + block.length() - 1)
 
     def cursor_for(self, start: int, end: int | None = None) -> QTextCursor:
         cursor = QTextCursor(self.document())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
@@ -56,14 +56,20 @@ class TracedText(PatchedText):
         self._place_gutter()
 
     def show_text(self, text: str, spans: Sequence[Span], assembly: Assembly) -> None:
+        marks, before = self.marks, self._drawn()
+        # A boundary's caption overlaps the lines beside it.
+        if marks.stale != self._model.stale or marks.boundaries:
+            before = []
         self._assembly = assembly
-        self.marks.spans, self.marks.layers, self.marks.samples = spans, assembly.layers, assembly.samples
-        self.marks.stale = self._model.stale
+        marks.spans, marks.layers, marks.samples = spans, assembly.layers, assembly.samples
+        marks.stale = self._model.stale
         self.set_text(text)
-        self._laid_out = None
-        self.relight()
+        self._light(before)
 
     def relight(self) -> None:
+        self._light(self._drawn())
+
+    def _light(self, before: list[Line]) -> None:
         model, marks = self._model, self.marks
         wanted = model.highlight
         if wanted.layer:
@@ -72,8 +78,19 @@ class TracedText(PatchedText):
             marks.lit = lit_by_source(self._assembly, marks.spans, wanted.file, document.text, wanted.start, wanted.end)
         else:
             marks.lit = Lit()
-        self.viewport().update()
-        self._gutter.update()
+        self._laid_out = None
+        self._repaint_changes(before)
+
+    def _repaint_changes(self, before: list[Line]) -> None:
+        """Qt repaints the text that has changed; this adds the lines whose colours have."""
+        after = self._lines() if before else []
+        if [line.look[:4] for line in before] != [line.look[:4] for line in after] or not after:
+            self.viewport().update()
+            self._gutter.update()
+            return
+        for old, new in zip(before, after, strict=True):
+            if old.look != new.look:
+                self.viewport().update(new.box.toAlignedRect())
 
     def scroll_to_lit(self) -> None:
         lit, (start, end) = self.marks.lit, self.visible_range()
@@ -105,17 +122,29 @@ class TracedText(PatchedText):
     def _line_of(self, span: Span, offset: int) -> int:
         return line_at(self._model.tree().text(span.file) or "", span.source_offset(offset))
 
+    def _view(self) -> object:
+        return self.firstVisibleBlock().position(), self.contentOffset(), self.viewport().size(), self.font()
+
+    def _drawn(self) -> list[Line]:
+        """The lines on screen, if they are known."""
+        return self._laid_out[1] if self._laid_out and self._laid_out[0] == self._view() else []
+
     def _lines(self) -> list[Line]:
         """The gutter and the text are painted from one layout."""
-        first = self.firstVisibleBlock()
-        view = first.position(), self.contentOffset(), self.viewport().size(), self.font()
+        view = self._view()
         if self._laid_out is None or self._laid_out[0] != view:
-            self._laid_out = view, visible_lines(self, self.marks)
+            # Qt would adjust the scroll bar once for each paragraph that gets laid out.
+            layout = self.document().documentLayout()
+            size = layout.documentSize()
+            with QSignalBlocker(layout):
+                self._laid_out = view, visible_lines(self, self.marks)
+            if layout.documentSize() != size:
+                layout.documentSizeChanged.emit(layout.documentSize())
         return self._laid_out[1]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
-            TextPainter(self, self.marks, self._model.colour_of, painter).paint(self._lines())
+            TextPainter(self, self.marks, self._model.colour_of, painter).paint(self._lines(), QRectF(event.rect()))
         super().paintEvent(event)
         if self.marks.stale:
             with QPainter(self.viewport()) as painter:

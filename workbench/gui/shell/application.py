@@ -1,5 +1,6 @@
 """Running the window as a program."""
 
+import gc
 import signal
 import sys
 from functools import partial
@@ -27,7 +28,14 @@ def run(path: Path, worker: Worker, font_command: str) -> int:
     # Python can't handle Ctrl+C while Qt waits for events. Drafts are on disk, and the workers end with their pipes.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     model.started.connect(partial(check_fonts, model, font_command))
+    model.started.connect(_collect_again)
     return app.exec()
+
+
+def _collect_again() -> None:
+    """Frozen objects are left out of every later collection, which would otherwise hold up a key."""
+    gc.freeze()
+    gc.enable()
 
 
 def check_fonts(model: Model, command: str) -> None:

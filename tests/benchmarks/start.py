@@ -1,0 +1,61 @@
+"""From a new process to its first painted preview, against an empty Qt window: `python -m tests.benchmarks start`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.figures import COMPILED, heading, report
+from tests.benchmarks.workload import make_workload
+
+ROUNDS = 9
+
+EMPTY = """
+import os
+from PySide6.QtWidgets import QApplication, QMainWindow
+class Empty(QMainWindow):
+    def paintEvent(self, event):
+        os._exit(0)
+app = QApplication([]); window = Empty(); window.resize(1440, 860); window.show(); app.exec()
+"""
+# The real entry point, with a hook that ends the process once the preview has painted a text.
+OURS = """
+import os, sys
+from workbench.cli import desktop, main
+font_command = desktop.font_command
+def watch():
+    from workbench.gui.preview.traced import TracedText
+    paint = TracedText.paintEvent
+    TracedText.paintEvent = lambda view, event: (paint(view, event), view.shown.exact and os._exit(0))[0] or None
+    return font_command()
+desktop.font_command = watch
+sys.exit(main.main(sys.argv[1:]) or 1)
+"""
+
+
+def timed(script, folder):
+    platform = os.environ.get("QT_QPA_PLATFORM", "offscreen")
+    environment = {**COMPILED, "QT_QPA_PLATFORM": platform, "WORKBENCH_HOME": str(folder.parent / "home")}
+    began = time.perf_counter()
+    run = subprocess.run([sys.executable, "-c", script, folder], env=environment, stderr=subprocess.PIPE, timeout=60)
+    assert run.returncode == 0, run.stderr.decode()
+    return time.perf_counter() - began
+
+
+def main(root):
+    for name, size in (("usual", {}), ("large", {"scale": 10}), ("many", {"parts": 90})):
+        make_workload(root / name, **size)
+    runs = ((EMPTY, "usual"), (OURS, "usual"), (OURS, "large"), (OURS, "many"))
+    rounds = [[timed(script, root / name) for script, name in runs] for _ in range(1 + ROUNDS)]
+    empty, usual, large, many = zip(*rounds[1:], strict=True)
+    heading("Start to first preview")
+    report("Usual size, against an empty window", usual, empty, 4)
+    report("Ten times the bytes, against the usual size", large, usual, 12)
+    report("Ten times the files, against the usual size", many, usual, 12)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
