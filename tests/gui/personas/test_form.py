@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 
 from tests.gui.driving import button, click, dialog, labels, menu_items, named, settle, shown, type_text, wait_until
 from tests.personas.samples import AWKWARD, WORDS
+from workbench.gui.personas.chips import Chips
 from workbench.gui.personas.form import PersonaForm
 from workbench.gui.personas.text_box import TextBox
 
@@ -217,3 +218,13 @@ def test_the_other_cards_keep_their_widgets_and_the_tab_order_follows(personas, 
         titles += [card.title.value for card in form.cards if card.title is widget]
         widget = widget.nextInFocusChain()
     assert titles == [f"Part {n}" for n in (0, 1, 5, 2, 3, 4, *range(6, 30))]
+
+
+def test_saving_takes_a_tool_that_is_still_being_typed(personas, make_folder):
+    window, view = personas(make_folder({"personas/a.md": "---\nname: A\ntools: Read\n---\nBe A.\n"}))
+    entry = shown(view, Chips)[0].entry
+    entry.setFocus()
+    wait_until(entry.hasFocus)
+    type_text(entry, "Bash")
+    QTest.keyClick(entry, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    assert "tools: Read, Bash" in (window.model.folder / "personas/a.md").read_text()

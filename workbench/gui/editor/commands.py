@@ -41,7 +41,14 @@ def _no_file() -> UsageError:
     return UsageError(tr("No file is open."), tr("Open one from the Layers or Files tab."))
 
 
+def _finish_typing() -> None:
+    """A field that takes its text only on Enter, as a new chip's does, takes it before a save too."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit):
+        field.editingFinished.emit()
+
+
 def save(model: Model, as_utf8: bool = False) -> None:
+    _finish_typing()
     path = current_document(model).path
     idle = not (as_utf8 or model.documents.edits())
     if model.documents.save(path, as_utf8=as_utf8):
@@ -53,6 +60,7 @@ def save_as_utf8(model: Model) -> None:
 
 
 def save_all(model: Model) -> None:
+    _finish_typing()
     count = len(model.documents.edits())
     if model.documents.save_all():
         model.notify(trn("Saved {n} file.", "Saved {n} files.", count) if count else tr("Everything is saved."))
