@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from workbench.files.headers import as_list
+from workbench.files.headers import DEFERRAL, as_list
 from workbench.i18n import mark, tr
 
 FieldKind = Literal["text", "switch", "chips", "tools"]
@@ -28,7 +28,6 @@ LABELS = {
 }
 _TOOL_KEYS = {"tools"}
 _LIST_KEYS = {"allowed-tools", "allowedTools", "disallowedTools", "globs", "tags", "keywords", "skills"}
-_DEFERRED = re.compile(r"Defer\((.*)\)")
 _LONGEST_CHIP = 60
 
 
@@ -123,8 +122,8 @@ def blank_value(key: str) -> Any:
 
 def tool_parts(item: str) -> tuple[str, bool]:
     """A tool's name, and whether it is deferred."""
-    match = _DEFERRED.fullmatch(item)
-    return (match[1], True) if match else (item, False)
+    match = DEFERRAL.fullmatch(item)
+    return (match[2], True) if match and not match[1] else (item, False)
 
 
 def toggle_deferred(item: str) -> str:

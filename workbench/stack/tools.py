@@ -1,13 +1,12 @@
 """The tools of a request: from the manifest, from JSON files and from headers, then narrowed by rules."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import FileError
-from workbench.files.headers import as_list, header_fields
+from workbench.files.headers import DEFERRAL, as_list, header_fields
 from workbench.files.structured import load_data
 from workbench.i18n import tr
 from workbench.stack.assembly import Layer, Tool
@@ -17,8 +16,6 @@ from workbench.stack.project import MANIFEST
 
 if TYPE_CHECKING:
     from workbench.stack.scope import Scope
-
-_DEFER = re.compile(r"(No)?Defer\((.*)\)")
 
 
 def declared_tools(scope: "Scope") -> list[Tool]:
@@ -62,7 +59,7 @@ def request_tools(scope: "Scope", layers: Iterable[Layer]) -> list[Tool]:
     declaring = (layer.file for layer in layers if layer.included and layer.kind not in ("slot", "item"))
     for path in dict.fromkeys(path for path in declaring if path.lower().endswith(".md")):
         for name in as_list(header_fields(scope.renderer.read(path).text).get("tools")):
-            if wrapped := _DEFER.fullmatch(name):
+            if wrapped := DEFERRAL.fullmatch(name):
                 name = wrapped[2].strip()
                 (loaded if wrapped[1] else deferred).append(name)
             tools.setdefault(name, Tool(name, file=path))

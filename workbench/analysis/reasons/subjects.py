@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from workbench.analysis.reasons.answers import Question, SubjectKind
 from workbench.analysis.reasons.routes import Atlas
 from workbench.errors import UsageError, suggestion
-from workbench.files.headers import as_list, header_fields
+from workbench.files.headers import DEFERRAL, as_list, header_fields
 from workbench.i18n import tr
 from workbench.personas.landing import has_own_place
 from workbench.stack.assembly import Assembly, Layer
@@ -19,7 +19,6 @@ from workbench.templating.source import Source
 Place = tuple[str, int]
 
 _FILE_AND_LINE = re.compile(r"(.+):(\d{1,9})")
-_DEFER = re.compile(r"(?:No)?Defer\((.*)\)")
 
 
 @dataclass(frozen=True)
@@ -109,8 +108,8 @@ def _declared_tools(atlas: Atlas) -> dict[str, list[str]]:
     for path, file in atlas.project.files.items():
         if path.lower().endswith(".md") and file.kind != "skill":
             for name in as_list(header_fields(atlas.tree.text(path) or "").get("tools")):
-                wrapped = _DEFER.fullmatch(name)
-                tools.setdefault(wrapped[1].strip() if wrapped else name, []).append(path)
+                wrapped = DEFERRAL.fullmatch(name)
+                tools.setdefault(wrapped[2].strip() if wrapped else name, []).append(path)
     return tools
 
 
