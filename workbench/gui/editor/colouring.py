@@ -30,6 +30,8 @@ class Colouring(QObject):
         self.marks = Marks(model, document)
         self._states = [State()]
         self._generation = 0
+        self._lines = document.qt.blockCount()
+        self.only_edited: QTextBlock | None = None  # the line of the last edit, if no other needs new colours
         document.edited.connect(self._forget_states)
         self.marks.changed.connect(self.changed)
         model.project_changed.connect(self._take_syntax)
@@ -68,14 +70,25 @@ class Colouring(QObject):
         if signature != block.userState() and not block.layout().preeditAreaText():
             block.setUserState(signature)
             ranges = _ranges(text, [*lex_line(text, state, self.syntax)], dimmed, marked)
-            if ranges or block.layout().formats():
+            # New formats make Qt repaint the whole view.
+            if _spelled(ranges) != _spelled(block.layout().formats()):
                 block.layout().setFormats(ranges)
                 self._document.qt.markContentsDirty(block.position(), block.length())
         return True
 
     def _forget_states(self) -> None:
-        document = self._document
-        del self._states[document.text.count("\n", 0, document.change.start) + 1 :]
+        document, states = self._document, self._states
+        line = document.text.count("\n", 0, document.change.start)
+        block, lines = document.qt.findBlockByNumber(line), document.qt.blockCount()
+        within = lines == self._lines and "\n" not in document.text[document.change.start : document.change.new_end]
+        alone = (
+            within
+            and line + 1 < len(states)
+            and state_after(block.text(), states[line], self.syntax) == states[line + 1]
+        )
+        self._lines, self.only_edited = lines, block if alone else None
+        if not alone:
+            del states[line + 1 :]
 
     def _take_syntax(self) -> None:
         syntax = syntax_of(self._document.path, self._model.project)
@@ -112,6 +125,10 @@ def _ranges(
             stretch.format = style
             ranges.append(stretch)
     return ranges
+
+
+def _spelled(ranges: list[QTextLayout.FormatRange]) -> list[tuple[int, int, QTextCharFormat]]:
+    return [(stretch.start, stretch.length, QTextCharFormat(stretch.format)) for stretch in ranges]
 
 
 def _style(kind: str, *, dim: bool = False) -> QTextCharFormat:

@@ -53,7 +53,10 @@ class Marks(QObject):
         change = self._document.change
         moved = change.moved
         first = bisect_right(self.left_out, change.start, key=lambda span: span[1])
-        self.left_out[first:] = [(moved(start), moved(end)) for start, end in self.left_out[first:]]
+        past = max(first, bisect_right(self.left_out, change.old_end, key=lambda span: span[0]))
+        growth = change.new_end - change.old_end
+        self.left_out[first:past] = [(moved(start), moved(end)) for start, end in self.left_out[first:past]]
+        self.left_out[past:] = [(start + growth, end + growth) for start, end in self.left_out[past:]]
         self.marks = [
             mark if mark.end < change.start else Mark(mark.finding, moved(mark.start), moved(mark.end), mark.text)
             for mark in self.marks

@@ -188,7 +188,12 @@ class Surface(QPlainTextEdit):
     def _edited(self) -> None:
         before, self._coloured = self._coloured, None
         if self.isVisible():
-            self._colour_view()
+            colouring = self.colouring
+            block = colouring and colouring.only_edited
+            if colouring and block and colouring.colour(block, float("inf")) and before == self._view():
+                self._coloured = before
+            else:
+                self._colour_view()
             if before != self._coloured:
                 self.gutter.update()
         self.text_changed.emit()
