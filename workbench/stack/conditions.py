@@ -1,9 +1,10 @@
 """The conditions on the way to a layer, with their actual values, and the short reason that they give."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from workbench.i18n import tr
+from workbench.i18n import language, tr
 from workbench.stack.assembly import Condition
 from workbench.stack.expressions import conjuncts, names_in
 from workbench.stack.project import MANIFEST, KeyPath
@@ -53,7 +54,8 @@ class ArmConditions:
             earlier = [site for site in arm.chain if site < guard]
             if guard in self._taken:
                 # In a loop, an earlier arm may have run in another round.
-                conditions += [self._test(site, False)._replace(holds=False) for site in earlier]
+                tests = [self._test(site, False) for site in earlier]
+                conditions += [test._replace(holds=False) if test.holds else test for test in tests]
                 conditions += [self._test(guard, True)] * (arm.kind != "else")
                 continue
             for site in earlier + [guard] * (arm.kind != "else"):
@@ -90,6 +92,11 @@ def unmet_reason(conditions: Iterable[Condition]) -> str:
 
 
 def state_values(values: Iterable[tuple[str, str | None]]) -> str:
+    return _stated(tuple(values), language())
+
+
+@lru_cache(maxsize=1024)
+def _stated(values: tuple[tuple[str, str | None], ...], _language: str) -> str:
     return ", ".join(_state(name, value) for name, value in values)
 
 

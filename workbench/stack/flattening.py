@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import chain
 
 from workbench.i18n import tr
@@ -162,7 +163,16 @@ class Flattening:
                         self._append(Layer("", "item", item.name, -1, item.file, False, item.reason), parent)
 
     def branches(self) -> Iterator[Branch]:
-        for source, taken in self._taken.items():
-            path, starts = source.path, source.tag_starts
-            for site, end, names in source.skeleton.deciders:
-                yield tuple.__new__(Branch, (path, site, starts[site - 1], starts[end - 1], site in taken, names))
+        return chain.from_iterable(
+            _branches(source, frozenset(taken)) for source, taken in self._taken.items() if source.outline.arms
+        )
+
+
+@lru_cache(maxsize=8)
+def _branches(source: Source, taken: frozenset[int]) -> list[Branch]:
+    """Typing in one file leaves the branches of all others as they were."""
+    path, starts = source.path, source.tag_starts
+    return [
+        tuple.__new__(Branch, (path, site, starts[site - 1], starts[end - 1], site in taken, names))
+        for site, end, names in source.skeleton.deciders
+    ]

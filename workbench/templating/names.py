@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import lru_cache
 
 from workbench.files.tree import Tree
 
@@ -26,11 +27,7 @@ class Names:
 
     def candidates(self, name: str) -> list[str]:
         """Where the name may be. As in Jinja's own loader, a name with `..` or a backslash is nowhere."""
-        parts = [part for part in name.split("/") if part not in ("", ".")]
-        if not parts or ".." in parts or "\\" in name:
-            return []
-        name = "/".join(parts)
-        return [folder + name[len(prefix) :] for prefix, folder in self.mounts if name.startswith(prefix)]
+        return list(_candidates(self.mounts, str.__str__(name)))
 
     def resolve(self, name: str, tree: Tree) -> str | None:
         return next((path for path in self.candidates(name) if tree.exists(path)), None)
@@ -43,3 +40,12 @@ class Names:
             if path.startswith(folder):
                 return prefix + path[len(folder) :]
         return None
+
+
+@lru_cache(maxsize=4096)
+def _candidates(mounts: tuple[tuple[str, str], ...], name: str) -> tuple[str, ...]:
+    parts = [part for part in name.split("/") if part not in ("", ".")]
+    if not parts or ".." in parts or "\\" in name:
+        return ()
+    name = "/".join(parts)
+    return tuple(folder + name[len(prefix) :] for prefix, folder in mounts if name.startswith(prefix))

@@ -53,7 +53,8 @@ class Renderer:
                 if chunk != "":
                     chunks.append(chunk)
                     size += len(chunk)
-                    check_output(size, path)
+                    if size > limits.OUTPUT_CHARS:
+                        check_output(size, path)
             text = concat(chunks)
         except Exception as error:
             raise explain(error, path, self.tree, self.names) from None

@@ -51,12 +51,20 @@ def lexing_environment(dialect: Dialect) -> Environment:
 
 def scan(text: str, start: int, end: int, dialect: Dialect) -> Scan:
     """Lex `text[start:end]`. Raises `TemplateSyntaxError`, with lines counted from `start`."""
+    body, openers = (
+        text[start:end],
+        (dialect.block_start_string, dialect.variable_start_string, dialect.comment_start_string),
+    )
+    if not any(opener in body for opener in (*openers, "\r")):
+        # Most fragments are all prose, which the lexer's patterns crawl through.
+        stop = start + len(body if dialect.keep_trailing_newline else body.removesuffix("\n"))
+        return Scan((Piece("text", start, stop),) if start < stop else (), (), ())
     pieces: list[Piece] = []
     positions: list[int] = []
     tags: list[Tag] = []
     tokens: list[tuple[str, str]] = []
     cursor = opened = start
-    for _, kind, value in lexing_environment(dialect).lex(text[start:end]):
+    for _, kind, value in lexing_environment(dialect).lex(body):
         if kind.endswith("_begin") or kind == "raw_end":
             # Whitespace eaten before a tag is all that the lexer leaves out.
             cursor = opened = text.index(value, cursor)

@@ -68,6 +68,20 @@ class Source:
         first = positions[site - 2] + 1 if site > 1 else 0
         return self.pieces[first : positions[site - 1] if site <= len(positions) else None]
 
+    @cached_property
+    def plain_prose(self) -> dict[int, tuple[str, int]]:
+        """Site → the text before it and its offset, where that is one piece in a file without CRLF."""
+        if "\r\n" in self.file.endings:
+            return {}
+        text, pieces, found, previous = self.text, self.pieces, {}, -1
+        for site, position in enumerate((*self._scan.positions, len(pieces)), 1):
+            if position - previous == 2:
+                kind, start, end = pieces[position - 1]
+                if kind == "text" and start < end:
+                    found[site] = text[start:end], start
+            previous = position
+        return found
+
     def line(self, site: int) -> int:
         return line_at(self.text, self.tag(site).start)
 
@@ -132,11 +146,16 @@ def _recent(path: str, dialect: Dialect, language: str) -> list[Source]:
     return []
 
 
+def known_source(path: str, file: TextFile, dialect: Dialect) -> Source | None:
+    return next(
+        (known for known in _recent(path, dialect, language()) if known.file is file or known.file == file), None
+    )
+
+
 def read_source(path: str, file: TextFile, dialect: Dialect) -> Source:
     """A few are kept for each file, and an edit to prose reuses the latest one's scan."""
     recent = _recent(path, dialect, language())
-    source = next((known for known in recent if known.file is file or known.file == file), None)
-    source = source or Source(path, file, dialect, recent[0] if recent else None)
+    source = known_source(path, file, dialect) or Source(path, file, dialect, recent[0] if recent else None)
     if not recent or recent[0] is not source:
         recent[:] = [source, *(known for known in recent if known is not source)][:3]
     return source

@@ -110,6 +110,8 @@ def plain(text: str) -> str:
 
 def concat(chunks: Iterable[str]) -> Traced:
     chunks = list(chunks)
+    if len(chunks) == 1 and type(chunks[0]) is Traced:
+        return chunks[0]
     text = "".join(chunks)
     parts: list[Part] = []
     for chunk in chunks:

@@ -82,13 +82,14 @@ class Tracer:
 
     def prose(self, site: int) -> str:
         source = self.source
-        pieces = source.before(site)
-        if len(pieces) == 1 and pieces[0].kind == "text":
-            _, start, end = pieces[0]
-            return verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
+        if known := source.plain_prose.get(site):
+            text, start = known
+            result = Traced(text)
+            result._parts = (tuple.__new__(Part, (len(text), "text", source.path, start, "", self.node)),)
+            return result
         chunks = [
             verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
-            for kind, start, end in pieces
+            for kind, start, end in source.before(site)
             if kind == "text"
         ]
         return chunks[0] if len(chunks) == 1 else concat(chunks) if chunks else ""

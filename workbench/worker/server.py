@@ -10,13 +10,14 @@ import signal
 import sys
 import traceback
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from workbench import i18n, limits
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
 
+_PIPE_BYTES = 1024**2
 _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middle finds nothing
 
 
@@ -29,6 +30,7 @@ def serve() -> None:
     os.dup2(nowhere, 2)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cap_memory(limits.WORKER_BYTES)
+    _widen(requests, replies)
     gc.set_threshold(_YOUNG_OBJECTS)
     for module in sys.argv[1:]:
         importlib.import_module(module)
@@ -40,6 +42,16 @@ def serve() -> None:
             replies.write(jobs.answer(pickle.load(requests)))
             replies.flush()
     os._exit(0)
+
+
+def _widen(*pipes: IO[bytes]) -> None:
+    """A large prompt then crosses in one write. Only Linux lets a pipe grow."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in pipes:
+            with contextlib.suppress(OSError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 class _Jobs:

@@ -1,11 +1,19 @@
 """Drawing one row of the layer tree: a swatch, a name, and at the right its tokens or why it is out."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap, QStaticText
-from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidgetItem
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPixmap, QStaticText
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+    QTreeWidgetItem,
+)
 
 from workbench.analysis.outline import Row
 from workbench.gui import theme
@@ -39,8 +47,6 @@ class RowItem(QTreeWidgetItem):
             self.setText(0, row.label)
         if row.key != old.key:
             self.setData(0, KEY, row.key)
-        if row.tooltip != old.tooltip:
-            self.setToolTip(0, tooltip(row.tooltip))
 
     def chevron_area(self, area: QRect) -> QRect:
         left = area.left() + 2 + min(self.depth * _INDENT, area.width() // 3)
@@ -66,8 +72,16 @@ class LayerDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._size
 
+    def helpEvent(self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index) -> bool:
+        text = self._view().rows[index.data(KEY)][0].tooltip if index.isValid() else ""
+        QToolTip.showText(event.globalPos(), tooltip(text), view.viewport(), option.rect)
+        return True
+
+    def _view(self) -> "LayerTree":
+        return cast("LayerTree", self.parent())
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view: LayerTree = self.parent()  # type: ignore[assignment]
+        view = self._view()
         row, item = view.rows[index.data(KEY)]
         area, state = option.rect, option.state.value
         top, height, right = area.top(), area.height(), area.right() - 9

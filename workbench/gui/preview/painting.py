@@ -21,6 +21,7 @@ _INK = re.compile(r"\S")
 _BAND, _LIT = 0.08, 0.2
 _LONG_LINE = 2000
 _START, _END = itemgetter(0), itemgetter(1)
+_Guests = tuple[tuple[int, int, Owner | str], ...]
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Look(NamedTuple):
     blank: bool
     all_lit: bool
     lit: Sequence[tuple[int, int]]
-    guests: Sequence[tuple[int, int, Owner | str]]
+    guests: _Guests
     caret: int | None
 
 
@@ -69,7 +70,7 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
     text, lines, caret = view.shown.exact, list[Line](), marks.lit.caret
     block, width, bottom = view.firstVisibleBlock(), view.viewport().width(), view.viewport().height()
     top, position = view.blockBoundingGeometry(block).translated(view.contentOffset()).top(), block.position()
-    start, previous = view.offset_of(position), None
+    start, previous, span, source = view.offset_of(position), None, None, None
     while top <= bottom and block.isValid():
         height, position = view.blockBoundingRect(block).height(), position + block.length()
         end = view.offset_of(position - 1)
@@ -78,8 +79,10 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
             first, last = view.visible_range()
             seen = max(start, first), min(end, last + 1)
         ink = _INK.search(text, start, end + 200)
-        span = span_at(marks.spans, ink.start()) if ink else None
-        owner = owner_of(span, marks.layers) if span else None
+        if ink and not (span and ink.start() < span.end):
+            span = span_at(marks.spans, ink.start())
+            source = owner_of(span, marks.layers) if span else None
+        owner = source if ink else None
         blank = ink is None or ink.start() >= end
         if blank and lines and owner != previous:
             owner = None
@@ -87,7 +90,8 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
             (low - start, min(high, end) - start) for low, high in _overlapping(marks.lit.ranges, start, end + blank)
         ]
         all_lit = bool(lit) and lit[0][0] <= 0 and lit[0][1] == end - start
-        guests = () if blank else _guests(marks, owner, start, *seen)
+        prose = span and span.kind == "text" and not span.slot and span.start <= start and end <= span.end
+        guests = () if blank or prose else _guests(marks, owner, start, *seen)
         column = caret - start if caret is not None and start <= caret <= end else None
         look = Look(top, height, owner, blank, all_lit, () if all_lit else lit, guests, column)
         lines.append(Line(block, QRectF(0, top, width, height), start, end, seen, look))
@@ -96,7 +100,7 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
     return lines
 
 
-def _guests(marks: Marks, host: Owner | None, start: int, low: int, high: int) -> list[tuple[int, int, Owner | str]]:
+def _guests(marks: Marks, host: Owner | None, start: int, low: int, high: int) -> _Guests:
     spans, layers, guests = marks.spans, marks.layers, []
     for span in spans[max(0, bisect_right(spans, low, key=_START) - 1) : bisect_left(spans, high, key=_START)]:
         guest: Owner | str
@@ -107,7 +111,7 @@ def _guests(marks: Marks, host: Owner | None, start: int, low: int, high: int) -
         elif span.kind == "join" or (guest := owner_of(span, layers)) == host:
             continue
         guests.append((max(span.start, low) - start, min(span.end, high) - start, guest))
-    return guests
+    return tuple(guests)
 
 
 class TextPainter:

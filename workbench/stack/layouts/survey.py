@@ -13,7 +13,7 @@ from workbench.findings import Finding
 from workbench.stack.project import FileKind, Layout, Mode, Slot
 from workbench.templating.dialects import Dialect
 from workbench.templating.names import Names
-from workbench.templating.source import Source, read_source
+from workbench.templating.source import Source, known_source, read_source
 
 # Outlining a file with more tags would use up the time limit, and block the folder's other files.
 _MOST_TAGS = 20_000
@@ -70,6 +70,9 @@ def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:
     """None for a file that can't be read. Rendering it says why."""
     try:
         file = tree.read(path)
+        # Every unsaved file comes here at each key, and setting the clock starts a thread.
+        if (known := known_source(path, file, dialect)) and len(known.pieces) <= _MOST_TAGS // 2 and not known.error:
+            return known
         if sum(map(file.text.count, dialect.tag_starts)) > _MOST_TAGS:
             return None
         with limits.timed(path):
