@@ -5,6 +5,7 @@ import pytest
 
 from tests.providers.fixtures import AGENT, KEY, agent, server
 from tests.providers.scripted import PROTOCOLS, Refuse, Say
+from workbench import Workspace
 
 __all__ = ["agent", "server"]
 
@@ -80,3 +81,12 @@ def test_a_manifest_cannot_name_an_endpoint(try_, agent, server):
     (agent / "workbench.yaml").write_text(f"trials:\n  - name: x\n    message: y\n    endpoint: {server.url}\n")
     status, _, err = try_()
     assert status == 1 and err.startswith("workbench.yaml:4:") and not server.seen
+
+
+def test_the_python_api_runs_the_same_trials(server, agent):
+    with Workspace(agent) as workspace:
+        server.answer = lambda body: Say("I am Wren.")
+        assert workspace.run_trials("tiny", server.url).passed
+        server.answer = lambda body: Say("I am nobody.")
+        assert not workspace.run_trials("tiny", server.url, afresh=True).passed
+    assert len(server.seen) == 4

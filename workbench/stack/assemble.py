@@ -35,15 +35,22 @@ def assemble(tree: Tree, selection: Selection, *, brief: bool = False) -> Assemb
         project = discover(tree, selection)
     except WorkbenchError as error:
         return Assembly(error=error.finding, findings=(error.finding,), reads=frozenset({MANIFEST}))
+    return _best_attempt(tree, project, selection, brief)[0]
+
+
+def _best_attempt(tree: Tree, project: Project, selection: Selection, brief: bool) -> "tuple[Assembly, _Assembler]":
+    """Render with each set of samples in turn, until one mends what was missing."""
+    sets = [frozenset(sampled) for sampled in _sample_sets(project, selection)]
+    attempts = {}
     with limits.timed(selection.entry or next(iter(project.entries), "")):
-        attempts = []
-        for sampled in _sample_sets(project, selection):
-            attempts.append(_Assembler(tree, project, selection, brief).run(sampled))
-            error_now = attempts[-1].error
-            if error_now is None or error_now.rule not in ("undefined", "render"):
-                return attempts[-1]
-        # The first attempt with samples has the error that samples can't mend.
-        return attempts[min(1, len(attempts) - 1)]
+        for sampled in dict.fromkeys(sets):
+            assembler = _Assembler(tree, project, selection, brief)
+            assembly = assembler.run(sampled)
+            attempts[sampled] = assembly, assembler
+            if assembly.error is None or assembly.error.rule not in ("undefined", "render"):
+                return attempts[sampled]
+    # The first attempt with samples has the error that samples can't mend.
+    return attempts[sets[min(1, len(sets) - 1)]]
 
 
 def _sample_sets(project: Project, selection: Selection) -> Iterator[Collection[str]]:
@@ -85,11 +92,9 @@ def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
 
 
 def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
-    assembly = assemble(tree, selection)
+    assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False)
     if assembly.error:
         raise RenderError(assembly.error, assembly.outside)
-    assembler = _Assembler(tree, discover(tree, selection), selection)
-    assembler.run(assembly.samples)
     return snapshots.take(assembler.made, assembler.without, assembler.marker)
 
 

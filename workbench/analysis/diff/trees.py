@@ -22,6 +22,7 @@ from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly
 from workbench.stack.choices import effective, mode_value
+from workbench.stack.live import find_project
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.selection import Selection
 
@@ -83,20 +84,13 @@ class CombinationDiff:
         return tuple(section for section in (*self.render.messages, *self.render.tools) if section.differs)
 
 
-def project_of(tree: Tree, selection: Selection) -> Project:
-    # The window imports this module to name its jobs, and has no use for the engine.
-    from workbench.stack.discovery import discover
-
-    return discover(tree, selection)
-
-
 def prompt_files(tree: Tree) -> tuple[str, ...]:
-    return tuple(project_of(tree, Selection()).files)
+    return tuple(find_project(tree, Selection()).files)
 
 
 def compare_sides(old: Side, new: Side) -> Comparison:
     """Each tree renders with its own includes and settings, and passes over choices that it doesn't offer."""
-    projects = project_of(old.tree, old.selection), project_of(new.tree, new.selection)
+    projects = find_project(old.tree, old.selection), find_project(new.tree, new.selection)
     chosen = effective(projects[0], old.selection), effective(projects[1], new.selection)
     if chosen[0].entry is None and chosen[1].entry is None and (entry := _shared_entry(*projects)):
         chosen = replace(chosen[0], entry=entry), replace(chosen[1], entry=entry)
@@ -113,14 +107,14 @@ def compare_sides(old: Side, new: Side) -> Comparison:
 
 def compare_sources(old: Tree, new: Tree, selection: Selection) -> tuple[Section, ...]:
     """The files that differ, among those that are prompt files in either tree."""
-    return compare_files(old, new, {*project_of(old, selection).files, *project_of(new, selection).files, MANIFEST})
+    return compare_files(old, new, {*find_project(old, selection).files, *find_project(new, selection).files, MANIFEST})
 
 
 def compare_combinations(
     old: Tree, new: Tree, selection: Selection, extra: Sequence[str] = ()
 ) -> Iterator[CombinationDiff]:
     """Every combination of either tree. A mode that `selection` gives a value is pinned; `extra` names more axes."""
-    projects = project_of(old, selection), project_of(new, selection)
+    projects = find_project(old, selection), find_project(new, selection)
     selection = replace(selection, entry=selection.entry or _shared_entry(*projects))
     offered = [{axis.name for axis in optional_axes(project) + mode_axes(project)} for project in projects]
     # An axis that neither tree has is left in, for `combinations` to refuse.
@@ -133,7 +127,7 @@ def compare_combinations(
 
 def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -> Iterator[CombinationDiff]:
     """The window's list: its toggles pin nothing, and a folder of several entries is compared entry by entry."""
-    projects = project_of(old, selection), project_of(new, selection)
+    projects = find_project(old, selection), find_project(new, selection)
     for project in projects:
         selection = unpinned(project, selection)
     if not all(any(scenario.name == selection.scenario for scenario in project.scenarios) for project in projects):

@@ -10,6 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.structured import load_data
 from workbench.gui import theme
 from workbench.gui.model import Model
+from workbench.gui.rawtext import raw_text
 from workbench.gui.widgets.buttons import Button, IconButton, LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
@@ -30,11 +31,6 @@ def _text_area(name: str, text: str) -> QPlainTextEdit:
     area.setAccessibleName(name)
     area.setTabChangesFocus(True)
     return area
-
-
-def _typed(area: QPlainTextEdit) -> str:
-    """`toPlainText` would turn a no-break space into a space."""
-    return area.document().toRawText().replace("\u2029", "\n")
 
 
 class _ValueDialog(FormDialog):
@@ -84,11 +80,14 @@ class TextDialog(_ValueDialog):
         self.area.setFocus()
 
     def _value(self) -> Any:
-        text = _typed(self.area)
+        text = raw_text(self.area.document())
         return load_data(text) if self._structured else parse_value(self._model.project, self._state.slot.name, text)
 
     def _measure(self) -> None:
-        text, budget = trn("{n} character", "{n} characters", len(_typed(self.area))), self._state.slot.budget
+        text, budget = (
+            trn("{n} character", "{n} characters", len(raw_text(self.area.document()))),
+            self._state.slot.budget,
+        )
         if budget and budget.unit == "chars":
             text += " · " + tr("cut at {limit:,}", limit=budget.limit)
         self._size.setText(tr("JSON or YAML") if self._structured else text)
@@ -134,7 +133,7 @@ class ConversationDialog(_ValueDialog):
         role.currentTextChanged.connect(lambda text: self._put(index, "role", text))
         area = _text_area(tr("Message {number}", number=index + 1), turn.get(self._key) or "")
         area.setFixedHeight(area.fontMetrics().lineSpacing() * 3 + 14)
-        area.textChanged.connect(lambda: self._put(index, self._key, _typed(area)))
+        area.textChanged.connect(lambda: self._put(index, self._key, raw_text(area.document())))
         up = IconButton("up", tr("Move up"), lambda: self._raise(index))
         up.setEnabled(index > 0)
         self.areas.append(area)

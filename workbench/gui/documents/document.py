@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPlainTextDocumentLayout
 from workbench.analysis.editing.changes import Change, change_between, differences
 from workbench.files.decoding import TextFile
 from workbench.gui.positions import Positions
+from workbench.gui.rawtext import raw_text
 
 # Qt takes the first three for the end of a block, and the last two for a byte order mark.
 _UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe"
@@ -122,7 +123,7 @@ class Document(QObject):
         return text.translate(str.maketrans(self._stand_ins)) if found else text
 
     def _read_back(self) -> None:
-        text = self.qt.toRawText().replace("\u2029", "\n")
+        text = raw_text(self.qt)
         if self._stand_ins:
             originals = {stand_in: character for character, stand_in in self._stand_ins.items()}
             text = re.sub(f"[{''.join(originals)}]", lambda match: originals[match[0]], text)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QTextEdit, QWidg
 from workbench.analysis.editing.changes import change_between
 from workbench.gui.personas.editing import undo_direction
 from workbench.gui.positions import from_qt, to_qt
+from workbench.gui.rawtext import raw_text
 from workbench.gui.widgets.buttons import add_item, context_menu
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
@@ -141,7 +142,7 @@ class TextBox(QTextEdit):
     def _read_back(self) -> None:
         if self._showing:
             return
-        shown, now = _UNSAFE.sub("\ufffd", self.value), self.document().toRawText().replace("\u2029", "\n")
+        shown, now = _UNSAFE.sub("\ufffd", self.value), raw_text(self.document())
         if now != shown:
             start, old_end, new_end = change_between(shown, now)
             self.value = self.value[:start] + now[start:new_end] + self.value[old_end:]

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from workbench.gui.rawtext import raw_text
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
 
@@ -22,8 +23,7 @@ class MessageField(QPlainTextEdit):
         self.setFixedHeight(self.fontMetrics().height() * 4 + 12)
 
     def text(self) -> str:
-        """`toPlainText` would turn no-break spaces into spaces."""
-        return self.document().toRawText().replace("\u2029", "\n")
+        return raw_text(self.document())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

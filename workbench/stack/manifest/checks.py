@@ -6,18 +6,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from workbench.errors import UsageError
 from workbench.i18n import tr
-from workbench.stack.manifest.base import Strict
+from workbench.stack.manifest.base import Strict, one_or_many
 from workbench.stack.typed import check_pattern
 
 EXPECTATIONS = ("contains", "lacks", "matches", "includes", "excludes", "has_tool", "lacks_tool", "max_tokens")
 
 
-def _one_or_many(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 _Text = Annotated[str, Field(min_length=1)]
-Texts = Annotated[tuple[_Text, ...], BeforeValidator(_one_or_many, json_schema_input_type=str | list[str])]
+Texts = Annotated[tuple[_Text, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])]
 
 
 def _compiling(patterns: tuple[str, ...]) -> tuple[str, ...]:

@@ -7,14 +7,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from workbench.errors import WorkbenchError
 from workbench.i18n import tr
 from workbench.stack.expressions import parse_expression
-from workbench.stack.manifest.base import Strict
+from workbench.stack.manifest.base import Strict, one_or_many
 from workbench.stack.project import Budget, SlotType
 
 Author = Literal["product", "deployer", "user", "plugin", "runtime"]
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _spelled(value: Any) -> Any:
@@ -29,7 +25,7 @@ def _parses(text: str) -> str:
     return text
 
 
-Globs = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
+Globs = Annotated[tuple[str, ...], BeforeValidator(one_or_many, json_schema_input_type=str | list[str])]
 Expression = Annotated[str, BeforeValidator(_spelled, json_schema_input_type=str | bool), AfterValidator(_parses)]
 
 
