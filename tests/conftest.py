@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import warm_workers
+from workbench import limits
+from workbench.i18n import set_language
+from workbench.worker import client
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -15,14 +20,37 @@ EXAMPLES = Path(__file__).parents[1] / "templates"
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    """A per-user folder of the test's own, and an English interface."""
-    from workbench.i18n import set_language
-
+    """A per-user folder of the test's own, inside a home of its own, and an English interface."""
+    user = tmp_path_factory.mktemp("user")
+    for name in ("HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(user))
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WORKBENCH_HOME", str(folder))
     monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     set_language("en")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def caches(tmp_path_factory):
+    """Libraries keep their caches in a folder of the run's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("caches")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def workers(request, monkeypatch):
+    """Warm workers, unless the test is marked `cold_workers`."""
+    if warm_workers.AVAILABLE and not request.node.get_closest_marker("cold_workers"):
+        monkeypatch.setattr(client, "spawn", warm_workers.WarmChild)
+
+
+@pytest.fixture
+def short_limit(monkeypatch):
+    """A time limit that a runaway soon reaches. It counts processor time, so a busy machine doesn't."""
+    monkeypatch.setattr(limits, "RENDER_SECONDS", 1.0)
 
 
 @pytest.fixture

@@ -64,7 +64,7 @@ def test_an_unknown_name_is_wrong_usage(cli, make_folder, option):
     assert (status, out) == (2, "") and "nope" in error
 
 
-def test_a_runaway_pattern_is_stopped_and_reported(cli, make_folder):
+def test_a_runaway_pattern_is_stopped_and_reported(cli, make_folder, short_limit):
     manifest = "format: 1\nchecks: [{name: slow, matches: '(a+)+$'}]\n"
     status, out, _ = cli(
         "check", make_folder({"workbench.yaml": manifest, "system.j2": "a" * 60 + "!"}), "--format", "json"
@@ -119,7 +119,7 @@ def test_golden_files_are_never_written_outside_the_workspace(cli, make_folder, 
     assert not (tmp_path / "elsewhere").exists()
 
 
-def test_the_other_combinations_are_checked_after_a_runaway(cli, make_folder):
+def test_the_other_combinations_are_checked_after_a_runaway(cli, make_folder, short_limit):
     manifest = (
         "format: 1\nmodes: {role: [lead, crew, cook], tide: [ebb, flood]}\nchecks: [{name: signs, contains: Sign}]\n"
     )

@@ -89,7 +89,7 @@ def test_too_many_combinations_are_refused_with_the_axes_to_pin(cli, make_folder
     assert "--set NAME=VALUE" in err
 
 
-def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder):
+def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder, short_limit):
     manifest = "entry: main.j2\nmodes: {n: [a, b, c, d, e], m: [fine, slow]}"
     main = '{{ n }}{% if m == "slow" %}{% include "slow.j2" %}{% endif %}'
     tree = DiskTree(make_folder({"workbench.yaml": manifest, "main.j2": main, "slow.j2": RUNAWAY}))
@@ -101,7 +101,7 @@ def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder):
     assert (matrix.distinct, coverage) == (5, None)
 
 
-def test_a_main_template_that_runs_away_in_one_mode_still_renders_in_the_others(make_folder):
+def test_a_main_template_that_runs_away_in_one_mode_still_renders_in_the_others(make_folder, short_limit):
     manifest = "entry: main.j2\nmodes: {n: [a, b, c, d, e], m: [fine, slow]}"
     main = '{{ n }}{% if m == "slow" %}' + RUNAWAY + "{% endif %}"
     tree = DiskTree(make_folder({"workbench.yaml": manifest, "main.j2": main}))

@@ -72,7 +72,8 @@ def test_a_render_failure_exits_with_1_and_names_its_line(cli, make_folder):
     assert err.startswith("m.j2:2: x needs a value")
 
 
-def test_a_runaway_is_stopped_and_its_file_named(cli, make_folder):
+@pytest.mark.cold_workers
+def test_a_runaway_is_stopped_and_its_file_named(cli, make_folder, short_limit):
     status, _, err = cli("render", make_folder({"main.j2": "{% include 'slow.j2' %}", "slow.j2": "{{ 9**(9**9) }}"}))
     assert status == 1
     assert err.startswith(f"slow.j2: Rendering took longer than the limit of {limits.RENDER_SECONDS:g} s.")

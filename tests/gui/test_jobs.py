@@ -13,6 +13,8 @@ from workbench.gui.jobs import Lane
 from workbench.templating.dialects import dialect_named
 from workbench.worker import Worker
 
+pytestmark = pytest.mark.cold_workers
+
 
 @pytest.fixture
 def lane():

@@ -18,11 +18,23 @@ from workbench.i18n import language, tr
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_TIMED_OUT = 1  # the status with which faulthandler ends a process
-
 
 class WorkerKilledError(WorkbenchError):
     """The job was cut short by `Worker.kill`."""
+
+
+def spawn(preload: tuple[str, ...], note: IO[bytes]) -> "subprocess.Popen[bytes]":
+    """Start a process that serves jobs on its standard input and output."""
+    # -P keeps the current folder, which may be the untrusted one, off the import path.
+    paths = [*(path for path in sys.path if os.path.isabs(path)), str(Path(__file__).parents[2])]
+    start = "import sys; sys.path[:] = sys.argv.pop(1).split(chr(10)); import workbench.worker.server as s"
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"{start}; s.serve(sys.argv[1:])", "\n".join(paths), *preload],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=note,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 class _Process:
@@ -31,16 +43,7 @@ class _Process:
         # The child maps this file, and notes in it which template it is working on.
         self.note = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.note.write(bytes(limits.NOTE_BYTES))
-        # -P keeps the current folder, which may be the untrusted one, off the import path.
-        paths = [str(Path(__file__).parents[2]), *(path for path in sys.path if os.path.isabs(path))]
-        start = "import sys; sys.path[:] = sys.argv.pop(1).split(chr(10)); import workbench.worker.server as s"
-        self.child = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"{start}; s.serve()", "\n".join(paths[1:] + paths[:1]), *preload],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self.note,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self.child = spawn(preload, self.note)
         self.requests = cast("IO[bytes]", self.child.stdin)
         self.replies = cast("IO[bytes]", self.child.stdout)
         self.close = weakref.finalize(self, _end, self.child, (self.requests, self.replies, self.note))
@@ -70,7 +73,7 @@ class _Process:
         self.note.seek(0)
         file = self.note.read(limits.NOTE_BYTES).split(b"\0")[0].decode("utf-8", "replace")
         self.close()
-        if status == _TIMED_OUT and file:
+        if status == limits.TIMED_OUT and file:
             return LimitError(
                 tr("Rendering took longer than the limit of {seconds:g} s.", seconds=limits.RENDER_SECONDS),
                 tr("Look for a loop, a pattern or a calculation that runs away."),
@@ -112,7 +115,7 @@ class Worker:
         self._running()
 
     def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return cast("T", self._running().exchange(("run", language(), job, args, kwargs))[1])
+        return cast("T", self._running().exchange(("run", language(), limits.RENDER_SECONDS, job, args, kwargs))[1])
 
     def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
         """Run a generator, one item for each that is asked for. To cancel it, stop asking.
@@ -120,7 +123,7 @@ class Worker:
         `run` may be called between two items; a second `stream` ends the first.
         """
         process = self._running()
-        kind, item = process.exchange(("stream", language(), job, args, kwargs))
+        kind, item = process.exchange(("stream", language(), limits.RENDER_SECONDS, job, args, kwargs))
         while kind == "item":
             yield item
             kind, item = process.exchange(("next",))

@@ -9,7 +9,7 @@ import pickle
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from workbench import i18n, limits
@@ -21,7 +21,7 @@ _PIPE_BYTES = 1024**2
 _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middle finds nothing
 
 
-def serve() -> None:
+def serve(preload: Iterable[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     limits.enforce_time_limit(mmap.mmap(os.dup(2), limits.NOTE_BYTES))
     # Whatever a library prints must reach neither the pipe nor the note.
@@ -32,7 +32,7 @@ def serve() -> None:
     cap_memory(limits.WORKER_BYTES)
     _widen(requests, replies)
     gc.set_threshold(_YOUNG_OBJECTS)
-    for module in sys.argv[1:]:
+    for module in preload:
         importlib.import_module(module)
     gc.freeze()
 
@@ -71,7 +71,7 @@ class _Jobs:
 
     def _reply(self, kind: str, *call: Any) -> tuple[str, Any]:
         if kind != "next":
-            language, job, args, kwargs = call
+            language, limits.RENDER_SECONDS, job, args, kwargs = call
             if language != i18n.language():
                 i18n.set_language(language)
             if kind == "run":

@@ -206,7 +206,7 @@ def test_a_git_branch_and_a_removed_combination_can_be_picked(folder, open_windo
     assert "lacks this combination" in labels(view)
 
 
-def test_a_version_that_runs_away_can_still_be_read_as_source(folder, open_window):
+def test_a_version_that_runs_away_can_still_be_read_as_source(folder, open_window, short_limit):
     (folder / "rules.md").write_text("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
     record(History(folder), FILES, "manual", name="runaway")
     (folder / "rules.md").write_text(RULES)

@@ -18,6 +18,7 @@ from tests.gui.driving import (
     type_text,
     wait_until,
 )
+from workbench import limits
 from workbench.gui.compose.layer_rows import DETAIL
 
 MODES = {
@@ -193,7 +194,8 @@ def test_a_stale_text_is_never_shown_as_another_modes(open_window, make_folder):
     assert window.findChild(object, "stale").isHidden()
 
 
-def test_a_runaway_is_dropped_at_the_next_key(open_window, make_folder):
+def test_a_runaway_is_dropped_at_the_next_key(open_window, make_folder, monkeypatch):
+    monkeypatch.setattr(limits, "RENDER_SECONDS", 3600)
     window = open_window(make_folder({"main.j2": "Fine."}), background=False)
     document, worker = window.model.documents.open("main.j2"), window.model.jobs.preview.worker
     first, errors = worker.pid, []

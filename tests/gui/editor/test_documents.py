@@ -6,7 +6,6 @@ import os
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import QFile
 
 from workbench import limits
 from workbench.errors import FileError
@@ -28,11 +27,6 @@ def store(make_folder):
         return documents
 
     return make
-
-
-@pytest.fixture
-def no_system_trash(monkeypatch):
-    monkeypatch.setattr(QFile, "moveToTrash", lambda _file: False)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -180,7 +174,7 @@ def test_a_moved_link_still_leads_to_its_file(store):
     assert (documents.folder / "sub/link.md").is_symlink() and documents.disk.text("sub/link.md") == "a"
 
 
-def test_without_a_trash_a_deleted_file_and_its_edits_are_set_aside(store, no_system_trash):
+def test_without_a_trash_a_deleted_file_and_its_edits_are_set_aside(store):
     documents = store({"a.md": "saved"})
     documents.open("a.md").set_text("unsaved")
     assert documents.trash("a.md").read_text() == "saved"
@@ -188,7 +182,7 @@ def test_without_a_trash_a_deleted_file_and_its_edits_are_set_aside(store, no_sy
     assert (documents.disk.paths(), documents.edits()) == ((), {})
 
 
-def test_deleting_a_link_spares_its_target(store, no_system_trash):
+def test_deleting_a_link_spares_its_target(store):
     documents = store({"real.md": "a"})
     (documents.folder / "link.md").symlink_to("real.md")
     documents.trash("link.md")

@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QFile, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
@@ -70,6 +70,7 @@ def test_a_rename_that_breaks_a_computed_include_asks_first(window, folder):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere the test would use the user's own trash")
+@pytest.mark.system_trash
 def test_deleting_names_the_includers_and_uses_the_trash(window, folder, tmp_path, monkeypatch):
     (tmp_path / "share").mkdir()
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
@@ -81,8 +82,7 @@ def test_deleting_names_the_includers_and_uses_the_trash(window, folder, tmp_pat
     assert "parts/a.md" not in files(window).rows and window.model.stale
 
 
-def test_without_a_trash_the_window_says_where_the_file_is(window, folder, monkeypatch):
-    monkeypatch.setattr(QFile, "moveToTrash", lambda _file: False)
+def test_without_a_trash_the_window_says_where_the_file_is(window, folder):
     press_on(window, "main.j2", Qt.Key.Key_Delete)
     click(dialog(), "Move to trash")
     assert str(next(aside_folder(folder).glob("*/main.j2"))) in labels(window)

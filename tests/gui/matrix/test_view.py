@@ -183,7 +183,7 @@ def test_exports_hold_the_unsaved_text(open_matrix, example, tmp_path):
     assert len(json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))["combinations"]) == 12
 
 
-def test_a_runaway_is_a_red_cell_and_the_other_goes_on(open_window, make_folder):
+def test_a_runaway_is_a_red_cell_and_the_other_goes_on(open_window, make_folder, short_limit):
     runaway = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
     main = 'Answer.{% if m == "slow" %}' + runaway + "{% endif %}"
     window = open_window(make_folder({"workbench.yaml": "modes: {m: [fine, slow, last]}", "main.j2": main}), False)

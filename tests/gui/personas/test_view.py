@@ -1,6 +1,5 @@
 import json
 
-from PySide6.QtCore import QFile
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from tests.gui.driving import click, dialog, labels, menu_items, named, preview_text, settle, type_text, wait_until
@@ -66,8 +65,7 @@ def test_personas_alone_are_searched_and_previewed_verbatim(personas, make_folde
         assert preview_text(window).endswith(body)
 
 
-def test_the_default_persona_is_duplicated_renamed_and_deleted(personas, example, monkeypatch):
-    monkeypatch.setattr(QFile, "moveToTrash", lambda _file: False)
+def test_the_default_persona_is_duplicated_renamed_and_deleted(personas, example):
     window, view = personas(example())
     folder = window.model.folder
     act(view, "personas/ledger.md", "Duplicate…")

@@ -168,7 +168,7 @@ def test_a_snapshot_in_use_fails_no_scenarios_check(open_window, make_folder):
     assert window.model.selection.snapshot and count(window) == "No problems"
 
 
-def test_a_runaway_in_another_mode_leaves_the_rest_checked(open_window, make_folder):
+def test_a_runaway_in_another_mode_leaves_the_rest_checked(open_window, make_folder, short_limit):
     loop = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
     template = "You lead.\n<rules>{% if role == 'aide' %}" + loop + "{% endif %}"
     window = open_window(make_folder({"workbench.yaml": MODES, "system.j2": template}))

@@ -96,8 +96,7 @@ def test_a_snapshot_holds_drifts_is_saved_released_and_loaded(open_window, make_
     assert "Snapshot in use" in labels(window)
 
 
-def test_a_skill_is_previewed_added_replaced_and_removed(open_window, make_folder, monkeypatch):
-    monkeypatch.setattr("workbench.gui.documents.store.QFile.moveToTrash", lambda _self: False)
+def test_a_skill_is_previewed_added_replaced_and_removed(open_window, make_folder):
     folder, source = make_folder(FILES), make_folder(GARDEN, "download")
     window, copy = open_window(folder), folder / "skills/garden/SKILL.md"
     command(window, "plugin.add")

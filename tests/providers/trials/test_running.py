@@ -111,7 +111,7 @@ def test_a_trial_that_names_nothing_is_an_error_and_is_not_sent(plan, server, ru
     assert outcome.status == "error" and words in outcome.reply.fault.message and not server.seen
 
 
-def test_a_runaway_pattern_costs_its_own_trial_alone(plan, server, runner):
+def test_a_runaway_pattern_costs_its_own_trial_alone(plan, server, runner, short_limit):
     server.answer = lambda body: Say("a" * 60 + "! Wren")
     mixed = plan(Spec("slow", "Go", expect=(Expect("matches", "(a+)+$"),)), NAMED, runs=2)
     results = results_of(mixed, runner.run(mixed))

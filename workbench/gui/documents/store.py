@@ -170,7 +170,7 @@ class Documents(QObject):
             if document.dirty:
                 kept = set_aside(self.folder, document.path, document.text)
         if os.path.lexists(source):
-            kept = None if QFile(str(source)).moveToTrash() else self._move_aside(path, source)
+            kept = None if move_to_trash(source) else self._move_aside(path, source)
         for document in doomed:
             del self._open[document.path]
             self.removed.emit(document.path)
@@ -273,3 +273,8 @@ def _move(source: Path, target: Path) -> None:
         source.unlink()
     else:
         os.rename(source, target)
+
+
+def move_to_trash(path: Path) -> bool:
+    """False where the system has no trash for this place."""
+    return bool(QFile(str(path)).moveToTrash())
