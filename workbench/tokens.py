@@ -26,3 +26,7 @@ def count_each(texts: Sequence[str], tokenizer: str = DEFAULT_TOKENIZER) -> list
 
 def count(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
     return count_each([text], tokenizer)[0]
+
+
+def count_encoded(texts: list[bytes], tokenizer: str) -> list[int]:
+    return count_each([text.decode() for text in texts], tokenizer)

@@ -7,12 +7,13 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ParamSpec, Self, TypedDict, TypeVar, Unpack
 
+from workbench import jobs
 from workbench.errors import UsageError, failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.stack.selection import Selection
-from workbench.worker import Job, Worker
+from workbench.worker.client import Worker
 
 # Each method imports what it needs, so that a command starts without the others' libraries.
 if TYPE_CHECKING:
@@ -58,18 +59,17 @@ class Workspace:
         if not self.folder.is_dir():
             raise UsageError(tr("This folder doesn't exist."), tr("Check its name."), file=os.fspath(folder))
         self.allowed = tuple(Path(os.path.realpath(path)) for path in allow)
-        self._worker = Worker("workbench.stack.assemble")
+        self._worker = Worker(jobs.assemble)
         self._worker.start()
 
     def inspect(self, **choices: Unpack[Choices]) -> "Project":
         """What was discovered: entries, modes, slots and files."""
         tree, selection = self._choose(None, choices)
-        discover = Job["Project"]("workbench.stack.discovery", "discover")
-        return self.run(discover, tree, selection, every_entry=not selection.entry)
+        return self.run(jobs.discover, tree, selection, every_entry=not selection.entry)
 
     def render(self, values: Values = None, **choices: Unpack[Choices]) -> "Assembly":
         """The prompt, with its messages, tools, spans and layers. `values` holds modes and slots alike."""
-        assembly = self.run(Job["Assembly"]("workbench.stack.assemble", "assemble"), *self._choose(values, choices))
+        assembly = self.run(jobs.assemble, *self._choose(values, choices))
         if assembly.error:
             raise failure(assembly.error)
         return assembly
@@ -82,14 +82,13 @@ class Workspace:
 
     def freeze(self, values: Values = None, **choices: Unpack[Choices]) -> str:
         """A snapshot of the frozen layers, to pass as `snapshot` later."""
-        return self.run(Job[str]("workbench.stack.assemble", "freeze"), *self._choose(values, choices))
+        return self.run(jobs.freeze, *self._choose(values, choices))
 
     def explain(self, name: str, values: Values = None, **choices: Unpack[Choices]) -> "Explanation":
         """Why a file, slot, skill, tool or layer is in or out."""
         from workbench.analysis.reasons.answers import Question
 
-        explain = Job["Explanation"]("workbench.analysis.reasons.explain", "explain")
-        return self.run(explain, *self._choose(values, choices), Question(name))
+        return self.run(jobs.explain, *self._choose(values, choices), Question(name))
 
     def matrix(
         self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
@@ -99,7 +98,7 @@ class Workspace:
         from workbench.analysis.matrix.surveying import TokenCounter, survey
 
         tree, selection = self._choose(values, choices)
-        project = self.run(Job["Project"]("workbench.stack.discovery", "discover"), tree, selection)
+        project = self.run(jobs.discover, tree, selection)
         with TokenCounter(selection.tokenizer) as counter:
             matrix, _ = survey(self, tree, selection, axes_of(project, selection, axes), counter, with_coverage=False)
         return [(dict(matrix.combination(index).modes), cell) for index, cell in enumerate(matrix.cells) if cell]
@@ -116,17 +115,15 @@ class Workspace:
         self, since: str, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
     ) -> "list[CombinationDiff]":
         """Each combination of the REV `since`, against the files on disk or those `at` another REV."""
-        from workbench.analysis.diff.trees import compare_combinations
 
-        return list(self.stream(compare_combinations, self.tree(since), *self._choose(values, choices), axes))
+        return list(self.stream(jobs.compare_combinations, self.tree(since), *self._choose(values, choices), axes))
 
     @property
     def versions(self) -> "Versions":
         """The history, with `list()`, `save(name)` and `restore(rev)`."""
-        from workbench.analysis.diff.trees import prompt_files
         from workbench.history.operations import Versions
 
-        return Versions(self.folder, self.allowed, lambda tree: self.run(prompt_files, tree))
+        return Versions(self.folder, self.allowed, lambda tree: self.run(jobs.prompt_files, tree))
 
     def persona(self, path: str, changes: Mapping[str, str] | None = None) -> "Outline":
         """A persona's fields and sections, after `changes` to its fields are saved."""
@@ -146,14 +143,14 @@ class Workspace:
         """Send the manifest's trials to a model. `endpoint` is a base URL, or the name of a saved endpoint."""
         from workbench.history.settings import Settings
         from workbench.providers.endpoints import checked, find_endpoint
-        from workbench.providers.trials.planning import Side, plan_workspace
+        from workbench.providers.trials.planning import Side
         from workbench.providers.trials.running import carry_out
         from workbench.providers.trials.store import ReplyStore
 
         tree, selection = self._choose(None, choices)
         server = checked(replace(find_endpoint(Settings.for_user(), endpoint, model), model=model))
         sides = [Side(choices.get("at") or tr("Working copy"), tree, selection, selection.persona)]
-        plan = self.run(plan_workspace, tree, selection, sides, server, ReplyStore.of(self.folder), runs)
+        plan = self.run(jobs.plan_workspace, tree, selection, sides, server, ReplyStore.of(self.folder), runs)
         return carry_out(plan, afresh)
 
     def _choose(self, values: Values, choices: Choices) -> tuple[Tree, Selection]:

@@ -38,7 +38,7 @@ def measure(folder, kilobytes):
     view.resize(520, 640)
     view.show()
     wait_until(lambda: model.ready and not model.busy)
-    model.jobs.close()
+    model.lanes.close()
     opening = seconds(lambda: view.show_file("main.j2"))
     view.editor.go_to_line(view.editor.blockCount() // 8 * 4 + 2, 10)
     wait_until(lambda: view.editor.textCursor().block().layout().formats())

@@ -13,7 +13,7 @@ from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
 from workbench.stack.discovery import discover
 from workbench.stack.selection import Selection
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 RUNAWAY = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 AWKWARD = {

@@ -11,7 +11,7 @@ from tests.gui.driving import wait_until
 from workbench.errors import LimitError, UsageError
 from workbench.gui.jobs import Lane
 from workbench.templating.dialects import dialect_named
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 pytestmark = pytest.mark.cold_workers
 

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from workbench.analysis.diff.trees import prompt_files
 from workbench.history.operations import Versions
+from workbench.stack.discovery import prompt_files
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git isn't installed")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.analysis.persona_review import review
+from workbench.analysis.persona_review import review_persona
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
 from workbench.personas.advice import persona_findings, wording_findings
@@ -94,4 +94,4 @@ def test_a_skill_can_take_the_name_of_its_folder():
 )
 def test_the_form_gets_all_advice_that_is_not_silenced(make_folder, lint, wanted):
     tree = DiskTree(make_folder({"SOUL.md": "Be blunt.", "workbench.yaml": f"format: 1\n{lint}"}))
-    assert [finding.rule for finding in review(tree, Selection(), "SOUL.md")] == wanted
+    assert [finding.rule for finding in review_persona(tree, Selection(), "SOUL.md")] == wanted

@@ -3,7 +3,7 @@ import json
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
 from workbench.personas import landing
-from workbench.personas.gallery import listed, summaries
+from workbench.personas.gallery import listed, summarize_personas
 from workbench.personas.starters import new_path, renamed_path
 from workbench.personas.twins import twins_of
 from workbench.stack.assemble import assemble
@@ -14,7 +14,7 @@ from workbench.tokens import count
 
 def summary(files, path, language="en"):
     tree = MemoryTree({name: data if isinstance(data, bytes) else data.encode() for name, data in files.items()})
-    return summaries(tree, {path: "persona"}, language)[0]
+    return summarize_personas(tree, {path: "persona"}, language)[0]
 
 
 def test_a_soul_takes_its_name_and_emoji_from_the_identity_beside_it():
@@ -35,7 +35,7 @@ def test_an_expert_is_shown_as_its_plugin_lists_it():
 def test_an_avatar_outside_the_folder_is_not_read(make_folder, tmp_path):
     (tmp_path / "secret.png").write_bytes(b"PNG")
     tree = DiskTree(make_folder({"SOUL.md": "---\navatar: ../secret.png\n---\n"}))
-    assert summaries(tree, {"SOUL.md": "persona"})[0].avatar == b""
+    assert summarize_personas(tree, {"SOUL.md": "persona"})[0].avatar == b""
 
 
 def test_twins_find_each_other():

@@ -13,7 +13,7 @@ from tests.conftest import EXAMPLES
 from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
 from workbench.providers.endpoints import PRESETS
-from workbench.providers.parts import hints_for, measure, parts_of
+from workbench.providers.parts import hints_for, measure_request, parts_of
 from workbench.providers.protocols import request_for
 from workbench.providers.requests import FORMATS, build_request
 from workbench.stack.assemble import assemble
@@ -139,7 +139,7 @@ def test_the_parts_come_in_the_order_a_model_reads_them():
 
 
 def test_a_prefix_below_the_minimum_gets_a_hint():
-    measured = measure(FULL, "o200k")
+    measured = measure_request(FULL, "o200k")
     assert measured.cached[0] > measured.parts[1]
     assert "below 1,024" in hints_for(FULL, "", measured.cached)[0]
     assert hints_for(FULL, "", measured.cached, minimum=measured.cached[0]) == []

@@ -1,5 +1,6 @@
 """Folders open with no configuration."""
 
+import pickle
 import shutil
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 from tests.prompts import attempt, layer, project_of, render, tree_of
 from workbench.files.tree import OverlayTree
 from workbench.stack.discovery import discover
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.selection import Selection
+from workbench.workspace import Workspace
 
 
 def modes(project):
@@ -198,3 +201,10 @@ def test_choosing_another_entry_changes_the_inputs_without_a_new_survey():
     assert [[slot.name for slot in project.slots] for project in (one, two, odd)] == [["a"], ["b"], ["c"]]
     assert one.files is two.files
     assert ("odd.cfg" in odd.files, "odd.cfg" in project_of(tree).files) == (True, False)
+
+
+def test_a_project_is_equal_in_every_process(example):
+    project = project_of(example())
+    with Workspace(example("companion")) as workspace:
+        assert manifest_of(workspace.inspect()).layers
+    assert pickle.loads(pickle.dumps(project)) == project

@@ -67,7 +67,7 @@ class Coverage:
         return tr("Branches reached: {reached} of {total}", reached=f"{self.reached:,}", total=f"{self.total:,}")
 
 
-def measure(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
+def measure_coverage(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
     """Yields None between renders, and the coverage last. Modes vary even if `selection` gives them values."""
     # The window imports this module for its results, so only the worker imports the engine.
     from workbench.analysis.reasons.exploring import Exploration
@@ -78,4 +78,4 @@ def measure(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
 
 
 def coverage_of(tree: Tree, selection: Selection) -> Coverage:
-    return deque(measure(tree, selection), maxlen=1)[0] or Coverage()
+    return deque(measure_coverage(tree, selection), maxlen=1)[0] or Coverage()

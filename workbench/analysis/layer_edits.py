@@ -10,6 +10,7 @@ from workbench.files.structured import load_yaml
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.stack.assembly import Layer
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, KeyPath
 from workbench.stack.selection import Selection
 
@@ -33,8 +34,8 @@ def implied_stack(tree: Tree, selection: Selection) -> Spec:
     from workbench.stack.discovery import discover
 
     project = discover(tree, selection)
-    if project.manifest and project.manifest.layers:
-        return project.manifest.model_dump(mode="json", include={"layers", "collections"}, exclude_unset=True)
+    if (manifest := manifest_of(project)) and manifest.layers:
+        return manifest.model_dump(mode="json", include={"layers", "collections"}, exclude_unset=True)
     return {"layers": [{"entry": True}]} if project.entries else {}
 
 

@@ -7,17 +7,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from workbench import __version__
+from workbench import __version__, jobs
 from workbench.analysis.checks.report import SEVERITIES, Report
 from workbench.analysis.checks.runaways import check_in_worker
 from workbench.analysis.checks.sarif import sarif
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.errors import UsageError, WorkbenchError
+from workbench.files.disk import DiskTree
 from workbench.i18n import tr, trn
-from workbench.worker import Job
 
-_UPDATE = Job[int]("workbench.analysis.checks.run", "update_golden_files")
 # A folder's text must not steer the terminal, nor start a line of its own in a CI log.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -39,7 +38,12 @@ def run(args: argparse.Namespace) -> int:
         target = options.open_target(args)
         entries, tree = target.project.entries, target.tree
         if args.update:
-            changed = target.workspace.run(_UPDATE, tree, target.selection, args.axis)
+            changed = target.workspace.run(
+                jobs.update_golden_files,
+                DiskTree(target.workspace.folder, target.workspace.allowed),
+                target.selection,
+                args.axis,
+            )
             print(trn("{n} golden file changed.", "{n} golden files changed.", changed), file=sys.stderr)
             tree = target.workspace.tree()
         report = check_in_worker(target.workspace.stream, tree, target.selection, args.axis)

@@ -4,10 +4,11 @@ import argparse
 import sys
 from typing import Any
 
+from workbench import jobs
 from workbench.analysis.diff.review import Chapter, Review, as_html, as_markdown, as_text, review_combinations
 from workbench.analysis.diff.sections import Section
 from workbench.analysis.diff.text import NEW, OLD
-from workbench.analysis.diff.trees import CombinationDiff, compare_combinations, compare_sources
+from workbench.analysis.diff.trees import CombinationDiff
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.errors import failure
@@ -33,13 +34,13 @@ def run(args: argparse.Namespace) -> int:
     with target.workspace as workspace:
         old = workspace.tree(args.old)
         if args.source:
-            files = workspace.run(compare_sources, old, target.tree, target.selection)
+            files = workspace.run(jobs.compare_sources, old, target.tree, target.selection)
             if args.format == "json":
                 write_json({"files": [{"path": f.path, "status": f.status, "hunks": _hunks(f)} for f in files]})
             else:
                 write(_WRITERS[args.format](Review(*names, (Chapter("", files),) if files else ())))
             return int(bool(files))
-        found = list(workspace.stream(compare_combinations, old, target.tree, target.selection, args.axis))
+        found = list(workspace.stream(jobs.compare_combinations, old, target.tree, target.selection, args.axis))
     failures = _failures(found, names)
     if args.format == "json":
         write_json({"combinations": [_combination_json(each) for each in found]})

@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Iterator
 
+from workbench import jobs
 from workbench.analysis.reasons.answers import Explanation, Question
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.i18n import tr
-from workbench.worker import Job
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target = options.open_target(args)
-    job = Job[Explanation]("workbench.analysis.reasons.explain", "explain")
+    job = jobs.explain
     answer = target.workspace.run(job, target.tree, target.selection, Question(args.name))
     if args.format == "text":
         write("".join(f"{line}\n" for line in _lines(answer)))

@@ -5,12 +5,12 @@ import shlex
 import sys
 from typing import Any
 
+from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
 from workbench.stack.project import Advice, Project
-from workbench.worker import Job
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     target = options.open_target(args)
-    discover = Job[Project]("workbench.stack.discovery", "discover")
-    project = target.workspace.run(discover, target.tree, target.selection, every_entry=not target.selection.entry)
+    project = target.workspace.run(jobs.discover, target.tree, target.selection, every_entry=not target.selection.entry)
     if args.format == "json":
         write_json(_as_json(project, target.tree))
     else:

@@ -4,11 +4,11 @@ import argparse
 import sys
 from contextlib import nullcontext
 
+from workbench import jobs
 from workbench.analysis.combinations import axes_of
 from workbench.analysis.matrix import export
 from workbench.analysis.matrix.layout import Grid
 from workbench.analysis.matrix.surveying import TokenCounter, survey
-from workbench.analysis.matrix.sweep import export_job
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import failure
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "csv":
         write(export.matrix_csv(matrix))
     else:
-        write(workspace.run(export_job, "html", workspace.folder.name, tree, matrix, Grid.of(axes), coverage))
+        write(workspace.run(jobs.export_matrix, "html", workspace.folder.name, tree, matrix, Grid.of(axes), coverage))
     for error in errors:
         print(error, file=sys.stderr)
     return 1 if errors else 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from workbench import jobs
 from workbench.errors import UsageError, suggestion
 from workbench.files.decoding import decode
 from workbench.files.tree import Tree
@@ -15,7 +16,6 @@ from workbench.stack.globs import clean_path
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
-from workbench.worker import Job
 from workbench.workspace import Workspace
 
 
@@ -87,7 +87,7 @@ def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
     )
     values = {name: value for path in args.vars for name, value in load_values(Path(path)).items()}
     typed = _pairs(args.set, "--set")
-    project = workspace.run(Job[Project]("workbench.stack.discovery", "discover"), tree, selection)
+    project = workspace.run(jobs.discover, tree, selection)
     values.update({name: parse_value(project, name, text) for name, text in typed.items()})
     _mention_slips(typed, project)
     nulls = frozenset(name for name, value in values.items() if value is None)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.errors import failure
@@ -13,7 +14,6 @@ from workbench.i18n import tr
 from workbench.providers.requests import FORMATS, build_request
 from workbench.stack.assembly import Assembly
 from workbench.stack.counting import Counts, count_assembly
-from workbench.worker import Job
 
 _LAYER_KEYS = ("id", "kind", "name", "parent", "file", "included", "reason", "author", "locked", "place", "note")
 
@@ -28,11 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     target = options.open_target(args)
     workspace, tree, selection = target.workspace, target.tree, target.selection
-    assembly = workspace.run(Job[Assembly]("workbench.stack.assemble", "assemble"), tree, selection)
+    assembly = workspace.run(jobs.assemble, tree, selection)
     if assembly.error:
         raise failure(assembly.error)
     if args.freeze:
-        snapshot = workspace.run(Job[str]("workbench.stack.assemble", "freeze"), tree, selection)
+        snapshot = workspace.run(jobs.freeze, tree, selection)
         write_atomically(Path(args.freeze), snapshot.encode("utf-8", "backslashreplace"))
     if assembly.samples:
         print(tr("Sample values stand in for: {names}.", names=", ".join(assembly.samples)), file=sys.stderr)

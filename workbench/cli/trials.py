@@ -4,6 +4,7 @@ import argparse
 import sys
 from dataclasses import replace
 
+from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError, suggestion
@@ -11,7 +12,7 @@ from workbench.history.settings import Settings
 from workbench.i18n import tr
 from workbench.providers.endpoints import PROTOCOLS, Endpoint, checked, find_endpoint
 from workbench.providers.trials import reports
-from workbench.providers.trials.planning import Side, plan_trials, read_trials
+from workbench.providers.trials.planning import Side
 from workbench.providers.trials.running import Progress, Step, carry_out
 from workbench.providers.trials.store import ReplyStore
 from workbench.stack.project import MANIFEST
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     target = options.open_target(args)
     workspace = target.workspace
     scenarios = [scenario.name for scenario in target.project.scenarios]
-    trials = workspace.run(read_trials, target.tree, target.selection, args.trial)
+    trials = workspace.run(jobs.read_trials, target.tree, target.selection, args.trial)
     if not trials:
         raise UsageError(
             tr("There are no trials."), tr("Add some under “trials:”, or in the Trials view."), file=MANIFEST
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.scenario not in (None, *scenarios):
         raise UsageError(tr("There is no scenario {name}.", name=args.scenario), suggestion(args.scenario, scenarios))
     plan = workspace.run(
-        plan_trials, trials, _sides(args, target), endpoint, ReplyStore.of(workspace.folder), args.runs
+        jobs.plan_trials, trials, _sides(args, target), endpoint, ReplyStore.of(workspace.folder), args.runs
     )
     if args.dry_run and args.format == "json":
         sent = len(plan.to_send(args.afresh))

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from workbench.analysis.diff.trees import prompt_files
+from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
     with options.open_workspace(args) as workspace:
-        versions = Versions(workspace.folder, workspace.allowed, lambda tree: workspace.run(prompt_files, tree))
+        versions = Versions(workspace.folder, workspace.allowed, lambda tree: workspace.run(jobs.prompt_files, tree))
         if args.action == "restore":
             # A file given in place of the folder must not restore everything around it.
             files = args.file or [Path(args.folder).name] * Path(args.folder).is_file()

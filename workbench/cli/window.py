@@ -4,9 +4,9 @@ import argparse
 import gc
 from pathlib import Path
 
+from workbench import jobs
 from workbench.cli import desktop
-from workbench.stack import ENGINE
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # The worker imports the engine and pydantic while this process imports Qt.
-    worker = Worker(*ENGINE, "workbench.stack.manifest.loading")
+    worker = Worker(jobs.render_frame, jobs.manifest_model)
     worker.start()
     # Starting makes much that lasts and little garbage. The application collects again after its first preview.
     gc.disable()

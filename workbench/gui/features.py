@@ -1,9 +1,7 @@
 """How a package plugs into the window: it has a module `feature.py` that defines `FEATURE`.
 
-Every `feature.py` is imported before the first preview, so it holds light data only. Titles are `mark`ed,
-and factories are named with `lazy`, which imports their module when they are first called:
-
-    FEATURE = Feature(views=(View("matrix", mark("Matrix"), "matrix", lazy("workbench.gui.matrix.view:MatrixView")),))
+Every `feature.py` is imported before the first preview, so it holds light data only. Titles are `mark`ed, and
+factories are `Deferred`, so that their modules are imported when they are first called.
 
 A factory takes the model. A view or tab that has a method `handle_request(request)` gets the requests of
 `Model.show`. `Model.set_badge` puts a count after a tab's title.
@@ -25,12 +23,6 @@ if TYPE_CHECKING:
     from workbench.stack.assembly import Layer
 
 Factory = Callable[["Model"], "QWidget"]
-
-
-def lazy(target: str) -> Callable[..., Any]:
-    """A stand-in for the class or function `"module:name"`."""
-    module, _, name = target.partition(":")
-    return lambda *args: getattr(importlib.import_module(module), name)(*args)
 
 
 @dataclass(frozen=True)
@@ -105,5 +97,5 @@ def all_features() -> Feature:
     merged: dict[str, Any] = {}
     for part in fields(Feature):
         items = [item for feature in features for item in getattr(feature, part.name)]
-        merged[part.name] = tuple(sorted(items, key=lambda item: getattr(item, "order", 0)))
+        merged[part.name] = tuple(sorted(items, key=lambda item: vars(item).get("order", 0)))
     return Feature(**merged)

@@ -6,15 +6,16 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from workbench.errors import WorkbenchError
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 Failed = Callable[[WorkbenchError], object]
 
 _END = object()
@@ -40,7 +41,7 @@ class _Call:
 class Lane(QObject):
     """Runs jobs one at a time in a worker process or, without a worker, in a thread.
 
-    A job is a module-level function of a module that doesn't import Qt; its arguments and result are pickled.
+    A worker's job is a member of `workbench.jobs`; its arguments and result are pickled.
     Callbacks come on the window's thread. A new call replaces any earlier one with the same `key`, whose
     callbacks are then never called; nor are they once `owner` is deleted. A replaced job that is still running
     after `patience` seconds is taken for a runaway, and its worker is killed.
@@ -71,20 +72,20 @@ class Lane(QObject):
     def run(
         self,
         key: Hashable,
-        job: Callable[..., T],
-        *args: Any,
+        job: Callable[[*Ts], T],
+        *args: *Ts,
         done: Callable[[T], object] | None = None,
         failed: Failed | None = None,
         owner: QObject | None = None,
     ) -> None:
-        """Call `job(*args)`, then `done(result)`. Use `functools.partial` for keyword arguments."""
+        """Call `job(*args)`, then `done(result)`."""
         self._submit(_Call(key, job, args, done, failed, owner))
 
     def stream(
         self,
         key: Hashable,
-        job: Callable[..., Iterator[T]],
-        *args: Any,
+        job: Callable[[*Ts], Iterator[T]],
+        *args: *Ts,
         item: Callable[[T], object],
         done: Callable[[], object] | None = None,
         failed: Failed | None = None,
@@ -224,7 +225,7 @@ class Lane(QObject):
         return ("done", None) if value is _END else ("item", value)
 
 
-class Jobs(QObject):
+class Lanes(QObject):
     """A window's lanes.
 
     `preview` is the model's own, and never loads a vocabulary. `background` is the worker that all features

@@ -10,6 +10,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from workbench import jobs
 from workbench.analysis.colours import colour_index, colour_indexes
 from workbench.errors import WorkbenchError
 from workbench.files.disk import DiskTree
@@ -19,22 +20,21 @@ from workbench.gui import theme
 from workbench.gui.commands.actions import Commands
 from workbench.gui.documents.store import Documents
 from workbench.gui.features import all_features
-from workbench.gui.jobs import Jobs
+from workbench.gui.jobs import Lanes
 from workbench.gui.requests import Highlight, Notice, RevealRequest
 from workbench.history.settings import Settings, remember_selection, remembered_selection
-from workbench.stack import ENGINE, choices
+from workbench.stack import choices
 from workbench.stack.assembly import Assembly
-from workbench.stack.live import Frame, count_frame, find_project, render_frame
+from workbench.stack.frames import Frame, TokenTally
 from workbench.stack.project import Project
 from workbench.stack.selection import Selection
 from workbench.templating.dialects import Dialect
 from workbench.templating.names import Names
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 if TYPE_CHECKING:
     from workbench.stack.counting import Counts
-    from workbench.stack.live import Tally
 
 FOLLOW_MS = 60
 SETTLE_MS = 300
@@ -84,7 +84,7 @@ class Model(QObject):
         self.folder = folder
         self.settings = Settings.for_user()
         self.state = Settings.for_workspace(folder)
-        self.jobs = Jobs(worker or Worker(*ENGINE), self)
+        self.lanes = Lanes(worker or Worker(jobs.render_frame), self)
         self.commands = Commands(self, all_features().commands)
         self.allowed = tuple(Path(path) for path in self.state.texts("allowed"))
         self.documents = Documents(folder, self.allowed, self)
@@ -95,7 +95,7 @@ class Model(QObject):
         self.selection = self.good_selection = self.chosen
         self.project = Project(Dialect(), "plain", Names())
         self.assembly = self.good = self.counted = Assembly()
-        self.tally: Tally | None = None
+        self.tally: TokenTally | None = None
         self.ready = False
         self.cursor = ("", 0)
         self.highlight = Highlight()
@@ -112,7 +112,7 @@ class Model(QObject):
         self._settle = self._timer(SETTLE_MS, self._come_to_rest)
         self._store = self._timer(1000, self.save_settings)
         self.settings.on_change = self.state.on_change = self._store.start
-        self.jobs.unhandled.connect(self.report)
+        self.lanes.unhandled.connect(self.report)
         self.documents.edited.connect(self.refresh)
         self.documents.disk_changed.connect(self.refresh)
         self.documents.saved.connect(self.refresh)
@@ -148,20 +148,20 @@ class Model(QObject):
     @property
     def rendering(self) -> bool:
         """Whether `rendered` or `assembly_changed` is still to come."""
-        return self.jobs.preview.busy() or self._follow.isActive()
+        return self.lanes.preview.busy() or self._follow.isActive()
 
     @property
     def behind(self) -> bool:
         """Whether the documents are ahead of `assembly`. A key moves the cursor before it announces its edit."""
         tree = self.tree()
-        return self.jobs.preview.busy() or self.documents.edits() != (
+        return self.lanes.preview.busy() or self.documents.edits() != (
             tree.edits if isinstance(tree, OverlayTree) else {}
         )
 
     @property
     def busy(self) -> bool:
         """Whether a render, a job, or a signal that follows a render is still to come."""
-        return self.jobs.busy() or self._follow.isActive() or self._settle.isActive()
+        return self.lanes.busy() or self._follow.isActive() or self._settle.isActive()
 
     def colour_of(self, name: str) -> QColor:
         """The colour of a file or a layer, the same in every view."""
@@ -299,7 +299,7 @@ class Model(QObject):
     def close(self) -> None:
         self.closing.emit()
         self.documents.close()
-        self.jobs.close()
+        self.lanes.close()
         self.save_settings()
         self.settings.on_change = self.state.on_change = None
         self._follow.stop()
@@ -314,8 +314,8 @@ class Model(QObject):
 
     def _render(self) -> None:
         self._settle.stop()
-        self.jobs.preview.run(
-            "render", render_frame, self.tree(), self.chosen, self._stamp, done=self._take, failed=self._fail
+        self.lanes.preview.run(
+            "render", jobs.render_frame, self.tree(), self.chosen, self._stamp, done=self._take, failed=self._fail
         )
 
     def _take(self, frame: Frame) -> None:
@@ -348,8 +348,8 @@ class Model(QObject):
         self._take(Frame(Assembly(error=error.finding, findings=(error.finding,)), self.selection))
         if not self._stamp:
             # The toggles may lead away from a runaway, so they are needed even without a text.
-            self.jobs.preview.run(
-                "render", find_project, self.tree(), self.chosen, done=self._adopt, failed=lambda _error: None
+            self.lanes.preview.run(
+                "render", jobs.discover, self.tree(), self.chosen, done=self._adopt, failed=lambda _error: None
             )
 
     def _adopt(self, project: Project) -> None:
@@ -368,23 +368,23 @@ class Model(QObject):
         if not self._started:
             self._started = True
             self.started.emit()
-        if not self.jobs.background.busy("count"):
+        if not self.lanes.background.busy("count"):
             self._count()
 
     def _count(self) -> None:
         """One count is in flight at most, and none is dropped, so the figures move while the user types."""
         if self.good is not self.counted:
             done = partial(self._take_tally, self.good)
-            self.jobs.background.run("count", count_frame, self.good, self.good_selection.tokenizer, done=done)
+            self.lanes.background.run("count", jobs.count_frame, self.good, self.good_selection.tokenizer, done=done)
 
-    def _take_tally(self, assembly: Assembly, tally: "Tally") -> None:
+    def _take_tally(self, assembly: Assembly, tally: "TokenTally") -> None:
         self.counted, self.tally = assembly, tally
         self.counts_changed.emit()
         if not self._follow.isActive():
             self._count()
 
     def _come_to_rest(self) -> None:
-        if not self.jobs.preview.busy():
+        if not self.lanes.preview.busy():
             self.settled.emit()
 
 

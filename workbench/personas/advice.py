@@ -17,6 +17,7 @@ from workbench.personas.parsing import parse
 from workbench.personas.rows import add_row
 from workbench.personas.skills import rewriting
 from workbench.stack.budgets import measure
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, Project
 from workbench.tokens import DEFAULT_TOKENIZER
 
@@ -136,9 +137,9 @@ def _budget_findings(tree: Tree, project: Project, path: str, text: str, tokeniz
 
 def _budgets(data: Any, project: Project, path: str) -> Iterator[tuple[Sequence[str | int], str, int]]:
     """The manifest's budgets that hold this persona: its slot's, its layer's, and those of layers that name it."""
-    if project.manifest is None or not isinstance(data, dict):
+    if (manifest := manifest_of(project)) is None or not isinstance(data, dict):
         return
-    layer_id = project.manifest.personas.layer if project.manifest.personas else None
+    layer_id = manifest.personas.layer if manifest.personas else None
     holders: list[tuple[Sequence[str | int], Any]] = [
         (("slots", name), slot) for name, slot in (data.get("slots") or {}).items() if name == project.persona_slot
     ]

@@ -62,7 +62,7 @@ def listed(project: Project) -> dict[str, str]:
     return {path: kinds[path] for path in sorted(kinds, key=place)}
 
 
-def summaries(
+def summarize_personas(
     tree: Tree, kinds: Mapping[str, str], language: str = "en", tokenizer: str | None = DEFAULT_TOKENIZER
 ) -> list[Summary]:
     """Without a tokenizer nothing is counted, which spares the wait for a vocabulary."""

@@ -56,7 +56,7 @@ def _title(message: Message) -> str:
     return f"{places.get(message.place, message.place)} · {message.role}"
 
 
-def measure(assembly: Assembly, tokenizer: str) -> Measure:
+def measure_request(assembly: Assembly, tokenizer: str) -> Measure:
     loaded = [tool for tool in build_request(assembly, "anthropic").get("tools", ()) if not tool.get("defer_loading")]
     parts = parts_of(assembly)
     texts = [json.dumps(loaded, ensure_ascii=False, default=str) if p.place == "tools" else p.text for p in parts]

@@ -15,6 +15,7 @@ from workbench.stack.flattening import Flattening
 from workbench.stack.globs import clean_path
 from workbench.stack.inputs import is_chat_template
 from workbench.stack.layering import Layering, Made, entry_text, joined
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.plan import Plan
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.scope import Scope, given_values
@@ -102,7 +103,8 @@ class _Assembler:
     def __init__(self, tree: Tree, project: Project, selection: Selection, brief: bool = False) -> None:
         self.brief = brief
         self.tree, self.project, self.selection = tree, project, selection
-        self.marker = project.manifest.cache_marker if project.manifest else None
+        self.manifest = manifest_of(project)
+        self.marker = self.manifest.cache_marker if self.manifest else None
         self.without = selection.without
         self.entry = ""
         self.made: list[Made] = []
@@ -173,7 +175,7 @@ class _Assembler:
         return next(iter(project.entries), "")
 
     def _make_layers(self, scope: Scope, snapshot: snapshots.Snapshot | None) -> list[Made]:
-        manifest = self.project.manifest
+        manifest = self.manifest
         # In a stack that doesn't hold the entry, choosing one previews that file alone.
         alone = self.selection.entry and self.entry != MANIFEST and not self.project.stacks_entry
         if manifest and manifest.layers and not alone:
@@ -196,7 +198,7 @@ class _Assembler:
         return list(snapshots.replay(snapshot, made)) if snapshot else made
 
     def _finish(self, scope: Scope) -> Assembly:
-        for name in self.project.manifest.collections if self.project.manifest else ():
+        for name in self.manifest.collections if self.manifest else ():
             scope.value(name)  # so that the window can show every contest, used or not
         flat = Flattening(scope, self.brief)
         places: dict[str, list[Made]] = {"system": [], "first_message": [], "turn": []}

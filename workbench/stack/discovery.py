@@ -1,5 +1,6 @@
 """From a tree to its Project. Typing prose doesn't repeat the work."""
 
+import json
 import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -20,7 +21,8 @@ from workbench.stack.layouts.plain import has_jinja, survey_plain
 from workbench.stack.layouts.plugins import find_plugins
 from workbench.stack.layouts.survey import Survey, outlined
 from workbench.stack.layouts.workbuddy import survey_plugins
-from workbench.stack.project import MANIFEST, FileKind, KeyPath, Project, PromptFile
+from workbench.stack.manifest.effective import manifest_from, manifest_of
+from workbench.stack.project import MANIFEST, FileKind, KeyPath, ManifestSource, Project, PromptFile
 from workbench.stack.selection import Selection
 from workbench.templating.dialects import dialect_named
 
@@ -121,10 +123,12 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     declared = declarations.declared_files(manifest, tree)
     if plugins:
         survey = survey_plugins(tree, plugins, dialect, templates)
-        manifest = _with_implied_stack(manifest, survey)
-        declared = declarations.declared_files(manifest, tree) if survey.stack else declared
     else:
         survey = survey_plain(tree, dialect, templates, declared)
+    source = ManifestSource(tree.text(MANIFEST) if manifest else None, json.dumps(survey.stack) if survey.stack else "")
+    if survey.stack:
+        manifest = manifest_from(source)
+        declared = declarations.declared_files(manifest, tree)
     _add_declared_files(survey, tree, declared)
     layers = list(declarations.all_layers(manifest.layers)) if manifest else []
     if manifest:
@@ -154,7 +158,8 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
         default_persona=personas.default if personas else None,
         locked=_locked(manifest or _saved_manifest(tree), survey, labels),
-        manifest=manifest,
+        manifest_source=source,
+        has_checks=bool(manifest and manifest.checks),
         offsets=offsets,
         advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect)),
         root_above=survey.root_above,
@@ -165,7 +170,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
 
 
 def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
-    survey, project, manifest = folder.survey, folder.project, folder.project.manifest
+    survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
     if every_entry or survey.layout != "plain":
         starts = [*survey.entries, *templates]
@@ -175,7 +180,16 @@ def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     persona_slot = project.persona_slot
     if not (persona_slot or (manifest and manifest.personas and manifest.personas.layer)):
         persona_slot = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
-    return replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
+    computed = (*manifest.collections, *manifest.derive) if manifest else ()
+    names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
+    return replace(
+        project,
+        modes=inputs.modes,
+        slots=inputs.slots,
+        shapes=inputs.shapes,
+        input_names=frozenset(name.partition(".")[0] for name in names),
+        persona_slot=persona_slot,
+    )
 
 
 def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":
@@ -198,16 +212,6 @@ def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int],
 def _saved_manifest(tree: Tree) -> "Manifest | None":
     """Its locks hold while an unsaved edit breaks the manifest."""
     return _read_manifest(tree.base)[0] if isinstance(tree, OverlayTree) and tree.exists(MANIFEST) else None
-
-
-def _with_implied_stack(manifest: "Manifest | None", survey: Survey) -> "Manifest | None":
-    if not survey.stack or (manifest and manifest.layers):
-        return manifest
-    from workbench.stack.manifest.model import Manifest
-
-    implied = Manifest.model_validate(survey.stack)
-    collections = {**implied.collections, **(manifest.collections if manifest else {})}
-    return (manifest or implied).model_copy(update={"layers": implied.layers, "collections": collections})
 
 
 def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileKind]) -> None:
@@ -251,3 +255,7 @@ def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, st
         if any(matches(spelling, pattern) for spelling in spellings for pattern in manifest.locked):
             locked.add(path)
     return frozenset(locked)
+
+
+def prompt_files(tree: Tree) -> tuple[str, ...]:
+    return tuple(discover(tree, Selection()).files)

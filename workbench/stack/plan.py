@@ -110,7 +110,7 @@ class Plan:
     def _override_files(self) -> Iterator[Step]:
         from workbench.stack.manifest.layers import LayerSpec
 
-        scope, manifest = self._scope, self._scope.project.manifest
+        scope, manifest = self._scope, self._scope.manifest
         chosen = [(scope.persona, manifest.personas.layer, "user")] if manifest and manifest.personas else []
         if manifest and manifest.overrides:
             for path in expand(manifest.overrides.files, scope.renderer.tree.paths()):

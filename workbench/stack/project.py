@@ -2,16 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
 from workbench.templating.dialects import Dialect
 from workbench.templating.names import Names
-
-if TYPE_CHECKING:
-    from workbench.stack.manifest.model import Manifest
-    from workbench.templating.shapes import Shape
+from workbench.templating.shapes import Shape
 
 MANIFEST = "workbench.yaml"
 # The last value of an inferred mode whose conditions have an `else`.
@@ -93,55 +89,44 @@ class Advice:
     jinja: Mapping[str, Any] = field(default_factory=dict)
 
 
+class ManifestSource(NamedTuple):
+    """What `manifest_of` reads. A loaded manifest would bring pydantic into every process that holds a project."""
+
+    text: str | None = None  # None for a folder without a valid manifest
+    implied: str = ""  # the keys that the host implies, as JSON
+
+
 @dataclass(frozen=True)
 class Project:
-    """Holds no offsets into templates, so typing prose leaves it valid.
-
-    `entries` come best first. `entry_mode` names the mode that picks the entry, as `welcomeMode` does in a
-    plugin tree; `entry_of` maps its values to entries. `files` are the prompt files: all that history keeps.
-    `includes` maps a template to the files that it can include, extend or import. `names` maps include
-    names to paths and back. `persona_slot` takes the chosen persona. `root_above` is how many folders up the
-    include root lies, if it is outside the workspace. `prompt_folders` are offered in a whole repository.
-    A manifest's stack is the entry `workbench.yaml`, unless it `stacks_entry` as one of its layers. `aliases` are
-    second names of modes. `offsets` places each key of the manifest.
-    """
+    """Light data, equal in every process. It holds no offsets into templates, so typing prose leaves it valid."""
 
     dialect: Dialect
     layout: Layout
-    names: Names
-    entries: tuple[str, ...] = ()
-    entry_mode: str = ""
-    entry_of: Mapping[str, str] = field(default_factory=dict)
+    names: Names  # include names ↔ paths
+    entries: tuple[str, ...] = ()  # best first
+    entry_mode: str = ""  # the mode that picks the entry, if one does
+    entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
+    stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry
     modes: tuple[Mode, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)  # a mode's second name → its first
     slots: tuple[Slot, ...] = ()
+    shapes: Mapping[str, Shape] = field(default_factory=dict)  # how templates use each input
+    input_names: frozenset[str] = frozenset()  # the top-level names that come from outside the templates
     scenarios: tuple[Scenario, ...] = ()
     capabilities: tuple[str, ...] = ()
-    files: Mapping[str, PromptFile] = field(default_factory=dict)
-    includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    personas: tuple[str, ...] = ()
-    persona_slot: str = ""
-    default_persona: str | None = None
+    files: Mapping[str, PromptFile] = field(default_factory=dict)  # the prompt files: all that history keeps
+    includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each template can include or extend
     locked: frozenset[str] = frozenset()
-    manifest: "Manifest | None" = None
+    personas: tuple[str, ...] = ()
+    persona_slot: str = ""  # the slot that takes the chosen persona
+    default_persona: str | None = None
+    manifest_source: ManifestSource = field(default_factory=ManifestSource)
+    offsets: Mapping[KeyPath, int] = field(default_factory=dict)  # where each key of the manifest is written
+    has_checks: bool = False
     advice: tuple[Advice, ...] = ()
-    root_above: int = 0
-    prompt_folders: tuple[str, ...] = ()
+    root_above: int = 0  # how many folders up the include root lies, if it is outside the workspace
+    prompt_folders: tuple[str, ...] = ()  # subfolders that are worth opening instead
     findings: tuple[Finding, ...] = ()
-    stacks_entry: bool = False
-    aliases: Mapping[str, str] = field(default_factory=dict)
-    shapes: Mapping[str, "Shape"] = field(default_factory=dict)
-    offsets: Mapping[KeyPath, int] = field(default_factory=dict)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # The window would have to import pydantic to receive the manifest, so only the worker holds it.
-        return {**self.__dict__, "manifest": None, "shapes": {}, "input_names": self.input_names}
-
-    @cached_property
-    def input_names(self) -> frozenset[str]:
-        """The top-level names that come from outside the templates."""
-        computed = (*self.manifest.collections, *self.manifest.derive) if self.manifest else ()
-        names = (*(mode.name for mode in self.modes), *(slot.name for slot in self.slots), *self.aliases, *computed)
-        return frozenset(name.partition(".")[0] for name in names)
 
     def label(self, path: str) -> str:
         return self.files[path].label if path in self.files else path

@@ -14,6 +14,7 @@ from workbench.stack.budgets import cut
 from workbench.stack.collecting import collect
 from workbench.stack.filetext import body_of, owned
 from workbench.stack.globs import clean_path
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, KeyPath, Project, Scenario, Slot
 from workbench.stack.selection import FromFile, Selection
 from workbench.stack.tools import declared_tools, tools_for_templates
@@ -60,6 +61,7 @@ class Scope:
 
     def __init__(self, project: Project, selection: Selection, renderer: Renderer, sampled: Collection[str]) -> None:
         self.project, self.renderer, self.tokenizer = project, renderer, selection.tokenizer
+        self.manifest = manifest_of(project)
         self.candidates: dict[str, list[Candidate]] = {}
         self.computed: dict[str, Any] = {}
         self.files: dict[str, str] = {}
@@ -94,7 +96,7 @@ class Scope:
                 value = self._text_of(slot, value)
                 assign(values, name, value)
                 assign(self.plain, name, None if value is None else str.__str__(value))
-        for name, choices in project.manifest.modes.items() if project.manifest else ():
+        for name, choices in self.manifest.modes.items() if self.manifest else ():
             # A toggle's value is text, but a mode may list numbers or switches.
             typed = {str(choice).lower(): choice for choice in choices if not isinstance(choice, str)}
             if (word := str(lookup(values, name)).lower()) in typed:
@@ -114,7 +116,7 @@ class Scope:
         return owned(text, Guest("persona" if is_persona else "slot", slot.name, path, note, slot.untrusted), slot.name)
 
     def _add_named_values(self) -> None:
-        manifest = self.project.manifest
+        manifest = self.manifest
         if manifest is None:
             return
         recipes: dict[str, Callable[[], Any]] = {name: partial(self._collect, name) for name in manifest.collections}
@@ -152,8 +154,8 @@ class Scope:
         return self.computed[name]
 
     def _collect(self, name: str) -> list[Any]:
-        assert self.project.manifest is not None
-        value, self.candidates[name] = collect(name, self.project.manifest.collections[name], self)
+        assert self.manifest is not None
+        value, self.candidates[name] = collect(name, self.manifest.collections[name], self)
         return value
 
     @property

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def declared_tools(scope: "Scope") -> list[Tool]:
     tools = []
-    for index, spec in enumerate(scope.project.manifest.tools if scope.project.manifest else ()):
+    for index, spec in enumerate(scope.manifest.tools if scope.manifest else ()):
         reason = ""
         if spec.owner in scope.without:
             reason = tr("{name} is off", name=spec.owner)
@@ -78,7 +78,7 @@ def _among(name: str, patterns: Iterable[str]) -> bool:
 
 
 def _apply_rules(tools: list[Tool], scope: "Scope") -> list[Tool]:
-    for index, rule in enumerate(scope.project.manifest.tool_rules if scope.project.manifest else ()):
+    for index, rule in enumerate(scope.manifest.tool_rules if scope.manifest else ()):
         if rule.when and not scope.evaluate(rule.when, ("tool_rules", index, "when")):
             continue
         reason = tr("dropped when {condition}", condition=rule.when) if rule.when else tr("dropped by a tool rule")

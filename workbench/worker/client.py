@@ -98,11 +98,11 @@ class Worker:
     """Runs module-level functions in a child process, which is replaced whenever it has died.
 
     Arguments, results and errors are pickled. One thread runs jobs; any thread may call `kill`.
-    `preload` names modules that the child imports while it waits for its first job.
+    `preload` are members of `workbench.jobs` that the child imports while it waits for its first job.
     """
 
-    def __init__(self, *preload: str) -> None:
-        self._preload = preload
+    def __init__(self, *preload: Callable[..., object]) -> None:
+        self._preload = tuple(map(str, preload))
         self._process: _Process | None = None
 
     @property

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import importlib
 import mmap
 import os
 import pickle
@@ -13,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from workbench import i18n, limits
+from workbench.deferred import load
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
@@ -32,8 +32,8 @@ def serve(preload: Iterable[str]) -> None:
     cap_memory(limits.WORKER_BYTES)
     _widen(requests, replies)
     gc.set_threshold(_YOUNG_OBJECTS)
-    for module in preload:
-        importlib.import_module(module)
+    for job in preload:
+        load(job)
     gc.freeze()
 
     jobs = _Jobs()

@@ -1,6 +1,6 @@
 import pytest
 
-from workbench.analysis.diff.trees import Side, compare_combinations, compare_sides, compare_sources, survey
+from workbench.analysis.diff.trees import Side, compare_combinations, compare_sides, compare_sources, list_changes
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree, OverlayTree
 from workbench.findings import apply_edits
@@ -100,7 +100,7 @@ def test_the_window_lists_every_combination_whatever_its_toggles(plugin_tree):
     disk = DiskTree(plugin_tree / "marketplace")
     selection = Selection(values={"workMode": "plan", "welcomeMode": "work"})
     path = next(path for path in assemble(disk, selection).files if "/plan/" in path)
-    found = list(survey(disk, OverlayTree(disk, {path: disk.text(path) + "More."}), selection))
+    found = list(list_changes(disk, OverlayTree(disk, {path: disk.text(path) + "More."}), selection))
     assert len(found) == 12
     assert [each.modes["workMode"] for each in found if each.changed] == ["plan"] * 3
 
@@ -132,7 +132,7 @@ def test_two_real_releases_are_traced_to_their_files(corpus):
 def test_the_window_lists_each_entry_but_not_the_fragments():
     old = tree({"review.j2": "Review {{ x }}."})
     new = tree({"review.j2": "Review {{ x }} twice.", "plan.j2": "Plan {{ x }}."})
-    summaries = {each.label: each.summary for each in survey(old, new, Selection())}
+    summaries = {each.label: each.summary for each in list_changes(old, new, Selection())}
     assert summaries == {"system.j2": "", "review.j2": "+2 tokens", "plan.j2": "added"}
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from workbench.analysis.injection.installing import install
 from workbench.analysis.injection.placing import whole
-from workbench.analysis.injection.preview import examine, preview
+from workbench.analysis.injection.preview import examine_package, preview_package
 from workbench.files.disk import DiskTree
 from workbench.stack.assemble import assemble
 from workbench.stack.selection import Selection
@@ -26,8 +26,8 @@ DATA_FOLDER = {
 def inject(make_folder):
     def run(folder, files, name="garden", placement=None):
         tree = DiskTree(folder)
-        offer = examine(tree, Selection(), make_folder(files, name))
-        *_, injection = preview(tree, Selection(), offer.package, placement or offer.placements[0])
+        offer = examine_package(tree, Selection(), make_folder(files, name))
+        *_, injection = preview_package(tree, Selection(), offer.package, placement or offer.placements[0])
         return offer, injection
 
     return run

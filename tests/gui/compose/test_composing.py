@@ -197,7 +197,7 @@ def test_a_stale_text_is_never_shown_as_another_modes(open_window, make_folder):
 def test_a_runaway_is_dropped_at_the_next_key(open_window, make_folder, monkeypatch):
     monkeypatch.setattr(limits, "RENDER_SECONDS", 3600)
     window = open_window(make_folder({"main.j2": "Fine."}), background=False)
-    document, worker = window.model.documents.open("main.j2"), window.model.jobs.preview.worker
+    document, worker = window.model.documents.open("main.j2"), window.model.lanes.preview.worker
     first, errors = worker.pid, []
     window.model.rendered.connect(lambda: errors.append(window.model.assembly.error))
     document.set_text("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")

@@ -93,7 +93,7 @@ def test_a_dropped_file_opens_as_the_entry_and_the_old_folder_is_recent(open_win
     first = make_folder(TONES)
     other = make_folder({"system.j2": "System {{ a }}", "side.j2": "Side {{ a }}"}, "other")
     window = open_window(first, background=False)
-    worker = psutil.Process(window.model.jobs.preview.worker.pid)
+    worker = psutil.Process(window.model.lanes.preview.worker.pid)
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(other / "side.j2")])
     none = Qt.KeyboardModifier.NoModifier

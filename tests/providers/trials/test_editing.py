@@ -8,7 +8,7 @@ from workbench.files.tree import MemoryTree, OverlayTree
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Reply, ToolCall
 from workbench.providers.trials import editing
-from workbench.providers.trials.planning import Side, prepare, read_trials
+from workbench.providers.trials.planning import Side, prepare_request, read_trials
 from workbench.providers.trials.specs import Expect, Spec
 from workbench.stack.discovery import discover
 from workbench.stack.selection import Selection
@@ -68,9 +68,9 @@ def test_a_copy_gets_a_name_of_its_own():
 def test_a_kept_exchange_makes_the_same_request_whatever_is_chosen_later():
     chosen = Selection(values={"tone": "terse"}, persona="personas/loud.md")
     endpoint = Endpoint("", "", model="tiny")
-    sent = prepare(Side("", tree(), chosen), Spec("", "Ahoy"), endpoint)
+    sent = prepare_request(Side("", tree(), chosen), Spec("", "Ahoy"), endpoint)
     kept = trials(editing.put_trial(MANIFEST, editing.pinned(discover(tree(), chosen), chosen, "Ahoy")))[-1]
-    assert "Shout." in sent.prompt and prepare(Side("", tree()), kept, endpoint).key == sent.key
+    assert "Shout." in sent.prompt and prepare_request(Side("", tree()), kept, endpoint).key == sent.key
 
 
 def test_a_kept_exchange_remembers_its_entry():
@@ -78,7 +78,7 @@ def test_a_kept_exchange_remembers_its_entry():
     chosen = Selection(entry="other.j2")
     manifest = editing.put_trial("", editing.pinned(discover(files, chosen), chosen, "Ahoy"))
     (kept,) = read_trials(OverlayTree(files, {"workbench.yaml": manifest}), Selection())
-    assert prepare(Side("", files), kept, Endpoint("", "")).prompt.startswith("Other")
+    assert prepare_request(Side("", files), kept, Endpoint("", "")).prompt.startswith("Other")
 
 
 def test_a_kept_exchange_expects_only_what_its_reply_does():

@@ -9,6 +9,7 @@ from workbench.files.tree import Tree
 from workbench.findings import Finding, line_end
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly, Layer
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import Project
 from workbench.tokens import count
 
@@ -56,7 +57,7 @@ def _is_volatile(layer: Layer, project: Project) -> bool:
         return False
     if layer.kind != "slot":
         return layer.volatile and layer.included
-    declared = project.manifest.slots.get(layer.name) if project.manifest else None
+    declared = manifest.slots.get(layer.name) if (manifest := manifest_of(project)) else None
     settled = declared is not None and "volatile" in declared.model_fields_set
     like_a_clock = _CLOCK.search(layer.name.lower())
     reached = all(condition.holds == condition.wanted for condition in layer.conditions)

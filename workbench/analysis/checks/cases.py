@@ -6,7 +6,7 @@ from itertools import islice
 
 from workbench.analysis.checks.own import checks_of
 from workbench.analysis.checks.report import Case
-from workbench.analysis.combinations import ON, axes_of, combine, optional_axes
+from workbench.analysis.combinations import ON, axes_of, combine, optional_axes, unpinned
 from workbench.stack.choices import describe
 from workbench.stack.project import Project, Scenario
 from workbench.stack.selection import Selection
@@ -77,3 +77,11 @@ def _probes(project: Project, selection: Selection, first: Case, axes: Sequence[
         for value in axis.values[:_MOST_OF_A_KIND]:
             if not (axis.kind == "capability" and value == ON):
                 yield Case(axis.caption(value), (*first.modes, (axis.name, value)), axis.applied(base, value), True)
+
+
+def live_selection(project: Project, selection: Selection) -> Selection:
+    """The window's toggles choose what is previewed; every mode, scenario and capability is checked regardless."""
+    # A snapshot would pin its frozen text in every scenario, and the checks are about the files.
+    selection = replace(unpinned(project, selection), scenario=None, without=frozenset(), snapshot=None)
+    # The user's own checks are about the main prompt, not about whichever file is previewed.
+    return replace(selection, entry=None) if project.has_checks else selection

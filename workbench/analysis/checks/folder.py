@@ -22,6 +22,7 @@ from workbench.i18n import language, tr
 from workbench.personas.advice import persona_findings
 from workbench.personas.skills import skill_findings
 from workbench.stack.assembly import Assembly
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, Project, PromptFile
 from workbench.stack.selection import Selection
 from workbench.stack.sources import source_of
@@ -131,8 +132,8 @@ def _skill_folder(path: str, text: str) -> str:
 def _known_names(project: Project, selection: Selection) -> set[str]:
     declared: dict[str, object] = {slot.name: slot.default for slot in project.slots if slot.declared}
     declared |= dict.fromkeys(mode.name for mode in project.modes if not mode.inferred)
-    if project.manifest:
-        declared |= dict.fromkeys((*project.manifest.derive, *project.manifest.collections))
+    if manifest := manifest_of(project):
+        declared |= dict.fromkeys((*manifest.derive, *manifest.collections))
     given: list[Mapping[str, object]] = [declared, selection.values, *(each.values for each in project.scenarios)]
     return {name for values in given for name in slots.value_names(values)}
 

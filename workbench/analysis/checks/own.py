@@ -13,6 +13,7 @@ from workbench.findings import Finding, line_end
 from workbench.i18n import tr
 from workbench.stack.assembly import Assembly, Layer
 from workbench.stack.expressions import evaluate
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.scope import Scope
 from workbench.stack.selection import Selection
@@ -28,7 +29,7 @@ _Failure = tuple[str, str, str]
 
 
 def checks_of(project: Project) -> Sequence["Check"]:
-    return project.manifest.checks if project.manifest else ()
+    return manifest.checks if (manifest := manifest_of(project)) else ()
 
 
 def applicable_checks(

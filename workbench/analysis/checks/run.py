@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench import limits
 from workbench.analysis import coverage
@@ -13,11 +13,13 @@ from workbench.analysis.checks.prompt import found_in, rule_findings
 from workbench.analysis.checks.report import Case, Progress, Report, merged
 from workbench.analysis.checks.runaways import Runaways
 from workbench.analysis.checks.silencing import audible, is_enabled
+from workbench.analysis.combinations import TooManyCombinationsError
 from workbench.analysis.matrix.renders import Render, render_of
 from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.i18n import tr
 from workbench.stack.assembly import Assembly
 from workbench.stack.discovery import discover
 from workbench.stack.layouts.kinds import TEMPLATE_ENDINGS
@@ -132,7 +134,7 @@ class _Run:
             found += golden.leftovers(golden.stale_paths(tree, project, self._golden, self.whole))
         if with_coverage:
             yield len(self.cases)
-            for measured in coverage.measure(tree, selection):
+            for measured in coverage.measure_coverage(tree, selection):
                 found += measured.findings if measured else ()
                 yield len(self.cases)
         found += [finding for index, finding in self._runaways.errors if index >= len(self.cases)]
@@ -201,3 +203,14 @@ def _probed(render: Render) -> _Outcome:
     assembly = render.assembly
     found = [] if assembly.error else rule_findings(render.tree, render.project, render.selection, assembly)
     return _Outcome(tuple(found), assembly.reads)
+
+
+def check_live(tree: Tree, selection: Selection, shown: Selection, runaways: Runaways) -> Iterator[Progress | Report]:
+    """With too many combinations, the one that is `shown` is checked, and the report says so."""
+
+    try:
+        yield from checking(tree, selection, (), runaways, live=True)
+    except TooManyCombinationsError as error:
+        note = replace(error.finding, severity="warning", remedy=tr("Only the previewed one is checked."))
+        for item in checking(tree, shown, (), runaways, live=True, only_first=True):
+            yield item.joined([note]) if isinstance(item, Report) else item

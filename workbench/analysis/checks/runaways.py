@@ -7,6 +7,7 @@ out. Cases that resemble two runaways are left out too, which keeps the whole ru
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from workbench import jobs
 from workbench.analysis.checks.report import Case, Progress, Report
 from workbench.errors import LimitError, WorkbenchError
 from workbench.files.tree import Tree
@@ -14,9 +15,7 @@ from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.project import MANIFEST
 from workbench.stack.selection import Selection
-from workbench.worker import Job
 
-_CHECKING = Job[Iterator[Progress | Report]]("workbench.analysis.checks.run", "checking")
 _SHORT_SECONDS = 0.5
 _MOST_RUNAWAYS = 6
 
@@ -64,7 +63,7 @@ def check_in_worker(
     while True:
         last = None
         try:
-            for item in stream(_CHECKING, tree, selection, axes, runaways):
+            for item in stream(jobs.checking, tree, selection, axes, runaways):
                 if isinstance(item, Report):
                     return item
                 last = item

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from workbench.analysis.checks.rules import RULES
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import Project
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def lint_of(project: Project) -> "Lint | None":
-    return project.manifest.lint if project.manifest else None
+    return manifest.lint if (manifest := manifest_of(project)) else None
 
 
 def is_enabled(rule: str, project: Project) -> bool:
@@ -22,15 +23,21 @@ def is_enabled(rule: str, project: Project) -> bool:
     return rule not in RULES or RULES[rule].on or (lint is not None and rule in lint.enable)
 
 
-def audible(findings: Iterable[Finding], tree: Tree, project: Project) -> list[Finding]:
-    """The findings that aren't silenced, without repeats. An error is never silenced."""
+def audible(findings: Iterable[Finding], tree: Tree, project: Project, every_rule: bool = False) -> list[Finding]:
+    """The findings that aren't silenced, without repeats. An error is never silenced.
+
+    With `every_rule`, rules that are off by default count too.
+    """
     lint = lint_of(project)
     silences = lint.ignore if lint else ()
     return [
         finding
         for finding in dict.fromkeys(findings)
         if finding.severity == "error"
-        or (is_enabled(finding.rule, project) and not any(_covers(silence, finding, tree) for silence in silences))
+        or (
+            (every_rule or is_enabled(finding.rule, project))
+            and not any(_covers(silence, finding, tree) for silence in silences)
+        )
     ]
 
 

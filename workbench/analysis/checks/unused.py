@@ -9,6 +9,7 @@ from workbench.analysis.checks.places import about
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.stack.declarations import declared_templates
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import Project, PromptFile
 
 _FRAGMENT_PLACE = re.compile(r"(?:^|/)(?:_?(?:partials?|parts|fragments?|snippets?|includes?|sections)/|_[^/]*$)")
@@ -18,7 +19,7 @@ _ENTRY_NAME = re.compile(r"system|main|user|prompt|系统|提示词", re.IGNOREC
 def unused_files(project: Project, read: Collection[str]) -> Iterator[Finding]:
     """`read` is what the renders read."""
     included = {target for targets in project.includes.values() for target in targets}
-    used = {*included, *read, *declared_templates(project.manifest), *project.entries[:1]}
+    used = {*included, *read, *declared_templates(manifest_of(project)), *project.entries[:1]}
     candidates = [file for file in project.files.values() if file.kind in ("entry", "fragment")]
     files = Counter(posixpath.dirname(file.path) for file in candidates if not project.includes.get(file.path))
     fragments = Counter(posixpath.dirname(path) for path in included)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workbench.analysis.diff.layout import LINE_BREAK, Cell, Strip, lay_out, visible
 from workbench.analysis.diff.sections import Section
 from workbench.analysis.diff.text import NEW, OLD
-from workbench.analysis.diff.trees import CombinationDiff, survey
+from workbench.analysis.diff.trees import CombinationDiff, list_changes
 from workbench.analysis.diff.unified import unified
 from workbench.analysis.reports import Html, join, page, tag
 from workbench.files.tree import Tree
@@ -74,7 +74,7 @@ def review_trees(
     write: Callable[[Review], str], trees: tuple[Tree, Tree], names: tuple[str, str], selection: Selection
 ) -> str:
     """The window's list of combinations, written out. This runs in a worker."""
-    return write(review_combinations(*names, survey(*trees, selection, detailed=True)))
+    return write(review_combinations(*names, list_changes(*trees, selection, detailed=True)))
 
 
 def _changes(section: Section) -> Hashable:
@@ -172,3 +172,8 @@ def _marked(text: str, cell: Cell, side: int) -> Iterator[str]:
         yield tag(("del", "ins")[side], text[start:end])
         at = end
     yield text[at:]
+
+
+def write_review(write: Callable[[Review], str], review: Review) -> str:
+    """`write` is one of the `as_` functions. A long review would hold up the window."""
+    return write(review)

@@ -20,9 +20,11 @@ from workbench.analysis.diff.sources import compare_file, compare_files
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.i18n import tr
+from workbench.stack.assemble import assemble
 from workbench.stack.assembly import Assembly
 from workbench.stack.choices import effective, mode_value
-from workbench.stack.live import find_project
+from workbench.stack.discovery import discover
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.selection import Selection
 
@@ -84,13 +86,9 @@ class CombinationDiff:
         return tuple(section for section in (*self.render.messages, *self.render.tools) if section.differs)
 
 
-def prompt_files(tree: Tree) -> tuple[str, ...]:
-    return tuple(find_project(tree, Selection()).files)
-
-
 def compare_sides(old: Side, new: Side) -> Comparison:
     """Each tree renders with its own includes and settings, and passes over choices that it doesn't offer."""
-    projects = find_project(old.tree, old.selection), find_project(new.tree, new.selection)
+    projects = discover(old.tree, old.selection), discover(new.tree, new.selection)
     chosen = effective(projects[0], old.selection), effective(projects[1], new.selection)
     if chosen[0].entry is None and chosen[1].entry is None and (entry := _shared_entry(*projects)):
         chosen = replace(chosen[0], entry=entry), replace(chosen[1], entry=entry)
@@ -107,14 +105,14 @@ def compare_sides(old: Side, new: Side) -> Comparison:
 
 def compare_sources(old: Tree, new: Tree, selection: Selection) -> tuple[Section, ...]:
     """The files that differ, among those that are prompt files in either tree."""
-    return compare_files(old, new, {*find_project(old, selection).files, *find_project(new, selection).files, MANIFEST})
+    return compare_files(old, new, {*discover(old, selection).files, *discover(new, selection).files, MANIFEST})
 
 
 def compare_combinations(
     old: Tree, new: Tree, selection: Selection, extra: Sequence[str] = ()
 ) -> Iterator[CombinationDiff]:
     """Every combination of either tree. A mode that `selection` gives a value is pinned; `extra` names more axes."""
-    projects = find_project(old, selection), find_project(new, selection)
+    projects = discover(old, selection), discover(new, selection)
     selection = replace(selection, entry=selection.entry or _shared_entry(*projects))
     offered = [{axis.name for axis in optional_axes(project) + mode_axes(project)} for project in projects]
     # An axis that neither tree has is left in, for `combinations` to refuse.
@@ -125,9 +123,9 @@ def compare_combinations(
     yield from _compare(old, new, before, after, selection.tokenizer, detailed=True)
 
 
-def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -> Iterator[CombinationDiff]:
+def list_changes(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -> Iterator[CombinationDiff]:
     """The window's list: its toggles pin nothing, and a folder of several entries is compared entry by entry."""
-    projects = find_project(old, selection), find_project(new, selection)
+    projects = discover(old, selection), discover(new, selection)
     for project in projects:
         selection = unpinned(project, selection)
     if not all(any(scenario.name == selection.scenario for scenario in project.scenarios) for project in projects):
@@ -146,7 +144,7 @@ def survey(old: Tree, new: Tree, selection: Selection, detailed: bool = False) -
 
 def _shared_entry(old: Project, new: Project) -> str | None:
     """An edit can change which entry ranks best. Unless a tree names its own, both render the new tree's."""
-    if any(not each.entries or each.entry_mode or (each.manifest and each.manifest.entry) for each in (old, new)):
+    if any(not each.entries or each.entry_mode or ((own := manifest_of(each)) and own.entry) for each in (old, new)):
         return None
     reranked = old.entries[0] != new.entries[0] and old.entries[0] in new.entries and new.entries[0] in old.entries
     return new.entries[0] if reranked else None
@@ -193,7 +191,6 @@ def _paired(
 
 
 def _render(tree: Tree, selection: Selection | None) -> Assembly:
-    from workbench.stack.assemble import assemble
 
     try:
         return assemble(tree, selection) if selection else Assembly()

@@ -1,4 +1,4 @@
-"""The folders that a listing of files can't show, because they hold none."""
+"""A folder's files and its empty subfolders, for the Files tab."""
 
 import os
 import posixpath
@@ -30,3 +30,8 @@ def empty_folders(disk: DiskTree) -> Iterator[str]:
             pending += (path for path in inner if path not in listed)
         if folder and not entries:
             yield folder + "/"
+
+
+def list_folder(disk: DiskTree) -> tuple[str, ...]:
+    """The files, and the empty folders with a `/` at their end, sorted."""
+    return tuple(sorted((*disk.paths(), *empty_folders(disk))))

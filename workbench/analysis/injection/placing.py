@@ -11,6 +11,7 @@ from workbench.files.tree import Tree
 from workbench.stack.globs import clean_path, matches
 from workbench.stack.layouts.kinds import is_candidate
 from workbench.stack.layouts.plugins import PluginTree, find_plugins
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import Project
 
 _MODE_PLUGIN = re.compile(r"(welcomemode|interactionmode)-(.+)")
@@ -61,7 +62,7 @@ def placements(package: Package, tree: Tree, project: Project) -> tuple[Placemen
 
 def _patterns(project: Project, package: Package) -> list[str]:
     """A skill isn't offered to a collection of something else, such as notes or personas."""
-    manifest = project.manifest
+    manifest = manifest_of(project)
     if manifest is None:
         return []
     patterns = [

@@ -31,14 +31,16 @@ _PLACES = {
 }
 
 
-def examine(tree: Tree, selection: Selection, folder: Path) -> Offer:
+def examine_package(tree: Tree, selection: Selection, folder: Path) -> Offer:
     """Raises `WorkbenchError` for a folder that can't be a skill or plugin."""
     package = read_package(folder)
     contents = contents_of(package, selection.tokenizer)
     return Offer(package, contents, placements(package, tree, discover(tree, selection)))
 
 
-def preview(tree: Tree, selection: Selection, package: Package, placement: Placement) -> Iterator[Injection | None]:
+def preview_package(
+    tree: Tree, selection: Selection, package: Package, placement: Placement
+) -> Iterator[Injection | None]:
     """Yields None after each case, so that other jobs can slip in, and the result last."""
     # A snapshot would hide what the package does to the conversations that start later.
     selection = replace(selection, snapshot=None)

@@ -6,19 +6,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import ParamSpec, Protocol, Self, TypeVar
 
+from workbench import jobs
 from workbench.analysis.combinations import Axis
-from workbench.analysis.coverage import Coverage, coverage_of
-from workbench.analysis.matrix.sweep import Depth, Sweep, render_cells
+from workbench.analysis.coverage import Coverage
+from workbench.analysis.matrix.sweep import Depth, Sweep
 from workbench.analysis.matrix.table import Matrix
 from workbench.errors import LimitError
 from workbench.files.tree import Tree
 from workbench.stack.selection import Selection
-from workbench.worker import Job, Worker
+from workbench.worker.client import Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_COUNT = Job[list[int]]("workbench.analysis.matrix.counting", "count_encoded")
 _WAITING_BYTES = 64 * 1024**2
 
 
@@ -42,7 +42,7 @@ class TokenCounter:
         self.add({"": b"warm"})
 
     def add(self, texts: Mapping[str, bytes]) -> None:
-        future = self._thread.submit(self._worker.run, _COUNT, list(texts.values()), self._tokenizer)
+        future = self._thread.submit(self._worker.run, jobs.count_encoded, list(texts.values()), self._tokenizer)
         self._asked.append((list(texts), future))
         self._waiting += sum(map(len, texts.values()))
         if self._waiting > _WAITING_BYTES:
@@ -76,7 +76,7 @@ def survey(
     sweep = Sweep(tree, selection, axes, Depth.UNCOUNTED if counter else Depth.DETAILED)
     while not sweep.finished:
         try:
-            for batch in runner.stream(render_cells, sweep.order()):
+            for batch in runner.stream(jobs.render_cells, sweep.order()):
                 sweep.take(batch)
                 if counter and batch.texts:
                     counter.add(batch.texts)
@@ -85,7 +85,7 @@ def survey(
     coverage = None
     if with_coverage and not sweep.wary:
         with suppress(LimitError):
-            coverage = runner.run(coverage_of, tree, selection)
+            coverage = runner.run(jobs.coverage_of, tree, selection)
     if counter:
         counts = counter.counts()
         sweep.cells = [

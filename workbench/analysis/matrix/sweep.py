@@ -98,7 +98,7 @@ def next_batch(order: Order, started: bool) -> Batch:
     return next(batches) if started else opening
 
 
-def export_job(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
+def export_matrix(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
     """The matrix as `html`, `csv` or `json`. HTML holds the prompts themselves, so it is made in the worker."""
     from workbench.analysis.matrix import export
     from workbench.analysis.matrix.cells import full_texts

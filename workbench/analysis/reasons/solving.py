@@ -10,6 +10,7 @@ from typing import Any
 from workbench.analysis.reasons.routes import Atlas, Test
 from workbench.errors import WorkbenchError
 from workbench.stack.expressions import evaluate
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import ANYTHING_ELSE, Project, Slot
 from workbench.stack.selection import Selection
 from workbench.stack.values import assign, lookup
@@ -129,7 +130,9 @@ class Solver:
         mode, slot = self._modes.get(name), self._project.slot(name)
         if mode and not mode.inferred:
             # A toggle's value is text, but the manifest may list numbers or switches.
-            yield from self._project.manifest.modes.get(name, mode.values) if self._project.manifest else mode.values
+            yield from (
+                manifest.modes.get(name, mode.values) if (manifest := manifest_of(self._project)) else mode.values
+            )
             return
         if mode:
             yield from (*mode.values, ANYTHING_ELSE)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from workbench import jobs
 from workbench.analysis.combinations import unpinned
-from workbench.analysis.diff.trees import CombinationDiff, Comparison, survey
+from workbench.analysis.diff.trees import CombinationDiff, Comparison
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.compare.lists import Entry, EntryList
@@ -51,15 +52,23 @@ class CombinationsPane(QWidget):
         elif basis != self._basis:
             self._basis, self.changed, self._total = basis, [], 0
             self._repaint.start()
-            jobs = self._model.jobs.background
-            jobs.stream(
-                _JOB, survey, old, new, selection, item=self._add, done=self._end, failed=self.show_error, owner=self
+            lane = self._model.lanes.background
+            lane.stream(
+                _JOB,
+                jobs.list_changes,
+                old,
+                new,
+                selection,
+                item=self._add,
+                done=self._end,
+                failed=self.show_error,
+                owner=self,
             )
 
     def stop(self) -> None:
         """Nobody is looking, and the worker is shared."""
-        if self._model.jobs.background.busy(_JOB):
-            self._model.jobs.background.cancel(_JOB)
+        if self._model.lanes.background.busy(_JOB):
+            self._model.lanes.background.cancel(_JOB)
             self._basis = None
 
     def show_error(self, error: WorkbenchError) -> None:
@@ -68,7 +77,7 @@ class CombinationsPane(QWidget):
     def mark(self, shown: Comparison) -> None:
         """Select the combination that is on show."""
         self._shown = shown
-        if not self._model.jobs.background.busy(_JOB):
+        if not self._model.lanes.background.busy(_JOB):
             self._fill()
 
     def _add(self, combination: CombinationDiff) -> None:
@@ -92,7 +101,7 @@ class CombinationsPane(QWidget):
 
     def _fill(self) -> None:
         self._repaint.stop()
-        busy = self._model.jobs.background.busy(_JOB)
+        busy = self._model.lanes.background.busy(_JOB)
         colours: dict[str, int] = {}
         entries = [
             Entry(

@@ -51,7 +51,7 @@ def _check_free(model: Model, name: str, rev: str = "") -> None:
 
 
 def ask_old_folder(model: Model) -> None:
-    model.jobs.io.run("compare.orphans", orphans, model.folder, done=lambda found: _choose_orphan(model, found))
+    model.lanes.io.run("compare.orphans", orphans, model.folder, done=lambda found: _choose_orphan(model, found))
 
 
 def _choose_orphan(model: Model, found: list[Orphan]) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from workbench.analysis.diff.review import Review, as_html, as_markdown, as_unified, review_trees
+from workbench import jobs
+from workbench.analysis.diff.review import Review, as_html, as_markdown, as_unified
 from workbench.errors import WorkbenchError
 from workbench.files.saving import write_atomically
 from workbench.files.tree import Tree
@@ -23,10 +24,10 @@ def fill_export_menu(
 
     def everything(write: Callable[[Review], str], done: Callable[[str], object]) -> None:
         model.notify(tr("Comparing every combination…"))
-        model.jobs.background.run("compare.export", review_trees, write, trees, names, model.selection, done=done)
+        model.lanes.background.run("compare.export", jobs.review_trees, write, trees, names, model.selection, done=done)
 
     def this(write: Callable[[Review], str], done: Callable[[str], object]) -> None:
-        model.jobs.background.run("compare.export", write, shown, done=done)
+        model.lanes.background.run("compare.export", jobs.write_review, write, shown, done=done)
 
     def copy(text: str) -> None:
         QApplication.clipboard().setText(text)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import BarItem, Feature, MenuItem, View, lazy
+from workbench.gui.features import BarItem, Feature, MenuItem, View
 from workbench.gui.requests import CompareRequest
 from workbench.i18n import mark, tr
 
@@ -23,14 +24,14 @@ def _file_history(model: "Model") -> None:
     model.show("compare", CompareRequest(history_of=model.cursor[0] or model.assembly.entry))
 
 
-_ASK_NAME = lazy("workbench.gui.compare.dialogs:ask_version_name")
-_ASK_OLD_FOLDER = lazy("workbench.gui.compare.dialogs:ask_old_folder")
+_ASK_NAME = Deferred("workbench.gui.compare.dialogs.ask_version_name")
+_ASK_OLD_FOLDER = Deferred("workbench.gui.compare.dialogs.ask_old_folder")
 
 FEATURE = Feature(
-    views=(View("compare", mark("Compare"), "compare", lazy("workbench.gui.compare.view:CompareView"), 40),),
-    top_items=(BarItem(lazy("workbench.gui.compare.dialogs:save_button"), 900),),
+    views=(View("compare", mark("Compare"), "compare", Deferred("workbench.gui.compare.view.CompareView"), 40),),
+    top_items=(BarItem(Deferred("workbench.gui.compare.dialogs.save_button"), 900),),
     layer_actions=(_layer_actions,),
-    services=(lazy("workbench.gui.compare.recorder:recorder_of"),),
+    services=(Deferred("workbench.gui.compare.recorder.recorder_of"),),
     commands=(
         Command("version.save", mark("Save version…"), "file", "Ctrl+Alt+S", _ASK_NAME, 400),
         Command("version.file", mark("History of this file"), "file", run=_file_history, order=410),

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analysis.diff.trees import prompt_files
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.gui.model import Model
 from workbench.gui.requests import CompareRequest, CompareSide, Notice
@@ -31,7 +31,7 @@ class Recorder(QObject):
         self.versions: list[Revision] = []
         self.error: WorkbenchError | None = None
         self._model = model
-        self._lane = model.jobs.new_lane()
+        self._lane = model.lanes.new_lane()
         self._touched: set[str] = set()
         self._from_outside = False
         self._reported = ""
@@ -87,7 +87,9 @@ class Recorder(QObject):
         if kind != "saved" and (
             not model.ready or model.documents.edits() or model.chosen.dialect or model.chosen.jinja
         ):
-            model.jobs.background.run(object(), prompt_files, model.disk, done=write, failed=lambda _error: write())
+            model.lanes.background.run(
+                object(), jobs.prompt_files, model.disk, done=write, failed=lambda _error: write()
+            )
         else:
             write()
 

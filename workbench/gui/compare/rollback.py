@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from workbench.analysis.diff.trees import prompt_files
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import TextEdit
@@ -58,7 +58,7 @@ class Rollback:
             self._plan((), self._carry_out)
         else:
             planned = partial(self._plan, done=self._confirm)
-            self.model.jobs.background.run("compare.restore", prompt_files, self.target, done=planned)
+            self.model.lanes.background.run("compare.restore", jobs.prompt_files, self.target, done=planned)
 
     def _plan(self, then: tuple[str, ...], done: Callable[[Plan], None]) -> None:
         recorder = recorder_of(self.model)

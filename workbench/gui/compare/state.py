@@ -5,8 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench import jobs
 from workbench.analysis.diff.text import NEW, OLD
-from workbench.analysis.diff.trees import CombinationDiff, Comparison, Side, compare_sides
+from workbench.analysis.diff.trees import CombinationDiff, Comparison, Side
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.compare.recorder import recorder_of
@@ -97,8 +98,8 @@ class CompareState(QObject):
         self.changed.emit()
         known = {**self._resolved, WORKING_COPY: model.tree(), DISK: model.disk}
         revs = [side.rev for side in self.sides]
-        model.jobs.background.cancel("compare")
-        model.jobs.io.run(
+        model.lanes.background.cancel("compare")
+        model.lanes.io.run(
             "compare",
             lambda: {rev: known.get(rev) or resolve(model.folder, rev, model.allowed) for rev in revs},
             done=self._compare,
@@ -132,14 +133,21 @@ class CompareState(QObject):
             self._basis = basis
             self._take(result, pair, error)
 
-        run = partial(self._model.jobs.background.run, "compare", compare_sides, owner=self)
+        lane = self._model.lanes.background
 
         def sources_only(error: WorkbenchError) -> None:
             """A template that runs away can still be read, and rolled back."""
             sides = replace(old, absent=True), replace(new, absent=True)
-            run(*sides, done=lambda result: take(result, error), failed=partial(take, None))
+            lane.run(
+                "compare",
+                jobs.compare_sides,
+                *sides,
+                owner=self,
+                done=lambda result: take(result, error),
+                failed=partial(take, None),
+            )
 
-        run(old, new, done=take, failed=sources_only)
+        lane.run("compare", jobs.compare_sides, old, new, owner=self, done=take, failed=sources_only)
 
     def _take(self, result: Comparison | None, trees: tuple[Tree, Tree], error: WorkbenchError | None = None) -> None:
         self.result, self.trees, self.error = result, trees, error

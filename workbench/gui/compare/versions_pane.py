@@ -68,7 +68,7 @@ class VersionsPane(QWidget):
     def reload(self) -> None:
         self._recorder.reload()
         folder = self._model.folder
-        self._model.jobs.io.run("compare.git", git_revisions, folder, done=self._take, failed=self._fail, owner=self)
+        self._model.lanes.io.run("compare.git", git_revisions, folder, done=self._take, failed=self._fail, owner=self)
 
     def _take(self, refs: list[Revision]) -> None:
         self._refs, self._git_error = refs, ""

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
 
 from workbench.analysis.outline import main_template
+from workbench.deferred import Deferred
 from workbench.gui.compose.layers import LayerTree
 from workbench.gui.compose.slots import SlotsPanel
 from workbench.gui.editor.pane import EditorPane
-from workbench.gui.features import Tab, all_features, lazy
+from workbench.gui.features import Tab, all_features
 from workbench.gui.model import Model
 from workbench.gui.preview.pane import PreviewPane
 from workbench.gui.shell.feature_tabs import FeatureTabs
@@ -19,7 +20,7 @@ from workbench.i18n import mark, tr
 
 _OWN_TABS = (
     Tab("layers", mark("Layers"), LayerTree),
-    Tab("files", mark("Files"), lazy("workbench.gui.files.panel:FilesPanel")),
+    Tab("files", mark("Files"), Deferred("workbench.gui.files.panel.FilesPanel")),
 )
 
 
@@ -84,7 +85,7 @@ class ComposeView(QStackedWidget):
             self._entry = entry
         empty = error is not None and error.rule == "empty-workspace" and not self.editor.tabs.current
         if empty and self.count() == 1:
-            self.addWidget(lazy("workbench.gui.shell.examples:EmptyFolderPage")(model))
+            self.addWidget(Deferred("workbench.gui.shell.examples.EmptyFolderPage")(model))
         self.setCurrentIndex(int(empty))
 
     def _show_bottom(self) -> None:

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.documents.document import Document
-from workbench.gui.features import lazy
 from workbench.gui.model import Model
 from workbench.gui.requests import Notice
 from workbench.history.drafts import DraftBox, Unsaved
@@ -12,8 +12,8 @@ from workbench.i18n import tr
 
 DRAFT_MS = 400
 
-_explain_failures = lazy("workbench.gui.documents.failures:explain_failures")
-_settle_conflict = lazy("workbench.gui.documents.conflict:settle_conflict")
+_explain_failures = Deferred("workbench.gui.documents.failures.explain_failures")
+_settle_conflict = Deferred("workbench.gui.documents.conflict.settle_conflict")
 
 
 class Keeper(QObject):
@@ -26,7 +26,7 @@ class Keeper(QObject):
         self._model = model
         self.box = DraftBox(model.folder)
         self.latest: Document | None = None
-        self._lane = model.jobs.new_lane()
+        self._lane = model.lanes.new_lane()
         self._failures: list[tuple[str, WorkbenchError]] = []
         self._warned = False
         # The timer isn't restarted by each key, so drafts are written during steady typing too.
@@ -68,7 +68,7 @@ class Keeper(QObject):
             self.box.close(self.unsaved())
         except WorkbenchError as error:
             # The window is going, so the last resort has to stand without it.
-            lazy("workbench.gui.documents.failures:offer_last_copy")(self.unsaved(), error)
+            Deferred("workbench.gui.documents.failures.offer_last_copy")(self.unsaved(), error)
 
     def _point_to_conflict(self, path: str) -> None:
         """A dialog would swallow keys, so typing is only met with a banner, or with this where none is in view."""

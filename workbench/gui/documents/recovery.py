@@ -2,15 +2,15 @@
 
 from functools import partial
 
+from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.documents.keeper import keeper_of
-from workbench.gui.features import lazy
 from workbench.gui.model import Model
 from workbench.gui.widgets.banner import Banner
 from workbench.history.drafts import Draft, LeftDrafts, digest, set_aside
 from workbench.i18n import tr, trn
 
-_review = lazy("workbench.gui.documents.review:DraftsDialog")
+_review = Deferred("workbench.gui.documents.review.DraftsDialog")
 
 
 class DraftsBanner(Banner):
@@ -24,7 +24,7 @@ class DraftsBanner(Banner):
 
     def _look(self) -> None:
         self.hide()
-        self._model.jobs.io.run(self, self._keeper.box.left_behind, self._model.disk, done=self._offer, owner=self)
+        self._model.lanes.io.run(self, self._keeper.box.left_behind, self._model.disk, done=self._offer, owner=self)
 
     def _offer(self, left: LeftDrafts) -> None:
         model = self._model

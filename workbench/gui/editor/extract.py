@@ -2,10 +2,10 @@
 
 import posixpath
 
-from workbench.analysis.editing.jobs import extract_job
+from workbench import jobs
+from workbench.analysis.editing.extracting import Extraction
 from workbench.analysis.editing.paths import free_entry, suggested_fragment
 from workbench.errors import UsageError
-from workbench.findings import TextEdit
 from workbench.gui.editor.code import CodeEditor
 from workbench.gui.files.naming import NameDialog
 from workbench.gui.model import Model
@@ -22,16 +22,16 @@ def ask_to_extract(model: Model, editor: CodeEditor) -> None:
     text = document.text
 
     def plan(fragment: str) -> None:
-        def carry_out(result: tuple[str, TextEdit]) -> None:
+        def carry_out(result: Extraction) -> None:
             if document.text != text:
                 raise UsageError(tr("The file has just changed again."), tr("Select the text once more."))
-            model.documents.create(fragment, result[0], document.base)
-            model.documents.apply([result[1]])
-            editor.select(result[1].start, result[1].start + len(result[1].text))
+            model.documents.create(fragment, result.text, document.base)
+            model.documents.apply([result.edit])
+            editor.select(result.edit.start, result.edit.start + len(result.edit.text))
             model.notify(tr("Moved into {file}. The prompt is the same.", file=fragment))
 
         free_entry(model.disk, fragment)
-        dialog.wait_for(extract_job, model.selection, document.path, span, fragment, then=carry_out)
+        dialog.wait_for(jobs.plan_extraction, model.selection, document.path, *span, fragment, then=carry_out)
 
     siblings = model.project.includes.get(document.path, ())
     near = next((path for path in siblings if path.startswith(posixpath.dirname(document.path))), document.path)

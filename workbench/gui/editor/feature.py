@@ -1,40 +1,41 @@
 """What the editor adds to the window."""
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import BarItem, Feature, Tab, lazy
+from workbench.gui.features import BarItem, Feature, Tab
 from workbench.i18n import mark
 
 
 def _row(id: str, title: str, order: int, target: str, shortcut: str = "") -> Command:
     """The menu is the first word of the id."""
-    module = target if ":" in target else f"editor.commands:{target}"
-    return Command(id, title, id.partition(".")[0], shortcut, lazy(f"workbench.gui.{module}"), order)
+    module = target if "." in target else f"editor.commands.{target}"
+    return Command(id, title, id.partition(".")[0], shortcut, Deferred(f"workbench.gui.{module}"), order)
 
 
 def _text_row(action: str, title: str, order: int, shortcut: str) -> Command:
-    on_text = lazy("workbench.gui.editor.commands:on_text")
+    on_text = Deferred("workbench.gui.editor.commands.on_text")
     return Command(f"edit.{action}", title, "edit", shortcut, lambda model: on_text(model, action), order)
 
 
 FEATURE = Feature(
-    side_tabs=(Tab("search", mark("Search"), lazy("workbench.gui.editor.search:SearchPanel"), 30),),
+    side_tabs=(Tab("search", mark("Search"), Deferred("workbench.gui.editor.search.SearchPanel"), 30),),
     status_items=(
-        BarItem(lazy("workbench.gui.documents.watch:WatchStatus"), 800, right=True),
-        BarItem(lazy("workbench.gui.editor.status:EncodingStatus"), 900, right=True),
+        BarItem(Deferred("workbench.gui.documents.watch.WatchStatus"), 800, right=True),
+        BarItem(Deferred("workbench.gui.editor.status.EncodingStatus"), 900, right=True),
     ),
-    services=(lazy("workbench.gui.documents.watch:watch_of"),),
+    services=(Deferred("workbench.gui.documents.watch.watch_of"),),
     commands=(
-        _row("file.new", mark("New file…"), 200, "files.actions:new_file", "Ctrl+N"),
-        _row("file.new_folder", mark("New folder…"), 205, "files.actions:new_folder"),
+        _row("file.new", mark("New file…"), 200, "files.actions.new_file", "Ctrl+N"),
+        _row("file.new_folder", mark("New folder…"), 205, "files.actions.new_folder"),
         _row("file.save", mark("Save"), 210, "save", "Ctrl+S"),
         _row("file.save_all", mark("Save all"), 220, "save_all", "Ctrl+Shift+S"),
         _row("file.save_utf8", mark("Save as UTF-8"), 230, "save_as_utf8"),
         _row("file.save_copy", mark("Save a copy…"), 240, "save_a_copy"),
         _row("file.revert", mark("Revert to saved"), 250, "revert"),
-        _row("file.rename", mark("Rename file…"), 260, "files.actions:rename_current", "F2"),
+        _row("file.rename", mark("Rename file…"), 260, "files.actions.rename_current", "F2"),
         Command("file.close", mark("Close tab"), "file", "Ctrl+W", order=300, show="compose"),
         Command("file.reopen", mark("Reopen closed tab"), "file", "Ctrl+Shift+T", order=310, show="compose"),
-        _row("file.drafts", mark("Recover drafts…"), 320, "documents.recovery:review_drafts"),
+        _row("file.drafts", mark("Recover drafts…"), 320, "documents.recovery.review_drafts"),
         _row("file.set_aside", mark("Show set-aside text"), 330, "show_set_aside"),
         _text_row("undo", mark("Undo"), 100, "Ctrl+Z"),
         _text_row("redo", mark("Redo"), 110, "Ctrl+Shift+Z|Ctrl+Y"),
@@ -62,7 +63,7 @@ FEATURE = Feature(
             mark("Wrap lines"),
             "view",
             "Alt+Z",
-            lazy("workbench.gui.editor.commands:toggle_wrap"),
+            Deferred("workbench.gui.editor.commands.toggle_wrap"),
             520,
             checkable=True,
         ),

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QTextEdit, QWidget
 
+from workbench import jobs
 from workbench.analysis.editing.searching import Match, find_matches
 from workbench.errors import WorkbenchError
 from workbench.gui import theme
@@ -78,7 +79,7 @@ class FindBar(QWidget):
     def dismiss(self) -> None:
         self.hide()
         self._pause.stop()
-        self._model.jobs.background.cancel(self)
+        self._model.lanes.background.cancel(self)
         self._editor.set_layer("matches", [])
         self._editor.setFocus()
 
@@ -104,7 +105,7 @@ class FindBar(QWidget):
     def _search(self, then: Callable[[list[Match]], object]) -> None:
         document, query = self._editor.shown, self.fields.query()
         self._pause.stop()
-        self._model.jobs.background.cancel(self)
+        self._model.lanes.background.cancel(self)
         if document is None:
             return
         text = document.text
@@ -115,8 +116,8 @@ class FindBar(QWidget):
                 then(matches)
 
         if query.regex:
-            lane = self._model.jobs.background
-            lane.run(self, find_matches, text, query, document.path, done=found, failed=self._fail, owner=self)
+            lane = self._model.lanes.background
+            lane.run(self, jobs.find_matches, text, query, document.path, done=found, failed=self._fail, owner=self)
         else:
             found(find_matches(text, query))
 

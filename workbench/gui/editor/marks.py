@@ -65,7 +65,7 @@ class Marks(QObject):
     def _take_branches(self) -> None:
         model = self._model
         # An assembly that is older than the text has older offsets; the shifted ones are better.
-        if model.jobs.preview.busy("render") or (model.stale and model.good_selection == model.selection):
+        if model.lanes.preview.busy("render") or (model.stale and model.good_selection == model.selection):
             return
         own = [branch for branch in model.assembly.branches if branch.file == self._document.path]
         taken = {branch.site for branch in own if branch.taken}

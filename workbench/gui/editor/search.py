@@ -4,7 +4,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workbench.analysis.editing.searching import MOST_HITS, Hit, search_tree
+from workbench import jobs
+from workbench.analysis.editing.searching import MOST_HITS, Hit
 from workbench.errors import WorkbenchError
 from workbench.findings import TextEdit
 from workbench.gui import theme
@@ -67,7 +68,7 @@ class SearchPanel(QWidget):
 
     def _outdate(self) -> None:
         self._asked = None
-        self._model.jobs.background.cancel(self)
+        self._model.lanes.background.cancel(self)
         self.replace_button.setEnabled(False)
 
     def _search_soon(self) -> None:
@@ -81,9 +82,9 @@ class SearchPanel(QWidget):
         self._asked, self._fresh = query, True
         if query.text:
             first = (*model.good.files, *model.project.files)
-            model.jobs.background.stream(
+            model.lanes.background.stream(
                 self,
-                search_tree,
+                jobs.search_tree,
                 model.tree(),
                 query,
                 first,

@@ -6,18 +6,18 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.deferred import Deferred
 from workbench.gui.documents.document import Document
 from workbench.gui.editor.code import CodeEditor
 from workbench.gui.editor.find import FindBar
-from workbench.gui.features import lazy
 from workbench.gui.model import Model
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.styling import column
 from workbench.i18n import tr
 
-_show_menu = lazy("workbench.gui.editor.menu:show_menu")
-_settle_conflict = lazy("workbench.gui.documents.conflict:settle_conflict")
+_show_menu = Deferred("workbench.gui.editor.menu.show_menu")
+_settle_conflict = Deferred("workbench.gui.documents.conflict.settle_conflict")
 
 
 def is_locked(model: Model, path: str) -> bool:

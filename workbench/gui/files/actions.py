@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from workbench.analysis.editing.jobs import rename_job
+from workbench import jobs
 from workbench.analysis.editing.paths import free_entry, moved_selection, spare_name, within
+from workbench.analysis.editing.renaming import RenamePlan
 from workbench.errors import WorkbenchError
-from workbench.findings import TextEdit
 from workbench.gui.editor.commands import current_document
 from workbench.gui.files.naming import NameDialog
 from workbench.gui.model import Model
@@ -56,15 +56,15 @@ def rename(model: Model, old: str, suggestion: str = "") -> None:
     def plan(new: str) -> None:
         if new != old:
             free_entry(model.disk, new, old)
-            dialog.wait_for(rename_job, model.selection, old, new, then=partial(_confirm_rename, model, old, new))
+            dialog.wait_for(jobs.plan_rename, model.selection, old, new, then=partial(_confirm_rename, model, old, new))
 
     label = tr("New path of {file}. Includes and paths in workbench.yaml are updated.", file=old)
     dialog = NameDialog(model, tr("Rename"), label, suggestion or old, tr("Rename"), plan)
     dialog.open()
 
 
-def _confirm_rename(model: Model, old: str, new: str, plan: tuple[list[TextEdit], list[str]]) -> None:
-    edits, doubts = plan
+def _confirm_rename(model: Model, old: str, new: str, plan: RenamePlan) -> None:
+    edits, doubts = plan.edits, plan.doubts
     texts = {edit.file: model.tree().text(edit.file) for edit in edits}
 
     def carry_out() -> None:

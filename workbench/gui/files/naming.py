@@ -2,16 +2,20 @@
 
 import posixpath
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from PySide6.QtWidgets import QDialog, QLineEdit
 
 from workbench.analysis.editing.paths import clean_path
 from workbench.errors import WorkbenchError
+from workbench.files.tree import Tree
 from workbench.gui.model import Model
 from workbench.gui.positions import qt_length
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 
 class NameDialog(FormDialog):
@@ -31,22 +35,22 @@ class NameDialog(FormDialog):
         stem = name[:1] + name[1:].partition(".")[0]
         self.field.setFocus()
         self.field.setSelection(qt_length(path) - qt_length(name), qt_length(stem))
-        self.rejected.connect(lambda: model.jobs.background.cancel(self))
+        self.rejected.connect(lambda: model.lanes.background.cancel(self))
 
     def accept(self) -> None:
         self._attempt(lambda: self._use(clean_path(self.field.text())))
 
-    def wait_for(self, job: Callable[..., Any], *arguments: Any, then: Callable[[Any], object]) -> None:
+    def wait_for(self, job: Callable[[Tree, *Ts], T], *arguments: *Ts, then: Callable[[T], object]) -> None:
         """Run `job(tree, *arguments)`, and again if the files change meanwhile."""
         tree = self._model.tree()
 
-        def done(result: Any) -> None:
+        def done(result: T) -> None:
             if self._model.tree().key == tree.key:
                 self._attempt(lambda: then(result))
             else:
                 self.wait_for(job, *arguments, then=then)
 
-        self._model.jobs.background.run(self, job, tree, *arguments, done=done, failed=self._fail, owner=self)
+        self._model.lanes.background.run(self, job, tree, *arguments, done=done, failed=self._fail, owner=self)
 
     def _attempt(self, step: Callable[[], object]) -> None:
         try:
@@ -54,7 +58,7 @@ class NameDialog(FormDialog):
         except WorkbenchError as error:
             self._fail(error)
             return
-        if self._model.jobs.background.busy(self):
+        if self._model.lanes.background.busy(self):
             self._set_waiting(True)
         else:
             QDialog.accept(self)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
 
-from workbench.analysis.editing.jobs import list_job
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.gui.files import actions
 from workbench.gui.files.tree import FileTree
@@ -61,7 +61,9 @@ class FilesPanel(QWidget):
         disk = self._model.disk
         if self.isVisible() and disk.key != self._listed:
             self._listed = disk.key
-            self._model.jobs.background.run(self, list_job, disk, done=self._take, failed=self._fail, owner=self)
+            self._model.lanes.background.run(
+                self, jobs.list_folder, disk, done=self._take, failed=self._fail, owner=self
+            )
 
     def _take(self, paths: tuple[str, ...], problem: str = "") -> None:
         newly_listed = self._wanted in paths and self._wanted not in self._paths

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from workbench import jobs
 from workbench.analysis.matrix.layout import Grid
-from workbench.analysis.matrix.sweep import export_job
 from workbench.errors import UsageError
 from workbench.files.saving import write_atomically
 from workbench.gui.matrix.live import LiveMatrix
@@ -31,8 +31,8 @@ def export(model: Model, format: str, path: Path) -> None:
         # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
         data = text.encode("utf-8-sig" if format == "csv" else "utf-8", "backslashreplace")
         saved = tr("Exported the matrix to {path}.", path=path)
-        model.jobs.io.run(("matrix-export", path), write_atomically, path, data, done=lambda _: model.notify(saved))
+        model.lanes.io.run(("matrix-export", path), write_atomically, path, data, done=lambda _: model.notify(saved))
 
     grid = Grid.of(matrix.axes, live.setup.columns)
     arguments = format, model.folder.name, live.tree, matrix, grid, live.coverage
-    model.jobs.background.run(("matrix-export", path), export_job, *arguments, done=write)
+    model.lanes.background.run(("matrix-export", path), jobs.export_matrix, *arguments, done=write)

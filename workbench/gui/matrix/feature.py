@@ -1,12 +1,13 @@
 """What the matrix adds to the window."""
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import BarItem, Feature, View, lazy
+from workbench.gui.features import BarItem, Feature, View
 from workbench.i18n import mark
 
 FEATURE = Feature(
-    views=(View("matrix", mark("Matrix"), "matrix", lazy("workbench.gui.matrix.view:MatrixView"), 20),),
-    status_items=(BarItem(lazy("workbench.gui.matrix.reach:ReachButton"), 10),),
+    views=(View("matrix", mark("Matrix"), "matrix", Deferred("workbench.gui.matrix.view.MatrixView"), 20),),
+    status_items=(BarItem(Deferred("workbench.gui.matrix.reach.ReachButton"), 10),),
     commands=(
         Command(
             "matrix.changed", mark("Show the combinations that unsaved edits change"), "prompt", "", None, 610, "matrix"

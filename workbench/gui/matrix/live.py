@@ -7,10 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from workbench import jobs
 from workbench.analysis.combinations import TooManyCombinationsError, check_count
-from workbench.analysis.coverage import Coverage, measure
+from workbench.analysis.coverage import Coverage
 from workbench.analysis.matrix.layout import Setup, base_selection
-from workbench.analysis.matrix.sweep import Batch, Depth, Sweep, next_batch
+from workbench.analysis.matrix.sweep import Batch, Depth, Sweep
 from workbench.analysis.matrix.table import Matrix, Reach, reach_of
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -59,7 +60,7 @@ class LiveMatrix(QObject):
 
     @property
     def running(self) -> bool:
-        return any(map(self._model.jobs.background.busy, (_EDITED, _SAVED)))
+        return any(map(self._model.lanes.background.busy, (_EDITED, _SAVED)))
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -128,7 +129,7 @@ class LiveMatrix(QObject):
 
     def _cancel(self) -> None:
         for key in (_EDITED, _SAVED, _COVERAGE):
-            self._model.jobs.background.cancel(key)
+            self._model.lanes.background.cancel(key)
 
     def _run(self, key: str, sweep: Sweep, then: Callable[[], None]) -> None:
         """Batch by batch: a stream would have to wait until the checks are through all their combinations."""
@@ -149,7 +150,7 @@ class LiveMatrix(QObject):
             sweep.fail(error)
             go_on()
 
-        self._model.jobs.background.run(key, next_batch, sweep.order(), sweep.started, done=take, failed=fail)
+        self._model.lanes.background.run(key, jobs.next_batch, sweep.order(), sweep.started, done=take, failed=fail)
 
     def _after_edited(self) -> None:
         edited, disk = self._edited, self._model.disk
@@ -158,7 +159,7 @@ class LiveMatrix(QObject):
         if not self.has_edits or edited.tree.key == disk.key:
             self.reach = None
         elif not (self._saved and self._saved.finished and self._saved.covers(disk, edited.selection, edited.axes)):
-            if not self._model.jobs.background.busy(_SAVED):
+            if not self._model.lanes.background.busy(_SAVED):
                 self._saved = Sweep(disk, edited.selection, edited.axes, earlier=self._saved)
                 self._run(_SAVED, self._saved, self._after_edited)
         else:
@@ -167,13 +168,18 @@ class LiveMatrix(QObject):
         self._publish()
 
     def _measure(self, sweep: Sweep) -> None:
-        background = self._model.jobs.background
+        background = self._model.lanes.background
         if sweep.runaways:
             self.coverage = None
         elif self._watched and self._covered is not sweep and not background.busy(_COVERAGE):
             take = partial(self._take_coverage, sweep)
             background.stream(
-                _COVERAGE, measure, sweep.tree, sweep.selection, item=take, failed=lambda _: self._lose_coverage(sweep)
+                _COVERAGE,
+                jobs.measure_coverage,
+                sweep.tree,
+                sweep.selection,
+                item=take,
+                failed=lambda _: self._lose_coverage(sweep),
             )
 
     def _take_coverage(self, sweep: Sweep, coverage: Coverage | None) -> None:

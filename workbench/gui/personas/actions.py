@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu
 
-from workbench.analysis.editing.jobs import rename_job
+from workbench import jobs
 from workbench.analysis.editing.paths import free_entry, moved_selection
+from workbench.analysis.editing.renaming import RenamePlan
 from workbench.errors import WorkbenchError
-from workbench.findings import TextEdit
 from workbench.gui.editor.source import is_locked
 from workbench.gui.files import actions as files
 from workbench.gui.model import Model
@@ -129,8 +129,8 @@ class PersonaActions(QObject):
         """One file after another, since each changes the manifest that the next is planned on."""
         model, (old, new), tree = self._model, moves[0], self._model.tree()
 
-        def carry_out(plan: tuple[list[TextEdit], list[str]]) -> None:
-            edits, doubts = plan
+        def carry_out(plan: RenamePlan) -> None:
+            edits, doubts = plan.edits, plan.doubts
             if any(model.tree().text(edit.file) != tree.text(edit.file) for edit in edits):
                 self._move(moves)
             elif doubts:
@@ -142,7 +142,9 @@ class PersonaActions(QObject):
                     self._move(moves[1:])
 
         done = partial(self._guarded, carry_out)
-        model.jobs.background.run(("persona rename", old), rename_job, tree, model.selection, old, new, done=done)
+        model.lanes.background.run(
+            ("persona rename", old), jobs.plan_rename, tree, model.selection, old, new, done=done
+        )
 
     def _add_twin(self, path: str, language: str) -> None:
         original = self._model.documents.open(path).file

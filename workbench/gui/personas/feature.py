@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import Feature, MenuItem, View, lazy
+from workbench.gui.features import Feature, MenuItem, View
 from workbench.gui.requests import PersonaRequest
 from workbench.i18n import mark, tr
 
@@ -21,7 +22,7 @@ def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
 
 
 FEATURE = Feature(
-    views=(View("personas", mark("Personas"), "personas", lazy("workbench.gui.personas.view:PersonasView"), 30),),
+    views=(View("personas", mark("Personas"), "personas", Deferred("workbench.gui.personas.view.PersonasView"), 30),),
     layer_actions=(_layer_actions,),
     commands=(
         Command("persona.new", mark("New persona…"), "file", "Ctrl+Alt+N", order=205, show="personas"),

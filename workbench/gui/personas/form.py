@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
-from workbench.analysis.persona_review import review
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.findings import Finding
 from workbench.gui.model import Model
@@ -25,7 +25,6 @@ from workbench.i18n import tr
 from workbench.personas import cards
 from workbench.personas.experts import listing_of
 from workbench.stack.project import MANIFEST
-from workbench.tokens import count_each
 
 
 class PersonaForm(QScrollArea):
@@ -198,13 +197,15 @@ class PersonaForm(QScrollArea):
             texts = [persona.body.strip(), *(card.text.strip() for card in persona.cards)]
             key, tokenizer = ("persona tokens", id(self)), model.selection.tokenizer
             self._review("persona hints", self._take_findings)
-            model.jobs.background.run(key, count_each, texts, tokenizer, done=self._take_counts, owner=self)
+            model.lanes.background.run(key, jobs.count_each, texts, tokenizer, done=self._take_counts, owner=self)
 
     def _review(self, key: str, done: Callable[[list[Finding]], object]) -> None:
         model = self._model
         arguments = model.tree(), model.selection, self.path, model.folder.name
         # A folder that can't be discovered is reported by the preview.
-        model.jobs.background.run((key, id(self)), review, *arguments, done=done, failed=lambda _: None, owner=self)
+        model.lanes.background.run(
+            (key, id(self)), jobs.review_persona, *arguments, done=done, failed=lambda _: None, owner=self
+        )
 
     def _take_counts(self, counts: list[int]) -> None:
         self._counts = counts[1:]

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QWidget
 
+from workbench import jobs
 from workbench.gui.model import Model
 from workbench.gui.personas.tiles import MARKS, SUMMARY, TileDelegate, marks
 from workbench.gui.widgets.buttons import LinkButton, context_menu
@@ -14,7 +15,7 @@ from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.panes import PaneHeader
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import language, mark, tr
-from workbench.personas.gallery import Summary, listed, summaries
+from workbench.personas.gallery import Summary, listed
 from workbench.personas.landing import in_use
 
 _GROUPS = {"persona": mark("Personas"), "skill": mark("Skills"), "rule": mark("Rules")}
@@ -102,7 +103,9 @@ class Gallery(QWidget):
         if kinds.keys() != self.summaries.keys():
             # File names stand in until the worker has read the files.
             self._take([self.summaries.get(p) or Summary(p, kind, model.project.label(p)) for p, kind in kinds.items()])
-        read = partial(model.jobs.background.run, "persona gallery", summaries, model.tree(), kinds, language())
+        read = partial(
+            model.lanes.background.run, "persona gallery", jobs.summarize_personas, model.tree(), kinds, language()
+        )
         count = partial(read, tokenizer, done=self._take, owner=self)
 
         def name_then_count(found: list[Summary]) -> None:

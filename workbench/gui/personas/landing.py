@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtGui import QCursor
 
-from workbench.analysis.persona_review import why_out
-from workbench.analysis.reasons.answers import Explanation
+from workbench import jobs
+from workbench.analysis.reasons.answers import Explanation, Question
 from workbench.errors import WorkbenchError
 from workbench.files import yaml_edit
 from workbench.files.headers import body_start
@@ -44,8 +44,8 @@ class LandingBanner(Banner):
 
     def refresh(self) -> None:
         model, path, parent = self._model, self._path, self.parentWidget()
-        model.jobs.background.cancel("persona landing")
-        if parent is None or not parent.isVisible() or model.jobs.preview.busy():
+        model.lanes.background.cancel("persona landing")
+        if parent is None or not parent.isVisible() or model.lanes.preview.busy():
             return
         index = landing.layer_of(model.assembly, path)
         if not path or model.stale:
@@ -59,8 +59,8 @@ class LandingBanner(Banner):
         elif self._is_spare():
             self.show_message(tr("This persona isn't the one in use."), "info", [(tr("Use it"), self.choose)])
         else:
-            job = partial(model.jobs.background.run, "persona landing", why_out, owner=self)
-            job(model.tree(), model.selection, path, done=self._explain, failed=self._fail)
+            asked = model.tree(), model.selection, Question(path)
+            model.lanes.background.run(self, jobs.explain, *asked, done=self._explain, failed=self._fail, owner=self)
 
     def _is_spare(self) -> bool:
         model, path = self._model, self._path

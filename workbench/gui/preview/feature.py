@@ -1,12 +1,13 @@
 """The preview's commands."""
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import Feature, lazy
+from workbench.gui.features import Feature
 from workbench.i18n import mark
 
-_COPY = lazy("workbench.gui.preview.taking:copy_prompt")
-_EXPORT = lazy("workbench.gui.preview.taking:export_prompt")
-_FIND = lazy("workbench.gui.preview.taking:find_in_prompt")
+_COPY = Deferred("workbench.gui.preview.taking.copy_prompt")
+_EXPORT = Deferred("workbench.gui.preview.taking.export_prompt")
+_FIND = Deferred("workbench.gui.preview.taking.find_in_prompt")
 
 FEATURE = Feature(
     commands=(

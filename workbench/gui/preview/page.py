@@ -69,7 +69,7 @@ class PromptPage(QWidget):
             self._slow.start()
 
     def _say_slow(self) -> None:
-        if self._model.jobs.preview.busy():
+        if self._model.lanes.preview.busy():
             waiting = tr("Still rendering. The text below is from before your last change.")
             self.stale.show_message(waiting if self.view.shown.exact else tr("Reading the folder…"), "info")
             self.view.marks.stale = True

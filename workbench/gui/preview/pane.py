@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.gui.features import Tab, all_features, lazy
+from workbench.deferred import Deferred
+from workbench.gui.features import Tab, all_features
 from workbench.gui.model import Model
 from workbench.gui.preview.page import PromptPage
 from workbench.gui.shell.feature_tabs import FeatureTabs
@@ -26,7 +27,7 @@ class PreviewPane(FeatureTabs):
     def __init__(self, model: Model) -> None:
         own = (
             Tab("prompt", mark("Prompt"), PromptPage),
-            Tab("tools", mark("Tools"), lazy("workbench.gui.preview.tools:ToolsPage")),
+            Tab("tools", mark("Tools"), Deferred("workbench.gui.preview.tools.ToolsPage")),
         )
         super().__init__(model, tr("Preview"), (*own, *all_features().preview_tabs))
         styled(self, surface="base")

@@ -18,7 +18,7 @@ from workbench.stack.choices import describe
 
 def _with_prompt(model: Model, use: Callable[[str], object]) -> None:
     """Waits for a render that is on its way, and refuses a stale text."""
-    if model.jobs.preview.busy():
+    if model.lanes.preview.busy():
         model.rendered.connect(partial(_with_prompt, model, use), Qt.ConnectionType.SingleShotConnection)
     elif model.stale:
         model.notify(tr("The prompt doesn't render, so there is no current text. Mend the error first."))

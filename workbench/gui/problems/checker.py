@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analysis.checks.live import check_live, live_selection
+from workbench import jobs
+from workbench.analysis.checks.cases import live_selection
 from workbench.analysis.checks.report import Progress, Report
 from workbench.analysis.checks.runaways import Runaways
 from workbench.analysis.combinations import MAX_COMBINATIONS, count_of, mode_axes
@@ -46,7 +47,7 @@ class Checker(QObject):
         self.changed.emit()
 
     def _abandon(self) -> None:
-        self._model.jobs.background.cancel(SOURCE)
+        self._model.lanes.background.cancel(SOURCE)
         self._asked = None
         self._set_progress(None)
 
@@ -67,7 +68,7 @@ class Checker(QObject):
         model, self._last = self._model, None
         arguments = model.tree(), selection, model.selection, runaways
         failed = partial(self._fail, selection, runaways)
-        model.jobs.background.stream(SOURCE, check_live, *arguments, item=self._take, failed=failed, owner=self)
+        model.lanes.background.stream(SOURCE, jobs.check_live, *arguments, item=self._take, failed=failed, owner=self)
 
     def _take(self, item: Progress | Report) -> None:
         if isinstance(item, Progress):

@@ -1,14 +1,15 @@
 """What the Problems panel adds to the window."""
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import BarItem, Feature, Tab, lazy
+from workbench.gui.features import BarItem, Feature, Tab
 from workbench.i18n import mark
 
 FEATURE = Feature(
-    bottom_tabs=(Tab("problems", mark("Problems"), lazy("workbench.gui.problems.panel:ProblemsPanel"), 10),),
-    status_items=(BarItem(lazy("workbench.gui.problems.status:ProblemCount"), 20),),
-    layer_actions=(lazy("workbench.gui.problems.add_check:layer_actions"),),
-    services=(lazy("workbench.gui.problems.checker:checker_of"),),
+    bottom_tabs=(Tab("problems", mark("Problems"), Deferred("workbench.gui.problems.panel.ProblemsPanel"), 10),),
+    status_items=(BarItem(Deferred("workbench.gui.problems.status.ProblemCount"), 20),),
+    layer_actions=(Deferred("workbench.gui.problems.add_check.layer_actions"),),
+    services=(Deferred("workbench.gui.problems.checker.checker_of"),),
     commands=(
         Command("problems.show", mark("Problems"), "tools", "Ctrl+Shift+M", order=200, show="problems"),
         Command("problems.next", mark("Next problem"), "tools", "F8", order=210, show="problems"),
@@ -18,7 +19,7 @@ FEATURE = Feature(
             "problems.add",
             mark("Add check…"),
             "tools",
-            run=lazy("workbench.gui.problems.add_check:add_check"),
+            run=Deferred("workbench.gui.problems.add_check.add_check"),
             order=240,
         ),
     ),

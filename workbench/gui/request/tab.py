@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
+from workbench import jobs
 from workbench.gui import theme
 from workbench.gui.model import Model
 from workbench.gui.request.exporting import export_text
@@ -21,7 +22,6 @@ from workbench.providers.parts import (
     DEFAULT_CACHE_MINIMUM,
     Measure,
     hints_for,
-    measure,
     parts_of,
 )
 from workbench.providers.requests import FORMAT_NAMES, FORMATS, build_request, request_json
@@ -142,7 +142,9 @@ class RequestTab(QWidget):
             self._mark_stale()
             if model.good is not self._assembly and not model.stale:
                 done = partial(self._take, model.good)
-                model.jobs.background.run(self, measure, model.good, model.selection.tokenizer, done=done, owner=self)
+                model.lanes.background.run(
+                    self, jobs.measure_request, model.good, model.selection.tokenizer, done=done, owner=self
+                )
                 if self._assembly is None:
                     self._take(model.good, Measure((), ()))
 

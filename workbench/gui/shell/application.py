@@ -15,7 +15,7 @@ from workbench.gui.requests import Notice
 from workbench.gui.shell import crashes
 from workbench.gui.shell.opening import open_path
 from workbench.i18n import tr
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 
 def run(path: Path, worker: Worker, font_command: str) -> int:

@@ -14,7 +14,7 @@ from workbench.gui.shell.window import MainWindow
 from workbench.gui.widgets.dialogs import choose_file, choose_folder
 from workbench.history.starting import locate
 from workbench.i18n import tr
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 # A window without a parent lives only as long as something refers to it.
 windows: list[MainWindow] = []

@@ -109,7 +109,7 @@ class Palette(QWidget):
             self.resize(min(44 * line, window.width() - 40), min(26 * line, window.height() - 90))
             self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 70)))
         # Listing a large folder takes a while, so the files that aren't prompt files join late.
-        model.jobs.io.run("palette", model.tree().paths, done=self._add_paths, failed=lambda _: None, owner=self)
+        model.lanes.io.run("palette", model.tree().paths, done=self._add_paths, failed=lambda _: None, owner=self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:

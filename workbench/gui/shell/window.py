@@ -20,7 +20,7 @@ from workbench.gui.shell.top_bar import TopBar
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.history.settings import remember_folder
 from workbench.stack import choices
-from workbench.worker import Worker
+from workbench.worker.client import Worker
 
 HOME_VIEW = "compose"
 

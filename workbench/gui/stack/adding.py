@@ -1,6 +1,5 @@
 """Adding a skill or plugin from a folder, after showing what it would inject."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
+from workbench import jobs
 from workbench.analysis.editing.paths import clean_path
 from workbench.analysis.injection.installing import install, taken_targets
 from workbench.analysis.injection.placing import Placement, whole
@@ -21,9 +21,7 @@ from workbench.gui.widgets.dialogs import FormDialog, choose_folder
 from workbench.gui.widgets.labels import ElidedLabel, Label, caption
 from workbench.gui.widgets.styling import row
 from workbench.i18n import tr, trn
-from workbench.worker.job import Job
 
-_PREVIEW = "workbench.analysis.injection.preview"
 _JOB = "injection"
 
 
@@ -35,9 +33,13 @@ def choose_package(model: Model) -> None:
 def _examine(model: Model, folder: Path) -> None:
     model.settings.set("package_folder", str(folder.parent))
     model.notify(tr("Reading {folder}…", folder=folder.name))
-    job = Job[Offer](_PREVIEW, "examine")
-    model.jobs.background.run(
-        "package", job, model.tree(), model.selection, folder, done=lambda offer: AddDialog(model, offer).open()
+    model.lanes.background.run(
+        "package",
+        jobs.examine_package,
+        model.tree(),
+        model.selection,
+        folder,
+        done=lambda offer: AddDialog(model, offer).open(),
     )
 
 
@@ -71,7 +73,7 @@ class AddDialog(FormDialog):
         self.resize(1060, 620)
         self.destination.editTextChanged.connect(self._preview)
         self.replace.toggled.connect(self._allow_adding)
-        self.finished.connect(lambda: model.jobs.background.cancel(_JOB))
+        self.finished.connect(lambda: model.lanes.background.cancel(_JOB))
         self._preview()
         self.report.list.setFocus()
 
@@ -81,7 +83,7 @@ class AddDialog(FormDialog):
 
     def _preview(self) -> None:
         model, package, typed = self._model, self._offer.package, self.destination.currentText()
-        model.jobs.background.cancel(_JOB)
+        model.lanes.background.cancel(_JOB)
         self._previewed, self._placement, self._taken = False, None, ()
         try:
             placement = self._offered.get(typed) or whole(clean_path(typed))
@@ -91,11 +93,10 @@ class AddDialog(FormDialog):
         else:
             self._placement = placement
             self.verdict.show_message(tr("Rendering every combination with and without it…"))
-            job, asked = (
-                Job[Iterator[Injection | None]](_PREVIEW, "preview"),
-                (model.tree(), model.selection, package, placement),
+            asked = model.tree(), model.selection, package, placement
+            model.lanes.background.stream(
+                _JOB, jobs.preview_package, *asked, item=self._take, failed=self._fail, owner=self
             )
-            model.jobs.background.stream(_JOB, job, *asked, item=self._take, failed=self._fail, owner=self)
         self.report.show_result(None, self._placement.files(package) if self._placement else {})
         self.replace.setChecked(False)
         self.replace.setText(
@@ -153,4 +154,4 @@ class AddDialog(FormDialog):
             where = ", ".join(placement.targets)
             model.notify(tr("Added {name} at {path}.", name=package.name, path=where))
 
-        model.jobs.io.run(("install", placement), install, model.disk, package, placement, done=arrived)
+        model.lanes.io.run(("install", placement), install, model.disk, package, placement, done=arrived)

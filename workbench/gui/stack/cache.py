@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
-from workbench.analysis.prefix import PARTS, Break, Prefix, shared_prefix
+from workbench import jobs
+from workbench.analysis.prefix import PARTS, Break, Prefix
 from workbench.errors import WorkbenchError
 from workbench.gui import theme
 from workbench.gui.model import Model
@@ -82,9 +83,9 @@ class CacheTab(QScrollArea):
         if self.isVisible():
             for side in self.sides:
                 side.refresh()
-            asked = self._model.tree(), *(side.selection() for side in self.sides)
-            jobs = self._model.jobs.background
-            jobs.run(("prefix", id(self)), shared_prefix, *asked, done=self._show, failed=self._fail, owner=self)
+            asked = self._model.tree(), self.sides[0].selection(), self.sides[1].selection()
+            lane = self._model.lanes.background
+            lane.run(("prefix", id(self)), jobs.shared_prefix, *asked, done=self._show, failed=self._fail, owner=self)
 
     def _fail(self, error: WorkbenchError) -> None:
         self.prefix = None

@@ -4,14 +4,14 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidget
 
+from workbench.deferred import Deferred
 from workbench.gui import theme
 from workbench.gui.compose.layer_rows import KEY
-from workbench.gui.features import lazy
 from workbench.gui.model import Model
 from workbench.stack.assembly import Layer
 
 _EDGE = 16
-_drop = lazy("workbench.gui.stack.layers:drop")
+_drop = Deferred("workbench.gui.stack.layers.drop")
 
 
 class LayerDragging(QObject):

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 
+from workbench import jobs
 from workbench.analysis import layer_edits
 from workbench.analysis.layer_edits import Spec
 from workbench.errors import WorkbenchError
@@ -153,7 +154,7 @@ class LayerChanges(QObject):
             found({})
         else:
             done = partial(self._reported, found)
-            model.jobs.background.run("stack", layer_edits.implied_stack, model.tree(), model.selection, done=done)
+            model.lanes.background.run("stack", jobs.implied_stack, model.tree(), model.selection, done=done)
 
     def _target(self, original: str, text: str, layer: Layer | None) -> Target:
         if layer is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench import jobs
 from workbench.analysis.diff.sections import Section
 from workbench.errors import WorkbenchError
 from workbench.files.saving import write_atomically
@@ -17,19 +18,16 @@ from workbench.gui.widgets.dialogs import FormDialog, choose_file, choose_save_p
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row, styled
 from workbench.i18n import tr, trn
-from workbench.worker.job import Job
-
-_FREEZING = "workbench.analysis.freezing"
 
 
 def freeze(model: Model) -> None:
-    job, selection = Job[str]("workbench.stack.assemble", "freeze"), replace(model.selection, snapshot=None)
-    model.jobs.background.run("snapshot", job, model.tree(), selection, done=partial(_use, model))
+    selection = replace(model.selection, snapshot=None)
+    model.lanes.background.run("snapshot", jobs.freeze, model.tree(), selection, done=partial(_use, model))
 
 
 def choose_snapshot(model: Model) -> None:
     def load(path: Path) -> None:
-        model.jobs.background.run("snapshot", Job[str](_FREEZING, "read_snapshot"), path, done=partial(_use, model))
+        model.lanes.background.run("snapshot", jobs.read_snapshot, path, done=partial(_use, model))
 
     choose_file(model.window, tr("Load a snapshot"), model.folder, load, _filters())
 
@@ -72,7 +70,7 @@ class SnapshotSign(QWidget):
         snapshot = self._model.selection.snapshot
         if snapshot != self._snapshot:
             self._snapshot = snapshot
-            self._model.jobs.background.cancel(("drift", False))
+            self._model.lanes.background.cancel(("drift", False))
             self.drift.hide()
         for id in self._commands:
             self._model.commands.action(id).setEnabled(snapshot is not None)
@@ -81,11 +79,17 @@ class SnapshotSign(QWidget):
             self.setVisible(snapshot is not None)
 
     def _measure(self, *, show: bool = False) -> None:
-        model, job = self._model, Job[tuple[Section, ...]](_FREEZING, "drift_sections")
+        model = self._model
         if model.selection.snapshot is not None:
             done, failed = partial(self._take, show), model.report if show else self._fail
-            model.jobs.background.run(
-                ("drift", show), job, model.tree(), model.selection, done=done, failed=failed, owner=self
+            model.lanes.background.run(
+                ("drift", show),
+                jobs.drift_sections,
+                model.tree(),
+                model.selection,
+                done=done,
+                failed=failed,
+                owner=self,
             )
 
     def _take(self, show: bool, sections: Sequence[Section]) -> None:

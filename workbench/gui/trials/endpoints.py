@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.gui.model import Model
 from workbench.providers import endpoints, keys
 from workbench.providers.endpoints import Endpoint
-from workbench.worker import Job, Worker
-
-_list_models = Job[list[str]]("workbench.providers.sending", "list_models")
+from workbench.worker.client import Worker
 
 
 class Endpoints(QObject):
@@ -21,8 +20,8 @@ class Endpoints(QObject):
         super().__init__(model)
         self._model = model
         # A keyring can wait for its password and a server for its timeout, so neither shares a lane.
-        self.keyring = model.jobs.new_lane()
-        self._asking = model.jobs.new_lane(Worker(), patience=0)
+        self.keyring = model.lanes.new_lane()
+        self._asking = model.lanes.new_lane(Worker(), patience=0)
 
     @classmethod
     def of(cls, model: Model) -> "Endpoints":
@@ -64,7 +63,7 @@ class Endpoints(QObject):
         key: str = "",
     ) -> None:
         """`key` is one that was typed for this endpoint and isn't stored yet."""
-        self._asking.run("models", _list_models, endpoint, key, done=done, failed=failed, owner=owner)
+        self._asking.run("models", jobs.list_models, endpoint, key, done=done, failed=failed, owner=owner)
 
     def _release_key(self, old: Endpoint | None) -> None:
         if old and old.keyring and not any(other.keyring and other.url == old.url for other in self.all):

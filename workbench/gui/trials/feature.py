@@ -1,12 +1,15 @@
 """What trials add to the window."""
 
+from workbench.deferred import Deferred
 from workbench.gui.commands.command import Command
-from workbench.gui.features import Feature, Tab, View, lazy
+from workbench.gui.features import Feature, Tab, View
 from workbench.i18n import mark
 
 FEATURE = Feature(
-    views=(View("trials", mark("Trials"), "trials", lazy("workbench.gui.trials.view:TrialsView"), 50),),
-    preference_pages=(Tab("endpoints", mark("Endpoints"), lazy("workbench.gui.trials.preferences:EndpointsPage"), 50),),
+    views=(View("trials", mark("Trials"), "trials", Deferred("workbench.gui.trials.view.TrialsView"), 50),),
+    preference_pages=(
+        Tab("endpoints", mark("Endpoints"), Deferred("workbench.gui.trials.preferences.EndpointsPage"), 50),
+    ),
     commands=(
         Command("trials.try", mark("Try the prompt on a model"), "tools", "Ctrl+T", order=710, show="trials"),
         Command("trials.run", mark("Run the trials"), "tools", "F5", order=720, show="trials"),

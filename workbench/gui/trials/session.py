@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.gui.model import Model
 from workbench.gui.trials.endpoints import Endpoints
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Waiting
-from workbench.providers.trials.planning import Plan, Side, plan_workspace
+from workbench.providers.trials.planning import Plan, Side
 from workbench.providers.trials.results import Outcome, Results
 from workbench.providers.trials.running import Progress, Runner, Step
 from workbench.providers.trials.store import ReplyStore
@@ -27,7 +28,7 @@ class Session(QObject):
         super().__init__(parent)
         self._model, self._sides = model, sides
         self._runner = Runner()
-        self._lane = model.jobs.new_lane()
+        self._lane = model.lanes.new_lane()
         self._store = ReplyStore.of(model.folder)
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self.changed)
@@ -64,7 +65,9 @@ class Session(QObject):
         except WorkbenchError as error:
             self._fail(error)
         else:
-            model.jobs.background.run("trials", plan_workspace, *arguments, done=done, failed=self._fail, owner=self)
+            model.lanes.background.run(
+                "trials", jobs.plan_workspace, *arguments, done=done, failed=self._fail, owner=self
+            )
 
     def _adopt(self, plan: Plan) -> None:
         """Unless the plan asks for something new, the results stay, errors and all."""

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
+from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.gui import theme
 from workbench.gui.model import Model
@@ -23,7 +24,7 @@ from workbench.i18n import tr, trn
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Event, Fault, Finished, Piece, Reply, cost_text
 from workbench.providers.trials import editing
-from workbench.providers.trials.planning import Request, Side, prepare
+from workbench.providers.trials.planning import Request, Side
 from workbench.providers.trials.running import Runner
 from workbench.providers.trials.specs import Spec
 from workbench.providers.trials.store import ReplyStore
@@ -53,7 +54,7 @@ class TryPage(QWidget):
         super().__init__()
         self._model, self._endpoint_bar, self._show_trial = model, endpoint_bar, show_trial
         self._runner = Runner()
-        self._lane = model.jobs.new_lane()
+        self._lane = model.lanes.new_lane()
         self._exchanges: list[_Exchange] = []
         self._sheet = Sheet(tr("Conversation"))
         self._sheet.document().setDocumentMargin(16)
@@ -83,7 +84,7 @@ class TryPage(QWidget):
 
     def stop(self) -> None:
         if self._sending:
-            self._model.jobs.background.cancel("try")
+            self._model.lanes.background.cancel("try")
             self._runner.stop()
             self._lane.cancel("try")
             self._end(Reply(self._exchanges[-1].text, fault=Fault("stopped", tr("Stopped."))))
@@ -121,7 +122,9 @@ class TryPage(QWidget):
         # The selection is already the preview's, so the trial adds only its message and history.
         only = Spec(spec.name, message, values={"history": spec.values["history"]} if history else {})
         side = Side("", model.tree(), model.selection)
-        model.jobs.background.run("try", prepare, side, only, endpoint, done=self._start, failed=self._fail, owner=self)
+        model.lanes.background.run(
+            "try", jobs.prepare_request, side, only, endpoint, done=self._start, failed=self._fail, owner=self
+        )
 
     def _start(self, request: Request) -> None:
         exchange = self._exchanges[-1]
@@ -170,7 +173,7 @@ class TryPage(QWidget):
             self._keep.setEnabled(False)
             arguments = (exchange.spec, exchange.reply, exchange.request.prompt)
             done = partial(self._write_trial, exchange)
-            self._model.jobs.background.run("keep", editing.with_expectations, *arguments, done=done, owner=self)
+            self._model.lanes.background.run("keep", jobs.with_expectations, *arguments, done=done, owner=self)
 
     def _write_trial(self, exchange: _Exchange, spec: Spec) -> None:
         model = self._model
@@ -183,7 +186,7 @@ class TryPage(QWidget):
         exchange.kept = model.edit_manifest(add)
         if exchange.kept and exchange.request and exchange.reply:
             # The reply is paid for, so it serves as the trial's first run.
-            model.jobs.io.run(
+            model.lanes.io.run(
                 exchange.request.key, ReplyStore.of(model.folder).save, exchange.request.key, 0, exchange.reply
             )
             show = partial(self._show_trial, spec.name)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from workbench.deferred import Deferred
 from workbench.findings import line_at
 from workbench.gui.commands.command import Command
-from workbench.gui.features import Feature, MenuItem, Tab, lazy
+from workbench.gui.features import Feature, MenuItem, Tab
 from workbench.gui.requests import WhyRequest
 from workbench.i18n import mark, tr
 
@@ -29,7 +30,7 @@ def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
 
 
 FEATURE = Feature(
-    bottom_tabs=(Tab("why", mark("Why"), lazy("workbench.gui.why.panel:WhyPanel"), 20),),
+    bottom_tabs=(Tab("why", mark("Why"), Deferred("workbench.gui.why.panel.WhyPanel"), 20),),
     layer_actions=(_layer_actions,),
     commands=(
         Command(

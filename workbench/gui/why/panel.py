@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QScrollArea, QSplitter, QWidget
 
-from workbench.analysis.reasons.answers import Explanation, Question
+from workbench import jobs
+from workbench.analysis.reasons.answers import Question
 from workbench.errors import UsageError, WorkbenchError
 from workbench.gui.model import Model
 from workbench.gui.requests import WhyRequest
@@ -12,9 +13,7 @@ from workbench.gui.why.answer import AnswerView
 from workbench.gui.why.feature import cursor_request
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
-from workbench.worker import Job
 
-_MODULE = "workbench.analysis.reasons.explain"
 _FOLLOW_MS = 150
 _LINES = 20
 
@@ -69,10 +68,10 @@ class WhyPanel(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
-            model, job = self._model, Job[list[str]](_MODULE, "names_to_ask")
-            model.jobs.background.run(
+            model = self._model
+            model.lanes.background.run(
                 "why-names",
-                job,
+                jobs.names_to_ask,
                 model.tree(),
                 model.selection,
                 done=self._names.setStringList,
@@ -115,14 +114,16 @@ class WhyPanel(QWidget):
     def _ask(self) -> None:
         model = self._model
         if self._question is None:
-            model.jobs.background.cancel("why")
+            model.lanes.background.cancel("why")
             self.answer.show_message(
                 tr("Nothing asked yet"),
                 tr("Type a name above, put the cursor on a line of a file, or right-click a layer."),
             )
         elif self.isVisible():
-            job, asked = Job[Explanation](_MODULE, "explain"), (model.tree(), model.selection, self._question)
-            model.jobs.background.run("why", job, *asked, done=self.answer.show_answer, failed=self._fail, owner=self)
+            asked = model.tree(), model.selection, self._question
+            model.lanes.background.run(
+                "why", jobs.explain, *asked, done=self.answer.show_answer, failed=self._fail, owner=self
+            )
 
     def _fail(self, error: WorkbenchError) -> None:
         title = tr("Not found") if isinstance(error, UsageError) else tr("The prompt can't be rendered")

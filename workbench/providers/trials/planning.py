@@ -13,6 +13,8 @@ from workbench.providers.requests import Body, conversation
 from workbench.providers.trials.specs import Spec, selection_for, specs_of
 from workbench.providers.trials.store import ReplyStore, request_key
 from workbench.stack import choices
+from workbench.stack.assemble import assemble
+from workbench.stack.discovery import discover
 from workbench.stack.project import MANIFEST
 from workbench.stack.selection import Selection
 
@@ -81,7 +83,6 @@ class Plan:
 
 def read_trials(tree: Tree, selection: Selection, names: Sequence[str] = ()) -> tuple[Spec, ...]:
     """All of the tree's trials, or those with these names."""
-    from workbench.stack.discovery import discover
 
     specs = specs_of(discover(tree, selection))
     known = [spec.name for spec in specs]
@@ -97,7 +98,7 @@ def plan_trials(
     """Both sides get the same trials, whatever their own manifests hold."""
     if not 1 <= runs <= MOST_RUNS:
         raise UsageError(tr("The number of runs must be between 1 and {most}.", most=MOST_RUNS))
-    requests = tuple(tuple(prepare(side, spec, endpoint) for spec in trials) for side in sides)
+    requests = tuple(tuple(prepare_request(side, spec, endpoint) for spec in trials) for side in sides)
     plan = Plan(endpoint, store, tuple(side.label for side in sides), tuple(trials), requests, runs, {})
     return replace(plan, stored={sample: reply for sample in plan.samples() if (reply := store.load(*sample))})
 
@@ -109,9 +110,7 @@ def plan_workspace(
     return plan_trials(read_trials(tree, selection), sides, endpoint, store, runs)
 
 
-def prepare(side: Side, spec: Spec, endpoint: Endpoint) -> Request:
-    from workbench.stack.assemble import assemble
-    from workbench.stack.discovery import discover
+def prepare_request(side: Side, spec: Spec, endpoint: Endpoint) -> Request:
 
     try:
         project = discover(side.tree, side.selection)

@@ -4,18 +4,17 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from workbench import jobs
 from workbench.errors import FileError, LimitError
 from workbench.i18n import tr
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Event, Fault, Finished, Reply, Waiting
 from workbench.providers.requests import Body
-from workbench.providers.trials.judging import judge
 from workbench.providers.trials.planning import Plan, Sample
 from workbench.providers.trials.results import Outcome, Results
 from workbench.providers.trials.specs import Expect
 from workbench.stack.project import MANIFEST
-from workbench.worker import Job, Worker
-from workbench.worker.client import WorkerKilledError
+from workbench.worker.client import Worker, WorkerKilledError
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,6 @@ class Progress:
 
 
 Step = Outcome | Progress | Waiting | FileError
-_send_all = Job[Iterator[Event | None]]("workbench.providers.sending", "send_all")
 
 
 class Runner:
@@ -74,7 +72,7 @@ class Runner:
             self._sending = True
         whole = False
         try:
-            for event in self._sender.stream(_send_all, endpoint, bodies, pieces):
+            for event in self._sender.stream(jobs.send_all, endpoint, bodies, pieces):
                 if stops != self._stops:
                     return
                 if event:
@@ -126,7 +124,7 @@ class Runner:
         if outcome.trial not in slow and (spec.expect, reply.text) not in self._runaways:
             try:
                 prompt = plan.requests[outcome.side][outcome.trial].prompt
-                return replace(outcome, verdicts=self._judge.run(judge, spec.expect, reply, prompt))
+                return replace(outcome, verdicts=self._judge.run(jobs.judge, spec.expect, reply, prompt))
             except LimitError:
                 self._runaways.add((spec.expect, reply.text))
         slow.add(outcome.trial)

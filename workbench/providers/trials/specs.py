@@ -7,6 +7,7 @@ from typing import Any
 from workbench.errors import WorkbenchError, suggestion
 from workbench.i18n import mark, tr
 from workbench.stack import choices
+from workbench.stack.manifest.effective import manifest_of
 from workbench.stack.project import MANIFEST, Project
 from workbench.stack.selection import Selection
 
@@ -60,13 +61,12 @@ class Spec:
 
 
 def specs_of(project: Project) -> tuple[Spec, ...]:
-    """Call this in the worker, where the project has its manifest."""
-    if project.manifest is None and (
+    if manifest_of(project) is None and (
         broken := [f for f in project.findings if f.file == MANIFEST and f.severity == "error"]
     ):
         raise WorkbenchError(broken[0].message, broken[0].remedy, file=MANIFEST, line=broken[0].line, rule="manifest")
     specs = []
-    for trial in project.manifest.trials if project.manifest else ():
+    for trial in manifest.trials if (manifest := manifest_of(project)) else ():
         given = [(kind, getattr(expectation, kind)) for expectation in trial.expect for kind in KINDS]
         expect = tuple(
             Expect(kind, one)

@@ -1,0 +1,35 @@
+"""Names that are imported late."""
+
+import ast
+import subprocess
+import sys
+from dataclasses import fields, is_dataclass
+
+from tests.translations import SOURCE
+from workbench import jobs
+from workbench.deferred import Deferred, load
+from workbench.gui.features import all_features
+
+
+def deferred_in(value):
+    if isinstance(value, Deferred):
+        yield str(value)
+    elif is_dataclass(value) or isinstance(value, tuple):
+        for part in value if isinstance(value, tuple) else (getattr(value, field.name) for field in fields(value)):
+            yield from deferred_in(part)
+
+
+def test_every_deferred_name_exists():
+    names = {*deferred_in(all_features()), *(str(job) for job in vars(jobs).values() if isinstance(job, Deferred))}
+    for path in SOURCE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Deferred":
+                names.add(getattr(node.args[0], "value", "workbench"))
+    names.remove("workbench")
+    assert len(names) > 100
+    assert all(callable(load(name)) for name in names)
+
+
+def test_naming_a_job_imports_nothing_of_it():
+    script = "import sys, workbench.jobs; print(sorted({'jinja2', 'pydantic', 'openai'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=SOURCE.parent).strip() == b"[]"
