@@ -1,10 +1,10 @@
 """Rendering a folder in tests, and checking that its spans tell the truth."""
 
+from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree, Tree
-from workbench.stack.assemble import assemble
-from workbench.stack.discovery import discover
-from workbench.stack.selection import Selection
+from workbench.model.selection import Selection
+from workbench.project.discovery import discover
 
 
 def tree_of(source):

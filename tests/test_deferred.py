@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass
 from tests.translations import SOURCE
 from workbench import jobs
 from workbench.deferred import Deferred, load
-from workbench.gui.features import all_features
+from workbench.gui.core.features import all_features
 
 
 def deferred_in(value):
@@ -19,13 +19,18 @@ def deferred_in(value):
             yield from deferred_in(part)
 
 
+def is_module(name):
+    path = SOURCE.parent.joinpath(*name.split("."))
+    return path.is_dir() or path.with_suffix(".py").exists()
+
+
 def test_every_deferred_name_exists():
     names = {*deferred_in(all_features()), *(str(job) for job in vars(jobs).values() if isinstance(job, Deferred))}
     for path in SOURCE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Deferred":
                 names.add(getattr(node.args[0], "value", "workbench"))
-    names.remove("workbench")
+    names = {name for name in names if not is_module(name)}
     assert len(names) > 100
     assert all(callable(load(name)) for name in names)
 

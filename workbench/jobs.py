@@ -9,90 +9,90 @@ from typing import TYPE_CHECKING
 from workbench.deferred import Deferred
 
 if TYPE_CHECKING:
-    import workbench.analysis.checks.run
-    import workbench.analysis.coverage
-    import workbench.analysis.diff.review
-    import workbench.analysis.diff.trees
-    import workbench.analysis.editing.extracting
-    import workbench.analysis.editing.folders
-    import workbench.analysis.editing.renaming
-    import workbench.analysis.editing.searching
-    import workbench.analysis.freezing
-    import workbench.analysis.injection.preview
-    import workbench.analysis.layer_edits
-    import workbench.analysis.matrix.sweep
-    import workbench.analysis.persona_review
-    import workbench.analysis.prefix
-    import workbench.analysis.reasons.explain
-    import workbench.personas.gallery
-    import workbench.providers.parts
-    import workbench.providers.sending
-    import workbench.providers.trials.editing
-    import workbench.providers.trials.judging
-    import workbench.providers.trials.planning
-    import workbench.stack.assemble
-    import workbench.stack.discovery
-    import workbench.stack.live
-    import workbench.stack.manifest.model
+    import workbench.assembly.assemble
+    import workbench.assembly.live_preview
+    import workbench.checks.persona_hints
+    import workbench.checks.run
+    import workbench.diff.cache_prefix
+    import workbench.diff.review_formats
+    import workbench.diff.snapshot_drift
+    import workbench.diff.tree_diff
+    import workbench.editing.extract_fragment
+    import workbench.editing.rename_file
+    import workbench.editing.text_search
+    import workbench.files.empty_folders
+    import workbench.matrix.batches
+    import workbench.personas.summaries
+    import workbench.plugins.dry_run
+    import workbench.project.discovery
+    import workbench.project.manifest.edit_layers
+    import workbench.project.manifest.root
+    import workbench.providers.request_parts
+    import workbench.providers.sender
     import workbench.tokens
+    import workbench.trials.edit_trials
+    import workbench.trials.run_plan
+    import workbench.trials.verdicts
+    import workbench.why.coverage
+    import workbench.why.explain
 else:
     workbench = Deferred("workbench")
 
 # The preview
-render_frame = workbench.stack.live.render_frame
-discover = workbench.stack.discovery.discover
-manifest_model = workbench.stack.manifest.model.Manifest  # never run: it is named to preload pydantic
-count_frame = workbench.stack.live.count_frame
+render_frame = workbench.assembly.live_preview.render_frame
+discover = workbench.project.discovery.discover
+manifest_model = workbench.project.manifest.root.Manifest  # never run: it is named to preload pydantic
+count_frame = workbench.assembly.live_preview.count_frame
 count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded
 
 # One prompt
-assemble = workbench.stack.assemble.assemble
-freeze = workbench.stack.assemble.freeze
-read_snapshot = workbench.analysis.freezing.read_snapshot
-drift_sections = workbench.analysis.freezing.drift_sections
-explain = workbench.analysis.reasons.explain.explain
-names_to_ask = workbench.analysis.reasons.explain.names_to_ask
-shared_prefix = workbench.analysis.prefix.shared_prefix
-measure_request = workbench.providers.parts.measure_request
+assemble = workbench.assembly.assemble.assemble
+freeze = workbench.assembly.assemble.freeze
+read_snapshot = workbench.diff.snapshot_drift.read_snapshot
+drift_sections = workbench.diff.snapshot_drift.drift_sections
+explain = workbench.why.explain.explain
+names_to_ask = workbench.why.explain.names_to_ask
+shared_prefix = workbench.diff.cache_prefix.shared_prefix
+measure_request = workbench.providers.request_parts.measure_request
 
 # Every combination
-render_cells = workbench.analysis.matrix.sweep.render_cells
-next_batch = workbench.analysis.matrix.sweep.next_batch
-export_matrix = workbench.analysis.matrix.sweep.export_matrix
-measure_coverage = workbench.analysis.coverage.measure_coverage
-coverage_of = workbench.analysis.coverage.coverage_of
-checking = workbench.analysis.checks.run.checking
-check_live = workbench.analysis.checks.run.check_live
-update_golden_files = workbench.analysis.checks.run.update_golden_files
+render_cells = workbench.matrix.batches.render_cells
+next_batch = workbench.matrix.batches.next_batch
+export_matrix = workbench.matrix.batches.export_matrix
+measure_coverage = workbench.why.coverage.measure_coverage
+coverage_of = workbench.why.coverage.coverage_of
+checking = workbench.checks.run.checking
+check_live = workbench.checks.run.check_live
+update_golden_files = workbench.checks.run.update_golden_files
 
 # Two trees
-prompt_files = workbench.stack.discovery.prompt_files
-compare_sides = workbench.analysis.diff.trees.compare_sides
-compare_sources = workbench.analysis.diff.trees.compare_sources
-compare_combinations = workbench.analysis.diff.trees.compare_combinations
-list_changes = workbench.analysis.diff.trees.list_changes
-review_trees = workbench.analysis.diff.review.review_trees
-write_review = workbench.analysis.diff.review.write_review
+prompt_files = workbench.project.discovery.prompt_files
+compare_sides = workbench.diff.tree_diff.compare_sides
+compare_sources = workbench.diff.tree_diff.compare_sources
+compare_combinations = workbench.diff.tree_diff.compare_combinations
+list_changes = workbench.diff.tree_diff.list_changes
+review_trees = workbench.diff.review_formats.review_trees
+write_review = workbench.diff.review_formats.write_review
 
 # Editing
-list_folder = workbench.analysis.editing.folders.list_folder
-find_matches = workbench.analysis.editing.searching.find_matches
-search_tree = workbench.analysis.editing.searching.search_tree
-plan_rename = workbench.analysis.editing.renaming.plan_rename
-plan_extraction = workbench.analysis.editing.extracting.plan_extraction
-implied_stack = workbench.analysis.layer_edits.implied_stack
-summarize_personas = workbench.personas.gallery.summarize_personas
-review_persona = workbench.analysis.persona_review.review_persona
-examine_package = workbench.analysis.injection.preview.examine_package
-preview_package = workbench.analysis.injection.preview.preview_package
+list_folder = workbench.files.empty_folders.list_folder
+find_matches = workbench.editing.text_search.find_matches
+search_tree = workbench.editing.text_search.search_tree
+plan_rename = workbench.editing.rename_file.plan_rename
+plan_extraction = workbench.editing.extract_fragment.plan_extraction
+implied_stack = workbench.project.manifest.edit_layers.implied_stack
+summarize_personas = workbench.personas.summaries.summarize_personas
+review_persona = workbench.checks.persona_hints.review_persona
+examine_package = workbench.plugins.dry_run.examine_package
+preview_package = workbench.plugins.dry_run.preview_package
 
 # Trials
-read_trials = workbench.providers.trials.planning.read_trials
-plan_trials = workbench.providers.trials.planning.plan_trials
-plan_workspace = workbench.providers.trials.planning.plan_workspace
-prepare_request = workbench.providers.trials.planning.prepare_request
-with_expectations = workbench.providers.trials.editing.with_expectations
-judge = workbench.providers.trials.judging.judge
-send_all = workbench.providers.sending.send_all
-list_models = workbench.providers.sending.list_models
+read_trials = workbench.trials.run_plan.read_trials
+plan_trials = workbench.trials.run_plan.plan_trials
+plan_workspace = workbench.trials.run_plan.plan_workspace
+prepare_request = workbench.trials.run_plan.prepare_request
+with_expectations = workbench.trials.edit_trials.with_expectations
+judge = workbench.trials.verdicts.judge
+send_all = workbench.providers.sender.send_all
+list_models = workbench.providers.sender.list_models

@@ -12,20 +12,20 @@ from workbench.errors import UsageError, failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.i18n import tr
-from workbench.stack.selection import Selection
+from workbench.model.selection import Selection
 from workbench.worker.client import Worker
 
 # Each method imports what it needs, so that a command starts without the others' libraries.
 if TYPE_CHECKING:
-    from workbench.analysis.diff.trees import CombinationDiff
-    from workbench.analysis.matrix.table import Cell
-    from workbench.analysis.reasons.answers import Explanation
+    from workbench.diff.tree_diff import CombinationDiff
     from workbench.findings import Finding
     from workbench.history.operations import Versions
-    from workbench.personas.outline import Outline
-    from workbench.providers.trials.results import Results
-    from workbench.stack.assembly import Assembly
-    from workbench.stack.project import Project
+    from workbench.matrix.table import Cell
+    from workbench.model.assembly import Assembly
+    from workbench.model.project import Project
+    from workbench.personas.plain_persona import Outline
+    from workbench.trials.results import Results
+    from workbench.why.answers import Explanation
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class Workspace:
 
     def explain(self, name: str, values: Values = None, **choices: Unpack[Choices]) -> "Explanation":
         """Why a file, slot, skill, tool or layer is in or out."""
-        from workbench.analysis.reasons.answers import Question
+        from workbench.why.answers import Question
 
         return self.run(jobs.explain, *self._choose(values, choices), Question(name))
 
@@ -94,8 +94,8 @@ class Workspace:
         self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
     ) -> "list[tuple[Mapping[str, str], Cell]]":
         """Each combination's modes, and its cell. A mode in `values` is pinned; `axes` names more to vary."""
-        from workbench.analysis.combinations import axes_of
-        from workbench.analysis.matrix.surveying import TokenCounter, survey
+        from workbench.matrix.whole_matrix import TokenCounter, survey
+        from workbench.sweep.axes import axes_of
 
         tree, selection = self._choose(values, choices)
         project = self.run(jobs.discover, tree, selection)
@@ -107,7 +107,7 @@ class Workspace:
         self, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
     ) -> "tuple[Finding, ...]":
         """The findings of every combination, errors first."""
-        from workbench.analysis.checks.runaways import check_in_worker
+        from workbench.checks.runaways import check_in_worker
 
         return check_in_worker(self.stream, *self._choose(values, choices), axes).findings
 
@@ -127,7 +127,7 @@ class Workspace:
 
     def persona(self, path: str, changes: Mapping[str, str] | None = None) -> "Outline":
         """A persona's fields and sections, after `changes` to its fields are saved."""
-        from workbench.personas.outline import edit_persona, outline
+        from workbench.personas.plain_persona import edit_persona, outline
 
         return outline(edit_persona(DiskTree(self.folder, self.allowed).locate(path), changes or {}).text)
 
@@ -141,11 +141,11 @@ class Workspace:
         **choices: Unpack[Choices],
     ) -> "Results":
         """Send the manifest's trials to a model. `endpoint` is a base URL, or the name of a saved endpoint."""
-        from workbench.history.settings import Settings
         from workbench.providers.endpoints import checked, find_endpoint
-        from workbench.providers.trials.planning import Side
-        from workbench.providers.trials.running import carry_out
-        from workbench.providers.trials.store import ReplyStore
+        from workbench.settings import Settings
+        from workbench.trials.reply_store import ReplyStore
+        from workbench.trials.run_plan import Side
+        from workbench.trials.runner import carry_out
 
         tree, selection = self._choose(None, choices)
         server = checked(replace(find_endpoint(Settings.for_user(), endpoint, model), model=model))

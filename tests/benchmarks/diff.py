@@ -5,9 +5,9 @@ import random
 import time
 
 from tests.benchmarks.figures import heading, report
-from workbench.analysis.diff.layout import lay_out
-from workbench.analysis.diff.sections import Section
-from workbench.analysis.diff.text import diff_texts
+from workbench.diff.sections import Section
+from workbench.diff.strips import lay_out
+from workbench.diff.text_diff import diff_texts
 
 MOST = 12
 ROUNDS = 7

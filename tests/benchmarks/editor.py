@@ -12,8 +12,8 @@ from tests.benchmarks.figures import heading, report
 from tests.benchmarks.timing import scratch_application
 from tests.gui.driving import wait_until
 from workbench.gui import theme
-from workbench.gui.editor.source import SourceView
-from workbench.gui.model import Model
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.editor.source_view import SourceView
 
 SECTION = """## Rule 🌊
 - Answer {{ name }} in **plain** words, and keep `code` as it is. 回答要简短，先给结论。

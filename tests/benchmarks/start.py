@@ -26,7 +26,7 @@ import os, sys
 from workbench.cli import desktop, main
 font_command = desktop.font_command
 def watch():
-    from workbench.gui.preview.traced import TracedText
+    from workbench.gui.panes.preview.traced_view import TracedText
     paint = TracedText.paintEvent
     TracedText.paintEvent = lambda view, event: (paint(view, event), view.shown.exact and os._exit(0))[0] or None
     return font_command()

@@ -6,13 +6,13 @@ from html.parser import HTMLParser
 
 import pytest
 
-from workbench.analysis.combinations import axes_of
-from workbench.analysis.matrix.surveying import TokenCounter, survey
-from workbench.analysis.matrix.sweep import Sweep, render_cells
 from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
-from workbench.stack.discovery import discover
-from workbench.stack.selection import Selection
+from workbench.matrix.batches import Sweep, render_cells
+from workbench.matrix.whole_matrix import TokenCounter, survey
+from workbench.model.selection import Selection
+from workbench.project.discovery import discover
+from workbench.sweep.axes import axes_of
 from workbench.worker.client import Worker
 
 RUNAWAY = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.conftest import EXAMPLES
 from tests.prompts import project_of, render
-from workbench.stack.examples import list_examples
+from workbench.project.examples import list_examples
 
 NAMES = [example.name for example in list_examples()]
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from tests.prompts import attempt, layer, order, render, tree_of
+from workbench.assembly.assemble import drift, freeze
+from workbench.model.selection import Selection
 from workbench.providers.requests import build_request
-from workbench.stack.assemble import drift, freeze
-from workbench.stack.selection import Selection
 
 MARKER = "__SYSTEM_PROMPT_DYNAMIC_BOUNDARY__"
 

@@ -12,7 +12,7 @@ from workbench.errors import FileError, LimitError
 from workbench.files.decoding import decode
 from workbench.files.disk import DiskTree
 from workbench.files.headers import as_list, read_header
-from workbench.files.stored import load_record, save_record
+from workbench.files.records import load_record, save_record
 
 CHINESE = "---\nname: 小舵\n---\n回答要简短，先给结论。\n"
 WESTERN = "Réponds à l’utilisateur — déjà vu, naïve café, Größe 5 €.\n"

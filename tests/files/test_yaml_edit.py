@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from workbench.errors import FileError
-from workbench.files.structured import load_yaml
-from workbench.files.yaml_edit import append, insert, move, remove, set_value
+from workbench.files.yaml.loading import load_yaml
+from workbench.files.yaml.yaml_edit import append, insert, move, remove, set_value
 
 
 @pytest.mark.parametrize(

@@ -65,4 +65,4 @@ def open_window():
 def no_system_trash(request, monkeypatch):
     """Only Linux lets a test have a trash of its own, so there is none unless it is marked `system_trash`."""
     if not request.node.get_closest_marker("system_trash"):
-        monkeypatch.setattr("workbench.gui.documents.store.move_to_trash", lambda _path: False)
+        monkeypatch.setattr("workbench.gui.core.documents.move_to_trash", lambda _path: False)

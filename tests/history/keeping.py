@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from workbench.history.operations import Versions
-from workbench.stack.discovery import prompt_files
+from workbench.project.discovery import prompt_files
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git isn't installed")
 

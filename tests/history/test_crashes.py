@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from tests.history.keeping import git, needs_git
-from workbench.history.recording import record
-from workbench.history.store import History
+from workbench.history.record_version import record
+from workbench.history.repository import History
 
 # Saves versions whose files both hold the version's name. With `renames`, it dies instead of making that rename.
 SAVER = """
 import os, sys
 from pathlib import Path
-from workbench.history.store import History
+from workbench.history.repository import History
 
 folder, prefix, count, renames = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3]), [int(sys.argv[4])]
 def hook(event, arguments):

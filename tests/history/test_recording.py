@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from tests.history.keeping import contents, git, needs_git, versions_of
-from workbench.analysis.diff.trees import list_changes
+from workbench.diff.tree_diff import list_changes
 from workbench.errors import FileError, UsageError
 from workbench.files.disk import DiskTree
-from workbench.history.recording import record
+from workbench.history.record_version import record
+from workbench.history.repository import History
 from workbench.history.revisions import last_different, resolve, saved_revisions
-from workbench.history.store import History
-from workbench.stack.selection import Selection
+from workbench.model.selection import Selection
 
 FILES = {"system.j2": '{% include "rules.md" %}\n', "rules.md": "Be brief.\n"}
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "plugin-tree"

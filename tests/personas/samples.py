@@ -1,6 +1,6 @@
 """A persona with one of everything, and random edits of the kinds that the form makes."""
 
-from workbench.personas import cards, rows
+from workbench.personas import card_edits, row_edits
 
 AWKWARD = """\
 ---
@@ -57,18 +57,18 @@ def random_edit(rng, persona):
     own, word = persona.cards[card], rng.choice(WORDS)
     other = rng.randrange(len(persona.cards))
     edits = [
-        lambda: rows.add_row(persona, card, rng.randint(0, len(own.rows)), word, rng.choice(["item", "text"])),
-        lambda: cards.add_card(persona, rng.randint(0, len(persona.cards)), "New")[0],
-        lambda: cards.remove_card(persona, card),
-        lambda: cards.move_card(persona, card, other)[0],
+        lambda: row_edits.add_row(persona, card, rng.randint(0, len(own.rows)), word, rng.choice(["item", "text"])),
+        lambda: card_edits.add_card(persona, rng.randint(0, len(persona.cards)), "New")[0],
+        lambda: card_edits.remove_card(persona, card),
+        lambda: card_edits.move_card(persona, card, other)[0],
     ]
     if own.level:
-        edits.append(lambda: cards.set_title(persona, card, word))
+        edits.append(lambda: card_edits.set_title(persona, card, word))
     if own.rows:
         row = rng.randrange(len(own.rows))
         edits += [
-            lambda: rows.set_row(persona, card, row, word),
-            lambda: rows.remove_row(persona, card, row),
-            lambda: rows.move_row(persona, card, row, other, rng.randint(0, len(persona.cards[other].rows)))[0],
+            lambda: row_edits.set_row(persona, card, row, word),
+            lambda: row_edits.remove_row(persona, card, row),
+            lambda: row_edits.move_row(persona, card, row, other, rng.randint(0, len(persona.cards[other].rows)))[0],
         ]
     return rng.choice(edits)()

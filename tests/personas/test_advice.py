@@ -1,13 +1,13 @@
 import pytest
 
-from workbench.analysis.persona_review import review_persona
+from workbench.checks.persona_hints import review_persona
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
-from workbench.personas.advice import persona_findings, wording_findings
-from workbench.personas.skills import skill_findings
+from workbench.model.selection import Selection
+from workbench.personas.skill_limits import skill_findings
 from workbench.personas.starters import starters
-from workbench.stack.discovery import discover
-from workbench.stack.selection import Selection
+from workbench.personas.wording_advice import persona_findings, wording_findings
+from workbench.project.discovery import discover
 
 
 def rules(text, prompt=""):

@@ -1,9 +1,9 @@
 from workbench.files.decoding import decode
 from workbench.files.headers import header_fields
-from workbench.personas import rows
+from workbench.personas import row_edits
+from workbench.personas.field_values import all_fields, bullet_fields, set_named
 from workbench.personas.fields import form_fields
-from workbench.personas.parsing import parse
-from workbench.personas.values import all_fields, bullet_fields, set_named
+from workbench.personas.persona_parser import parse
 
 
 def real_files(corpus):
@@ -19,7 +19,7 @@ def test_real_files_come_back_byte_for_byte(corpus):
         persona = parse(file.text)
         for card, own in enumerate(persona.cards):
             for index, row in enumerate(own.rows):
-                persona = rows.set_row(persona, card, index, row.value)
+                persona = row_edits.set_row(persona, card, index, row.value)
         assert file.edited(persona.text).to_bytes() == path.read_bytes(), path
 
 

@@ -3,14 +3,14 @@ import random
 import pytest
 
 from tests.personas.samples import AWKWARD
-from workbench.personas import cards, rows
-from workbench.personas.parsing import parse
+from workbench.personas import card_edits, row_edits
+from workbench.personas.persona_parser import parse
 
 
 def test_a_changed_row_changes_only_its_own_text():
-    assert rows.set_row(parse(AWKWARD), 1, 0, "潮").text == AWKWARD.replace("**Name:** Tide", "**Name:** 潮")
-    assert rows.set_row(parse("- a\n- b\n"), 0, 0, "a\nmore").text == "- a\n  more\n- b\n"
-    assert rows.set_row(parse("- **Name:**\n-\n"), 0, 0, "x").text == "- **Name:** x\n-\n"
+    assert row_edits.set_row(parse(AWKWARD), 1, 0, "潮").text == AWKWARD.replace("**Name:** Tide", "**Name:** 潮")
+    assert row_edits.set_row(parse("- a\n- b\n"), 0, 0, "a\nmore").text == "- a\n  more\n- b\n"
+    assert row_edits.set_row(parse("- **Name:**\n-\n"), 0, 0, "x").text == "- **Name:** x\n-\n"
 
 
 @pytest.mark.parametrize(
@@ -28,48 +28,50 @@ def test_a_changed_row_changes_only_its_own_text():
     ],
 )
 def test_a_new_item_follows_the_style_of_its_list(before, index, after):
-    assert rows.add_row(parse(before), 0, index, "new").text == after
+    assert row_edits.add_row(parse(before), 0, index, "new").text == after
 
 
 def test_numbers_close_up_when_an_item_goes():
-    assert rows.remove_row(parse("1. a\n2. b\n3. c\n"), 0, 0).text == "1. b\n2. c\n"
+    assert row_edits.remove_row(parse("1. a\n2. b\n3. c\n"), 0, 0).text == "1. b\n2. c\n"
 
 
 def test_an_item_moves_with_its_nested_items():
     persona = parse("1. a\n   - x\n2. b\n\nEnd\n")
-    assert rows.move_row(persona, 0, 0, *rows.step(persona, 0, 0, 1))[0].text == "1. b\n2. a\n   - x\n\nEnd\n"
-    assert rows.step(persona, 0, 1, 1) is None
+    assert row_edits.move_row(persona, 0, 0, *row_edits.step(persona, 0, 0, 1))[0].text == "1. b\n2. a\n   - x\n\nEnd\n"
+    assert row_edits.step(persona, 0, 1, 1) is None
 
 
 def test_an_item_takes_the_bullet_of_the_card_it_moves_to():
     persona = parse("# A\n- a\n- b\n\n# B\n1. c\n")
-    assert rows.move_row(persona, 0, 1, 1, 0)[0].text == "# A\n- a\n\n# B\n1. b\n2. c\n"
+    assert row_edits.move_row(persona, 0, 1, 1, 0)[0].text == "# A\n- a\n\n# B\n1. b\n2. c\n"
 
 
 def test_enter_splits_an_item():
-    assert rows.split_row(parse("- one two\n"), 0, 0, 3).text == "- one\n- two\n"
+    assert row_edits.split_row(parse("- one two\n"), 0, 0, 3).text == "- one\n- two\n"
 
 
 def test_a_label_can_be_given_changed_and_taken():
-    assert rows.set_label(parse("- x\n"), 0, 0, "Vibe").text == "- **Vibe:** x\n"
-    assert rows.set_label(parse("- **A**: x\n"), 0, 0, "B").text == "- **B**: x\n"
-    assert rows.set_label(parse("- **A**: x\n"), 0, 0, "").text == "- x\n"
+    assert row_edits.set_label(parse("- x\n"), 0, 0, "Vibe").text == "- **Vibe:** x\n"
+    assert row_edits.set_label(parse("- **A**: x\n"), 0, 0, "B").text == "- **B**: x\n"
+    assert row_edits.set_label(parse("- **A**: x\n"), 0, 0, "").text == "- x\n"
 
 
 def test_a_card_moves_with_its_subsections():
     persona = parse("# A\n\na\n\n## A1\n\nx\n\n# B\n\nb")
-    assert cards.move_card(persona, 0, cards.step(persona, 0, 1))[0].text == "# B\n\nb\n\n# A\n\na\n\n## A1\n\nx"
-    assert cards.step(persona, 1, -1) is None
+    assert (
+        card_edits.move_card(persona, 0, card_edits.step(persona, 0, 1))[0].text == "# B\n\nb\n\n# A\n\na\n\n## A1\n\nx"
+    )
+    assert card_edits.step(persona, 1, -1) is None
 
 
 def test_a_new_card_has_the_level_of_the_main_sections():
-    assert cards.add_card(parse("# T\n\n## A\n\n## B\n"), 3, "C")[0].text == "# T\n\n## A\n\n## B\n\n## C\n"
-    assert cards.add_card(parse(""), 1, "C")[0].text == "# C\n"
+    assert card_edits.add_card(parse("# T\n\n## A\n\n## B\n"), 3, "C")[0].text == "# T\n\n## A\n\n## B\n\n## C\n"
+    assert card_edits.add_card(parse(""), 1, "C")[0].text == "# C\n"
 
 
 def test_removing_a_card_leaves_the_others_untouched():
     start, end = AWKWARD.index("## Voice"), AWKWARD.index("Steps")
-    assert cards.remove_card(parse(AWKWARD), 2).text == AWKWARD[:start] + AWKWARD[end:]
+    assert card_edits.remove_card(parse(AWKWARD), 2).text == AWKWARD[:start] + AWKWARD[end:]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -83,7 +85,7 @@ def test_moves_never_merge_or_lose_items_and_headings(seed):
         card, other = rng.randrange(len(persona.cards)), rng.randrange(len(persona.cards))
         if persona.cards[card].rows and rng.random() < 0.7:
             row, before = rng.randrange(len(persona.cards[card].rows)), rng.randint(0, len(persona.cards[other].rows))
-            persona = parse(rows.move_row(persona, card, row, other, before)[0].text)
+            persona = parse(row_edits.move_row(persona, card, row, other, before)[0].text)
         else:
-            persona = parse(cards.move_card(persona, card, other)[0].text)
+            persona = parse(card_edits.move_card(persona, card, other)[0].text)
         assert content(persona) == content(parse(AWKWARD))

@@ -3,9 +3,9 @@ import pytest
 from tests.personas.samples import AWKWARD
 from workbench.errors import FileError
 from workbench.files.headers import header_fields
+from workbench.personas.field_values import set_named
 from workbench.personas.fields import form_fields, toggle_deferred
 from workbench.personas.header_edit import remove_field, set_field
-from workbench.personas.values import set_named
 
 INVALID = "---\nname: a # keep\ndescription: Two jobs: chart and warn\n# note\nglobs: **/*.ts\n---\nBody\n"
 TOML = '+++\nname = \'a\' # keep\ntags = [\n  "x", # one\n]\n\n[title]\nen = "P # q"\n+++\nBody\n'

@@ -1,14 +1,14 @@
 import json
 
+from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
-from workbench.personas import landing
-from workbench.personas.gallery import listed, summarize_personas
+from workbench.model.selection import Selection
+from workbench.personas import placement
 from workbench.personas.starters import new_path, renamed_path
+from workbench.personas.summaries import listed, summarize_personas
 from workbench.personas.twins import twins_of
-from workbench.stack.assemble import assemble
-from workbench.stack.discovery import discover
-from workbench.stack.selection import Selection
+from workbench.project.discovery import discover
 from workbench.tokens import count
 
 
@@ -56,10 +56,10 @@ def test_a_new_file_goes_beside_its_like(make_folder):
 def test_a_chosen_persona_lands_in_expert_mode_before_the_locked_layer(example):
     tree, path = DiskTree(example()), "personas/quill.md"
     project = discover(tree, Selection())
-    chosen = landing.choosing(project, Selection(), assemble(tree, Selection()), path)
-    assert landing.layer_of(assemble(tree, chosen), path) is None
+    chosen = placement.choosing(project, Selection(), assemble(tree, Selection()), path)
+    assert placement.layer_of(assemble(tree, chosen), path) is None
     assembly = assemble(tree, chosen.with_values({"workMode": "expert"}))
-    assert [assembly.layers[n].file for n in landing.locked_after(assembly, path)] == [
+    assert [assembly.layers[n].file for n in placement.locked_after(assembly, path)] == [
         "prompt-common/fragments/safety.md"
     ]
 
@@ -68,6 +68,6 @@ def test_choosing_a_file_that_the_stack_names_frees_the_slot_instead_of_filling_
     manifest = "personas: {files: 'agents/*', slot: who}\nlayers:\n- first_of: [{value: who}, {file: SOUL.md}]\n"
     tree = DiskTree(make_folder({"workbench.yaml": manifest, "SOUL.md": "Own.", "agents/a.md": "Agent."}))
     project, before = discover(tree, Selection()), Selection(persona="agents/a.md")
-    after = landing.choosing(project, before, assemble(tree, before), "SOUL.md")
+    after = placement.choosing(project, before, assemble(tree, before), "SOUL.md")
     assert after.persona is None
-    assert landing.in_use(project, assemble(tree, after)) == {"SOUL.md"}
+    assert placement.in_use(project, assemble(tree, after)) == {"SOUL.md"}

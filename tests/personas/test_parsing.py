@@ -3,10 +3,10 @@ import random
 import pytest
 
 from tests.personas.samples import AWKWARD, random_edit
-from workbench.personas.advice import wording_findings
 from workbench.personas.fields import form_fields
-from workbench.personas.outline import outline
-from workbench.personas.parsing import parse
+from workbench.personas.persona_parser import parse
+from workbench.personas.plain_persona import outline
+from workbench.personas.wording_advice import wording_findings
 
 
 def test_headings_become_cards_but_not_inside_code():

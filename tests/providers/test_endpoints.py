@@ -6,9 +6,9 @@ from keyring.backends import fail, null
 
 from tests.providers.fixtures import KEY
 from workbench.errors import UsageError
-from workbench.history.settings import Settings
 from workbench.providers.endpoints import Endpoint, base_url, checked, find_endpoint, put_endpoint, saved_endpoints
 from workbench.providers.keys import ApiKeyError, store_key, variable_of
+from workbench.settings import Settings
 
 LOCAL = Endpoint("Local", "http://127.0.0.1:8000/v1")
 

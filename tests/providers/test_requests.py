@@ -10,15 +10,15 @@ import pytest
 import typing_extensions
 
 from tests.conftest import EXAMPLES
+from workbench.assembly.assemble import assemble
 from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
+from workbench.model.assembly import Assembly, Message, Tool
+from workbench.model.selection import Selection
 from workbench.providers.endpoints import PRESETS
-from workbench.providers.parts import hints_for, measure_request, parts_of
 from workbench.providers.protocols import request_for
+from workbench.providers.request_parts import hints_for, measure_request, parts_of
 from workbench.providers.requests import FORMATS, build_request
-from workbench.stack.assemble import assemble
-from workbench.stack.assembly import Assembly, Message, Tool
-from workbench.stack.selection import Selection
 
 TEXT = "Fixed.\n\nChanging."
 SCHEMA = {"type": "object", "properties": {"port": {"type": "string"}}, "required": ["port"]}
@@ -127,9 +127,8 @@ def test_an_unknown_format_names_the_near_one():
 
 
 def test_an_export_imports_no_sdk():
-    code = (
-        "import sys, workbench.providers.parts; sys.exit(bool({'openai', 'anthropic', 'keyring'} & set(sys.modules)))"
-    )
+    loaded = "{'openai', 'anthropic', 'keyring'} & set(sys.modules)"
+    code = f"import sys, workbench.providers.request_parts; sys.exit(bool({loaded}))"
     assert subprocess.run([sys.executable, "-c", code], cwd=EXAMPLES.parent).returncode == 0
 
 

@@ -8,12 +8,12 @@ import pytest
 from tests.providers.fixtures import KEY
 from tests.providers.scripted import PROTOCOLS, Refuse, Say, ScriptedServer
 from workbench.errors import WorkbenchError
+from workbench.model.assembly import Assembly, Message
 from workbench.providers.faults import RETRIES, Refusal
 from workbench.providers.keys import store_key
 from workbench.providers.protocols import request_for
 from workbench.providers.replies import Finished, Piece, ToolCall, Waiting
-from workbench.providers.sending import list_models, send_all
-from workbench.stack.assembly import Assembly, Message
+from workbench.providers.sender import list_models, send_all
 
 ASSEMBLY = Assembly(text="Be brief.", messages=(Message("system", "Be brief."), Message("user", "你好", "turn")))
 NOW = {"retry-after": "0"}

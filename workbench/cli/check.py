@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench import __version__, jobs
-from workbench.analysis.checks.report import SEVERITIES, Report
-from workbench.analysis.checks.runaways import check_in_worker
-from workbench.analysis.checks.sarif import sarif
+from workbench.checks.report import SEVERITIES, Report
+from workbench.checks.runaways import check_in_worker
+from workbench.checks.sarif import sarif
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.errors import UsageError, WorkbenchError

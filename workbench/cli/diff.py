@@ -5,12 +5,12 @@ import sys
 from typing import Any
 
 from workbench import jobs
-from workbench.analysis.diff.review import Chapter, Review, as_html, as_markdown, as_text, review_combinations
-from workbench.analysis.diff.sections import Section
-from workbench.analysis.diff.text import NEW, OLD
-from workbench.analysis.diff.trees import CombinationDiff
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
+from workbench.diff.review_formats import Chapter, Review, as_html, as_markdown, as_text, review_combinations
+from workbench.diff.sections import Section
+from workbench.diff.text_diff import NEW, OLD
+from workbench.diff.tree_diff import CombinationDiff
 from workbench.errors import failure
 from workbench.findings import Finding
 from workbench.i18n import tr

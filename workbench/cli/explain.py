@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Iterator
 
 from workbench import jobs
-from workbench.analysis.reasons.answers import Explanation, Question
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.i18n import tr
+from workbench.why.answers import Explanation, Question
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
-from workbench.stack.project import Advice, Project
+from workbench.model.project import Advice, Project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,13 +5,13 @@ import sys
 from contextlib import nullcontext
 
 from workbench import jobs
-from workbench.analysis.combinations import axes_of
-from workbench.analysis.matrix import export
-from workbench.analysis.matrix.layout import Grid
-from workbench.analysis.matrix.surveying import TokenCounter, survey
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import failure
+from workbench.matrix import matrix_formats
+from workbench.matrix.arrangement import Grid
+from workbench.matrix.whole_matrix import TokenCounter, survey
+from workbench.sweep.axes import axes_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,11 +36,11 @@ def run(args: argparse.Namespace) -> int:
     if misuse := next((error for error in errors if error.rule == "usage"), None):
         raise failure(misuse)
     if args.format == "text":
-        write(export.matrix_text(matrix, coverage))
+        write(matrix_formats.matrix_text(matrix, coverage))
     elif args.format == "json":
-        write_json(export.matrix_json(matrix, coverage))
+        write_json(matrix_formats.matrix_json(matrix, coverage))
     elif args.format == "csv":
-        write(export.matrix_csv(matrix))
+        write(matrix_formats.matrix_csv(matrix))
     else:
         write(workspace.run(jobs.export_matrix, "html", workspace.folder.name, tree, matrix, Grid.of(axes), coverage))
     for error in errors:

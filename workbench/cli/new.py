@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from workbench.cli.output import write
-from workbench.stack.examples import DEFAULT_EXAMPLE, copy_example, list_examples
+from workbench.project.examples import DEFAULT_EXAMPLE, copy_example, list_examples
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

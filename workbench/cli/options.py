@@ -10,11 +10,11 @@ from pathlib import Path
 from workbench import jobs
 from workbench.errors import UsageError, suggestion
 from workbench.files.decoding import decode
+from workbench.files.globs import clean_path
 from workbench.files.tree import Tree
 from workbench.i18n import tr
-from workbench.stack.globs import clean_path
-from workbench.stack.project import Project
-from workbench.stack.selection import Selection
+from workbench.model.project import Project
+from workbench.model.selection import Selection
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
 from workbench.workspace import Workspace
 
@@ -71,7 +71,7 @@ def open_workspace(args: argparse.Namespace) -> Workspace:
 def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
     """What the options of `add_selection` name. `at` stands in for `--at`."""
     workspace = open_workspace(args)
-    from workbench.stack.values import load_values, parse_value
+    from workbench.model.values import load_values, parse_value
 
     tree = workspace.tree(at or getattr(args, "at", None))
     selection = Selection(
@@ -136,7 +136,7 @@ def _inside(workspace: Workspace, tree: Tree, path: str | None) -> str | None:
 
 def _read_snapshot(path: str) -> str:
     """It is checked here, where an error can still name its file."""
-    from workbench.stack import snapshots
+    from workbench.assembly import snapshots
 
     try:
         text = decode(Path(path).read_bytes(), path).text

@@ -10,8 +10,8 @@ from workbench.cli.output import write, write_json
 from workbench.errors import UsageError
 from workbench.files.headers import read_header
 from workbench.i18n import tr
-from workbench.personas.outline import Outline, edit_persona, outline
-from workbench.personas.skills import skill_findings
+from workbench.personas.plain_persona import Outline, edit_persona, outline
+from workbench.personas.skill_limits import skill_findings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from workbench.cli.output import finding_json, write, write_json
 from workbench.errors import failure
 from workbench.files.saving import write_atomically
 from workbench.i18n import tr
+from workbench.model.assembly import Assembly
+from workbench.model.token_counts import Counts, count_assembly
 from workbench.providers.requests import FORMATS, build_request
-from workbench.stack.assembly import Assembly
-from workbench.stack.counting import Counts, count_assembly
 
 _LAYER_KEYS = ("id", "kind", "name", "parent", "file", "included", "reason", "author", "locked", "place", "note")
 

@@ -8,14 +8,14 @@ from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError, suggestion
-from workbench.history.settings import Settings
 from workbench.i18n import tr
+from workbench.model.project import MANIFEST
 from workbench.providers.endpoints import PROTOCOLS, Endpoint, checked, find_endpoint
-from workbench.providers.trials import reports
-from workbench.providers.trials.planning import Side
-from workbench.providers.trials.running import Progress, Step, carry_out
-from workbench.providers.trials.store import ReplyStore
-from workbench.stack.project import MANIFEST
+from workbench.settings import Settings
+from workbench.trials import result_formats
+from workbench.trials.reply_store import ReplyStore
+from workbench.trials.run_plan import Side
+from workbench.trials.runner import Progress, Step, carry_out
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,11 +64,11 @@ def run(args: argparse.Namespace) -> int:
         return 0
     results = carry_out(plan, args.afresh, _report)
     for fault in results.faults():
-        print(reports.printable(fault.message), file=sys.stderr)
+        print(result_formats.printable(fault.message), file=sys.stderr)
     if args.format == "json":
-        write_json(reports.as_json(results))
+        write_json(result_formats.as_json(results))
     else:
-        write(reports.as_junit(results) if args.format == "junit" else reports.as_text(results))
+        write(result_formats.as_junit(results) if args.format == "junit" else result_formats.as_text(results))
     return 0 if results.passed else 1
 
 

@@ -9,7 +9,7 @@ from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError
 from workbench.history.operations import Versions
-from workbench.history.restoring import Restored
+from workbench.history.restore_files import Restored
 from workbench.history.version import Version
 from workbench.i18n import tr
 

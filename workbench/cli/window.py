@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     # Starting makes much that lasts and little garbage. The application collects again after its first preview.
     gc.disable()
     try:
-        from workbench.history.starting import locate, starting_folder
+        from workbench.start_folder import locate, starting_folder
 
         if args.folder:
             locate(args.folder)

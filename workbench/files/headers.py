@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from workbench.errors import FileError, WorkbenchError
-from workbench.files.structured import load_json, load_yaml
+from workbench.files.yaml.loading import load_json, load_yaml
 from workbench.i18n import tr
 
 Syntax = Literal["yaml", "toml", "json"]

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 
 from workbench.errors import FileError
 from workbench.files.home import workspace_home
+from workbench.files.records import load_record, save_record
 from workbench.files.saving import write_error
-from workbench.files.stored import load_record, save_record
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 

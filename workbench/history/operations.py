@@ -6,11 +6,11 @@ from pathlib import Path
 from workbench.errors import LimitError, UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
-from workbench.history.moving import reattach
-from workbench.history.recording import record
-from workbench.history.restoring import Restored, plan_restore, restore, version_of
+from workbench.history.reattach import reattach
+from workbench.history.record_version import record
+from workbench.history.repository import History
+from workbench.history.restore_files import Restored, plan_restore, restore, version_of
 from workbench.history.revisions import resolve
-from workbench.history.store import History
 from workbench.history.version import Version
 from workbench.i18n import tr
 

@@ -11,7 +11,7 @@ from workbench.errors import FileError, UsageError, suggestion
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.history.git import git_refs, git_tree
-from workbench.history.store import History
+from workbench.history.repository import History
 from workbench.i18n import tr, trn
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files.structured import load_json
 from workbench.files.tree import Tree
+from workbench.files.yaml.loading import load_json
 
 _FOLDERS = (".codebuddy-plugin", ".workbuddy-plugin", ".claude-plugin")
 

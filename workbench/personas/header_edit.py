@@ -6,10 +6,10 @@ import re
 from typing import Any
 
 from workbench.errors import FileError, WorkbenchError
-from workbench.files import yaml_edit, yaml_spelling
 from workbench.files.headers import KEY_LINE, Header, read_header
-from workbench.files.structured import load_yaml
-from workbench.files.yaml_edit import KeyPath
+from workbench.files.yaml import spelling, yaml_edit
+from workbench.files.yaml.loading import load_yaml
+from workbench.files.yaml.yaml_edit import KeyPath
 from workbench.i18n import tr
 from workbench.personas import toml_edit
 
@@ -102,7 +102,7 @@ def _edited_by_line(block: str, path: KeyPath, value: Any, wanted: dict[str, Any
     keys = list(KEY_LINE.finditer(block))
     index = next((n for n in reversed(range(len(keys))) if keys[n][1] == name), None)
     if index is None:
-        return block + yaml_spelling.entry(name, wanted[name], 0) + "\n"
+        return block + spelling.entry(name, wanted[name], 0) + "\n"
     start, end = keys[index].start(), keys[index + 1].start() if index + 1 < len(keys) else len(block)
     try:
         if isinstance(load_yaml(block[start:end]), dict):
@@ -115,6 +115,6 @@ def _edited_by_line(block: str, path: KeyPath, value: Any, wanted: dict[str, Any
     end = start + len("\n".join(lines))
     if name not in wanted:
         return block[:start] + block[end + 1 :]
-    head, below = yaml_spelling.block(wanted[name], 2)
+    head, below = spelling.block(wanted[name], 2)
     key = keys[index][0]
     return block[:start] + (key if key[-1].isspace() or not head else key + " ") + head + below + block[end:]

@@ -9,10 +9,10 @@ from workbench.bundled import RESOURCES
 from workbench.errors import WorkbenchError
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
+from workbench.model.project import Project
+from workbench.personas.field_values import all_fields, set_named
 from workbench.personas.header_edit import set_field
 from workbench.personas.twins import in_language, language_of
-from workbench.personas.values import all_fields, set_named
-from workbench.stack.project import Project
 
 _ORDER = ("assistant", "analyst", "editor", "tutor", "reviewer", "support", "companion", "outline")
 # These names say what a file is, so each of them needs a folder of its own.

@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from workbench.files.yaml_edit import KeyPath
-from workbench.files.yaml_spelling import quoted
+from workbench.files.yaml.spelling import quoted
+from workbench.files.yaml.yaml_edit import KeyPath
 
 _KEY = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _KEYS = rf"{_KEY}(?:[ \t]*\.[ \t]*{_KEY})*"

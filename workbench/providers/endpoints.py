@@ -10,9 +10,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from workbench.errors import UsageError
-from workbench.history.settings import Settings
 from workbench.i18n import mark, tr
 from workbench.providers.requests import DEFAULT_MAX_TOKENS
+from workbench.settings import Settings
 
 PROTOCOLS = {"openai": mark("OpenAI-compatible"), "anthropic": mark("Anthropic Messages")}
 MOST_AT_ONCE = 16

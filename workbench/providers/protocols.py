@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from typing import Any
 
+from workbench.model.assembly import Assembly
 from workbench.providers.endpoints import Endpoint, provider_of
 from workbench.providers.replies import Reply, ToolCall
 from workbench.providers.requests import Body, build_request
-from workbench.stack.assembly import Assembly
 
 
 def request_for(assembly: Assembly, endpoint: Endpoint) -> Body:

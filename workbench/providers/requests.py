@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.errors import UsageError, suggestion
 from workbench.i18n import tr
-from workbench.stack.assembly import Assembly, Message, Tool
+from workbench.model.assembly import Assembly, Message, Tool
 
 FORMATS = ("anthropic", "openai", "openai-responses")
 FORMAT_NAMES = {

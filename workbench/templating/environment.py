@@ -19,11 +19,11 @@ from jinja2.nodes import EvalContext
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment, modifies_known_mutable
 
-from workbench.templating import nunjucks, nunjucks_library
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import Loading
+from workbench.templating.nunjucks import javascript, library
 from workbench.templating.outline import Call
-from workbench.templating.traced import Traced, concat, from_origin, join_values, realign
+from workbench.templating.traced_text import Traced, concat, from_origin, join_values, realign
 
 
 class Lazy:
@@ -77,7 +77,7 @@ class MissingMethod(TemplateRuntimeError):
 
 
 class _NunjucksEnvironment(TracedEnvironment):
-    nunjucks = nunjucks
+    nunjucks = javascript
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if not isinstance(obj, str | list | dict):
@@ -86,7 +86,7 @@ class _NunjucksEnvironment(TracedEnvironment):
             return obj[attribute]
         if attribute == "length" and not isinstance(obj, dict):
             return len(obj)
-        if method := nunjucks_library.method_of(obj, attribute):
+        if method := library.method_of(obj, attribute):
             return method
         if hasattr(obj, attribute):
             return self.undefined(attribute, exc=MissingMethod)
@@ -115,8 +115,8 @@ def make_environment(dialect: Dialect) -> TracedEnvironment:
         environment.filters["tojson"] = _chat_json
         environment.globals.update(raise_exception=_refuse, strftime_now=_strftime_now)
     elif dialect.name == "workbuddy":
-        environment.filters.update(nunjucks_library.FILTERS)
-        environment.tests.update(nunjucks_library.TESTS)
+        environment.filters.update(library.FILTERS)
+        environment.tests.update(library.TESTS)
         environment.globals["null"] = None
     return environment
 

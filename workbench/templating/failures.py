@@ -12,8 +12,8 @@ from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.environment import MissingMethod, TemplateRefusal
+from workbench.templating.include_names import Names
 from workbench.templating.internals import innermost_tag
-from workbench.templating.names import Names
 from workbench.templating.source import Source
 
 _UNKNOWN = re.compile(r"No (?:filter|test) named '(.*?)'")

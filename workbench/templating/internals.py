@@ -9,7 +9,7 @@ from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 
 from workbench.templating.parsing import ARM_MARKER
-from workbench.templating.traced import join_values
+from workbench.templating.traced_text import join_values
 
 Root = Callable[[Context], Iterator[str]]
 

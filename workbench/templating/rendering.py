@@ -12,10 +12,10 @@ from workbench.files.tree import Tree
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import make_environment
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
+from workbench.templating.include_names import Names
 from workbench.templating.internals import Root, load_template
-from workbench.templating.names import Names
 from workbench.templating.source import Source, read_source
-from workbench.templating.traced import Guest, Traced, concat
+from workbench.templating.traced_text import Traced, ValueOwner, concat
 from workbench.templating.tracer import Node, Trace, Tracer, check_output
 
 
@@ -44,7 +44,7 @@ class Renderer:
 
     def render(self, path: str, values: Mapping[str, Any]) -> tuple[Traced, Node]:
         """The text and its trace. Raises `RenderError`."""
-        top = Node(Guest("", ""))
+        top = Node(ValueOwner("", ""))
         chunks, size = [], 0
         try:
             self.trace.origin = top, 0
@@ -93,9 +93,9 @@ class Renderer:
         def run(context: Context) -> Iterator[str]:
             if len(self._running) >= limits.INCLUDE_DEPTH:
                 raise include_too_deep([*self._running, path])
-            parent, site = self._origins[path] or (Node(Guest("", "")), 0)
+            parent, site = self._origins[path] or (Node(ValueOwner("", "")), 0)
             outer = tracer.node if path in self._running else None
-            tracer.node = parent.child(Guest("fragment", path, path), site, tracer.source)
+            tracer.node = parent.child(ValueOwner("fragment", path, path), site, tracer.source)
             self._running.append(path)
             limits.working_on(path)
             try:

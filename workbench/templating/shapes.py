@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from workbench.templating.outline import ANY_KEY, EACH, Use
-from workbench.templating.traced import Part, Traced
+from workbench.templating.traced_text import Part, Traced
 
 SAMPLE_TIME = "2030-01-15T09:30:00"
 _DATE_PARTS = {"year", "month", "day", "hour", "minute"}

@@ -9,7 +9,7 @@ from workbench.templating.dialects import Dialect
 from workbench.templating.environment import make_environment
 from workbench.templating.internals import compile_template
 from workbench.templating.outline import Arm, Call, Outline
-from workbench.templating.outlining import draw_outline
+from workbench.templating.outline_builder import draw_outline
 from workbench.templating.parsing import Parsed, Unlike, parse
 from workbench.templating.scan import Tag
 

@@ -10,8 +10,8 @@ from workbench.files.decoding import TextFile
 from workbench.files.headers import body_start
 from workbench.findings import Finding, Severity, line_at
 from workbench.i18n import language, tr
-from workbench.templating import differences
 from workbench.templating.dialects import Dialect
+from workbench.templating.nunjucks import warnings
 from workbench.templating.scan import Piece, Scan, rescan_prose, scan
 from workbench.templating.skeleton import Skeleton, skeleton_of
 
@@ -123,7 +123,7 @@ class Source:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Where the dialect's host does something that the template's author wouldn't expect."""
-        return tuple(differences.static_findings(self))
+        return tuple(warnings.static_findings(self))
 
 
 def body_range(path: str, text: str, dialect: Dialect) -> tuple[int, int]:

@@ -10,9 +10,9 @@ from workbench import limits
 from workbench.errors import LimitError
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.templating import differences, nunjucks
+from workbench.templating.nunjucks import javascript, warnings
 from workbench.templating.source import Source
-from workbench.templating.traced import Guest, Part, Traced, concat, parts_of, traced, verbatim
+from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, parts_of, traced, verbatim
 
 
 @dataclass(eq=False, slots=True)
@@ -23,7 +23,7 @@ class Node:
     A layer of the manifest is a node too: it has its row of the tree in `layer`, and the `names` that it prints.
     """
 
-    guest: Guest
+    value_owner: ValueOwner
     site: int = 0
     source: Source | None = None
     children: dict[Any, "Node"] = field(default_factory=dict)
@@ -33,11 +33,11 @@ class Node:
     names: tuple[str, ...] = ()
     layer: Any = None
 
-    def child(self, guest: Guest, site: int, source: Source | None = None) -> "Node":
+    def child(self, value_owner: ValueOwner, site: int, source: Source | None = None) -> "Node":
         """A value is listed once however often it is printed, and a file once for each tag that includes it."""
-        key = (guest, site) if source else guest
+        key = (value_owner, site) if source else value_owner
         if key not in self.children:
-            self.children[key] = Node(guest, site, source)
+            self.children[key] = Node(value_owner, site, source)
         return self.children[key]
 
 
@@ -53,13 +53,13 @@ class Trace:
 def claim(node: Node, text: str, slot: str, path: str, offset: int, site: int) -> str:
     """Make printed text part of `node`. What has no source yet is put down to the tag at `offset`."""
     if slot and not text:
-        node.child(Guest("slot", slot), site)
+        node.child(ValueOwner("slot", slot), site)
     parts = []
     for part in parts_of(text):
         owner = part.owner
         if not isinstance(owner, Node):
-            guest = owner or (Guest("slot", slot) if slot else None)
-            owner = node.child(guest, site) if guest else node
+            value_owner = owner or (ValueOwner("slot", slot) if slot else None)
+            owner = node.child(value_owner, site) if value_owner else node
             owner.filled = True
             if part.file:
                 part = part._replace(owner=owner)
@@ -98,7 +98,7 @@ class Tracer:
         if escapes:
             value = escape(value)
         elif not isinstance(value, Traced):
-            value = nunjucks.spelled(value) if self._nunjucks else str(value)
+            value = javascript.spelled(value) if self._nunjucks else str(value)
         check_output(len(value), "")
         names = self.source.outline.prints[site].names
         return self._claim(
@@ -121,9 +121,9 @@ class Tracer:
         self._trace.origin = self.node, site
 
     def compare(self, left: Any, operation: str, right: Any, site: int) -> bool:
-        if operation in ("eq", "ne") and nunjucks.only_loosely_equal(left, right):
-            self._trace.findings[differences.loose_equality(self.source, site)] = None
-        return nunjucks.compare(left, operation, right)
+        if operation in ("eq", "ne") and javascript.only_loosely_equal(left, right):
+            self._trace.findings[warnings.loose_equality(self.source, site)] = None
+        return javascript.compare(left, operation, right)
 
 
 def check_output(size: int, path: str) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driving import settle, shown
-from workbench.gui.features import all_features
+from workbench.gui.core.features import all_features
 from workbench.i18n import set_language
 
 CONTROLS = (QAbstractButton, QAbstractScrollArea, QAbstractSpinBox, QComboBox, QLineEdit)

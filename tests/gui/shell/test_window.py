@@ -25,7 +25,7 @@ from tests.gui.driving import (
 from workbench.bundled import RESOURCES
 from workbench.gui import theme
 from workbench.gui.shell import crashes
-from workbench.gui.shell.opening import windows
+from workbench.gui.shell.open_folder import windows
 from workbench.gui.shell.palette import Palette
 from workbench.i18n import tr
 

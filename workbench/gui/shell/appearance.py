@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication
 
 from workbench import i18n
 from workbench.gui import theme
-from workbench.gui.model import Model
+from workbench.gui.core.window_model import Model
 from workbench.gui.theme.current import ZOOMS
-from workbench.history.settings import Settings
 from workbench.i18n import tr
+from workbench.settings import Settings
 
 
 def prepare_application() -> None:

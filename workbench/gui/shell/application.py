@@ -10,10 +10,10 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from workbench import __version__
-from workbench.gui.model import Model
-from workbench.gui.requests import Notice
+from workbench.gui.core.navigation import Notice
+from workbench.gui.core.window_model import Model
 from workbench.gui.shell import crashes
-from workbench.gui.shell.opening import open_path
+from workbench.gui.shell.open_folder import open_path
 from workbench.i18n import tr
 from workbench.worker.client import Worker
 

@@ -11,8 +11,8 @@ from types import TracebackType
 from workbench import __version__
 from workbench.errors import WorkbenchError
 from workbench.files.home import home
-from workbench.gui.requests import Notice
-from workbench.gui.shell.opening import windows
+from workbench.gui.core.navigation import Notice
+from workbench.gui.shell.open_folder import windows
 from workbench.gui.widgets.dialogs import tell
 from workbench.i18n import tr
 

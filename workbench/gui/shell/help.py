@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from workbench import __version__
 from workbench.files.home import home
 from workbench.gui import theme
-from workbench.gui.commands.command import MENUS
-from workbench.gui.model import Model
+from workbench.gui.core.command import MENUS
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import FormDialog, tell
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr

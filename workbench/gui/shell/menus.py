@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from workbench.gui.commands.command import MENUS
-from workbench.gui.model import Model
+from workbench.gui.core.command import MENUS
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import add_item, live_menu
-from workbench.history.settings import recent_folders
 from workbench.i18n import tr
+from workbench.settings import recent_folders
 
 
 def build_menus(window: QMainWindow, model: Model) -> None:

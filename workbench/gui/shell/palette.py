@@ -9,15 +9,15 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workbench.analysis.ranking import rank
+from workbench.editing.name_ranking import rank
 from workbench.gui import theme
-from workbench.gui.model import Model
-from workbench.gui.shell import modes, pickers
+from workbench.gui.core.window_model import Model
+from workbench.gui.shell import mode_toggles, pickers
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, styled
-from workbench.history.settings import recent_folders
 from workbench.i18n import tr
+from workbench.settings import recent_folders
 
 ROWS = 60
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -52,8 +52,8 @@ def _commands(model: Model) -> Iterator[Entry]:
         if action.isEnabled() and action.isVisible() and not id.startswith("palette"):
             yield Entry(action.text().replace("&&", "&"), commands.keys(id), action.trigger, command.title)
     for mode in project.modes:
-        for value in modes.offered_values(mode):
-            title = _pair(modes.mode_title(mode), modes.value_title(value))
+        for value in mode_toggles.offered_values(mode):
+            title = _pair(mode_toggles.mode_title(mode), mode_toggles.value_title(value))
             yield Entry(title, tr("mode"), partial(model.set_values, {mode.name: value}), mode.name)
     for name, options in (
         (tr("Entry"), pickers.entry_options),

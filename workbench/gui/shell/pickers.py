@@ -10,14 +10,14 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from workbench.gui.model import Model
-from workbench.gui.requests import Notice
+from workbench.gui.core.navigation import Notice
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
-from workbench.stack import choices
-from workbench.stack.project import Project
-from workbench.stack.selection import Selection
+from workbench.model import choices
+from workbench.model.project import Project
+from workbench.model.selection import Selection
 
 MENU_ROWS = 25
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QWidget
 
 from workbench import i18n
-from workbench.gui.features import Tab, all_features
-from workbench.gui.model import Model
+from workbench.gui.core.features import Tab, all_features
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.shell import appearance
-from workbench.gui.shell.feature_tabs import FeatureTabs
-from workbench.gui.shell.opening import reopen
-from workbench.gui.shell.window import MainWindow
+from workbench.gui.shell.main_window import MainWindow
+from workbench.gui.shell.open_folder import reopen
 from workbench.gui.theme.current import THEMES, ZOOMS
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from workbench.gui import theme
-from workbench.gui.features import View
-from workbench.gui.model import Model
+from workbench.gui.core.features import View
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.styling import column, styled
 from workbench.i18n import tr
 

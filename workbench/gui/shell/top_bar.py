@@ -10,15 +10,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from workbench.gui import theme
-from workbench.gui.features import BarItem
-from workbench.gui.model import Model
-from workbench.gui.shell import modes, pickers
+from workbench.gui.core.features import BarItem
+from workbench.gui.core.window_model import Model
+from workbench.gui.shell import mode_toggles, pickers
 from workbench.gui.widgets.buttons import Button, MenuButton
 from workbench.gui.widgets.labels import ElidedLabel, caption, tooltip
 from workbench.gui.widgets.styling import clear, row, styled, tab_after
 from workbench.i18n import tr, trn
-from workbench.stack.choices import mode_value
-from workbench.stack.project import Mode
+from workbench.model.choices import mode_value
+from workbench.model.project import Mode
 
 MOST_TOGGLES = 6
 MOST_BUTTONS = 8
@@ -32,10 +32,10 @@ class TopBar(QWidget):
         self._model = model
         self._modes: tuple[Mode, ...] = ()
         self._entry = ""
-        self.controls: list[modes.ModeControl] = []
+        self.controls: list[mode_toggles.ModeControl] = []
         styled(self, role="header", surface="window")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        modes.add_mode_commands(model)
+        mode_toggles.add_mode_commands(model)
 
         self.name = ElidedLabel(model.folder.name or str(model.folder), "title")
         self.name.setToolTip(tooltip(str(model.folder)))
@@ -86,10 +86,10 @@ class TopBar(QWidget):
     def _rebuild(self) -> None:
         if self._model.project.modes != self._modes:
             self._modes = self._model.project.modes
-            modes.name_mode_commands(self._model)
+            mode_toggles.name_mode_commands(self._model)
             clear(self._toggles)
             shown = enumerate(self._modes[:MOST_TOGGLES], 1)
-            self.controls = [modes.ModeControl(self._model, mode, number) for number, mode in shown]
+            self.controls = [mode_toggles.ModeControl(self._model, mode, number) for number, mode in shown]
             for control in self.controls:
                 self._toggles.addWidget(control)
             self._order_tabs()
@@ -159,6 +159,6 @@ class TopBar(QWidget):
     def _fill_more(self, menu: QMenu) -> None:
         model = self._model
         for mode in self._modes[sum(not control.isHidden() for control in self.controls) :]:
-            value = modes.value_title(mode_value(model.project, model.selection, mode))
-            submenu = menu.addMenu(caption(tr("{name}: {value}", name=modes.mode_title(mode), value=value)))
-            modes.fill_mode_menu(model, mode, submenu)
+            value = mode_toggles.value_title(mode_value(model.project, model.selection, mode))
+            submenu = menu.addMenu(caption(tr("{name}: {value}", name=mode_toggles.mode_title(mode), value=value)))
+            mode_toggles.fill_mode_menu(model, mode, submenu)

@@ -1,1 +1,0 @@
-"""Questions asked of assemblies: the matrix, reasons, checks, cache prefixes and diffs."""

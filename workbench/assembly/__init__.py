@@ -1,0 +1,1 @@
+"""The one pure step, from a tree and a selection to an Assembly."""

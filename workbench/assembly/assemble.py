@@ -1,0 +1,241 @@
+"""The one pure step: (tree, selection) → Assembly."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from workbench import limits
+from workbench.assembly import messages, snapshots
+from workbench.assembly.layer_list import Flattening
+from workbench.assembly.layer_plan import Plan
+from workbench.assembly.layer_text import Layering, LayerText, entry_text, joined
+from workbench.assembly.scope import Scope, given_values
+from workbench.assembly.tool_list import request_tools
+from workbench.errors import OutsideError, UsageError, WorkbenchError, suggestion
+from workbench.files.globs import clean_path
+from workbench.files.tree import Tree
+from workbench.findings import Finding
+from workbench.i18n import tr
+from workbench.model.assembly import Assembly, Layer, Message
+from workbench.model.project import MANIFEST, Project
+from workbench.model.selection import Selection
+from workbench.model.values import lookup
+from workbench.project.discovery import discover
+from workbench.project.inputs import is_chat_template
+from workbench.project.manifest.effective import manifest_of
+from workbench.templating.failures import RenderError
+from workbench.templating.rendering import Renderer
+from workbench.templating.traced_text import concat
+
+
+def assemble(tree: Tree, selection: Selection, *, brief: bool = False) -> Assembly:
+    """A fault of the folder or of the selection is reported in `Assembly.error`, never raised.
+
+    A `brief` assembly is quicker to make: it lacks branches, conditions, and the layers that templates left out.
+    """
+    try:
+        project = discover(tree, selection)
+    except WorkbenchError as error:
+        return Assembly(error=error.finding, findings=(error.finding,), reads=frozenset({MANIFEST}))
+    return _best_attempt(tree, project, selection, brief)[0]
+
+
+def _best_attempt(tree: Tree, project: Project, selection: Selection, brief: bool) -> "tuple[Assembly, _Assembler]":
+    """Render with each set of samples in turn, until one mends what was missing."""
+    sets = [frozenset(sampled) for sampled in _sample_sets(project, selection)]
+    attempts = {}
+    with limits.timed(selection.entry or next(iter(project.entries), "")):
+        for sampled in dict.fromkeys(sets):
+            assembler = _Assembler(tree, project, selection, brief)
+            assembly = assembler.run(sampled)
+            attempts[sampled] = assembly, assembler
+            if assembly.error is None or assembly.error.rule not in ("undefined", "render"):
+                return attempts[sampled]
+    # The first attempt with samples has the error that samples can't mend.
+    return attempts[sets[min(1, len(sets) - 1)]]
+
+
+def _sample_sets(project: Project, selection: Selection) -> Iterator[Collection[str]]:
+    """Samples are a last resort: a template that renders without them is shown as it is."""
+    slots = [slot for slot in project.slots if slot.sample is not None] if selection.samples else []
+    # A chat template renders without messages, but to nothing worth seeing.
+    if not (slots and is_chat_template(project.shapes, project.dialect)):
+        yield ()
+    if selection.samples:
+        yield {slot.name for slot in slots if not slot.optional}
+        yield {slot.name for slot in slots if not slot.optional and slot.type not in ("text", "multiline")}
+        yield {slot.name for slot in slots} | {mode.name for mode in project.modes}
+
+
+def freeze(tree: Tree, selection: Selection) -> str:
+    """A snapshot's text, for `Selection.snapshot`. Raises `WorkbenchError` if the prompt can't be rendered."""
+    return snapshots.dump(_snapshot_now(tree, selection))
+
+
+@dataclass(frozen=True)
+class Drift:
+    """A frozen layer whose text in the files is no longer the snapshot's."""
+
+    id: str
+    name: str
+    frozen: str
+    current: str
+
+
+def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
+    """What has changed since `selection.snapshot` was taken. Raises `WorkbenchError`."""
+    then = snapshots.load(selection.snapshot or "")
+    now = _snapshot_now(tree, replace(selection, snapshot=None, without=frozenset(then.without)))
+    old, new = ({s.id: s.text for s in snapshot.sections if s.text} for snapshot in (then, now))
+    names = {section.id: section.name for section in then.sections + now.sections}
+    return tuple(
+        Drift(i, name, old.get(i, ""), new.get(i, "")) for i, name in names.items() if old.get(i) != new.get(i)
+    )
+
+
+def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
+    assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False)
+    if assembly.error:
+        raise RenderError(assembly.error, assembly.outside)
+    return snapshots.take(assembler.made, assembler.without, assembler.marker)
+
+
+class _Assembler:
+    def __init__(self, tree: Tree, project: Project, selection: Selection, brief: bool = False) -> None:
+        self.brief = brief
+        self.tree, self.project, self.selection = tree, project, selection
+        self.manifest = manifest_of(project)
+        self.marker = self.manifest.cache_marker if self.manifest else None
+        self.without = selection.without
+        self.entry = ""
+        self.made: list[LayerText] = []
+        self.findings: list[Finding] = []
+
+    def run(self, sampled: Collection[str]) -> Assembly:
+        project = self.project
+        renderer = Renderer(self.tree, project.dialect, project.names, project.input_names, self.selection.samples)
+        renderer.reads[MANIFEST] = None
+        scope = None
+        try:
+            snapshot = self._prepare()
+            renderer.names = project.names.near(self.entry)
+            scope = Scope(project, self.selection, renderer, sampled)
+            if snapshot:
+                scope.switch_off(frozenset(snapshot.without))
+            self.without = scope.without
+            self.made = self._make_layers(scope, snapshot)
+            assembly = self._finish(scope)
+        except WorkbenchError as error:
+            outside = error.folder if isinstance(error, OutsideError) else getattr(error, "outside", "")
+            assembly = Assembly(error=error.finding, outside=outside)
+            self.findings.insert(0, error.finding)
+        self.findings += [finding for source in renderer.sources.values() for finding in source.findings]
+        return replace(
+            assembly,
+            entry=self.entry,
+            reads=frozenset(renderer.reads),
+            values=scope.shown_values() if scope else {},
+            persona=scope.persona if scope else None,
+            samples=(*(scope.samples if scope else ()), *renderer.environment.stood_in),
+            findings=tuple(dict.fromkeys([*self.findings, *renderer.trace.findings])),
+        )
+
+    def _prepare(self) -> snapshots.Snapshot | None:
+        project, selection = self.project, self.selection
+        snapshot = None if selection.snapshot is None else snapshots.load(selection.snapshot)
+        if error := next((finding for finding in project.findings if finding.severity == "error"), None):
+            raise RenderError(error)
+        for name in sorted(selection.without - set(project.capabilities)):
+            cause = tr("There is no capability named {name}.", name=name)
+            raise UsageError(cause, suggestion(name, project.capabilities))
+        self.marker = snapshot.cache_marker if snapshot else self.marker
+        self.entry = self._choose_entry()
+        if project.entry_mode not in selection.values:
+            picks = {entry: value for value, entry in project.entry_of.items()}
+            if self.entry in picks:
+                self.selection = selection.with_values({project.entry_mode: picks[self.entry]})
+        return snapshot
+
+    def _choose_entry(self) -> str:
+        project, selection = self.project, self.selection
+        if selection.entry:
+            path = clean_path(selection.entry)
+            path = path if self.tree.exists(path) else project.names.resolve(path, self.tree) or ""
+            if not path:
+                cause = tr("There is no entry named {name}.", name=selection.entry)
+                raise UsageError(cause, suggestion(selection.entry, project.entries))
+            return path
+        if project.entry_mode:
+            value = str(lookup(given_values(project, selection), project.entry_mode))
+            if value in project.entry_of:
+                return project.entry_of[value]
+            cause = tr("The mode {name} has no value {value}.", name=project.entry_mode, value=value)
+            raise UsageError(cause, suggestion(value, project.entry_of))
+        if selection.persona and not project.persona_slot and selection.persona in project.entries:
+            return selection.persona
+        return next(iter(project.entries), "")
+
+    def _make_layers(self, scope: Scope, snapshot: snapshots.Snapshot | None) -> list[LayerText]:
+        manifest = self.manifest
+        # In a stack that doesn't hold the entry, choosing one previews that file alone.
+        alone = self.selection.entry and self.entry != MANIFEST and not self.project.stacks_entry
+        if manifest and manifest.layers and not alone:
+            plan = Plan(manifest.layers, scope)
+            layering = Layering(plan, scope, self.entry)
+            made = [
+                layering.make(step) for step in plan.steps if not snapshot or snapshots.is_live(snapshot, step.layer)
+            ]
+            self.findings += plan.findings
+        elif snapshot:
+            made = []
+        elif self.entry:
+            made = [entry_text(scope, self.entry, Layer("entry", "entry", ""))]
+        else:
+            raise WorkbenchError(
+                tr("This folder holds no prompt files."),
+                tr("Add a template or a Markdown file, or start from an example (workbench new)."),
+                rule="empty-workspace",
+            )
+        return list(snapshots.replay(snapshot, made)) if snapshot else made
+
+    def _finish(self, scope: Scope) -> Assembly:
+        for name in self.manifest.collections if self.manifest else ():
+            scope.value(name)  # so that the window can show every contest, used or not
+        flat = Flattening(scope, self.brief)
+        places: dict[str, list[LayerText]] = {"system": [], "first_message": [], "turn": []}
+        for piece in self.made:
+            places[piece[1].layer.place].append(piece)
+        for _, node in (piece for pieces in places.values() for piece in pieces):
+            flat.add(node)
+        texts = {
+            place: messages.remove_markers(joined(pieces, "\n\n"), self.marker) for place, pieces in places.items()
+        }
+
+        text, marks = texts["system"]
+        system = messages.make_message("system", "system", text, flat.index)
+        if repeated := len(marks) > 1:
+            self.findings.append(messages.repeated_marker(system, marks, self.marker or "", self.tree))
+        boundaries = [] if repeated else sorted({*marks, *messages.layer_boundaries(flat.layers, system.spans)})
+        tools = request_tools(scope, flat.layers)
+        return Assembly(
+            text=system.text,
+            spans=system.spans,
+            layers=tuple(flat.layers),
+            tools=tuple(tool for tool in tools if not tool.reason),
+            dropped_tools=tuple(tool for tool in tools if tool.reason),
+            messages=(system, *self._conversation(scope, texts["first_message"][0], texts["turn"][0], flat)),
+            boundaries=tuple(boundaries),
+            blocks=messages.system_blocks(system.text, boundaries, cached=not repeated),
+            branches=tuple(flat.branches()),
+            candidates=tuple(item for items in scope.candidates.values() for item in items),
+        )
+
+    def _conversation(self, scope: Scope, first: str, turn: str, flat: Flattening) -> Iterator[Message]:
+        if first:
+            yield messages.make_message("user", "first_message", first, flat.index)
+        yield from messages.history_of(scope.plain.get("history"))
+        said = scope.plain.get("message")
+        said = said if isinstance(said, str) else ""
+        if turn or said:
+            yield messages.make_message(
+                "user", "turn", concat([turn, "\n\n" if turn and said else "", said]), flat.index
+            )

@@ -1,0 +1,177 @@
+"""Everything that can be found in a workspace's files without rendering them."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from workbench import limits
+from workbench.checks import (
+    comments,
+    header_faults,
+    repeats,
+    safety,
+    template_faults,
+    unknown_slots,
+    unused,
+    whitespace,
+)
+from workbench.checks.lint_settings import lint_of
+from workbench.checks.places import about, first_few, in_file
+from workbench.checks.prose import blank_out
+from workbench.checks.rules import RULES
+from workbench.errors import WorkbenchError, suggestion
+from workbench.files.decoding import TextFile
+from workbench.files.disk import DiskTree
+from workbench.files.headers import header_fields
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import Finding
+from workbench.i18n import language, tr
+from workbench.model.assembly import Assembly
+from workbench.model.project import MANIFEST, Project, PromptFile
+from workbench.model.selection import Selection
+from workbench.personas.skill_limits import skill_findings
+from workbench.personas.wording_advice import persona_findings
+from workbench.project.manifest.effective import manifest_of
+from workbench.project.template_source import source_of
+from workbench.templating.source import Source
+
+_HOST_FOLDERS = (".workbuddy", ".codebuddy")
+
+
+class Folder:
+    """Give each file to `visit`, then ask for `findings`. `first` is the first prompt that was rendered, if any."""
+
+    def __init__(self, tree: Tree, project: Project, selection: Selection, first: Assembly | None) -> None:
+        self.tree, self.project, self.selection = tree, project, selection
+        # What the prompt says around its persona needn't be said in each persona again.
+        text, spans = (first.text, first.spans) if first else ("", ())
+        around = (span for span in spans if span.file not in project.personas)
+        self._around_persona = "".join(text[span.start : span.end] for span in around)
+        self._sources: dict[str, Source] = {}
+        self._found: list[Finding] = []
+        self._faults: list[Finding] = []
+
+    def visit(self, file: PromptFile) -> None:
+        try:
+            content = self.tree.read(file.path)
+        except WorkbenchError as error:
+            self._found.append(replace(error.finding, severity="warning"))
+            return
+        with limits.timed(file.path):
+            has_header = file.kind not in ("manifest", "data") and (
+                not file.template or self.project.dialect.strip_headers
+            )
+            self._found += _text_findings(file.path, content, file.kind, has_header, language())
+            if file.kind == "skill":
+                self._found += skill_findings(file.path, content.text, _skill_folder(file.path, content.text))
+            elif file.kind == "persona":
+                tokenizer = self.selection.tokenizer
+                self._found += persona_findings(self.tree, self.project, file.path, tokenizer, self._around_persona)
+            if file.template:
+                source = self._sources[file.path] = source_of(self.tree, self.project, file.path)
+                self._faults += template_faults.template_faults(source, self.tree, self.project.names)
+                self._found += source.findings
+                self._found += comments.commented_slots(source, self.project.persona_slot)
+                self._found += comments.swallowed_text(source)
+                self._found += whitespace.glued_lines(source, partial(_ends_mid_line, self.tree, self.project))
+
+    def findings(
+        self, rendered: Collection[Finding], read: Collection[str], entries: Collection[str]
+    ) -> Iterator[Finding]:
+        """`rendered` is what renders have reported, and `read` what they read. Any of `entries` may be rendered."""
+        tree, project = self.tree, self.project
+        yield from project.findings
+        yield from self._found
+        yield from self._unreported_faults(rendered, project.reach(*entries, *read))
+        yield from unused.unused_files(project, read)
+        yield from _managed_folder(tree, project)
+        yield from _unknown_rules(project)
+        with limits.timed(""):
+            found = list(unknown_slots.unknown_slots(self._sources.values(), _known_names(project, self.selection)))
+            # Each chat template belongs to another model, so two of them aren't meant to agree.
+            if project.dialect.name != "transformers":
+                prose = {path: _prose(source) for path, source in self._sources.items() if not source.error}
+                found += repeats.drifted_copies(prose, {path: source.text for path, source in self._sources.items()})
+        yield from found
+
+    def _unreported_faults(self, rendered: Collection[Finding], reachable: Collection[str]) -> Iterator[Finding]:
+        circling = {finding.file for finding in rendered if finding.rule == "include-cycle"}
+        places = {(finding.rule, finding.place, finding.message) for finding in rendered if finding.severity == "error"}
+        for fault in (
+            *self._faults,
+            *template_faults.include_cycles(self._sources, self.tree, self.project.names, circling),
+        ):
+            if (fault.rule, fault.place, fault.message) in places:
+                continue
+            if fault.rule == "unknown-filter" and self.selection.samples:
+                yield replace(
+                    fault, severity="hint", remedy=tr("A stand-in takes its place while sample values are on.")
+                )
+            else:
+                yield fault if fault.file in reachable else replace(fault, severity="warning")
+
+
+@lru_cache(maxsize=4096)
+def _text_findings(path: str, file: TextFile, kind: str, has_header: bool, language: str) -> tuple[Finding, ...]:
+    hits = (*first_few(safety.secrets(file.text)), *first_few(safety.invisible_characters(file.text)))
+    return (
+        *(header_faults.encoding(path, file) if kind != "manifest" else ()),
+        *(header_faults.header_faults(path, file.text) if has_header else ()),
+        *(in_file(hit, path, file.text) for hit in hits),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _prose(source: Source) -> str:
+    """The text without its statements and comments. What a `{{ … }}` prints is part of its sentence."""
+    hidden = [(start, end) for kind, start, end in source.pieces if kind in ("block", "comment", "raw")]
+    return blank_out(source.text, [(0, source.start), *hidden])
+
+
+def _ends_mid_line(tree: Tree, project: Project, name: str) -> bool:
+    path = project.names.resolve(name, tree)
+    return path is not None and tree.text(path) is not None and whitespace.ends_mid_line(source_of(tree, project, path))
+
+
+def _skill_folder(path: str, text: str) -> str:
+    """In a plugin cache a skill lies in a folder named for its version, so any name of its own will do."""
+    folder = posixpath.basename(posixpath.dirname(path))
+    return str(header_fields(text).get("name") or "") if re.match(r"v?\d+\.\d", folder) else folder
+
+
+def _known_names(project: Project, selection: Selection) -> set[str]:
+    declared: dict[str, object] = {slot.name: slot.default for slot in project.slots if slot.declared}
+    declared |= dict.fromkeys(mode.name for mode in project.modes if not mode.inferred)
+    if manifest := manifest_of(project):
+        declared |= dict.fromkeys((*manifest.derive, *manifest.collections))
+    given: list[Mapping[str, object]] = [declared, selection.values, *(each.values for each in project.scenarios)]
+    return {name for values in given for name in unknown_slots.value_names(values)}
+
+
+def _managed_folder(tree: Tree, project: Project) -> Iterator[Finding]:
+    """A copy of a cache is told by its layout, but may be the user's own: there it takes an edit to be warned."""
+    edited = list(tree.edits) if isinstance(tree, OverlayTree) else []
+    disk = tree.base if isinstance(tree, OverlayTree) else tree
+    parts = disk.root.parts if isinstance(disk, DiskTree) else ()
+    paths = [(*parts, *path.split("/")) for path in edited or project.entries[:1]]
+    if any(_in_host_folder(path) for path in paths) or (edited and project.layout == "cache"):
+        message = tr("WorkBuddy manages this plugin folder, and its next update overwrites your edits.")
+        yield about("managed-folder", message, tr("Save a version, or work in a copy, so that you can put them back."))
+
+
+def _in_host_folder(parts: tuple[str, ...]) -> bool:
+    triples = zip(parts, parts[1:], parts[2:], strict=False)
+    return any(
+        host in _HOST_FOLDERS and rest in (["plugins", "cache"], ["plugins", "marketplaces"]) for host, *rest in triples
+    )
+
+
+def _unknown_rules(project: Project) -> Iterator[Finding]:
+    lint = lint_of(project)
+    for name in lint.enable if lint else ():
+        if name not in RULES:
+            yield about(
+                "unknown-rule", tr("There is no rule named {name}.", name=name), suggestion(name, RULES), MANIFEST
+            )

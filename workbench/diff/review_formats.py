@@ -1,0 +1,179 @@
+"""A comparison written out for review: as plain text, Markdown for a pull request, or one HTML page."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from workbench.diff.sections import Section
+from workbench.diff.strips import LINE_BREAK, Cell, Strip, lay_out, visible
+from workbench.diff.text_diff import NEW, OLD
+from workbench.diff.tree_diff import CombinationDiff, list_changes
+from workbench.diff.unified import unified
+from workbench.files.report_formats import Html, join, page, tag
+from workbench.files.tree import Tree
+from workbench.i18n import tr, trn
+from workbench.model.selection import Selection
+
+# GitHub refuses a comment of more than 65,536 characters.
+_MARKDOWN_CHARS = 60_000
+_STYLE = """
+table.diff { width: 100%; table-layout: fixed; border: 1px solid var(--line); }
+.diff td { border: 0; padding: 1px 8px; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
+.diff .n { width: 3.2em; color: var(--muted); text-align: right; user-select: none; font-size: 12px; }
+.diff td.n { line-height: 21px; white-space: pre; }
+.diff .bar { background: var(--panel); color: var(--muted); border-block: 1px solid var(--line); padding: 4px 10px; }
+.diff .title { color: var(--text); font-weight: 600; }
+.diff .none { background: var(--panel); }
+.diff .old { background: var(--removed); } .diff .new { background: var(--added); }
+del, ins { text-decoration: none; border-radius: 3px; } del { background: #f0505055; } ins { background: #2fb35a55; }
+"""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Differences under one title, such as the combinations that share them."""
+
+    title: str
+    sections: tuple[Section, ...]
+
+
+@dataclass(frozen=True)
+class Review:
+    old: str
+    new: str
+    chapters: tuple[Chapter, ...]
+    combinations: tuple[CombinationDiff, ...] = ()
+
+    @property
+    def changed(self) -> list[CombinationDiff]:
+        return [combination for combination in self.combinations if combination.changed]
+
+    @property
+    def verdict(self) -> str:
+        if not self.combinations:
+            return "" if self.chapters else tr("No differences.")
+        one, many = len(self.changed), len(self.combinations)
+        verdict = trn("{count} of {n} combination differs.", "{count} of {n} combinations differ.", many, count=one)
+        if failing := sum(bool(each.render.old.error and each.render.new.error) for each in self.combinations):
+            verdict += " " + trn("{n} fails to render on both sides.", "{n} fail to render on both sides.", failing)
+        return verdict
+
+
+def review_combinations(old: str, new: str, combinations: Iterable[CombinationDiff]) -> Review:
+    """Combinations with the same changes share a chapter, so that a reviewer reads each edit once."""
+    found = tuple(combinations)
+    groups: dict[Hashable, list[CombinationDiff]] = {}
+    for combination in found:
+        if combination.sections:
+            groups.setdefault(tuple(map(_changes, combination.sections)), []).append(combination)
+    chapters = (Chapter(", ".join(each.label for each in group), group[0].sections) for group in groups.values())
+    return Review(old, new, tuple(chapters), found)
+
+
+def review_trees(
+    write: Callable[[Review], str], trees: tuple[Tree, Tree], names: tuple[str, str], selection: Selection
+) -> str:
+    """The window's list of combinations, written out. This runs in a worker."""
+    return write(review_combinations(*names, list_changes(*trees, selection, detailed=True)))
+
+
+def _changes(section: Section) -> Hashable:
+    old, new = section.diff.lines
+    return section.title, *(
+        (*old[h.old.start : h.old.stop], None, *new[h.new.start : h.new.stop]) for h in section.diff.hunks
+    )
+
+
+def as_text(review: Review) -> str:
+    lines = [f"{each.label}: {each.summary}\n" for each in review.changed]
+    lines += [f"{review.verdict}\n"] * bool(review.verdict)
+    for chapter in review.chapters:
+        lines += [f"\n=== {chapter.title}\n"] * bool(chapter.title)
+        lines.append(_unified(review, chapter))
+    return "".join(lines)
+
+
+def as_unified(review: Review) -> str:
+    return "".join(_unified(review, chapter) for chapter in review.chapters)
+
+
+def _unified(review: Review, chapter: Chapter) -> str:
+    files = all(section.title == section.path != "" for section in chapter.sections)
+    return unified(chapter.sections) if files else unified(chapter.sections, review.old, review.new)
+
+
+def as_markdown(review: Review) -> str:
+    heading = tr("Prompt changes: {old} → {new}", old=_escaped(review.old), new=_escaped(review.new))
+    parts = [f"### {heading}", review.verdict]
+    if review.changed:
+        rows = (f"| {_escaped(each.label)} | {each.summary} |" for each in review.changed)
+        parts.append("\n".join((f"| {tr('Combination')} | {tr('Change')} |", "|---|---|", *rows)))
+    room, left_out = _MARKDOWN_CHARS - sum(map(len, parts)), 0
+    for chapter in review.chapters:
+        text = _unified(review, chapter)
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+        part = f"**{_escaped(chapter.title)}**\n\n" * bool(chapter.title) + f"{fence}diff\n{text}{fence}"
+        if len(part) > room:
+            left_out += 1
+        else:
+            parts.append(part)
+            room -= len(part) + 2
+    if left_out:
+        parts.append(
+            trn(
+                "{n} diff is too long for a comment. The HTML report has it.",
+                "{n} diffs are too long for a comment. The HTML report has them.",
+                left_out,
+            )
+        )
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#@$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def as_html(review: Review) -> str:
+    rows = [tag("tr", tag("td", each.label), tag("td", each.summary)) for each in review.changed]
+    table = tag("table", tag("tr", tag("th", tr("Combination")), tag("th", tr("Change"))), rows) if rows else None
+    chapters = ((tag("h2", c.title) if c.title else None, _table(review, c.sections)) for c in review.chapters)
+    title = tr("Prompt changes: {old} → {new}", old=review.old, new=review.new)
+    return page(title, tag("p", review.verdict, class_="muted"), table, chapters, style=_STYLE)
+
+
+def _table(review: Review, sections: Sequence[Section]) -> Html:
+    heads = tag("tr", ((tag("th", class_="n"), tag("th", name)) for name in (review.old, review.new)))
+    return tag("table", heads, (_row(sections[strip.section], strip) for strip in lay_out(sections)), class_="diff")
+
+
+def _row(section: Section, strip: Strip) -> Html:
+    if strip.kind in ("same", "change"):
+        return tag("tr", (_cell(section, side, strip.cells[side], strip.kind == "change") for side in (OLD, NEW)))
+    if strip.kind == "fold":
+        text = trn("… {n} unchanged line", "… {n} unchanged lines", strip.hidden)
+    else:
+        text = section.heading if strip.kind == "title" else section.note(strip.hunk).label
+    return tag("tr", tag("td", text, colspan=4, class_=f"bar {strip.kind}"))
+
+
+def _cell(section: Section, side: int, cell: Cell | None, changed: bool) -> Html:
+    if cell is None:
+        return tag("td", colspan=2, class_="none")
+    tone = ("old", "new")[side] if changed else ""
+    number = f"{cell.number} {'−+'[side] if changed else ' '}" if cell.number else ""
+    text = visible(section.diff.texts[side][cell.start : cell.end], cell.marks) or LINE_BREAK * changed
+    return join((tag("td", number, class_=f"n {tone}"), tag("td", _marked(text, cell, side), class_=tone or None)))
+
+
+def _marked(text: str, cell: Cell, side: int) -> Iterator[str]:
+    at = 0
+    for start, end in cell.marks:
+        yield text[at:start]
+        yield tag(("del", "ins")[side], text[start:end])
+        at = end
+    yield text[at:]
+
+
+def write_review(write: Callable[[Review], str], review: Review) -> str:
+    """`write` is one of the `as_` functions. A long review would hold up the window."""
+    return write(review)

@@ -1,0 +1,66 @@
+"""Edits to whole lines: indenting, and commenting out."""
+
+import re
+
+from workbench.editing.line_lexer import Syntax
+from workbench.errors import UsageError
+from workbench.i18n import tr
+
+INDENT = "  "
+
+Changes = list[tuple[int, int, str]]
+
+
+def line_range(text: str, start: int, end: int) -> tuple[int, int]:
+    """The lines that a selection touches, without the last line end."""
+    stop = text.find("\n", end - 1 if end > start else end)
+    return text.rfind("\n", 0, start) + 1, len(text) if stop < 0 else stop
+
+
+def indent(text: str, start: int, end: int) -> Changes:
+    return [(offset, offset, INDENT) for offset, line in _lines(text, start, end) if line]
+
+
+def outdent(text: str, start: int, end: int) -> Changes:
+    leads = ((offset, re.match(r"\t| {1,2}", line)) for offset, line in _lines(text, start, end))
+    return [(offset, offset + lead.end(), "") for offset, lead in leads if lead]
+
+
+def toggle_comment(text: str, start: int, end: int, syntax: Syntax) -> Changes:
+    """Raises `UsageError` where a comment can't keep the lines out of the prompt."""
+    if syntax.dialect is None:
+        if syntax.language in ("markdown", "json"):
+            raise UsageError(
+                tr("This file is sent as it is, so a comment would reach the model too."),
+                tr("Delete the text instead."),
+            )
+        return _toggle_hashes(text, start, end)
+    opens, closes = syntax.dialect.comment_start_string, syntax.dialect.comment_end_string
+    low, high = line_range(text, start, end)
+    body = text[low:high].strip()
+    low += len(text[low:high]) - len(text[low:high].lstrip())
+    high = low + len(body)
+    if body.startswith(opens) and body.find(closes, len(opens)) == len(body) - len(closes):
+        inner = body[len(opens) : -len(closes)].removeprefix("-").removesuffix("-")
+        return [(low, high, inner.removeprefix(" ").removesuffix(" "))]
+    if closes in body:
+        raise UsageError(tr("These lines hold a comment, and comments don't nest."), tr("Select the lines around it."))
+    return [(low, low, opens + " "), (high, high, " " + closes)] if body else []
+
+
+def _toggle_hashes(text: str, start: int, end: int) -> Changes:
+    lines = [(offset, line) for offset, line in _lines(text, start, end) if line.strip()]
+    marks = [(offset, re.match(r"\s*(# ?)", line)) for offset, line in lines]
+    if all(mark for _, mark in marks):
+        return [(offset + mark.start(1), offset + mark.end(1), "") for offset, mark in marks if mark]
+    column = min(len(line) - len(line.lstrip()) for _, line in lines)
+    return [(offset + column, offset + column, "# ") for offset, _ in lines]
+
+
+def _lines(text: str, start: int, end: int) -> list[tuple[int, str]]:
+    offset, stop = line_range(text, start, end)
+    lines = []
+    for line in text[offset:stop].split("\n"):
+        lines.append((offset, line))
+        offset += len(line) + 1
+    return lines

@@ -1,0 +1,1 @@
+"""Reading YAML and JSON, and editing them without changing anything else."""

@@ -1,1 +1,0 @@
-"""The Compare view, and the service that keeps versions."""

@@ -1,0 +1,103 @@
+"""How a package plugs into the window: it has a module `feature.py` that defines `FEATURE`.
+
+Every `feature.py` is imported before the first preview, so it holds light data only. Titles are `mark`ed, and
+factories are `Deferred`, so that their modules are imported when they are first called.
+
+A factory takes the model. A view or tab that has a method `handle_request(request)` gets the requests of
+`Model.show`. `Model.set_badge` puts a count after a tab's title.
+"""
+
+import importlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from workbench.gui.core.command import Command
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QWidget
+
+    from workbench.gui.core.window_model import Model
+    from workbench.model.assembly import Layer
+
+Factory = Callable[["Model"], "QWidget"]
+
+
+@dataclass(frozen=True)
+class View:
+    """A page of the left rail, built when it is first shown. `icon` names a file of `resources/icons`."""
+
+    id: str
+    title: str
+    icon: str
+    create: Factory
+    order: int = 100
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A tab of a pane, or a page of Preferences, built when it is first shown.
+
+    With `when`, the tab is offered only while that holds; it is asked again after each render.
+    A page of Preferences applies each change at once.
+    """
+
+    id: str
+    title: str
+    create: Factory
+    order: int = 100
+    when: Callable[["Model"], bool] | None = None
+
+
+@dataclass(frozen=True)
+class BarItem:
+    """A widget of the status bar or of the top bar's right end, built after the first preview."""
+
+    create: Factory
+    order: int = 100
+    right: bool = False
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    """A row of a context menu. `title` is already translated."""
+
+    title: str
+    run: Callable[[], object]
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Feature:
+    """`side_tabs` stand beside Layers, `bottom_tabs` under the editor, and `preview_tabs` beside Prompt.
+
+    `layer_actions` give the layer tree's context menu its rows for a layer, or for its empty space (None).
+    `services` are called once after the first preview; what they return lives as long as the window.
+    """
+
+    views: tuple[View, ...] = ()
+    side_tabs: tuple[Tab, ...] = ()
+    bottom_tabs: tuple[Tab, ...] = ()
+    preview_tabs: tuple[Tab, ...] = ()
+    preference_pages: tuple[Tab, ...] = ()
+    status_items: tuple[BarItem, ...] = ()
+    top_items: tuple[BarItem, ...] = ()
+    layer_actions: tuple[Callable[["Model", "Layer | None"], Iterable[MenuItem]], ...] = ()
+    services: tuple[Callable[["Model"], object], ...] = ()
+    commands: tuple[Command, ...] = ()
+
+
+@cache
+def all_features() -> Feature:
+    """Every package's `FEATURE` merged into one, each part in its order."""
+    root = Path(__file__).parents[1]
+    paths = sorted([*root.glob("*/feature.py"), *root.glob("*/*/feature.py")], key=lambda path: path.parent.name)
+    packages = (".".join(path.parent.relative_to(root).parts) for path in paths)
+    features = [importlib.import_module(f"workbench.gui.{package}.feature").FEATURE for package in packages]
+    merged: dict[str, Any] = {}
+    for part in fields(Feature):
+        items = [item for feature in features for item in getattr(feature, part.name)]
+        merged[part.name] = tuple(sorted(items, key=lambda item: vars(item).get("order", 0)))
+    return Feature(**merged)

@@ -1,1 +1,0 @@
-"""The open files: their text, their undo history, and their state on disk."""

@@ -1,1 +1,0 @@
-"""The Files tab: browsing, creating, renaming and deleting."""

@@ -1,0 +1,1 @@
+"""The editor, the preview and the diff, which any view can hold."""

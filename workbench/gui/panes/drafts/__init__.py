@@ -1,0 +1,1 @@
+"""Losing no text: drafts, conflicts and failed saves."""

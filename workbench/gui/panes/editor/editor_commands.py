@@ -1,0 +1,168 @@
+"""What the File and Edit menus do to the file in the editor."""
+
+import re
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
+
+from workbench.editing.line_edits import toggle_comment
+from workbench.errors import UsageError
+from workbench.gui.core.document import Document
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.drafts.keeper import keeper_of
+from workbench.gui.panes.editor.extract import ask_to_extract
+from workbench.gui.panes.editor.source_view import SourceView, visible_source
+from workbench.gui.panes.editor.surface import WRAP, Surface
+from workbench.gui.widgets.dialogs import ask_text
+from workbench.history.drafts import aside_folder
+from workbench.i18n import tr, trn
+
+
+def source(model: Model) -> SourceView:
+    """The editor in view, or else Compose's. Raises `UsageError` if no file is open."""
+    if visible_source(model) is None:
+        model.show("compose")
+    if view := visible_source(model):
+        return view
+    raise _no_file()
+
+
+def current_document(model: Model) -> Document:
+    """The file in the visible editor; in a view without one, the file that was edited last."""
+    view, latest = visible_source(model), keeper_of(model).latest
+    document = view.document if view else latest and model.documents.get(latest.path)
+    if document := document or model.documents.get(model.cursor[0]):
+        return document
+    raise _no_file()
+
+
+def _no_file() -> UsageError:
+    return UsageError(tr("No file is open."), tr("Open one from the Layers or Files tab."))
+
+
+def _finish_typing() -> None:
+    """A field that takes its text only on Enter, as a new chip's does, takes it before a save too."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit):
+        field.editingFinished.emit()
+
+
+def save(model: Model, as_utf8: bool = False) -> None:
+    _finish_typing()
+    path = current_document(model).path
+    idle = not (as_utf8 or model.documents.edits())
+    if model.documents.save(path, as_utf8=as_utf8):
+        model.notify(tr("Everything is saved.") if idle else tr("Saved {file}.", file=model.project.label(path)))
+
+
+def save_as_utf8(model: Model) -> None:
+    save(model, as_utf8=True)
+
+
+def save_all(model: Model) -> None:
+    _finish_typing()
+    count = len(model.documents.edits())
+    if model.documents.save_all():
+        model.notify(trn("Saved {n} file.", "Saved {n} files.", count) if count else tr("Everything is saved."))
+
+
+def save_a_copy(model: Model) -> None:
+    from workbench.gui.panes.drafts.failed_saves import save_copy
+
+    save_copy(model, current_document(model))
+
+
+def revert(model: Model) -> None:
+    document = current_document(model)
+    if document.dirty:
+        model.documents.revert(document.path)
+        model.notify(tr("Went back to the saved text. Undo brings your edits back."))
+
+
+def show_set_aside(model: Model) -> None:
+    place = aside_folder(model.folder)
+    if not place.is_dir():
+        model.notify(tr("No text has been set aside."))
+    elif not QDesktopServices.openUrl(QUrl.fromLocalFile(place)):
+        model.notify(str(place))
+
+
+def on_text(model: Model, action: str) -> None:
+    """Pass undo, redo, cut, copy, paste or selectAll to the text that has the focus, or else to the current file."""
+    widget = model.window.focusWidget() if model.window else QApplication.focusWidget()
+    changes = action not in ("copy", "selectAll")
+    if isinstance(widget, QLineEdit | QPlainTextEdit | QTextEdit) and not (changes and widget.isReadOnly()):
+        getattr(widget, action)()
+    elif view := visible_source(model):
+        if not (changes and view.editor.isReadOnly()):
+            getattr(view.editor, action)()
+    elif action in ("undo", "redo") and (latest := keeper_of(model).latest):
+        getattr(latest.qt, action)()
+
+
+def find(model: Model) -> None:
+    source(model).find_bar.open()
+
+
+def replace(model: Model) -> None:
+    source(model).find_bar.open(replace=True)
+
+
+def find_next(model: Model) -> None:
+    source(model).find_bar.step(1)
+
+
+def find_previous(model: Model) -> None:
+    source(model).find_bar.step(-1)
+
+
+def go_to_line(model: Model) -> None:
+    editor = source(model).editor
+
+    def go(typed: str) -> None:
+        place = re.fullmatch(r"(\d{1,9})(?:\s*[:：,]\s*(\d{1,9}))?", typed)
+        if not place:
+            raise UsageError(tr("This isn't a line number."), tr("Type one such as 12, or 12:5 for a column too."))
+        editor.go_to_line(int(place[1]), int(place[2] or 1))
+        editor.setFocus()
+
+    label = tr("Line (1–{count})", count=f"{editor.blockCount():,}")
+    ask_text(model.window, tr("Go to line"), label, go, verb=tr("Go"))
+
+
+def follow_include(model: Model) -> None:
+    editor = source(model).editor
+    if link := editor.link(editor.textCursor()):
+        editor.follow(link)
+    else:
+        model.notify(tr("The cursor isn't on an include or a path."))
+
+
+def complete(model: Model) -> None:
+    editor = source(model).editor
+    editor.setFocus()
+    editor.completer.offer(asked=True)
+
+
+def comment(model: Model) -> None:
+    view = source(model)
+    editor = view.editor
+    if editor.isReadOnly():
+        view.unlock()
+    elif editor.shown and editor.colouring:
+        editor.change(toggle_comment(editor.shown.text, *editor.selection(), editor.colouring.syntax))
+
+
+def extract(model: Model) -> None:
+    view = source(model)
+    if view.editor.isReadOnly():
+        view.unlock()
+    else:
+        ask_to_extract(model, view.editor)
+
+
+def toggle_wrap(model: Model) -> None:
+    wrap = model.commands.action("view.wrap").isChecked()
+    model.settings.set(WRAP, wrap)
+    for editor in model.window.findChildren(Surface) if model.window else ():
+        editor.set_wrap(wrap)

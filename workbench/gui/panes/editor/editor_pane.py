@@ -1,0 +1,194 @@
+"""Compose's middle: the tabs of the open files over one editor."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QToolButton, QWidget
+
+from workbench.editing.workspace_paths import moved_path, within
+from workbench.errors import WorkbenchError
+from workbench.gui.core.navigation import RevealRequest
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.drafts.recovery import DraftsBanner
+from workbench.gui.panes.editor.file_tabs import FileTabs
+from workbench.gui.panes.editor.source_view import SourceView
+from workbench.gui.panes.editor.surface import WRAP
+from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, live_menu
+from workbench.gui.widgets.dialogs import ask
+from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.styling import column, styled
+from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.i18n import tr
+
+_MOST_RESTORED = 30
+
+
+class EditorPane(QWidget):
+    """A file that gets unsaved text anywhere in the window gets a tab, so that none is hidden."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._closed: list[str] = []
+        styled(self, surface="base")
+        self.tabs = FileTabs(model)
+        self.view = SourceView(model)
+        self.editor = self.view.editor
+        self.editor.setObjectName("editor")
+        self.empty = EmptyState(
+            tr("No file is open"),
+            tr("Choose a layer or a file on the left, or click the preview."),
+            [(tr("New file…"), partial(model.commands.trigger, "file.new"))],
+        )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.view)
+        listing = IconButton("more", tr("Open files"))
+        listing.setMenu(live_menu(listing, self._list_tabs))
+        listing.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        column(self, PaneHeader(self.tabs, listing), DraftsBanner(model), self._pages).setStretchFactor(self._pages, 1)
+        self.setFocusProxy(self.editor)
+
+        self.tabs.currentChanged.connect(self._show_current)
+        self.tabs.tabBarClicked.connect(lambda: self.editor.setFocus())
+        self.tabs.tabCloseRequested.connect(lambda index: self.close_file(self.tabs.paths[index]))
+        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tabs.customContextMenuRequested.connect(self._open_tab_menu)
+        model.reveal_requested.connect(self.reveal)
+        model.closing.connect(self._remember)
+        # An edit that is saved at once, such as a rename's, needs no tab.
+        model.documents.state_changed.connect(self._tab_if_unsaved, Qt.ConnectionType.QueuedConnection)
+        model.documents.renamed.connect(self._rename)
+        model.documents.removed.connect(self._remove)
+        model.commands.bind("file.close", lambda: self.close_file(self.tabs.current))
+        model.commands.bind("file.reopen", self._reopen)
+        model.commands.bind("view.next_file", partial(self._step, 1))
+        model.commands.bind("view.previous_file", partial(self._step, -1))
+        model.commands.action("view.wrap").setChecked(model.settings.get(WRAP, True))
+        for action in ("cut", "copy", "paste", "selectAll"):
+            # The menu shows these keys, and each widget answers them in its own way.
+            model.commands.action(f"edit.{action}").setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self._restore()
+
+    def reveal(self, request: RevealRequest) -> None:
+        try:
+            self._model.documents.open(request.file)
+        except WorkbenchError as error:
+            self._model.report(error)
+            return
+        self.tabs.setCurrentIndex(self.tabs.add(request.file))
+        self._show_current()
+        if request.offset is not None:
+            self.editor.select(request.offset, request.end)
+        elif request.line:
+            self.editor.go_to_line(request.line)
+        self.editor.report_cursor()
+        if request.focus:
+            self.editor.setFocus()
+
+    def close_file(self, path: str) -> None:
+        documents = self._model.documents
+
+        def save() -> None:
+            if documents.save(path):
+                self._close_tab(path)
+
+        def discard() -> None:
+            documents.revert(path)
+            self._close_tab(path)
+
+        if path in documents.edits():
+            question = tr("{file} has unsaved changes.", file=path)
+            ask(self, tr("Close tab"), question, [(tr("Save"), save), (tr("Discard changes"), discard)])
+        elif path:
+            self._close_tab(path)
+
+    def _close_tab(self, path: str) -> None:
+        self._closed.append(path)
+        self._remove(path)
+
+    def _close_saved(self, but: str = "") -> None:
+        closing = [path for path in self.tabs.paths if path != but and path not in self._model.documents.edits()]
+        for path in sorted(closing, key=lambda path: path == self.tabs.current):
+            self._close_tab(path)
+
+    def _remove(self, path: str) -> None:
+        """Take away the tab of a file, or those of a folder."""
+        self.tabs.blockSignals(True)
+        for each in self.tabs.paths:
+            if within(each, path):
+                self.tabs.removeTab(self.tabs.paths.index(each))
+        self.tabs.blockSignals(False)
+        self._show_current()
+
+    def _reopen(self) -> None:
+        if self._closed:
+            self.reveal(RevealRequest(self._closed.pop()))
+
+    def _step(self, direction: int) -> None:
+        if self.tabs.count():
+            self.tabs.setCurrentIndex((self.tabs.currentIndex() + direction) % self.tabs.count())
+            self.editor.setFocus()
+
+    def _show_current(self) -> None:
+        path, before = self.tabs.current, self.view.document
+        try:
+            self.view.show_file(path)
+        except WorkbenchError as error:
+            self._model.report(error)
+            self._remove(path)
+            return
+        self._pages.setCurrentWidget(self.view if path else self.empty)
+        if self.view.document is not before:
+            self._model.set_cursor(path, *self.editor.selection())
+            self._remember()
+
+    def _tab_if_unsaved(self, path: str) -> None:
+        document = self._model.documents.get(path)
+        if document and document.dirty and path not in self.tabs.paths:
+            self.tabs.add(path)
+            self._show_current()
+
+    def _rename(self, old: str, new: str) -> None:
+        for index, path in enumerate(self.tabs.paths):
+            self.tabs.setTabData(index, moved_path(path, old, new))
+        self.tabs.retitle()
+        self.editor.report_cursor()
+
+    def _list_tabs(self, menu: QMenu) -> None:
+        for path in self.tabs.paths:
+            add_item(menu, path, partial(self.reveal, RevealRequest(path)), checked=path == self.tabs.current)
+        menu.addSeparator()
+        add_item(menu, tr("Close saved tabs"), self._close_saved, enabled=bool(self.tabs.count()))
+
+    def _open_tab_menu(self, point: QPoint) -> None:
+        if (index := self.tabs.tabAt(point)) >= 0:
+            path, menu = self.tabs.paths[index], context_menu(self)
+            add_item(menu, tr("Close tab"), partial(self.close_file, path))
+            add_item(menu, tr("Close other saved tabs"), partial(self._close_saved, path))
+            menu.addSeparator()
+            add_item(menu, tr("Show in Files"), partial(self._model.show, "files", RevealRequest(path)))
+            add_item(menu, tr("Copy path"), partial(QApplication.clipboard().setText, path))
+            menu.popup(self.tabs.mapToGlobal(point))
+
+    def _take_first_focus(self) -> None:
+        if self.editor.isVisible():
+            self.editor.setFocus()
+
+    def _remember(self) -> None:
+        state = self._model.state
+        state.set("editor.tabs", self.tabs.paths)
+        state.set("editor.current", self.tabs.current)
+        state.set("editor.offset", self.editor.selection()[0])
+
+    def _restore(self) -> None:
+        """Only the current file is read now; the others wait until they are shown."""
+        model = self._model
+        current, offset = model.state.get("editor.current", ""), model.state.get("editor.offset", 0)
+        known = [path for path in model.state.texts("editor.tabs")[-_MOST_RESTORED:] if model.disk.exists(path)]
+        for path in (*known, *model.documents.edits()):
+            self.tabs.add(path)
+        if current in known:
+            self.reveal(RevealRequest(current, offset, focus=False))
+            QTimer.singleShot(0, self, self._take_first_focus)
+        self._show_current()

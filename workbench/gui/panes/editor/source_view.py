@@ -1,0 +1,112 @@
+"""One file being edited: the code editor, its find bar, and a banner for whatever needs a decision."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.deferred import Deferred
+from workbench.gui.core.document import Document
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.editor.code_editor import CodeEditor
+from workbench.gui.panes.editor.find_replace import FindBar
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.dialogs import ask
+from workbench.gui.widgets.styling import column
+from workbench.i18n import tr
+
+_show_menu = Deferred("workbench.gui.panes.editor.editor_menu.show_menu")
+_settle_conflict = Deferred("workbench.gui.panes.drafts.conflict.settle_conflict")
+
+
+def is_locked(model: Model, path: str) -> bool:
+    document = model.documents.get(path)
+    return path in model.project.locked and not (document and document.unlocked)
+
+
+class SourceView(QWidget):
+    """Any view can hold one. The Edit menu acts on the one that is visible."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.banner = Banner()
+        self.editor = CodeEditor(model)
+        self.find_bar = FindBar(model, self.editor)
+        column(self, self.banner, self.find_bar, self.editor).setStretchFactor(self.editor, 1)
+        self.setFocusProxy(self.editor)
+        self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.editor.customContextMenuRequested.connect(self._open_menu)
+        model.documents.state_changed.connect(self._show_state)
+        model.project_changed.connect(self._show_state)
+        self._show_state()
+
+    @property
+    def document(self) -> Document | None:
+        return self.editor.shown
+
+    def show_file(self, path: str | None) -> None:
+        """Raises `WorkbenchError` for a file that can't be read."""
+        self.editor.set_document(self._model.documents.open(path) if path else None)
+        self._show_state()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and not self.find_bar.isHidden():
+            self.find_bar.dismiss()
+        else:
+            super().keyPressEvent(event)
+
+    def unlock(self) -> None:
+        if (document := self.document) and is_locked(self._model, document.path):
+            question = tr(
+                "{file} is locked in workbench.yaml, so that nobody changes it by accident. "
+                "Unlock it until this window closes?",
+                file=document.path,
+            )
+            ask(self, tr("Unlock"), question, [(tr("Unlock"), partial(_set_unlocked, document, True))])
+
+    def _open_menu(self, point: QPoint) -> None:
+        if self.document:
+            _show_menu(self._model, self.editor, point)
+
+    def _show_state(self) -> None:
+        model, document = self._model, self.document
+        locked = document is None or is_locked(model, document.path)
+        if locked != self.editor.isReadOnly():
+            self.editor.setReadOnly(locked)
+            if locked:
+                self.editor.setTextInteractionFlags(
+                    Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+                )
+        if document is None:
+            self.banner.hide()
+        elif document.conflict:
+            self.banner.show_message(
+                tr("Another program changed this file while you were editing it."),
+                "warning",
+                [(tr("Compare and choose…"), partial(_settle_conflict, model, document))],
+            )
+        elif not document.exists:
+            self.banner.show_message(
+                tr("This file is no longer on disk.") if document.base.text else tr("This file isn't on disk yet."),
+                "warning" if document.base.text else "info",
+                [(tr("Save"), lambda: model.documents.save(document.path))],
+            )
+        elif locked:
+            self.banner.show_message(tr("This file is locked."), "info", [(tr("Unlock…"), self.unlock)])
+        elif document.path in model.project.locked:
+            relock = (tr("Lock again"), partial(_set_unlocked, document, False))
+            self.banner.show_message(tr("You are editing a locked file."), "warning", [relock])
+        else:
+            self.banner.hide()
+
+
+def _set_unlocked(document: Document, unlocked: bool) -> None:
+    document.unlocked = unlocked
+    document.state_changed.emit()
+
+
+def visible_source(model: Model) -> SourceView | None:
+    views = model.window.findChildren(SourceView) if model.window else []
+    return next((view for view in views if view.isVisible() and view.document), None)

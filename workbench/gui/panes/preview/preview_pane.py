@@ -1,0 +1,92 @@
+"""The preview pane: Prompt, Tools and the features' tabs, under a token count and Copy."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from workbench.deferred import Deferred
+from workbench.gui.core.features import Tab, all_features
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.feature_tabs import FeatureTabs
+from workbench.gui.panes.preview.prompt_page import PromptPage
+from workbench.gui.widgets.buttons import Button, MenuButton, add_item
+from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.styling import row, styled
+from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.i18n import mark, tr, trn
+from workbench.tokens import TOKENIZERS
+
+_MARGINS = 68
+
+
+class PreviewPane(FeatureTabs):
+    """Any view may hold one. `prompt.view` is the text widget; a hidden pane doesn't delay a visible one."""
+
+    def __init__(self, model: Model) -> None:
+        own = (
+            Tab("prompt", mark("Prompt"), PromptPage),
+            Tab("tools", mark("Tools"), Deferred("workbench.gui.panes.preview.tools_page.ToolsPage")),
+        )
+        super().__init__(model, tr("Preview"), (*own, *all_features().preview_tabs))
+        styled(self, surface="base")
+        page = self.page("prompt")
+        assert isinstance(page, PromptPage)
+        self.prompt = page
+        self.tokens = styled(MenuButton(tr("Tokens"), self._fill_tokenizers, flat=True), tone="muted")
+        self.copy = Button(tr("Copy"), model.commands.action("preview.copy").trigger)
+        self.copy.setToolTip(f"{tr('Copy the system prompt')}  {model.commands.keys('preview.copy')}")
+        self._tools = QWidget()
+        row(self._tools, None, self.tokens, self.copy, gap=6)
+        self.header.add(self._tools)
+        self._second_row = PaneHeader("")
+        self._second_row.hide()
+        self.box.insertWidget(1, self._second_row)
+        self.setMinimumWidth(300)
+        self.current_changed.connect(self._turned)
+        model.assembly_changed.connect(self._count_tools)
+        model.counts_changed.connect(self._show_tokens)
+        self._turned()
+
+    def handle_find(self) -> None:
+        self.show_tab("prompt")
+        self.prompt.find_bar.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tokens()
+
+    def _turned(self) -> None:
+        self.setFocusProxy(self.page(self.current))
+        # Other tabs have their own text to copy.
+        self.copy.setVisible(self.current == "prompt")
+        self._show_tokens()
+
+    def _count_tools(self) -> None:
+        self._model.set_badge("tools", str(len(self._model.good.tools) or ""))
+        self._show_tokens()
+
+    def _show_tokens(self) -> None:
+        model, tally = self._model, self._model.tally
+        name = tally.tokenizer if tally else model.selection.tokenizer
+        total = tally.counts.total if tally else None
+        long = f"{trn('{n} token', '{n} tokens', total)} · {name}" if total is not None else name
+        short = long if total is None else f"{total:,} · {name}"
+        room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - _MARGINS
+        fitting = [text for text in (long, short) if self.fontMetrics().horizontalAdvance(text) <= room]
+        self.tokens.set_text(fitting[0] if fitting else long)
+        # In a narrow pane the count and Copy take a row of their own, so that no tab is hidden.
+        holder = self.header if fitting else self._second_row
+        if self._tools.parent() is not holder:
+            holder.add(self._tools)
+            self._tools.show()
+            self._second_row.setHidden(bool(fitting))
+        self.tokens.setVisible(not model.stale)
+        size = trn("{n} character", "{n} characters", len(model.good.text))
+        self.tokens.setToolTip(tooltip(f"{long}\n{size}\n{tr('Click to choose the tokenizer.')}"))
+
+    def _fill_tokenizers(self, menu: QMenu) -> None:
+        model = self._model
+        for name in TOKENIZERS:
+            choose = partial(model.select, replace(model.chosen, tokenizer=name))
+            add_item(menu, name, choose, checked=name == model.chosen.tokenizer)

@@ -1,0 +1,175 @@
+"""The Prompt tab: the system prompt, what else is sent with it, and whether it can be trusted."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.preview.message_boxes import MessagesPane
+from workbench.gui.panes.preview.prompt_finder import FindBar
+from workbench.gui.panes.preview.traced_view import TracedText
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import Handler
+from workbench.gui.widgets.styling import column, splitter
+from workbench.i18n import tr, trn
+from workbench.model.assembly import Assembly
+from workbench.model.choices import describe
+
+FOLLOW_MS = 120
+SLOW_MS = 700
+NAMED_SAMPLES = 3
+
+
+class PromptPage(QWidget):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._shown: Assembly | None = None
+        self.view = TracedText(model, tr("System prompt"))
+        self.view.setObjectName("preview")
+        self.find_bar = FindBar(self.view)
+        self.stale = Banner(narrow=True)
+        self.stale.setObjectName("stale")
+        self.samples = Banner(narrow=True, closable=True)
+        self.samples.setObjectName("samples")
+        self.cut = Banner(narrow=True)
+        self.messages = MessagesPane(model)
+        self._split = splitter(self.view, self.messages, vertical=True)
+        self._split.setStretchFactor(0, 1)
+        self._split.splitterMoved.connect(self._stop_fitting)
+        self._fitting = True
+        self.messages.hide()
+        column(self, self.find_bar, self.stale, self.cut, self._split, self.samples).setStretchFactor(self._split, 1)
+        self.setFocusProxy(self.view)
+
+        self._follow = QTimer(self, singleShot=True, interval=FOLLOW_MS)
+        self._follow.timeout.connect(self._scroll_to_lit)
+        self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
+        self._slow.timeout.connect(self._say_slow)
+        self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
+        model.rendered.connect(self._rendered)
+        model.assembly_changed.connect(self._catch_up)
+        model.counts_changed.connect(self._caption_boundaries)
+        model.highlight_changed.connect(self._relight)
+        model.tree_changed.connect(self._await)
+        model.selection_changed.connect(self._await)
+        self._await()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._model.ready:
+            self._catch_up()
+
+    def _await(self) -> None:
+        # Typing never scrolls the preview.
+        self._follow.stop()
+        if not self._slow.isActive():
+            self._slow.start()
+
+    def _say_slow(self) -> None:
+        if self._model.lanes.preview.busy():
+            waiting = tr("Still rendering. The text below is from before your last change.")
+            self.stale.show_message(waiting if self.view.shown.exact else tr("Reading the folder…"), "info")
+            self.view.marks.stale = True
+            self.view.viewport().update()
+
+    def _rendered(self) -> None:
+        self._slow.stop()
+        if self.isVisible():
+            self._show_prompt()
+
+    def _show_prompt(self) -> None:
+        self._shown, good = self._model.assembly, self._model.good
+        self.view.show_text(good.text, good.spans, good)
+        self._caption_boundaries()
+        self.find_bar.refresh()
+        self._show_error()
+
+    def _catch_up(self) -> None:
+        model = self._model
+        if self._shown is not model.assembly:
+            self._show_prompt()
+        self.messages.refresh()
+        if self._fitting and not self.messages.isHidden():
+            below = min(self.messages.wanted_height(), self._split.height() // 3)
+            self._split.setSizes([self._split.height() - below, below])
+        self._show_samples()
+        self.view.setPlaceholderText("" if model.stale else tr("The system prompt is empty with these values."))
+        if self.view.shown.cut:
+            size = len(self.view.shown.text)
+            text = tr("Only the first {count:,} characters are shown. Copy and export have them all.", count=size)
+            self.cut.show_message(text, "warning")
+        else:
+            self.cut.hide()
+
+    def _stop_fitting(self) -> None:
+        self._fitting = False
+
+    def _show_error(self) -> None:
+        model = self._model
+        error = model.assembly.error
+        if error is None:
+            self.stale.hide()
+            return
+        actions: list[tuple[str, Handler]] = []
+        if error.file and model.tree().exists(error.file):
+            place = replace(error, file=model.project.label(error.file)).place
+            actions.append((tr("Go to {place}", place=place), partial(model.reveal_finding, error, select=False)))
+        if not model.chosen.samples and error.rule in ("undefined", "unknown-filter"):
+            actions.append((tr("Use sample values"), model.commands.action("samples").trigger))
+        cause = f"{error.message} {error.remedy}".strip() if actions else str(error)
+        self.stale.show_message("\n".join(filter(None, (cause, self._what_is_shown()))), "error", actions)
+
+    def _what_is_shown(self) -> str:
+        model = self._model
+        if not model.good.text:
+            return ""
+        if model.good_selection == model.selection:
+            return tr("Stale: this is the last text that rendered.")
+        old, new = (describe(model.project, selection) for selection in (model.good_selection, model.selection))
+        if old and new and old != new:
+            return tr("Stale: this is the last text of {old}, not of {new}.", old=old, new=new)
+        return tr("Stale: this text is from before you changed the values or the entry.")
+
+    def _show_samples(self) -> None:
+        model = self._model
+        names = model.good.samples
+        if not names or model.state.get("samples_noticed", False):
+            self.samples.hide()
+            return
+        listed = ", ".join(names[:NAMED_SAMPLES]) + ", …" * (len(names) > NAMED_SAMPLES)
+        text = trn(
+            "{n} sample value stands in: {names}", "{n} sample values stand in: {names}", len(names), names=listed
+        )
+        edit = (tr("Edit in Slots"), model.commands.action("slots.focus").trigger)
+        self.samples.show_message(text, "info", [edit, (tr("Turn off"), model.commands.action("samples").trigger)])
+
+    def _captions(self) -> list[str]:
+        count, tally = len(self._model.good.boundaries), self._model.tally
+        if tally and len(tally.above) == count:
+            return [tr("Cache boundary · {count:,} tokens above", count=above) for above in tally.above]
+        return [tr("Cache boundary")] * count
+
+    def _caption_boundaries(self) -> None:
+        boundaries = dict(zip(self._model.good.boundaries, self._captions(), strict=False))
+        if boundaries != self.view.marks.boundaries:
+            self.view.marks.boundaries = boundaries
+            self.view.viewport().update()
+
+    def _relight(self) -> None:
+        model = self._model
+        # The render that is on its way does the lighting.
+        if model.behind:
+            return
+        self.view.relight()
+        self.messages.view.relight()
+        if model.highlight.layer:
+            self._scroll_to_lit()
+        elif model.settings.get("follow_cursor", True):
+            self._follow.start()
+
+    def _scroll_to_lit(self) -> None:
+        self.view.scroll_to_lit()
+        self.messages.show_lit()

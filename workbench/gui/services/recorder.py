@@ -1,0 +1,162 @@
+"""The service that keeps a version at first opening, at each save, and when files change outside."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench import jobs
+from workbench.errors import WorkbenchError
+from workbench.gui.core.navigation import CompareRequest, CompareSide, Notice
+from workbench.gui.core.window_model import Model
+from workbench.history.reattach import Orphan, orphans, reattach
+from workbench.history.record_version import record
+from workbench.history.repository import History
+from workbench.history.revisions import Revision, last_different, saved_revisions
+from workbench.history.version import Kind, Version
+from workbench.i18n import tr, trn
+
+_LIKELY = 0.5
+
+
+class Recorder(QObject):
+    """Writes happen in order on a thread of their own. `versions` is newest first; `error` is why it can't be read."""
+
+    changed = Signal()
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.versions: list[Revision] = []
+        self.error: WorkbenchError | None = None
+        self._model = model
+        self._lane = model.lanes.new_lane()
+        self._touched: set[str] = set()
+        self._from_outside = False
+        self._reported = ""
+        documents = model.documents
+        documents.saved.connect(self._saved)
+        documents.disk_changed.connect(self._disk_changed)
+        documents.changed_outside.connect(self._changed_outside)
+        documents.renamed.connect(self._moved)
+        documents.removed.connect(self._moved)
+        model.settled.connect(self._settled)
+        model.closing.connect(self._closing)
+        self._keep("outside", self._opened)
+
+    @property
+    def history(self) -> History:
+        return History(self._model.folder, self._model.allowed)
+
+    def known_files(self) -> set[str]:
+        return {*self._model.project.files, *self._model.good.files}
+
+    def run(
+        self,
+        job: Callable[[], Any],
+        done: Callable[[Any], object] | None = None,
+        failed: Callable[[WorkbenchError], object] | None = None,
+    ) -> None:
+        """Do something to the history, after all that was asked before it."""
+        self._lane.run(object(), job, done=done, failed=failed)
+        self.reload()
+
+    def reload(self) -> None:
+        """Another window or the command line may have added versions."""
+        self._lane.run("list", saved_revisions, self._model.folder, done=self._listed, failed=self._unreadable)
+
+    def save_named(self, name: str) -> None:
+        job = partial(record, self.history, self.known_files(), "manual", name=name, always=True)
+        self.run(job, lambda _version: self._model.notify(tr("Saved the version “{name}”.", name=name)))
+
+    def rename(self, rev: str, name: str) -> None:
+        self.run(partial(self.history.rename, rev, name))
+
+    def reattach(self, orphan: Orphan) -> None:
+        job = partial(reattach, self.history, orphan.folder, self.known_files())
+        self.run(job, lambda _version: self._model.notify(tr("The earlier versions are back, in Compare.")))
+
+    def _keep(self, kind: Kind, done: Callable[[Version | None], object] | None = None) -> None:
+        model, known = self._model, self.known_files()
+
+        def write(found: tuple[str, ...] = ()) -> None:
+            self.run(partial(record, self.history, known.union(found), kind), done, self._failed)
+
+        # The window's project is the disk's, unless it is still to come, or edits or settings make it another.
+        if kind != "saved" and (
+            not model.ready or model.documents.edits() or model.chosen.dialect or model.chosen.jinja
+        ):
+            model.lanes.background.run(
+                object(), jobs.prompt_files, model.disk, done=write, failed=lambda _error: write()
+            )
+        else:
+            write()
+
+    def _opened(self, version: Version | None) -> None:
+        if version and version.kind == "opened":
+            self._lane.run("orphans", orphans, self._model.folder, done=self._offer_history, failed=self._failed)
+        elif version:
+            count = len(version.paths)
+            text = trn(
+                "{n} file has changed since you were last here.",
+                "{n} files have changed since you were last here.",
+                count,
+            )
+            self._model.notify(Notice(text, actions=((tr("See what changed"), self._show_last_change),)))
+
+    def _show_last_change(self) -> None:
+        if before := last_different(self.versions):
+            self._model.show("compare", CompareRequest(CompareSide(before.rev)))
+
+    def _offer_history(self, found: list[Orphan]) -> None:
+        if found and found[0].likeness >= _LIKELY:
+            text = tr("This folder seems to have moved from {folder}.", folder=found[0].folder)
+            self._model.notify(Notice(text, actions=((tr("Reattach its history"), lambda: self.reattach(found[0])),)))
+
+    def _saved(self, paths: frozenset[str]) -> None:
+        self._touched -= paths
+        self._keep("saved")
+
+    def _moved(self, *_paths: str) -> None:
+        self._keep("saved")
+
+    def _disk_changed(self, paths: frozenset[str]) -> None:
+        self._touched |= paths
+
+    def _changed_outside(self, _path: str) -> None:
+        self._from_outside = True
+
+    def _settled(self) -> None:
+        """By now the project has caught up with the disk, and a burst of changes makes one version."""
+        if self._touched:
+            self._keep(self._take_kind())
+
+    def _take_kind(self) -> Kind:
+        # A file that the window created is open, and no other program has touched it.
+        own = not self._from_outside and all(map(self._model.documents.get, self._touched))
+        self._touched, self._from_outside = set(), False
+        return "saved" if own else "outside"
+
+    def _closing(self) -> None:
+        if (self._touched or self._lane.busy()) and self._model.folder.is_dir():
+            with contextlib.suppress(WorkbenchError):  # the next opening records it instead
+                record(self.history, self.known_files(), self._take_kind())
+
+    def _listed(self, versions: list[Revision]) -> None:
+        if versions != self.versions or self.error:
+            self.versions, self.error = versions, None
+            self.changed.emit()
+
+    def _unreadable(self, error: WorkbenchError) -> None:
+        self.error = error
+        self.changed.emit()
+
+    def _failed(self, error: WorkbenchError) -> None:
+        if self._model.folder.is_dir() and str(error) != self._reported:
+            self._reported = str(error)
+            self._model.notify(Notice(tr("Versions aren't being kept. {error}", error=error), "warning"))
+
+
+def recorder_of(model: Model) -> Recorder:
+    return model.findChild(Recorder) or Recorder(model)

@@ -1,0 +1,90 @@
+"""The status bar, and the banner for notices that have to stay."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar, QWidget
+
+from workbench.gui.core.features import BarItem
+from workbench.gui.core.navigation import Notice
+from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import Handler, LinkButton
+from workbench.gui.widgets.labels import ElidedLabel, tooltip
+from workbench.gui.widgets.styling import row
+from workbench.i18n import tr, trn
+
+MESSAGE_MS = 6000
+KEPT_NOTICES = 5
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.setSizeGripEnabled(False)
+        self.message = ElidedLabel("", "muted")
+        self.dialect = LinkButton("", model.commands.action("dialect").trigger, "muted")
+        self.dialect.setAccessibleName(tr("Dialect and settings"))
+        self._left, self._right = row(None, gap=14), row(None, self.dialect, gap=14)
+        holder = QWidget()
+        box = row(holder, margins=(8, 0, 8, 1), gap=14)
+        box.addLayout(self._left)
+        box.addWidget(self.message, 1)
+        box.addLayout(self._right)
+        self.addPermanentWidget(holder, 1)
+        self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
+        self._expiry.timeout.connect(self.message.clear)
+        model.notified.connect(self._say)
+        model.project_changed.connect(self._name_dialect)
+
+    def add_item(self, item: BarItem) -> None:
+        (self._right if item.right else self._left).addWidget(item.create(self._model))
+
+    def _say(self, notice: Notice) -> None:
+        if _passes(notice):
+            self.message.setText(notice.text)
+            self._expiry.start()
+
+    def _name_dialect(self) -> None:
+        dialect = self._model.project.dialect
+        options = dialect.options()
+        extra = trn("{n} setting", "{n} settings", len(options)) if options else ""
+        self.dialect.set_text(" · ".join(filter(None, (dialect.name, extra))))
+        lines = [tr("Dialect and settings"), *(f"{name}: {value}" for name, value in options.items())]
+        self.dialect.setToolTip(tooltip("\n".join(lines)))
+
+
+class NoticeBanner(Banner):
+    """Shows the newest notice; dismissing it uncovers the one before."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(closable=True)
+        self.setObjectName("notices")
+        self._notices: list[Notice] = []
+        model.notified.connect(self._take)
+        self.dismissed.connect(self._next)
+
+    def _take(self, notice: Notice) -> None:
+        if not _passes(notice):
+            self._notices = [*(old for old in self._notices if old.text != notice.text), notice][-KEPT_NOTICES:]
+            self._show_newest()
+
+    def _next(self) -> None:
+        del self._notices[-1:]
+        self._show_newest()
+
+    def _act(self, handler: Handler) -> None:
+        self._next()
+        handler()
+
+    def _show_newest(self) -> None:
+        self.hide()
+        for notice in self._notices[-1:]:
+            self.show_message(
+                notice.text, notice.kind, [(name, partial(self._act, run)) for name, run in notice.actions]
+            )
+
+
+def _passes(notice: Notice) -> bool:
+    return notice.kind == "info" and not notice.actions

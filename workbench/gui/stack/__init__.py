@@ -1,1 +1,0 @@
-"""The instruction stack in the window: layer edits, skills, capabilities, the cache, snapshots and plugins."""

@@ -1,0 +1,1 @@
+"""One package for each view or tab. None imports another."""

@@ -1,0 +1,121 @@
+"""The list of combinations that differ between two trees."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench import jobs
+from workbench.diff.tree_diff import CombinationDiff, Comparison
+from workbench.errors import WorkbenchError
+from workbench.files.tree import Tree
+from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.item_list import Entry, EntryList
+from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.i18n import tr
+from workbench.sweep.axes import unpinned
+
+_JOB = "compare.combinations"
+
+
+class CombinationsPane(QWidget):
+    """Fills as the worker goes. Combinations that differ by the same amount share a colour."""
+
+    picked = Signal(object)
+    finished = Signal()
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.changed: list[CombinationDiff] = []
+        self._total = 0
+        self._basis: object = None
+        self._shown: Comparison | None = None
+        self.count = Label("", "muted")
+        self.list = EntryList(tr("Changed combinations"))
+        self._message = Label("", "muted", wrap=True)
+        self._message.setContentsMargins(12, 10, 12, 10)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
+        column(self, PaneHeader(tr("Changed combinations"), self.count), self.list, self._message)
+        self._message.hide()
+        self._repaint = QTimer(self, singleShot=True, interval=250)
+        self._repaint.timeout.connect(self._fill)
+        self.list.picked.connect(lambda key: self.picked.emit(self.changed[int(key)]))
+
+    def compare(self, old: Tree, new: Tree) -> None:
+        selection = unpinned(self._model.project, self._model.selection)
+        basis = old.key, new.key, replace(selection, entry=None)
+        if old.key == new.key:
+            self._say(tr("Both sides show the same files. Pick a version to see which combinations have changed."))
+        elif basis != self._basis:
+            self._basis, self.changed, self._total = basis, [], 0
+            self._repaint.start()
+            lane = self._model.lanes.background
+            lane.stream(
+                _JOB,
+                jobs.list_changes,
+                old,
+                new,
+                selection,
+                item=self._add,
+                done=self._end,
+                failed=self.show_error,
+                owner=self,
+            )
+
+    def stop(self) -> None:
+        """Nobody is looking, and the worker is shared."""
+        if self._model.lanes.background.busy(_JOB):
+            self._model.lanes.background.cancel(_JOB)
+            self._basis = None
+
+    def show_error(self, error: WorkbenchError) -> None:
+        self._say(str(error))
+
+    def mark(self, shown: Comparison) -> None:
+        """Select the combination that is on show."""
+        self._shown = shown
+        if not self._model.lanes.background.busy(_JOB):
+            self._fill()
+
+    def _add(self, combination: CombinationDiff) -> None:
+        self._total += 1
+        if combination.changed:
+            self.changed.append(combination)
+        if not self._repaint.isActive():
+            self._repaint.start()
+
+    def _end(self) -> None:
+        self._message.setText(tr("Every combination renders the same in both."))
+        self._fill()
+        self.finished.emit()
+
+    def _say(self, reason: str) -> None:
+        """Why there is no list."""
+        self.stop()
+        self._basis, self.changed, self._total = None, [], 0
+        self._message.setText(reason)
+        self._fill()
+
+    def _fill(self) -> None:
+        self._repaint.stop()
+        busy = self._model.lanes.background.busy(_JOB)
+        colours: dict[str, int] = {}
+        entries = [
+            Entry(
+                str(index),
+                each.label.replace(" / ", " · "),
+                figure=each.summary,
+                colour=colours.setdefault(each.summary, len(colours) + 1),
+                tip=f"{each.label}\n{each.summary}",
+            )
+            for index, each in enumerate(self.changed)
+        ]
+        shown = (str(index) for index, each in enumerate(self.changed) if self._shown and self._shown.shows(each))
+        self.list.set_entries(entries, next(shown, ""))
+        self.list.setVisible(busy or bool(entries))
+        self._message.setVisible(not busy and not entries)
+        count = tr("{count} of {total}", count=len(entries), total=self._total) if self._total else ""
+        self.count.setText(count + "…" * busy)

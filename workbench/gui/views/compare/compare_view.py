@@ -1,0 +1,273 @@
+"""The Compare view: two trees or two combinations side by side, as prompts, source files or tools."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from workbench.diff.review_formats import Chapter, Review
+from workbench.diff.sections import Origin, Section
+from workbench.diff.text_diff import NEW, OLD
+from workbench.diff.tree_diff import CombinationDiff
+from workbench.errors import WorkbenchError
+from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.diff.canvas import DiffCanvas
+from workbench.gui.panes.diff.overview import Overview
+from workbench.gui.panes.diff.side_by_side import ChangeNavigator, column_heads
+from workbench.gui.panes.diff.tree_picker import title_of, tree_of
+from workbench.gui.services.recorder import recorder_of
+from workbench.gui.views.compare.combinations_pane import CombinationsPane
+from workbench.gui.views.compare.compare_state import CompareState
+from workbench.gui.views.compare.export_menu import fill_export_menu
+from workbench.gui.views.compare.rollback import Rollback, restore_change
+from workbench.gui.views.compare.side_head import SideHead
+from workbench.gui.views.compare.versions_pane import VersionsPane
+from workbench.gui.widgets.buttons import Button, Handler, MenuButton
+from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.segmented import Segmented
+from workbench.gui.widgets.styling import column, row, splitter, styled
+from workbench.i18n import tr, trn
+
+
+class CompareView(QWidget):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.state = CompareState(model, self)
+        self.versions = VersionsPane(model)
+        self.combinations = CombinationsPane(model)
+        kinds = {"rendered": tr("Rendered"), "source": tr("Source files"), "tools": tr("Tools")}
+        self.kind = Segmented(tr("What to compare"), kinds)
+        self.kind.set_value("rendered")
+        self.heads = (
+            SideHead(model, tr("Left version"), tr("Left combination")),
+            SideHead(model, tr("Right version"), tr("Right combination")),
+        )
+        self.canvas = DiffCanvas()
+        self.canvas.offers = self._offers
+        self.empty = EmptyState(tr("Comparing…"))
+        self._restore = Button(tr("Restore version…"), self._restore_left)
+        self.export = MenuButton(tr("Export"), self._fill_export)
+        self._pages = QStackedWidget()
+        self._lay_out()
+        self._connect()
+
+    def handle_request(self, request: CompareRequest) -> None:
+        self.kind.set_value("source" if request.history_of or request.left.file or request.right.file else "rendered")
+        self.state.request(request)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.versions.reload()
+        self.state.forget_trees()
+        self.state.refresh()
+        if not event.spontaneous():
+            self.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.combinations.stop()
+
+    def _lay_out(self) -> None:
+        side = styled(splitter(self.versions, self.combinations, vertical=True), surface="window")
+        side.setSizes([400, 300])
+        side.setMinimumWidth(220)
+        bar = styled(QWidget(), role="header")
+        swap = Button(tr("Swap sides"), self.state.swap)
+        row(
+            bar,
+            self.kind,
+            None,
+            ChangeNavigator(self.canvas),
+            swap,
+            self._restore,
+            self.export,
+            margins=(12, 6, 12, 7),
+        )
+        sheet, main = QWidget(), styled(QWidget(), surface="base")
+        row(sheet, self.canvas, Overview(self.canvas), gap=0)
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(sheet)
+        column(main, bar, column_heads(*self.heads), self._pages).setStretch(2, 1)
+        panes = splitter(side, main)
+        panes.setStretchFactor(1, 1)
+        panes.setSizes([290, 900])
+        row(self, panes)
+        self.setFocusProxy(self.versions.list)
+
+    def _connect(self) -> None:
+        model, state = self._model, self.state
+        state.changed.connect(self._show_sides)
+        state.arrived.connect(self._show_result)
+        self.kind.chosen.connect(self._show_kind)
+        self.versions.picked.connect(self._pick)
+        self.versions.paired.connect(state.set_revs)
+        self.versions.widened.connect(state.widen)
+        self.versions.restore_requested.connect(self._restore_rev)
+        self.combinations.picked.connect(self._show_combination)
+        self.combinations.finished.connect(self._explain)
+        self.heads[OLD].tree.chosen.connect(lambda rev: state.set_revs(left=rev))
+        self.heads[NEW].tree.chosen.connect(lambda rev: state.set_revs(right=rev))
+        for index, head in enumerate(self.heads):
+            head.selected.connect(partial(state.set_selection, index))
+        for signal in (model.settled, model.selection_changed, recorder_of(model).changed):
+            signal.connect(self._refresh)
+        model.commands.bind("compare.next", partial(self._step, 1))
+        model.commands.bind("compare.previous", partial(self._step, -1))
+        model.commands.bind("compare.restore", self._restore_left)
+        model.commands.bind("compare.folder", self.heads[OLD].tree.ask_folder)
+
+    def _step(self, by: int) -> None:
+        """The focus follows, so that the change can be selected, opened or restored from the keyboard."""
+        if self.canvas.changes:
+            self.canvas.step(by)
+            self.canvas.setFocus()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            self.state.refresh()
+
+    def _pick(self, rev: str) -> None:
+        """A version from the list is compared with the right side, unless that is in the list too."""
+        right = self.state.sides[NEW].rev
+        listed = any(revision.rev == right for revision in self.versions.revisions)
+        self.state.set_revs(rev, WORKING_COPY if listed else None)
+
+    def _show_combination(self, combination: CombinationDiff) -> None:
+        render = combination.render
+        self.kind.set_value("tools" if render.tools_changed and not render.text_changed else "rendered")
+        self.state.set_combination(combination)
+
+    def _show_kind(self, kind: str) -> None:
+        self.kind.set_value(kind)
+        self._show_result(keep_place=False)
+
+    def _show_sides(self) -> None:
+        left, right = self.state.sides
+        for head, side in zip(self.heads, self.state.sides, strict=True):
+            head.tree.set_rev(side.rev, self.versions.revisions)
+        self.versions.show_state(left.rev, self.state.file)
+        # In one file's history the list would count the changes of other files too.
+        self.combinations.setVisible(not self.state.file)
+        self._restore.set_text(tr("Restore this file") if self.state.file else tr("Restore version…"))
+        self._restore.setVisible(left.rev not in (WORKING_COPY, DISK) and left.file == right.file)
+
+    def _sections(self) -> Sequence[Section]:
+        result = self.state.result
+        if result is None:
+            return ()
+        kinds = {"source": result.files, "tools": result.render.tools}
+        return kinds.get(self.kind.value() or "", result.render.messages)
+
+    def _show_result(self, keep_place: bool = True) -> None:
+        state, source = self.state, self.kind.value() == "source"
+        self.export.setEnabled(state.result is not None)
+        for index, head in enumerate(self.heads):
+            head.combination.setVisible(not (source or state.error) and state.absent != index)
+            head.tokens.setText(tr("lacks this combination") if state.absent == index and not source else "")
+            if (result := state.result) and not (source or state.error) and state.absent != index:
+                own, selection = state.sides[index].selection is not None, result.selections[index]
+                head.show_selection(result.projects[index], selection, result.entries[index], own)
+                render = result.render
+                change = render.token_change if index == NEW and not render.old.error else 0
+                head.show_size((render.old, render.new)[index], selection.tokenizer, change)
+        if state.error:
+            self.combinations.show_error(state.error)
+        elif state.result:
+            self.combinations.compare(*state.trees)
+            self.combinations.mark(state.result)
+        self.canvas.set_sections(self._sections(), keep_place=keep_place and state.fresh, mono=source)
+        self._pages.setCurrentIndex(bool(self.canvas.changes))
+        self._explain()
+
+    def _explain(self) -> None:
+        """Say why there is nothing to see, and where there is something."""
+        state, kind = self.state, self.kind.value()
+        if state.error:
+            sources = [(tr("Source files"), lambda: self._show_kind("source"))] * (kind != "source")
+            self.empty.set_content(tr("These can't be compared"), str(state.error), sources if state.result else ())
+        if state.error or state.result is None or self.canvas.changes:
+            return
+        render, files = state.result.render, [section for section in state.result.files if section.differs]
+        elsewhere: list[tuple[str, Handler]] = []
+        if kind != "rendered" and render.text_changed:
+            elsewhere.append((tr("Show the rendered changes"), lambda: self._show_kind("rendered")))
+        if kind != "tools" and render.tools_changed and render.tools:
+            elsewhere.append((tr("Show the tools"), lambda: self._show_kind("tools")))
+        if kind == "rendered" and not render.changed and (changed := self.combinations.changed):
+            elsewhere.append(
+                (
+                    tr("Show {name}", name=changed[0].label.replace(" / ", " · ")),
+                    partial(self._show_combination, changed[0]),
+                )
+            )
+        if kind != "source" and files:
+            title = trn("Show {n} changed file", "Show {n} changed files", len(files))
+            elsewhere.append((title, lambda: self._show_kind("source")))
+        if kind != "source" and (error := render.old.error or render.new.error):
+            name = self.heads[OLD if render.old.error else NEW].tree.title
+            self.empty.set_content(tr("“{name}” doesn't render", name=name), str(error), elsewhere)
+        elif elsewhere:
+            titles = {"source": tr("The source files are the same"), "tools": tr("The tools are the same")}
+            if state.file:
+                titles["source"] = tr("This file is the same on both sides")
+            self.empty.set_content(titles.get(kind or "", tr("This prompt is the same on both sides")), "", elsewhere)
+        else:
+            advice = tr("A version is kept at every save. Edit a file, or pick another version or combination above.")
+            folder = (tr("Compare with another folder…"), self.heads[OLD].tree.ask_folder)
+            self.empty.set_content(tr("No differences"), advice, [folder])
+
+    def _offers(self, index: int, hunk: int) -> list[tuple[str, Handler]]:
+        section, (left, right) = self.canvas.sections[index], self.state.sides
+        note, offers = section.note(hunk), list[tuple[str, Handler]]()
+        place = note.target if hunk >= 0 else Origin(section.path, 0, 0) if section.path else None
+        if place and self._model.tree().exists(place.file):
+            offers.append((tr("Open"), partial(self._open, place)))
+        if note.undo and self._is_current(note.undo[0].file):
+            title = tr("Restore this change") if left.file == right.file else tr("Take the left text")
+            offers.append((title, partial(self._restore_change, section, hunk)))
+        if hunk < 0 and self.kind.value() == "source" and left.rev != WORKING_COPY and left.file == right.file:
+            title = tr("Delete this file") if section.status == "added" else tr("Restore this file")
+            offers.append((title, partial(self._restore_rev, left.rev, section.path)))
+        return offers
+
+    def _is_current(self, path: str) -> bool:
+        """Offsets into the right side's file hold only while the workspace's file has the same text."""
+        return self.state.trees[NEW].text(path) == self._model.tree().text(path)
+
+    def _open(self, place: Origin) -> None:
+        if place.line and self._is_current(place.file):
+            self._model.reveal(place.file, place.offset)
+        else:
+            self._model.reveal(place.file, line=place.line)
+
+    def _restore_change(self, section: Section, hunk: int) -> None:
+        edits = section.note(hunk).undo
+        if self.state.fresh and self._is_current(edits[0].file):
+            self.state.hold()
+            restore_change(self._model, edits)
+            self.state.refresh()
+
+    def _restore_left(self) -> None:
+        if self._restore.isVisible():
+            self._restore_rev(self.state.sides[OLD].rev)
+        else:
+            self._model.notify(tr("Pick the version to restore from the list first."))
+
+    def _restore_rev(self, rev: str, path: str = "") -> None:
+        files = tuple(filter(None, [path or self.state.file]))
+        self.state.hold()
+        try:
+            Rollback(self._model, tree_of(self._model, rev), title_of(rev, self.versions.revisions), files).start()
+        except WorkbenchError as error:
+            self._model.report(error)
+
+    def _fill_export(self, menu: QMenu) -> None:
+        left, right = (head.tree.title for head in self.heads)
+        old, new = (
+            f"{head.tree.title} ({head.combination.title})" if head.combination.isVisible() else head.tree.title
+            for head in self.heads
+        )
+        sections = tuple(section for section in self._sections() if section.differs)
+        shown = Review(old, new, (Chapter("", sections),) if sections else ())
+        fill_export_menu(menu, self._model, shown, self.state.trees, (left, right))

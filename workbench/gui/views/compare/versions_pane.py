@@ -1,0 +1,145 @@
+"""The list of versions, or of git refs, beside the comparison."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from workbench.errors import WorkbenchError
+from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest, CompareSide
+from workbench.gui.core.window_model import Model
+from workbench.gui.services.recorder import recorder_of
+from workbench.gui.views.compare.version_dialogs import ask_new_name
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import IconButton, add_item, context_menu
+from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.item_list import Entry, EntryList
+from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
+from workbench.history.revisions import Revision, git_revisions, when
+from workbench.i18n import tr, trn
+
+_LISTED = 1000
+
+
+class VersionsPane(QWidget):
+    """`picked(rev)` is for the left side; `paired(left, right)` names both. `file` narrows the list to its versions."""
+
+    picked = Signal(str)
+    paired = Signal(str, str)
+    restore_requested = Signal(str)
+    widened = Signal()
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._recorder = recorder_of(model)
+        self._refs: list[Revision] = []
+        self._git_error = ""
+        self._current = self.file = ""
+        self.tabs = FlatTabs(tr("Where versions come from"))
+        self.tabs.addTab(tr("Versions"))
+        self.tabs.addTab(tr("Git"))
+        self.list = EntryList(tr("Versions"))
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.search = QLineEdit(placeholderText=tr("Find by name or file"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Find a version"))
+        self._banner = Banner(narrow=True)
+        self._empty = EmptyState()
+        header = PaneHeader(self.tabs, IconButton("search", tr("Find a version"), self._toggle_search))
+        box = column(self, header, self.search, self._banner, self.list, self._empty)
+        for body in (self.list, self._empty):
+            box.setStretchFactor(body, 1)
+        self.search.hide()
+        self.tabs.currentChanged.connect(self._fill)
+        self.search.textChanged.connect(self._fill)
+        self.list.picked.connect(self._pick)
+        self.list.customContextMenuRequested.connect(self._popup)
+
+    @property
+    def revisions(self) -> list[Revision]:
+        return self._recorder.versions + self._refs
+
+    def versions(self) -> list[Revision]:
+        return [version for version in self._recorder.versions if not self.file or self.file in version.paths]
+
+    def show_state(self, current: str, file: str) -> None:
+        self._current, self.file = current, file
+        self._fill()
+
+    def reload(self) -> None:
+        self._recorder.reload()
+        folder = self._model.folder
+        self._model.lanes.io.run("compare.git", git_revisions, folder, done=self._take, failed=self._fail, owner=self)
+
+    def _take(self, refs: list[Revision]) -> None:
+        self._refs, self._git_error = refs, ""
+        self._fill()
+
+    def _fail(self, error: WorkbenchError) -> None:
+        self._refs, self._git_error = [], str(error)
+        self._fill()
+
+    def _toggle_search(self) -> None:
+        self.search.clear()
+        self.search.setVisible(self.search.isHidden())
+        self.search.setFocus()
+
+    def _fill(self) -> None:
+        git, words = self.tabs.currentIndex() == 1, self.search.text().casefold()
+        shown = self._refs if git else self.versions()
+        shown = [each for each in shown if words in " ".join((each.title, each.rev[:8], *each.paths)).casefold()]
+        entries = [_entry(revision) for revision in shown[:_LISTED]]
+        if not git and not words:
+            edited = len(self._model.documents.edits())
+            detail = trn("{n} unsaved file", "{n} unsaved files", edited) if edited else tr("all saved")
+            entries.insert(0, Entry(DISK, tr("Working copy"), detail, tip=tr("Compare unsaved edits with the disk")))
+        self.list.set_entries(entries, self._current)
+        self.list.setVisible(bool(entries))
+        self._empty.setVisible(not entries)
+        if words and not entries:
+            self._empty.set_content(tr("Nothing matches"), tr("Try part of a version's name or of a file's."))
+        elif not entries:
+            advice = tr("Once this folder is committed to git, its branches, tags and commits appear here.")
+            self._empty.set_content(tr("No git history"), self._git_error or advice)
+        if self._recorder.error and not git:
+            self._banner.show_message(str(self._recorder.error), "error")
+        elif self.file:
+            text = tr("History of {file}", file=self._model.project.label(self.file))
+            self._banner.show_message(text, actions=[(tr("Show all files"), self.widened.emit)])
+        else:
+            self._banner.hide()
+
+    def _pick(self, rev: str) -> None:
+        if rev == DISK:
+            self.paired.emit(DISK, WORKING_COPY)
+        else:
+            self.picked.emit(rev)
+
+    def _popup(self, point: QPoint) -> None:
+        rev, menu = self.list.key, context_menu(self)
+        revision = next((revision for revision in self.revisions if revision.rev == rev), None)
+        if revision is None:
+            add_item(menu, tr("Save version…"), lambda: self._model.commands.trigger("version.save"))
+        else:
+            versions = self._recorder.versions
+            older = (
+                [other.rev for other in versions[versions.index(revision) + 1 :]]
+                if revision in versions
+                else [f"{rev}^"]
+            )
+            add_item(menu, tr("Compare with the working copy"), lambda: self.paired.emit(rev, WORKING_COPY))
+            add_item(menu, tr("Show what it changed"), lambda: self.paired.emit(older[0], rev), enabled=bool(older))
+            pair = CompareRequest(CompareSide(rev))
+            add_item(menu, tr("Try it beside the working copy"), lambda: self._model.show("trials", pair))
+            menu.addSeparator()
+            title = tr("Restore this file") if self.file else tr("Restore this version…")
+            add_item(menu, title, lambda: self.restore_requested.emit(rev))
+            if revision.kind == "version":
+                add_item(menu, tr("Name this version…"), lambda: ask_new_name(self._model, revision))
+            add_item(menu, tr("Copy its id"), lambda: QApplication.clipboard().setText(rev))
+        menu.popup(self.list.viewport().mapToGlobal(point))
+
+
+def _entry(revision: Revision) -> Entry:
+    detail = " · ".join(filter(None, (when(revision.time), revision.note)))
+    tip = "\n".join((revision.title, f"{revision.time:%Y-%m-%d %H:%M:%S}", *revision.paths[:20]))
+    return Entry(revision.rev, revision.title, detail, bold=revision.named, tip=tip)

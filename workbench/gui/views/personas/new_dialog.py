@@ -1,0 +1,84 @@
+"""The dialog that makes a persona from a starter."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit
+
+from workbench.files.headers import body_start
+from workbench.gui.core.window_model import Model
+from workbench.gui.views.personas.tiles import SUMMARY, TileDelegate
+from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.labels import ElidedLabel, Label
+from workbench.gui.widgets.segmented import Segmented
+from workbench.gui.widgets.styling import row, styled
+from workbench.i18n import LANGUAGES, language, tr
+from workbench.personas.starters import Starter, new_path, starters
+from workbench.personas.summaries import Summary
+from workbench.personas.wording_advice import is_chinese
+
+
+class NewPersonaDialog(FormDialog):
+    def __init__(self, model: Model, made: Callable[[str], object]) -> None:
+        super().__init__(model.window, tr("New persona"), self._create, tr("Create"))
+        self._model, self._made = model, made
+        self._starters: list[Starter] = []
+        self._language_chosen = False
+        self.name = QLineEdit()
+        self.name.setAccessibleName(tr("Name"))
+        self.language = Segmented(tr("Language of the persona"), LANGUAGES)
+        self.list = styled(QListWidget(), surface="window")
+        self.list.setAccessibleName(tr("Starters"))
+        self.list.setItemDelegate(TileDelegate(self.list))
+        self.list.setFixedWidth(310)
+        self.text = styled(QPlainTextEdit(), role="field")
+        self.text.setReadOnly(True)
+        self.text.setTabChangesFocus(True)
+        self.text.setAccessibleName(tr("Text of the starter"))
+        self.place = ElidedLabel("", "muted")
+        self.body.addLayout(row(None, Label(tr("Name")), self.name, self.language))
+        self.body.addLayout(row(None, self.list, self.text), 1)
+        self.body.addWidget(self.place)
+        self.language.chosen.connect(self._choose_language)
+        self.list.currentRowChanged.connect(self._describe)
+        self.list.itemDoubleClicked.connect(self.accept)
+        self.name.textChanged.connect(self._follow_name)
+        self._list(language())
+        self.resize(800, 540)
+        self.name.setFocus()
+
+    @property
+    def _starter(self) -> Starter:
+        return self._starters[max(0, self.list.currentRow())]
+
+    @property
+    def _name(self) -> str:
+        return self.name.text().strip() or self._starter.name
+
+    def _choose_language(self, name: str) -> None:
+        self._language_chosen = True
+        self._list(name)
+
+    def _follow_name(self) -> None:
+        if not self._language_chosen and is_chinese(self.name.text()):
+            self._list("zh_CN")
+        self._describe()
+
+    def _list(self, name: str) -> None:
+        current, self._starters = max(0, self.list.currentRow()), starters(name)
+        self.language.set_value(name)
+        self.list.clear()
+        for starter in self._starters:
+            summary = Summary("", "persona", starter.name, starter.description, starter.emoji)
+            QListWidgetItem(starter.name, self.list).setData(SUMMARY, summary)
+        self.list.setCurrentRow(current)
+
+    def _describe(self) -> None:
+        text = self._starter.named(self._name)
+        self.name.setPlaceholderText(self._starter.name)
+        self.text.setPlainText(text[body_start(text) :].strip())
+        self.place.setText(tr("Saved as {file}", file=new_path(self._model.tree(), self._model.project, self._name)))
+
+    def _create(self) -> None:
+        model = self._model
+        path = new_path(model.tree(), model.project, self._name)
+        self._made(model.documents.create(path, self._starter.named(self._name)).path)

@@ -1,0 +1,146 @@
+"""The Problems tab."""
+
+import re
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from workbench.checks.report import Problem
+from workbench.findings import line_at
+from workbench.gui.core.window_model import Model
+from workbench.gui.services import problem_actions
+from workbench.gui.services.checker import checker_of
+from workbench.gui.views.problems.add_check import add_check
+from workbench.gui.views.problems.problem_list import ProblemList
+from workbench.gui.widgets.buttons import LinkButton, context_menu
+from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.labels import ElidedLabel
+from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.tabbed_pane import TabbedPane
+from workbench.i18n import tr, trn
+from workbench.model.project import MANIFEST
+
+_ROWS_WITHOUT_FILTER = 4
+
+
+class ProblemsPanel(QWidget):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model, self._checker = model, checker_of(model)
+        styled(self, surface="base")
+        self.list = ProblemList(model)
+        self.empty = EmptyState()
+        self.progress = ElidedLabel("", "muted")
+        self.filter = QLineEdit(placeholderText=tr("Filter"), clearButtonEnabled=True)
+        self.filter.setAccessibleName(tr("Filter problems"))
+        self.filter.setMaximumWidth(130)
+        self._stop = LinkButton(tr("Stop"), self._checker.stop)
+        self._silenced = LinkButton("", self._show_silences, "muted")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.list)
+        self._pages.addWidget(self.empty)
+        self._tools = QWidget(self)
+        add = LinkButton(tr("Add check…"), lambda: add_check(model))
+        row(self._tools, self.progress, self._stop, self._silenced, self.filter, add)
+        column(self, self._pages)
+        self.setFocusProxy(self.list)
+
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._open_menu)
+        self.list.chosen.connect(self._act)
+        self.filter.textChanged.connect(self._refresh)
+        self._checker.changed.connect(self._refresh)
+        self._checker.progressed.connect(self._refresh_bar)
+        model.commands.bind("problems.show", self._focus)
+        model.commands.bind("problems.next", lambda: self._step(1))
+        model.commands.bind("problems.previous", lambda: self._step(-1))
+        model.commands.bind("problems.fix", self._fix)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The pane is low, so the tools stand in its header, beside the tabs."""
+        pane = self.parentWidget()
+        while pane and not isinstance(pane, TabbedPane):
+            pane = pane.parentWidget()
+        if isinstance(pane, TabbedPane) and self._tools.parentWidget() is self:
+            pane.header.add(self._tools)
+        self._tools.show()
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._tools.hide()
+        super().hideEvent(event)
+
+    def _refresh(self) -> None:
+        report, words = self._checker.report, self.filter.text().casefold().split()
+        shown = [problem for problem in report.problems if all(word in self._haystack(problem) for word in words)]
+        self.list.show_problems(report, shown)
+        if report.problems:
+            self.empty.set_content(tr("No problem matches"), tr("Change or clear the filter."))
+        elif self._checker.stopped:
+            self.empty.set_content(tr("Not checked"), tr("The checks start again at your next edit."))
+        elif self._checker.checked:
+            checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
+            self.empty.set_content(tr("No problems"), f"{checked}\n{tr('Add a check for what must always hold.')}")
+        else:
+            self.empty.set_content("", tr("Checking…"))
+        self._pages.setCurrentWidget(self.list if shown else self.empty)
+        self.filter.setVisible(bool(words) or len(report.problems) > _ROWS_WITHOUT_FILTER)
+        self._refresh_bar()
+
+    def _haystack(self, problem: Problem) -> str:
+        return f"{problem.finding} {problem.finding.rule} {problem.finding.severity}".casefold()
+
+    def _refresh_bar(self) -> None:
+        report, progress = self._checker.report, self._checker.progress
+        if progress:
+            self.progress.setText(tr("Checking… {percent}%", percent=100 * progress.done // progress.total))
+        self.progress.setVisible(progress is not None)
+        self._stop.setVisible(progress is not None)
+        self._silenced.set_text(tr("{count} silenced", count=len(report.silenced)))
+        self._silenced.setVisible(bool(report.silenced))
+
+    def _act(self, problem: Problem, link: str, where: QPoint) -> None:
+        finding = problem.finding
+        if link == "fix":
+            problem_actions.apply_fix(self._model, finding)
+        elif link in ("silence", "cases"):
+            menu = context_menu(self)
+            if link == "silence":
+                problem_actions.fill_silence_menu(menu, self._model, finding)
+            else:
+                problem_actions.fill_case_menu(menu, self._model, problem)
+            menu.popup(where)
+        elif finding.file and self._model.tree().exists(finding.file):
+            self._model.reveal_finding(finding)
+            if link == "peek":
+                self.list.setFocus()
+
+    def _open_menu(self, point: QPoint) -> None:
+        if problem := self.list.current:
+            menu = context_menu(self)
+            problem_actions.fill_problem_menu(menu, self._model, problem)
+            menu.popup(self.list.viewport().mapToGlobal(point))
+
+    def _focus(self) -> None:
+        if self.list.problems and not self.list.current:
+            self.list.select_row(0)
+        self.list.setFocus()
+
+    def _step(self, step: int) -> None:
+        if problems := self.list.problems:
+            here = self.list.currentIndex().row() if self.list.current else min(0, -step)
+            self.list.select_row((here + step) % len(problems))
+            self._act(problems[(here + step) % len(problems)], "open", QPoint())
+
+    def _fix(self) -> None:
+        if self.list.hasFocus() and self.list.current and problem_actions.fix_label(self.list.current.finding):
+            problem_actions.apply_fix(self._model, self.list.current.finding)
+        else:
+            problem_actions.fix_at_cursor(self._model)
+
+    def _show_silences(self) -> None:
+        text = self._model.tree().text(MANIFEST) or ""
+        key = re.search(r"^lint\b", text, re.MULTILINE)
+        self._model.reveal(MANIFEST, line=line_at(text, key.start()) if key else 0)

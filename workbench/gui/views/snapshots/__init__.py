@@ -1,0 +1,1 @@
+"""Frozen snapshots in the window."""

@@ -1,0 +1,22 @@
+"""What trials add to the window."""
+
+from workbench.deferred import Deferred
+from workbench.gui.core.command import Command
+from workbench.gui.core.features import Feature, Tab, View
+from workbench.i18n import mark
+
+FEATURE = Feature(
+    views=(
+        View("trials", mark("Trials"), "trials", Deferred("workbench.gui.views.trials.trials_view.TrialsView"), 50),
+    ),
+    preference_pages=(
+        Tab("endpoints", mark("Endpoints"), Deferred("workbench.gui.views.trials.endpoints_page.EndpointsPage"), 50),
+    ),
+    commands=(
+        Command("trials.try", mark("Try the prompt on a model"), "tools", "Ctrl+T", order=710, show="trials"),
+        Command("trials.run", mark("Run the trials"), "tools", "F5", order=720, show="trials"),
+        Command("trials.add", mark("Add a trial…"), "tools", order=730, show="trials"),
+        Command("trials.stop", mark("Stop sending to the model"), show="trials"),
+        Command("trials.export", mark("Export the trials' results…"), show="trials"),
+    ),
+)

@@ -1,0 +1,86 @@
+"""Draws an explanation: the verdict, the button that brings the subject in, and the chain of steps."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from workbench.gui import theme
+from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.buttons import Button, LinkButton
+from workbench.gui.widgets.labels import Label, tooltip
+from workbench.gui.widgets.styling import clear, column, row, styled
+from workbench.i18n import tr
+from workbench.why.answers import Explanation, Step
+
+_TONES = {True: "success", False: "error", None: "muted"}
+_LONGEST_BUTTON = 60
+_LONGEST_PLACE = 28
+
+
+def _prose(text: str = "", tone: str = "") -> Label:
+    label = Label(text, tone, wrap=True)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    # A long path has nowhere to wrap, and must not widen the pane.
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    label.setWordWrap(True)
+    return label
+
+
+class AnswerView(QWidget):
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        styled(self, surface="base")
+        self._model = model
+        self.explanation: Explanation | None = None
+        self.verdict, self.reason = _prose("", "title"), _prose()
+        self.switch = Button("", self._switch, primary=True)
+        self._steps = QGridLayout()
+        self._steps.setColumnStretch(1, 1)
+        self._steps.setVerticalSpacing(1)
+        box = column(self, self.verdict, self.reason, margins=(12, 4, 12, 8), gap=4)
+        box.addLayout(row(None, self.switch, None))
+        box.addLayout(self._steps)
+        box.addStretch(1)
+
+    def show_message(self, title: str, text: str) -> None:
+        self.explanation = None
+        self.verdict.setText(title)
+        self.reason.setText(text)
+        self.switch.hide()
+        clear(self._steps)
+
+    def show_answer(self, answer: Explanation) -> None:
+        if answer == self.explanation:
+            return
+        self.explanation, label = answer, self._model.project.label
+        name = f"{label(answer.file)}:{answer.line}" if answer.line else label(answer.name)
+        self.verdict.setText(answer.verdict(name))
+        missed = "" if answer.included or answer.way else tr("None of the values tried bring it in.")
+        self.reason.setText(f"{answer.reason} {missed}".strip())
+        self.switch.setVisible(answer.way is not None)
+        if answer.way:
+            text = tr("Switch to {values}", values=answer.way.label)
+            self.switch.set_text(text if len(text) <= _LONGEST_BUTTON else text[:_LONGEST_BUTTON] + "…")
+            self.switch.setToolTip(tooltip(text))
+        clear(self._steps)
+        for number, step in enumerate(answer.steps):
+            self._add_step(number, step)
+
+    def _add_step(self, number: int, step: Step) -> None:
+        symbol = Label(step.symbol, _TONES[step.passed])
+        symbol.setAccessibleName({True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed])
+        text = f"{step.text}  ({step.detail})" if step.detail else step.text
+        self._steps.addWidget(symbol, number, 0)
+        self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1, 1, 1 if step.file else 2)
+        if step.file:
+            place = f"{step.file.rpartition('/')[2]}:{step.line}"
+            link = LinkButton(place[-_LONGEST_PLACE:], partial(self._model.reveal, step.file, line=step.line))
+            link.setFont(theme.small_font())
+            link.setToolTip(tooltip(f"{step.file}:{step.line}"))
+            self._steps.addWidget(link, number, 2, Qt.AlignmentFlag.AlignRight)
+
+    def _switch(self) -> None:
+        model = self._model
+        if self.explanation and self.explanation.way:
+            model.select(self.explanation.way.applied(model.project, model.chosen))

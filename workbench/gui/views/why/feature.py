@@ -1,0 +1,46 @@
+"""What Why adds to the window."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from workbench.deferred import Deferred
+from workbench.findings import line_at
+from workbench.gui.core.command import Command
+from workbench.gui.core.features import Feature, MenuItem, Tab
+from workbench.gui.core.navigation import WhyRequest
+from workbench.i18n import mark, tr
+
+if TYPE_CHECKING:
+    from workbench.gui.core.window_model import Model
+    from workbench.model.assembly import Layer
+
+
+def cursor_request(model: "Model") -> WhyRequest:
+    """About the line that the editor's cursor is on; empty if no file is open."""
+    file, offset = model.cursor
+    text = model.tree().text(file) if file else None
+    return WhyRequest() if text is None else WhyRequest(file=file, line=line_at(text, offset))
+
+
+def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
+    if layer is not None and layer.kind != "boundary":
+        title = tr("Why is this in?") if layer.included else tr("Why is this left out?")
+        name = layer.name if layer.kind == "slot" else layer.file or layer.name
+        yield MenuItem(title, lambda: model.show("why", WhyRequest(name, layer=layer.id)))
+
+
+FEATURE = Feature(
+    bottom_tabs=(Tab("why", mark("Why"), Deferred("workbench.gui.views.why.why_panel.WhyPanel"), 20),),
+    layer_actions=(_layer_actions,),
+    commands=(
+        Command(
+            "why.line",
+            mark("Why is this line in or out?"),
+            "prompt",
+            "Ctrl+Shift+Y",
+            lambda model: model.show("why", cursor_request(model)),
+            600,
+        ),
+        Command("why.ask", mark("Ask why about a file, slot or tool…"), "prompt", order=605, show="why"),
+    ),
+)

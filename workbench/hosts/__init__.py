@@ -1,0 +1,1 @@
+"""The programs that load a folder, each with its rules. `registry.py` lists them."""

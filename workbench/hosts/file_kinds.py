@@ -1,0 +1,66 @@
+"""Telling from its name and header what a file is."""
+
+import posixpath
+import re
+
+from workbench.files.headers import header_fields
+from workbench.files.secrets import is_secret
+from workbench.model.project import FileKind
+
+TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
+PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
+_CODE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
+_PROJECT_FILES = {"pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile"}
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct|authors|source|requirements"
+    r"|cmakelists|robots|pull_request_template)([._-][\w-]*)?\.(md|markdown|txt)|requirements.*\.txt",
+    re.IGNORECASE,
+)
+_RULE_NAMES = {"AGENTS", "CLAUDE", "GEMINI", "USER", "TOOLS", "copilot-instructions"}
+
+
+def is_candidate(path: str) -> bool:
+    """Whether a file may be part of a prompt without anything naming it."""
+    name = posixpath.basename(path)
+    paperwork = _PAPERWORK.fullmatch(name) and (
+        name.partition(".")[0].isupper() or not name.lower().startswith(("source", "notice", "changes"))
+    )
+    return name.lower().endswith(TEMPLATE_ENDINGS + PROSE_ENDINGS) and not (paperwork or is_secret(name))
+
+
+def is_repository(paths: tuple[str, ...]) -> bool:
+    """A folder of code, in which most Markdown is documentation."""
+    code_files = sum(path.endswith(_CODE_ENDINGS) for path in paths)
+    return not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
+
+
+def prose_kind(path: str, text: str) -> FileKind | None:
+    """A persona, skill or rule. These aren't templates unless something includes them."""
+    folder, name = posixpath.split(path)
+    folder, stem = posixpath.basename(folder).lower(), name.partition(".")[0]
+    if not name.lower().endswith(PROSE_ENDINGS) or name.lower().endswith(".txt"):
+        return None
+    if stem.upper() == "SKILL":
+        return "skill"
+    if stem.upper() in ("SOUL", "IDENTITY") and (stem.isupper() or "{" not in text):
+        return "persona"
+    if stem in _RULE_NAMES or folder == "rules" or name.endswith((".mdc", "rules", ".instructions.md")):
+        return "rule"
+    if folder in ("agents", "personas") or name.endswith((".agent.md", ".chatmode.md")):
+        return "persona"
+    fields = header_fields(text)
+    return "persona" if "name" in fields and "description" in fields and "{%" not in text else None
+
+
+def short_labels(paths: list[str]) -> dict[str, str]:
+    """The shortest ending of each path that no other shares. A name that says little keeps its folder."""
+    labels: dict[str, str] = {}
+    pending, depth = list(paths), 1
+    while pending:
+        endings: dict[str, list[str]] = {}
+        for path in pending:
+            vague = posixpath.basename(path).partition(".")[0].lower() in ("skill", "soul", "identity", "main", "index")
+            endings.setdefault("/".join(path.split("/")[-max(depth, 1 + vague) :]), []).append(path)
+        labels.update({same[0]: ending for ending, same in endings.items() if len(same) == 1})
+        pending, depth = [path for path in pending if path not in labels], depth + 1
+    return labels

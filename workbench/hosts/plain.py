@@ -1,0 +1,112 @@
+"""An ordinary folder: which files are templates, where includes are rooted, and which entry comes first."""
+
+import math
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from workbench.files.tree import Tree
+from workbench.hosts.file_kinds import TEMPLATE_ENDINGS, is_candidate, is_repository, prose_kind
+from workbench.hosts.include_roots import infer_names
+from workbench.hosts.survey import Survey, outlined
+from workbench.project.subfolders import PROMPT_FOLDER, inner_workspaces
+from workbench.templating.dialects import Dialect
+from workbench.templating.include_names import Names
+
+_NAME_POINTS = {
+    "system": 40, "系统": 40, "main": 25, "prompt": 15, "提示词": 15, "root": 15, "index": 15, "identity": 25,
+    "soul": 20, "agent": 8, "agents": 10, "assistant": 10, "coordinator": 15, "chat": 8,
+    "user": -12, "base": -8, "example": -20, "examples": -20, "suffix": -20, "subagent": -45, "old": -30, "test": -30,
+}  # fmt: skip
+_MOST_TAGLESS = 500
+_SIDE_FOLDERS = re.compile(
+    r"(^|/)(_[^/]*|partials?|fragments?|snippets?|includes?|macros?|common|shared|legacy|tests?|docs?|tools)/"
+)
+
+
+def survey_plain(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim: Collection[str]) -> Survey:
+    """`declared` files are templates and `verbatim` ones aren't, because the manifest says so."""
+    paths = tree.paths()
+    repository = is_repository(paths)
+    survey = Survey("plain", Names.from_roots(dialect.roots))
+    skill_folders = tuple(
+        path[: -len("SKILL.md")] for path in paths if path.endswith("/SKILL.md") or path == "SKILL.md"
+    )
+    templates, plain_prose = [path for path in declared if tree.exists(path)], []
+    for path in filter(is_candidate, paths):
+        if path in declared or path in verbatim:
+            continue
+        if path.lower().endswith(TEMPLATE_ENDINGS):
+            if not (repository and re.search(r"\.(html?|css|js|py|ya?ml|conf|sh|toml)\.\w+$", path)):
+                templates.append(path)
+        elif (text := tree.text(path)) is None:
+            survey.kinds[path] = "document"
+        elif kind := prose_kind(path, text):
+            survey.kinds[path] = kind
+        elif path.startswith(skill_folders):
+            survey.kinds[path] = "document"
+        elif has_jinja(text, dialect) and (not repository or not re.match(r"docs?/|\.github/", path)):
+            templates.append(path)
+        else:
+            plain_prose.append(path)
+
+    folders = {posixpath.dirname(path) for path in templates}
+    below = folders - {""}
+    documents = [p for p in plain_prose if not repository or PROMPT_FOLDER.search(p) or posixpath.dirname(p) in below]
+    survey.kinds.update(dict.fromkeys(documents, "document"))
+    # Beside templates, the host renders a file even if it has no tags yet. A whole library of notes is something else.
+    if folders and len(documents) <= _MOST_TAGLESS:
+        templates += documents
+    survey.kinds.update(dict.fromkeys(templates, "entry"))
+    if not dialect.roots:
+        survey.names, survey.root_above = infer_names(tree, [outlined(tree, path, dialect) for path in templates])
+    survey.add_templates(tree, dialect, templates)
+    _rank(survey, tree)
+    return survey
+
+
+def has_jinja(text: str, dialect: Dialect) -> bool:
+    """Braces in code samples don't make a template."""
+    if dialect.block_start_string in text:
+        return True
+    prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", text, flags=re.DOTALL | re.MULTILINE) if len(text) < 500_000 else text
+    return any(start in prose for start in dialect.tag_starts)
+
+
+def _rank(survey: Survey, tree: Tree) -> None:
+    """Nothing is hidden, and being included counts for little: many a real entry is."""
+    included = Counter(target for targets in survey.includes.values() for target in targets)
+    extended = {
+        survey.names.resolve(name, tree)
+        for source in survey.sources.values()
+        if source
+        for include in source.outline.includes
+        if include.kind != "include"
+        for name in include.names
+    }
+
+    # What belongs to a workspace further down needs that one's settings.
+    inner = tuple(folder + "/" for folder in inner_workspaces(tree.paths()))
+
+    def points(path: str) -> float:
+        name = posixpath.basename(path)
+        words = re.findall(r"[a-z]+|系统|提示词", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.rpartition(".")[0]).lower())
+        source, size = survey.sources.get(path), len(tree.text(path) or "")
+        score = sum(_NAME_POINTS.get(word, -6) for word in words) + 2 * math.log2(size + 1) - 3 * path.count("/")
+        score += (
+            25 * (path in survey.sources) + 8 * bool(source and source.sites) + 12 * (survey.kinds[path] == "persona")
+        )
+        score += 6 * min(4, len(survey.includes.get(path, ()))) - 12 * (included[path] > 0) - 25 * (path in extended)
+        # `system_long.j2`, which includes `system.j2`, is a variant of it.
+        stems = [posixpath.basename(target).partition(".")[0] for target in survey.includes.get(path, ())]
+        score -= 35 * any(name.startswith((stem + "_", stem + "-")) for stem in stems)
+        score -= 60 * path.startswith(inner)
+        return score - 30 * bool(name.startswith("_") or _SIDE_FOLDERS.search(path)) - 100 * (size == 0)
+
+    survey.entries = sorted(survey.kinds, key=lambda path: (-points(path), path))
+    for path in survey.entries[1:]:
+        if survey.kinds[path] == "entry" and (
+            included[path] or posixpath.basename(path).startswith("_") or _SIDE_FOLDERS.search(path)
+        ):
+            survey.kinds[path] = "fragment"

@@ -1,0 +1,81 @@
+"""What a layout finds in a folder, and following includes from there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
+
+from workbench import limits
+from workbench.errors import WorkbenchError
+from workbench.files.secrets import is_secret
+from workbench.files.tree import Tree
+from workbench.findings import Finding
+from workbench.model.project import FileKind, Layout, Mode, Slot
+from workbench.templating.dialects import Dialect
+from workbench.templating.include_names import Names
+from workbench.templating.source import Source, known_source, read_source
+
+# Outlining a file with more tags would use up the time limit, and block the folder's other files.
+_MOST_TAGS = 20_000
+
+
+@dataclass
+class Survey:
+    """`stack` holds manifest keys that the layout implies; the folder's own manifest overrides each."""
+
+    layout: Layout
+    names: Names
+    kinds: dict[str, FileKind] = field(default_factory=dict)
+    sources: dict[str, Source | None] = field(default_factory=dict)
+    includes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    entries: list[str] = field(default_factory=list)
+    entry_mode: str = ""
+    entry_of: dict[str, str] = field(default_factory=dict)
+    modes: list[Mode] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
+    aliases: dict[str, str] = field(default_factory=dict)
+    persona_slot: str = ""
+    stack: dict[str, Any] = field(default_factory=dict)
+    root_above: int = 0
+    findings: list[Finding] = field(default_factory=list)
+
+    def add_templates(self, tree: Tree, dialect: Dialect, paths: Iterable[str]) -> None:
+        """Take these files, and all that they can include, as templates."""
+        pending = list(paths)
+        while pending:
+            path = pending.pop()
+            if path not in self.includes:
+                source = self.sources[path] = outlined(tree, path, dialect)
+                self.kinds.setdefault(path, "fragment")
+                self.includes[path] = self._targets(tree, source) if source else ()
+                pending += self.includes[path]
+
+    def _targets(self, tree: Tree, source: Source) -> tuple[str, ...]:
+        names, found = self.names.near(source.path), []
+        for include in source.outline.includes:
+            found += [names.resolve(name, tree) for name in include.names]
+            for pattern in include.patterns:
+                # A name that is wholly computed could be any file: only templates are likely.
+                paths = (
+                    tree.paths()
+                    if pattern.strip("*/")
+                    else [p for p in self.kinds if self.kinds[p] in ("entry", "fragment")]
+                )
+                found += [p for p in paths if p != source.path and fnmatchcase(names.name_of(p) or "", pattern)]
+        return tuple(dict.fromkeys(path for path in found if path and not is_secret(path)))
+
+
+def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:
+    """None for a file that can't be read. Rendering it says why."""
+    try:
+        file = tree.read(path)
+        # Every unsaved file comes here at each key, and setting the clock starts a thread.
+        if (known := known_source(path, file, dialect)) and len(known.pieces) <= _MOST_TAGS // 2 and not known.error:
+            return known
+        if sum(map(file.text.count, dialect.tag_starts)) > _MOST_TAGS:
+            return None
+        with limits.timed(path):
+            return read_source(path, file, dialect)
+    except WorkbenchError:
+        return None

@@ -1,0 +1,1 @@
+"""WorkBuddy's plugin trees and data folders."""

@@ -1,0 +1,180 @@
+"""The matrix as data: a cell for each combination, which of them are twins, and what an edit has changed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from workbench.findings import Finding
+from workbench.i18n import tr, trn
+from workbench.model.project import Project
+from workbench.model.selection import Selection
+from workbench.sweep.axes import Axis, Combination, combination_at
+
+PartKind = Literal["file", "slot", "layer", "tool"]
+_LISTED = 8
+
+
+class Part(NamedTuple):
+    """A file, slot, manifest layer or tool of one cell. `tokens` are its own, without what it includes.
+
+    `hue` is the file or name whose colour it takes.
+    """
+
+    kind: PartKind
+    name: str
+    included: bool
+    hue: str = ""
+    tokens: int = 0
+    deferred: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`sha256` is that of the system prompt; `digest` also covers the other messages, the tools and any error.
+
+    Only a detailed cell has `problems`, and tokens in its `parts`. `stamp` differs between any two cells made.
+    """
+
+    stamp: bytes
+    sha256: str = ""
+    digest: str = ""
+    tokens: int = 0
+    files: tuple[str, ...] = ()
+    parts: tuple[Part, ...] = ()
+    problems: tuple[Finding, ...] = ()
+    error: Finding | None = None
+
+    @property
+    def tools(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.parts if part.kind == "tool" and part.included)
+
+    def shares(self) -> dict[str, int]:
+        """The tokens of each hue, in prompt order."""
+        shares: dict[str, int] = {}
+        for part in self.parts:
+            if part.tokens:
+                shares[part.hue] = shares.get(part.hue, 0) + part.tokens
+        return shares
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`cells` are in the order of `combine`, and are None until they are rendered."""
+
+    axes: tuple[Axis, ...]
+    selection: Selection
+    cells: tuple[Cell | None, ...]
+
+    def combination(self, index: int) -> Combination:
+        return combination_at(self.axes, self.selection, index)
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many different texts there are."""
+        return len({cell.sha256 for cell in self.cells if cell and not cell.error})
+
+    @cached_property
+    def failed(self) -> int:
+        return sum(1 for cell in self.cells if cell and cell.error)
+
+    @cached_property
+    def most_tokens(self) -> int:
+        return max((cell.tokens for cell in self.cells if cell), default=0)
+
+    @cached_property
+    def twins(self) -> Mapping[str, str]:
+        """A letter for each `sha256` that more than one cell has."""
+        counts = Counter(cell.sha256 for cell in self.cells if cell and not cell.error)
+        shared = [sha256 for sha256, count in counts.items() if count > 1]
+        return {sha256: _letters(number) for number, sha256 in enumerate(shared)}
+
+    def twins_of(self, index: int) -> list[int]:
+        """The other cells with the same text."""
+        own = self.cells[index]
+        if own is None or own.sha256 not in self.twins:
+            return []
+        return [other for other, cell in enumerate(self.cells) if cell and cell.sha256 == own.sha256 and other != index]
+
+    def notes(self, cell: Cell) -> list[str]:
+        """What a cell says besides its tokens."""
+        notes = [trn("{n} tool", "{n} tools", len(cell.tools))] if cell.tools else []
+        if cell.problems:
+            notes.append(trn("{n} problem", "{n} problems", len(cell.problems)))
+        if cell.sha256 in self.twins:
+            notes.append(tr("same text {letter}", letter=self.twins[cell.sha256]))
+        return notes
+
+    def summary(self) -> str:
+        parts = [trn("{n} combination", "{n} combinations", len(self.cells))]
+        if all(self.cells) and self.twins:
+            parts.append(trn("{n} distinct text", "{n} distinct texts", self.distinct))
+        if self.failed:
+            parts.append(tr("{n} failed", n=f"{self.failed:,}"))
+        return " · ".join(parts)
+
+
+@dataclass(frozen=True)
+class Reach:
+    """`changed` maps each cell that differs to its gain in tokens, which is None where either side has no text."""
+
+    total: int
+    changed: Mapping[int, int | None]
+    broken: int = 0
+
+    def summary(self) -> str:
+        if not self.changed:
+            return trn(
+                "Unsaved edits don't change the prompt", "Unsaved edits change none of {n} combinations", self.total
+            )
+        one, count = self.total == 1, f"{len(self.changed):,}"
+        parts = [
+            tr("Unsaved edits change the prompt")
+            if one
+            else tr("Unsaved edits change {count} of {n} combinations", count=count, n=f"{self.total:,}")
+        ]
+        if gains := [gain for gain in self.changed.values() if gain is not None]:
+            low, high = min(gains), max(gains)
+            if low != high:
+                parts.append(tr("{low} to {high} tokens", low=signed(low), high=signed(high)))
+            else:
+                parts.append(trn("{gain} token", "{gain} tokens", abs(low), gain=signed(low)))
+        if self.broken:
+            parts.append(trn("{n} no longer renders", "{n} no longer render", self.broken))
+        return " · ".join(parts)
+
+
+def reach_of(saved: Sequence[Cell | None], edited: Sequence[Cell | None]) -> Reach:
+    changed: dict[int, int | None] = {}
+    broken = 0
+    for index, (before, after) in enumerate(zip(saved, edited, strict=True)):
+        if before and after and before.digest != after.digest:
+            changed[index] = None if before.error or after.error else after.tokens - before.tokens
+            broken += bool(after.error and not before.error)
+    return Reach(len(edited), changed, broken)
+
+
+def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Project) -> str:
+    """All that a cell's card shows, in words, for its tooltip and for screen readers."""
+    cell, lines = matrix.cells[index], [matrix.combination(index).label]
+    if cell is None or cell.error:
+        return "\n".join([*lines, str(cell.error) if cell else tr("not rendered")])
+    lines.append(" · ".join([trn("{n} token", "{n} tokens", cell.tokens), *matrix.notes(cell)]))
+    if reach and index in reach.changed:
+        lines.append(Reach(1, {index: reach.changed[index]}).summary())
+    if twins := [matrix.combination(twin).label for twin in matrix.twins_of(index)[: _LISTED + 1]]:
+        lines.append(tr("same text as {label}", label=", ".join(twins[:_LISTED] + ["…"] * (len(twins) > _LISTED))))
+    largest = sorted(cell.shares().items(), key=lambda share: -share[1])[:_LISTED]
+    lines += [f"  {project.label(hue)}: {tokens:,}" for hue, tokens in largest]
+    lines += [f"▲ {finding.message}" for finding in cell.problems[:_LISTED]]
+    return "\n".join(lines)
+
+
+def signed(number: int) -> str:
+    return f"{number:+,}".replace("-", "−") if number else "±0"
+
+
+def _letters(number: int) -> str:
+    """A, B, … Z, AA, AB, …"""
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

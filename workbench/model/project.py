@@ -1,0 +1,144 @@
+"""What discovery and the manifest say about a workspace, whatever values are chosen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from workbench.findings import Finding
+from workbench.templating.dialects import Dialect
+from workbench.templating.include_names import Names
+from workbench.templating.shapes import Shape
+
+MANIFEST = "workbench.yaml"
+# The last value of an inferred mode whose conditions have an `else`.
+ANYTHING_ELSE = "anything else"
+
+KeyPath = tuple[str | int, ...]
+Layout = Literal["plain", "marketplace", "cache", "plugins"]
+FileKind = Literal["entry", "fragment", "persona", "skill", "rule", "data", "manifest", "document"]
+SlotType = Literal["text", "multiline", "switch", "choice", "number", "datetime", "list", "mapping", "callable"]
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A mode that is only `inferred` from conditions stays unset until it is given a value."""
+
+    name: str
+    values: tuple[str, ...]
+    label: str = ""
+    inferred: bool = False
+
+
+@dataclass(frozen=True)
+class Budget:
+    limit: int
+    unit: Literal["chars", "bytes", "tokens"] = "chars"
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A dotted name is one key of a mapping. `files` are the templates that use it.
+
+    `choices` are suggestions, unless the type is `choice`. A switch is set to its `on` or `off` value.
+    `sample` is what `Selection.samples` supplies if the template fails without values; `Assembly.samples` says
+    whether it did. An `optional` slot has a fallback in the template, and gets its sample last.
+    """
+
+    name: str
+    type: SlotType = "text"
+    choices: tuple[str, ...] = ()
+    default: Any = None
+    file: str = ""
+    budget: Budget | None = None
+    volatile: bool = False
+    declared: bool = False
+    description: str = ""
+    on: Any = True
+    off: Any = False
+    sample: Any = None
+    files: tuple[str, ...] = ()
+    optional: bool = False
+    untrusted: bool = False
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+    persona: str | None = None
+    without: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class PromptFile:
+    """`label` is a short name that is unique in the workspace. `template` says that it is read as Jinja."""
+
+    path: str
+    kind: FileKind
+    label: str
+    template: bool = False
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A dialect or options that the files point to, and why."""
+
+    reason: str
+    dialect: str | None = None
+    jinja: Mapping[str, Any] = field(default_factory=dict)
+
+
+class ManifestSource(NamedTuple):
+    """What `manifest_of` reads. A loaded manifest would bring pydantic into every process that holds a project."""
+
+    text: str | None = None  # None for a folder without a valid manifest
+    implied: str = ""  # the keys that the host implies, as JSON
+
+
+@dataclass(frozen=True)
+class Project:
+    """Light data, equal in every process. It holds no offsets into templates, so typing prose leaves it valid."""
+
+    dialect: Dialect
+    layout: Layout
+    names: Names  # include names ↔ paths
+    entries: tuple[str, ...] = ()  # best first
+    entry_mode: str = ""  # the mode that picks the entry, if one does
+    entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
+    stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry
+    modes: tuple[Mode, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)  # a mode's second name → its first
+    slots: tuple[Slot, ...] = ()
+    shapes: Mapping[str, Shape] = field(default_factory=dict)  # how templates use each input
+    input_names: frozenset[str] = frozenset()  # the top-level names that come from outside the templates
+    scenarios: tuple[Scenario, ...] = ()
+    capabilities: tuple[str, ...] = ()
+    files: Mapping[str, PromptFile] = field(default_factory=dict)  # the prompt files: all that history keeps
+    includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each template can include or extend
+    locked: frozenset[str] = frozenset()
+    personas: tuple[str, ...] = ()
+    persona_slot: str = ""  # the slot that takes the chosen persona
+    default_persona: str | None = None
+    manifest_source: ManifestSource = field(default_factory=ManifestSource)
+    offsets: Mapping[KeyPath, int] = field(default_factory=dict)  # where each key of the manifest is written
+    has_checks: bool = False
+    advice: tuple[Advice, ...] = ()
+    root_above: int = 0  # how many folders up the include root lies, if it is outside the workspace
+    prompt_folders: tuple[str, ...] = ()  # subfolders that are worth opening instead
+    findings: tuple[Finding, ...] = ()
+
+    def label(self, path: str) -> str:
+        return self.files[path].label if path in self.files else path
+
+    def slot(self, name: str) -> Slot | None:
+        return next((slot for slot in self.slots if slot.name == name), None)
+
+    def reach(self, *paths: str) -> set[str]:
+        """These files, and all that they can include."""
+        reached, pending = set(paths), list(paths)
+        while pending:
+            fresh = set(self.includes.get(pending.pop(), ())) - reached
+            reached |= fresh
+            pending += fresh
+        return reached

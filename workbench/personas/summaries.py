@@ -1,0 +1,134 @@
+"""What the gallery shows of each persona, skill and rule."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.files.headers import body_start
+from workbench.files.tree import Tree
+from workbench.model.project import Project
+from workbench.personas.experts import listing_fields, listing_of
+from workbench.personas.field_values import all_fields
+from workbench.personas.persona_parser import parse
+from workbench.personas.twins import in_language, language_of
+from workbench.tokens import DEFAULT_TOKENIZER, count
+
+KINDS = ("persona", "skill", "rule")
+_NAMES = ("displayname", "name", "名字", "名称", "姓名", "title")
+_DESCRIPTIONS = ("displaydescription", "description", "profession", "vibe", "描述", "简介", "role", "type")
+_EMOJI = ("emoji", "icon", "avatar", "表情")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+_FILE_TITLE = re.compile(r"^(?:SOUL|IDENTITY|AGENTS|USER)(?:\.md)?\s*(?:[-–—:：]\s*|$)")
+_VAGUE = ("soul", "identity", "skill", "agents", "user")
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`avatar` holds a picture's bytes. `tokens` counts the body, and is None until it is counted."""
+
+    path: str
+    kind: str
+    name: str
+    description: str = ""
+    emoji: str = ""
+    avatar: bytes = b""
+    tokens: int | None = None
+
+    @property
+    def tag(self) -> str:
+        """What tells it from a file of the same name: its language, or its part in a persona of several files."""
+        stem = posixpath.basename(self.path).partition(".")[0]
+        part = stem if stem.lower() in _VAGUE and self.kind != "skill" and stem != self.name else ""
+        return " ".join(filter(None, (part, language_of(self.path))))
+
+    def matches(self, query: str) -> bool:
+        said = f"{self.name} {self.description} {self.path} {self.emoji}".casefold()
+        return all(word in said for word in query.casefold().split())
+
+
+def listed(project: Project) -> dict[str, str]:
+    """Path → kind, with personas first and twins together."""
+    kinds = {path: file.kind for path, file in project.files.items() if file.kind in KINDS}
+    kinds.update(dict.fromkeys(project.personas, "persona"))
+
+    def place(path: str) -> tuple[object, ...]:
+        folder, name = posixpath.split(in_language(path, ""))
+        return KINDS.index(kinds[path]), folder, not name.startswith("SOUL."), name.casefold(), language_of(path)
+
+    return {path: kinds[path] for path in sorted(kinds, key=place)}
+
+
+def summarize_personas(
+    tree: Tree, kinds: Mapping[str, str], language: str = "en", tokenizer: str | None = DEFAULT_TOKENIZER
+) -> list[Summary]:
+    """Without a tokenizer nothing is counted, which spares the wait for a vocabulary."""
+    return [_summary(tree, path, kind, language, tokenizer) for path, kind in kinds.items()]
+
+
+def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | None) -> Summary:
+    text, (folder, file) = tree.text(path) or "", posixpath.split(path)
+    fields, title, opening = _outline(text)
+    sources = [(fields, folder)]
+    if listing := listing_of(tree, path):
+        shown = {key.lower(): value for key, value in listing_fields(tree.text(listing) or "").items() if key != "name"}
+        sources.insert(0, (shown, posixpath.dirname(folder)))
+    if file.upper().startswith("SOUL."):
+        sources.append((_outline(tree.text(posixpath.join(folder, "IDENTITY.md")) or "")[0], folder))
+
+    def values(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+        found = ((_in(source.get(key), language), base) for source, base in sources for key in keys)
+        return [(value, base) for value, base in found if value]
+
+    stem = file.partition(".")[0] or file
+    fallback = title or (posixpath.basename(folder) if stem.lower() in _VAGUE else "") or stem
+    faces = values(_EMOJI)
+    return Summary(
+        path,
+        kind,
+        next((value for value, _ in values(_NAMES)), fallback)[:120],
+        next((value for value, _ in values(_DESCRIPTIONS)), opening)[:400],
+        next((value.split()[0] for value, _ in faces if len(value.split()[0]) <= 12 and value[0] > "\u2000"), ""),
+        next(filter(None, (_picture(tree, base, value) for value, base in faces)), b""),
+        _tokens(text[body_start(text) :].strip(), tokenizer) if tokenizer else None,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str, tokenizer: str) -> int:
+    return count(text, tokenizer)
+
+
+@lru_cache(maxsize=4096)
+def _outline(text: str) -> tuple[dict[str, Any], str, str]:
+    """The fields, the title and the first prose. They stand near the top, so the rest isn't parsed."""
+    text = text[: body_start(text) + 2000]
+    cards = parse(text).cards
+    headings = [card for card in cards if card.level]
+    titled = headings and all(card.level > headings[0].level for card in headings[1:])
+    rows = [row for card in cards for row in card.rows if row.kind != "code" and row.value]
+    return (
+        {key.lower(): value for key, value in reversed(all_fields(text).items())},
+        _FILE_TITLE.sub("", headings[0].title) if titled else "",
+        " ".join(re.sub(r"\*\*|^[>_*\s]+|[_*]$", "", rows[0].value).split()) if rows else "",
+    )
+
+
+def _in(value: Any, language: str) -> str:
+    """One line of a value; of `{en, zh}`, the side in the user's language."""
+    if isinstance(value, Mapping):
+        own = [part for key, part in value.items() if str(key)[:2] == language[:2]]
+        value = next(filter(None, [*own, *value.values()]), "")
+    return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
+
+
+def _picture(tree: Tree, folder: str, name: str) -> bytes:
+    if not name.lower().endswith(_PICTURES) or "://" in name:
+        return b""
+    try:
+        return tree.read_bytes(posixpath.normpath(posixpath.join(folder, name)))
+    except WorkbenchError:
+        return b""

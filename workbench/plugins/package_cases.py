@@ -1,0 +1,110 @@
+"""The selections in which a package is tried: every combination and scenario, and those that call for it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from workbench.assembly.item_scores import clauses
+from workbench.files.headers import as_list, header_fields
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.model.choices import with_persona, with_scenario
+from workbench.model.project import Project
+from workbench.model.selection import Selection
+from workbench.sweep.axes import axes_of, combination_at, count_of, unpinned
+
+MOST_CASES = 200
+_MOST_OWN_FILES = 30
+
+
+@dataclass(frozen=True)
+class Case:
+    """`before` is what to render without the package. `own` marks one that is made up to call for it.
+
+    `setting` names its scenario, message or persona, and `modes` its combination where those are varied.
+    """
+
+    setting: str
+    modes: str
+    selection: Selection
+    before: Selection
+    own: bool = False
+
+
+def summary(cases: Iterable[Case], tried: Collection[Case]) -> tuple[str, ...]:
+    """Some cases in few lines: settings that share their combinations stand together."""
+    among, every = _modes_by_setting(cases), _modes_by_setting(tried)
+    lines: dict[str, list[str]] = {}
+    for setting, modes in among.items():
+        whole = len(modes) > 1 and modes == every[setting]
+        lines.setdefault(tr("every combination") if whole else ", ".join(modes), []).append(setting)
+    return tuple(
+        " · ".join(filter(None, (modes, tr("every scenario") if _all(settings, tried) else "; ".join(settings))))
+        or tr("the window's values")
+        for modes, settings in lines.items()
+    )
+
+
+def _all(settings: list[str], tried: Collection[Case]) -> bool:
+    return len(settings) > 1 and set(settings) == {case.setting for case in tried if not case.own}
+
+
+def _modes_by_setting(cases: Iterable[Case]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for case in cases:
+        found.setdefault(case.setting, []).append(case.modes)
+    return found
+
+
+def usual_cases(project: Project, selection: Selection) -> tuple[list[Case], int]:
+    """Up to `MOST_CASES`, and how many there are. Every scenario is tried before any is tried in a second mode."""
+    base = unpinned(project, replace(selection, scenario=None))
+    axes = axes_of(project, base)
+    count = count_of(axes)
+
+    def every() -> Iterator[Case]:
+        for index in range(count):
+            for name in (None, *(scenario.name for scenario in project.scenarios)):
+                combination = combination_at(axes, with_scenario(project, base, name), index)
+                setting = tr("scenario {name}", name=name) if name else tr("no scenario") if project.scenarios else ""
+                yield Case(setting, combination.label if axes else "", combination.selection, combination.selection)
+
+    return list(islice(every(), MOST_CASES)), count * (len(project.scenarios) + 1)
+
+
+def own_cases(
+    project: Project, tree: Tree, selection: Selection, paths: Collection[str], candidates: dict[str, str]
+) -> Iterator[Case]:
+    """`candidates` maps the package's files that a collection considers to their items' names."""
+    for path, name in islice(candidates.items(), _MOST_OWN_FILES):
+        fields = header_fields(tree.text(path) or "")
+        message = " ".join(as_list(fields.get("triggers")) or as_list(fields.get("tags"))) or name
+        needs = _needs(project, clauses(fields, "when"))
+        called = selection.with_values({**needs, "message": message})
+        label = ", ".join([tr("message “{message}”", message=message), *(f"{k}={v}" for k, v in needs.items())])
+        yield Case(label, "", called, called, own=True)
+        # A host may load an item only when a list names it.
+        for slot in project.slots:
+            if slot.type == "list" and slot.name not in ("history", "messages", "tools"):
+                listed = called.with_values({slot.name: [name]})
+                yield Case(f"{label}, {slot.name}=[{name}]", "", listed, listed, own=True)
+    for path in [path for path in project.personas if path in paths][:_MOST_OWN_FILES]:
+        label = tr("persona {name}", name=project.label(path))
+        axes = axes_of(project, unpinned(project, selection))
+        for index in range(min(count_of(axes), MOST_CASES // 4)):
+            combination = combination_at(axes, unpinned(project, selection), index)
+            chosen = with_persona(project, combination.selection, path)
+            yield Case(label, combination.label if axes else "", chosen, combination.selection, own=True)
+
+
+def _needs(project: Project, wanted: list[str]) -> dict[str, Any]:
+    """Values that satisfy `when` clauses, which disregard case."""
+    choices = {slot.name: slot.choices for slot in project.slots} | {mode.name: mode.values for mode in project.modes}
+    needs: dict[str, Any] = {}
+    for clause in wanted:
+        key, _, value = (part.strip() for part in clause.partition("="))
+        name = next((name for name in choices if name.lower() == key.lower()), key)
+        fitting = (choice for choice in choices.get(name, ()) if value in ("", "*") or choice.lower() == value.lower())
+        needs[name] = next(fitting, value or "*")
+    return needs

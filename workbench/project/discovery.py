@@ -1,0 +1,261 @@
+"""From a tree to its Project. Typing prose doesn't repeat the work."""
+
+import json
+import re
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files.globs import clean_path, is_outside, matches
+from workbench.files.secrets import is_secret
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import Finding, line_at
+from workbench.hosts.file_kinds import is_repository, prose_kind, short_labels
+from workbench.hosts.plain import has_jinja, survey_plain
+from workbench.hosts.survey import Survey, outlined
+from workbench.hosts.workbuddy.host import survey_plugins
+from workbench.hosts.workbuddy.plugin_tree import find_plugins
+from workbench.i18n import language, tr
+from workbench.model.project import MANIFEST, FileKind, KeyPath, ManifestSource, Project, PromptFile
+from workbench.model.selection import Selection
+from workbench.project import declarations
+from workbench.project.dialect_advice import advise
+from workbench.project.inputs import find_inputs
+from workbench.project.manifest.effective import manifest_from, manifest_of
+from workbench.project.subfolders import prompt_folders
+from workbench.templating.dialects import dialect_named
+
+if TYPE_CHECKING:
+    from workbench.project.manifest.layer_keys import LayerSpec
+    from workbench.project.manifest.root import Manifest
+
+_PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(prompt|text|content))?", re.IGNORECASE)
+_KEPT = 24
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Folder:
+    """What holds for every entry, so that choosing another doesn't survey again. `project` lacks the inputs."""
+
+    survey: Survey
+    project: Project
+
+
+_folders: dict[Hashable, _Folder] = {}
+_projects: dict[Hashable, Project] = {}
+_saved_marks: dict[Hashable, Hashable] = {}
+
+
+def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> Project:
+    """Modes and slots are those of the chosen entry, or of `every_entry`.
+
+    A broken manifest is an error among the findings. Raises `WorkbenchError` only for a folder that can't be
+    listed, or for a dialect or option of the selection that doesn't exist.
+    """
+    state: Hashable = tree.key
+    if isinstance(tree, OverlayTree) and MANIFEST not in tree.edits:
+        saved = discover(tree.base, selection, every_entry=every_entry)
+        marks = {path: _mark(tree, path, saved) for path in tree.edits}
+        changed = frozenset(pair for pair in marks.items() if pair[1] != _saved_mark(tree.base, pair[0], saved))
+        if not changed:
+            return saved
+        state = tree.base.key, changed
+    key = state, selection.dialect, repr(selection.jinja), language()
+
+    def for_entry() -> Project:
+        folder = _kept(_folders, key, lambda: _survey(tree, selection))
+        entry = clean_path(selection.entry) if selection.entry else ""
+        # A file of any name can be opened as the entry.
+        unlisted = entry and entry not in folder.survey.kinds and not is_outside(entry)
+        if unlisted and has_jinja(tree.text(entry) or "", folder.project.dialect):
+            folder = _survey(tree, selection, entry)
+        return _with_inputs(folder, entry, every_entry)
+
+    return _kept(_projects, (key, selection.entry, every_entry), for_entry)
+
+
+def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
+    cache[key] = cache.pop(key) if key in cache else make()
+    if len(cache) > _KEPT:
+        del cache[next(iter(cache))]
+    return cache[key]
+
+
+def _mark(tree: Tree, path: str, project: Project) -> Hashable:
+    """All that discovery takes from a file. Prose isn't part of it."""
+    text, known = tree.text(path), project.files.get(path)
+    if text is None or path.endswith(".json"):
+        return tree.exists(path), text
+    if known and known.template:
+        source = outlined(tree, path, project.dialect)
+        return source and source.skeleton
+    kind = prose_kind(path, text)
+    return kind, kind is None and has_jinja(text, project.dialect) and text
+
+
+def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
+    key = tree.key, path, project.dialect
+    if key not in _saved_marks:
+        if len(_saved_marks) > 1000:
+            _saved_marks.clear()
+        _saved_marks[key] = _mark(tree, path, project)
+    return _saved_marks[key]
+
+
+def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Folder:
+    manifest, offsets, findings = _read_manifest(tree)
+    plugins = find_plugins(tree)
+    if plugins and plugins.root and is_repository(tree.paths()):
+        plugins = None
+    name = selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
+    dialect = dialect_named(name)
+    try:
+        dialect = dialect.with_options(manifest.jinja if manifest else {})
+    except UsageError as error:
+        line = line_at(tree.text(MANIFEST) or "", offsets.get(("jinja",), 0))
+        findings.append(Finding("manifest", "error", error.cause, error.remedy, MANIFEST, line))
+    dialect = dialect.with_options(selection.jinja)
+
+    templates = declarations.declared_templates(manifest)
+    declared = declarations.declared_files(manifest, tree)
+    if plugins:
+        survey = survey_plugins(tree, plugins, dialect, templates)
+    else:
+        survey = survey_plain(tree, dialect, templates, declared)
+    source = ManifestSource(tree.text(MANIFEST) if manifest else None, json.dumps(survey.stack) if survey.stack else "")
+    if survey.stack:
+        manifest = manifest_from(source)
+        declared = declarations.declared_files(manifest, tree)
+    _add_declared_files(survey, tree, declared)
+    layers = list(declarations.all_layers(manifest.layers)) if manifest else []
+    if manifest:
+        _add_declared_entries(survey, manifest, layers)
+
+    if unlisted_entry:
+        survey.kinds[unlisted_entry] = "entry"
+        survey.entries.append(unlisted_entry)
+        survey.add_templates(tree, dialect, [unlisted_entry])
+
+    personas = manifest.personas if manifest else None
+    labels = {**short_labels(list(survey.kinds)), **survey.labels}
+    project = Project(
+        dialect,
+        survey.layout,
+        survey.names,
+        entries=tuple(survey.entries),
+        entry_mode=survey.entry_mode,
+        entry_of=survey.entry_of,
+        stacks_entry=any(layer.entry for layer in layers),
+        aliases=survey.aliases,
+        scenarios=tuple(declarations.scenarios_of(manifest)),
+        capabilities=declarations.capabilities_of(manifest),
+        files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
+        includes=survey.includes,
+        personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
+        persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
+        default_persona=personas.default if personas else None,
+        locked=_locked(manifest or _saved_manifest(tree), survey, labels),
+        manifest_source=source,
+        has_checks=bool(manifest and manifest.checks),
+        offsets=offsets,
+        advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect)),
+        root_above=survey.root_above,
+        prompt_folders=() if manifest else prompt_folders(survey, tree.paths()),
+        findings=(*findings, *survey.findings),
+    )
+    return _Folder(survey, project)
+
+
+def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
+    survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
+    templates = declarations.declared_templates(manifest)
+    if every_entry or survey.layout != "plain":
+        starts = [*survey.entries, *templates]
+    else:
+        starts = ([entry] if entry else survey.entries[:1]) + (templates if manifest and manifest.layers else [])
+    inputs = find_inputs(survey, starts, project.dialect, manifest)
+    persona_slot = project.persona_slot
+    if not (persona_slot or (manifest and manifest.personas and manifest.personas.layer)):
+        persona_slot = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
+    computed = (*manifest.collections, *manifest.derive) if manifest else ()
+    names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
+    return replace(
+        project,
+        modes=inputs.modes,
+        slots=inputs.slots,
+        shapes=inputs.shapes,
+        input_names=frozenset(name.partition(".")[0] for name in names),
+        persona_slot=persona_slot,
+    )
+
+
+def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":
+    if not tree.exists(MANIFEST):
+        misnamed = [path for path in ("workbench.yml", "workbench.yaml.txt") if path in tree.paths()]
+        cause, remedy = tr("This file isn't read as the manifest."), tr("Rename it to {name}.", name=MANIFEST)
+        return None, {}, [Finding("manifest", "warning", cause, remedy, path, 1) for path in misnamed]
+    # Importing pydantic takes longer than a render, so a folder without a manifest does without.
+    from workbench.project.manifest.reader import load_manifest
+    from workbench.project.manifest.slips import find_slips
+
+    try:
+        text = tree.read(MANIFEST).text
+        manifest, offsets = load_manifest(text)
+        return manifest, offsets, list(find_slips(text, offsets))
+    except WorkbenchError as error:
+        return None, {}, [replace(error.finding, rule="limit" if error.rule == "limit" else "manifest")]
+
+
+def _saved_manifest(tree: Tree) -> "Manifest | None":
+    """Its locks hold while an unsaved edit breaks the manifest."""
+    return _read_manifest(tree.base)[0] if isinstance(tree, OverlayTree) and tree.exists(MANIFEST) else None
+
+
+def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileKind]) -> None:
+    of_slots: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
+    for path, kind in {**of_slots, **declared}.items():
+        if is_outside(path) or is_secret(path) or not tree.exists(path):
+            continue
+        if kind == "persona" or path not in survey.sources:
+            survey.kinds[path] = _document_kind(path, tree) if kind == "document" else kind
+    if tree.exists(MANIFEST):
+        survey.kinds[MANIFEST] = "manifest"
+
+
+def _document_kind(path: str, tree: Tree) -> FileKind:
+    """A header with a name and a description makes no persona of a collection's item."""
+    kind = prose_kind(path, tree.text(path) or "")
+    if kind == "persona" and not re.search(r"SOUL|IDENTITY|personas/|agents/", path):
+        return "document"
+    return kind or "document"
+
+
+def _add_declared_entries(survey: Survey, manifest: "Manifest", layers: "list[LayerSpec]") -> None:
+    first = [clean_path(manifest.entry)] if manifest.entry else []
+    if layers and not any(layer.entry for layer in layers):
+        first = [MANIFEST]
+    survey.entries = list(dict.fromkeys(first + survey.entries))
+    if manifest.entry:
+        survey.entry_mode = ""
+    for path in (clean_path(layer.template) for layer in layers if layer.template):
+        if path in survey.kinds:
+            survey.kinds[path] = "entry"
+
+
+def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:
+    if manifest is None:
+        return frozenset()
+    inside = declarations.all_layers(layer for layer in declarations.all_layers(manifest.layers) if layer.locked)
+    locked = {clean_path(path) for layer in inside if (path := layer.file or layer.template)}
+    for path in survey.kinds if manifest.locked else ():
+        spellings = (path, labels[path], survey.names.name_of(path) or path)
+        if any(matches(spelling, pattern) for spelling in spellings for pattern in manifest.locked):
+            locked.add(path)
+    return frozenset(locked)
+
+
+def prompt_files(tree: Tree) -> tuple[str, ...]:
+    return tuple(discover(tree, Selection()).files)

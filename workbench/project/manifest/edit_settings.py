@@ -1,0 +1,75 @@
+"""Writing what the user chose in the window into the manifest's text, changing nothing else in it."""
+
+from dataclasses import replace
+from typing import Any
+
+from workbench.files.yaml import yaml_edit
+from workbench.model.choices import mode_value, scenario_of
+from workbench.model.project import MANIFEST, Project, Scenario
+from workbench.model.selection import FromFile, Selection
+
+NEW_MANIFEST = "format: 1\n"
+
+
+def with_dialect(text: str, project: Project, chosen: Selection) -> str:
+    dialect = project.dialect
+    options = dialect.options() | {name: getattr(dialect, name) for name in chosen.jinja}
+    text = _set(text, ("dialect",), dialect.name)
+    return _set(text, ("jinja",), {k: list(v) if isinstance(v, tuple) else v for k, v in options.items()} or None)
+
+
+def with_settings(text: str, project: Project, chosen: Selection) -> str:
+    """The dialect, the entry, the persona, and each slot's value as its default. Modes belong in scenarios."""
+    text = with_dialect(text, project, chosen)
+    if chosen.entry and chosen.entry != MANIFEST and not project.entry_mode:
+        text = _set(text, ("entry",), chosen.entry)
+    if chosen.persona:
+        text = _set(text, ("personas", "default"), chosen.persona)
+    for name, value in _slot_values(project, chosen).items():
+        kept, dropped = ("file", "default") if isinstance(value, FromFile) else ("default", "file")
+        text = _set(text, ("slots", name, kept), value.path if isinstance(value, FromFile) else value)
+        text = _set(text, ("slots", name, dropped), None)
+    return text
+
+
+def after_settings(project: Project, chosen: Selection) -> Selection:
+    """The choices that are left once the folder holds the rest. Those that beat the scenario have to stay."""
+    scenario = scenario_of(project, chosen) or Scenario("")
+    saved = {name for name, value in _slot_values(project, chosen).items() if value is not None} - set(scenario.values)
+    values = {name: value for name, value in chosen.values.items() if name not in saved}
+    return replace(chosen, values=values, dialect=None, jinja={})
+
+
+def with_new_scenario(text: str, name: str, project: Project, selection: Selection) -> str:
+    """All that is in effect besides the defaults: the present scenario, the user's values, and every mode."""
+    base = scenario_of(project, selection) or Scenario("")
+    modes = {mode.name: mode_value(project, selection, mode) for mode in project.modes}
+    given = {**base.values, **selection.values}
+    values = {key: value for key, value in modes.items() if value is not None} | {
+        key: {"file": value.path} if isinstance(value, FromFile) else value for key, value in given.items()
+    }
+    record: dict[str, Any] = {
+        "values": values,
+        "message": values.pop("message") if isinstance(values.get("message"), str) else None,
+        "history": values.pop("history") if _is_history(values.get("history")) else None,
+        "persona": base.persona if selection.persona is None else selection.persona,
+        "without": sorted(base.without | selection.without) or None,
+    }
+    return _set(text, ("scenarios", name), {key: value for key, value in record.items() if value is not None})
+
+
+def _is_history(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(
+        isinstance(turn, dict) and turn.keys() == {"role", "text"} and turn["role"] in ("user", "assistant")
+        for turn in value
+    )
+
+
+def _slot_values(project: Project, chosen: Selection) -> dict[str, Any]:
+    return {name: value for name, value in chosen.values.items() if project.slot(name) and name != "message"}
+
+
+def _set(text: str, path: tuple[str, ...], value: Any) -> str:
+    if value is None:
+        return yaml_edit.remove(text, path, file=MANIFEST)
+    return yaml_edit.set_value(text, path, value, file=MANIFEST)

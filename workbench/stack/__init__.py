@@ -1,1 +1,0 @@
-"""From a folder and chosen values to an Assembly: manifest, layouts, collections, layers and tools."""

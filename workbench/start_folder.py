@@ -1,0 +1,55 @@
+"""Which folder a window opens."""
+
+import os
+from pathlib import Path
+
+from workbench.errors import UsageError
+from workbench.files.home import home
+from workbench.i18n import tr
+from workbench.model.project import MANIFEST
+from workbench.project.examples import DEFAULT_EXAMPLE, copy_example
+from workbench.settings import Settings, recent_folders
+
+_LEVELS_UP = 4
+
+
+def locate(path: Path, current: Path | None = None) -> tuple[Path, str]:
+    """The workspace for a folder or a file, and the file's path in it.
+
+    A file belongs to the `current` workspace if it lies in it, else to the nearest folder with a manifest,
+    else to its own folder.
+    """
+    path = Path(os.path.expanduser(path)).absolute()
+    if os.path.isdir(path):
+        return path.resolve(), ""
+    if not os.path.isfile(path):
+        raise UsageError(
+            tr("There is no such folder or file."),
+            tr("Check its name, or make a new workspace with: workbench new FOLDER"),
+            file=str(path),
+        )
+    path = path.parent.resolve() / path.name
+    if current and path.is_relative_to(current):
+        folder = current
+    else:
+        folder = next((up for up in path.parents[:_LEVELS_UP] if os.path.isfile(up / MANIFEST)), path.parent)
+    return folder, path.relative_to(folder).as_posix()
+
+
+def starting_folder() -> Path:
+    """The last folder that still exists or, at the first start, the user's own copy of the example."""
+    if recent := recent_folders(Settings.for_user()):
+        return recent[0]
+    folder = home() / "examples" / DEFAULT_EXAMPLE
+    if not folder.is_dir():
+        copy_example(DEFAULT_EXAMPLE, folder)
+    return folder
+
+
+def free_name(parent: Path, name: str) -> Path:
+    """`name` in a folder, numbered if it is taken."""
+    folder, number = parent / name, 1
+    while os.path.lexists(folder):
+        number += 1
+        folder = parent / f"{name}-{number}"
+    return folder

@@ -1,0 +1,1 @@
+"""The Nunjucks syntax: what it does otherwise than Jinja."""

@@ -1,0 +1,97 @@
+"""What Why is asked, and what it answers."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from workbench.i18n import tr
+from workbench.model.project import Project
+from workbench.model.selection import Selection
+
+SubjectKind = Literal["file", "slot", "tool", "layer", "line"]
+# What a way can change besides values.
+FIELDS = ("entry", "scenario", "persona", "without")
+
+
+@dataclass(frozen=True)
+class Question:
+    """The `name` of a file, slot, skill, tool or layer; or else a `line` of a `file`.
+
+    `layer` is the id of the layer that is meant, where a name is in the stack more than once.
+    """
+
+    name: str = ""
+    file: str = ""
+    line: int = 0
+    layer: str = ""
+
+
+class Step(NamedTuple):
+    """A link in the chain from the entry to the subject.
+
+    `passed` is false for a link that keeps the subject out, and None where that can't be told.
+    `detail` gives the values that a condition saw. `file` and `line` are where the link is written.
+    """
+
+    kind: Literal["start", "include", "condition", "fact"]
+    text: str
+    passed: bool | None = True
+    detail: str = ""
+    file: str = ""
+    line: int = 0
+
+    @property
+    def symbol(self) -> str:
+        return {True: "✓", False: "✗", None: "·"}[self.passed]
+
+
+@dataclass(frozen=True)
+class Way:
+    """A selection under which the subject was rendered and found. `label` says how it differs from `start`."""
+
+    start: Selection
+    selection: Selection
+    label: str
+
+    def _changes(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The values that differ from those of `start`, and the other fields that do."""
+        before, after = self.start, self.selection
+        values = {
+            name: value
+            for name, value in after.values.items()
+            if name not in before.values or repr(before.values[name]) != repr(value)
+        }
+        return values, {key: getattr(after, key) for key in FIELDS if getattr(after, key) != getattr(before, key)}
+
+    def toggle(self, project: Project) -> tuple[str, str] | None:
+        """A mode's title and value as the top bar shows them, if pressing that one button is all that it takes."""
+        values, fields = self._changes()
+        mode = next((mode for mode in project.modes if [mode.name] == list(values)), None)
+        if fields or mode is None or values[mode.name] not in mode.values:
+            return None
+        return tr(mode.label) if mode.label else mode.name, values[mode.name]
+
+    def applied(self, project: Project, chosen: Selection) -> Selection:
+        """The user's own choices, changed in the same way."""
+        values, fields = self._changes()
+        if project.entry_mode in values:
+            fields["entry"] = None
+        return replace(chosen.with_values(values), **fields)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`name` is the subject as the workspace spells it. `way` is set if it is out and some values bring it in."""
+
+    kind: SubjectKind
+    name: str
+    included: bool
+    reason: str
+    steps: tuple[Step, ...] = ()
+    way: Way | None = None
+    file: str = ""
+    line: int = 0
+
+    def verdict(self, name: str) -> str:
+        if self.included:
+            return tr("{name} is in this prompt", name=name)
+        return tr("{name} is not in this prompt", name=name)

@@ -1,0 +1,81 @@
+"""Branch coverage: which arms some values reach, and which no combination of modes and switches can."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.files.tree import Tree
+from workbench.findings import Finding
+from workbench.i18n import tr
+from workbench.model.selection import Selection
+
+
+@dataclass(frozen=True)
+class Unreached:
+    """An arm that no render took, at the place of its `tag`.
+
+    It is `dead` only if the modes and switches alone rule it out, and `nested` if they rule out what holds it.
+    `names` are the inputs that decide it.
+    """
+
+    file: str
+    line: int
+    start: int
+    end: int
+    tag: str
+    dead: bool
+    nested: bool = False
+    names: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        if self.dead:
+            return tr("{tag} is reached by no combination", tag=self.tag)
+        if self.names:
+            return tr("{tag} depends on {names}", tag=self.tag, names=", ".join(self.names))
+        return tr("{tag} wasn't reached by the values tried", tag=self.tag)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Of the `total` written arms in the templates that the prompt can include."""
+
+    total: int = 0
+    unreached: tuple[Unreached, ...] = ()
+
+    @property
+    def reached(self) -> int:
+        return self.total - len(self.unreached)
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(
+            Finding(
+                "unreachable-branch",
+                "hint",
+                tr("No combination of modes and switches reaches {tag}.", tag=arm.tag),
+                tr("Check its condition for a misspelt value or an earlier branch that covers it, or remove it."),
+                arm.file,
+                arm.line,
+                arm.start,
+                arm.end,
+            )
+            for arm in self.unreached
+            if arm.dead and not arm.nested
+        )
+
+    def summary(self) -> str:
+        return tr("Branches reached: {reached} of {total}", reached=f"{self.reached:,}", total=f"{self.total:,}")
+
+
+def measure_coverage(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
+    """Yields None between renders, and the coverage last. Modes vary even if `selection` gives them values."""
+    # The window imports this module for its results, so only the worker imports the engine.
+    from workbench.why.branch_search import Exploration
+
+    exploration = Exploration(tree, selection)
+    yield from exploration.steps()
+    yield exploration.coverage()
+
+
+def coverage_of(tree: Tree, selection: Selection) -> Coverage:
+    return deque(measure_coverage(tree, selection), maxlen=1)[0] or Coverage()

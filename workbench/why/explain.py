@@ -1,0 +1,156 @@
+"""Why a file, slot, skill, tool, layer or line is in a prompt or out of it. Run this in a worker."""
+
+from dataclasses import replace
+
+from workbench.assembly.conditions import unmet_reason
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.model.assembly import Layer
+from workbench.model.selection import Selection
+from workbench.model.values import lookup
+from workbench.sweep.render_cache import render_of
+from workbench.why.answers import Explanation, Question, Step
+from workbench.why.chains import Chains
+from workbench.why.include_graph import IncludeGraph, Route
+from workbench.why.search import find_way, routes_of
+from workbench.why.solver import Solver
+from workbench.why.subjects import Subject, carrier_of, find_subject, known_names
+
+
+def explain(tree: Tree, selection: Selection, question: Question) -> Explanation:
+    """Raises `UsageError` for an unknown name, and `WorkbenchError` if the prompt can't be rendered."""
+    graph = _graph(tree, selection)
+    if error := graph.assembly.error:
+        kind = UsageError if error.rule == "usage" else WorkbenchError
+        raise kind(error.message, error.remedy, file=error.file, line=error.line, rule=error.rule)
+    solver, subject = Solver(graph), find_subject(graph, question)
+    if subject.kind == "tool":
+        subject = _through_its_files(graph, subject)
+    included, routes = subject.is_in(graph.assembly), routes_of(graph, subject)
+    chains = Chains(graph, solver)
+    owned = [index for index, layer in enumerate(graph.assembly.layers) if subject.owns(layer)]
+    index = next((index for index in owned if graph.assembly.layers[index].included), next(iter(owned), None))
+    layer = None if index is None else graph.assembly.layers[index]
+
+    steps = chains.best(routes)
+    stacked = layer is not None and subject.kind != "line" and layer.kind not in ("fragment", "entry", "template")
+    if index is not None and (not steps or (stacked and included and _first_failure(steps))):
+        steps = chains.of_layer(index)
+    steps += _facts(graph, subject, layer, included, steps)
+    way = None if included else find_way(graph, solver, subject, routes, selection)
+    reason = _why_in(layer, steps, routes) if included else _why_out(subject, steps)
+    return Explanation(subject.kind, subject.name, included, reason, tuple(steps), way, subject.file, subject.line)
+
+
+def names_to_ask(tree: Tree, selection: Selection) -> list[str]:
+    return known_names(_graph(tree, selection))
+
+
+def _graph(tree: Tree, selection: Selection) -> IncludeGraph:
+    render = render_of(tree, selection)
+    return IncludeGraph(tree, render.project, render.assembly)
+
+
+def _through_its_files(graph: IncludeGraph, tool: Subject) -> Subject:
+    """A tool that is offered came from one file; one that isn't could come from any that lists it."""
+    known = [each for each in (*graph.assembly.tools, *graph.assembly.dropped_tools) if each.name == tool.name]
+    files = (known[0].file,) if known else tool.files
+    carried = [find_subject(graph, Question(path)).places for path in files if carrier_of(graph, path)]
+    return replace(tool, files=files, places=tuple(place for places in carried for place in places))
+
+
+def _first_failure(steps: list[Step]) -> Step | None:
+    return next((step for step in steps if step.passed is False), None)
+
+
+def _facts(graph: IncludeGraph, subject: Subject, layer: Layer | None, included: bool, steps: list[Step]) -> list[Step]:
+    """What decides besides the conditions."""
+    if subject.kind == "tool":
+        return _tool_facts(graph, subject, steps)
+    project, assembly, facts = graph.project, graph.assembly, []
+    if subject.file in project.personas and subject.slot:
+        chosen = assembly.persona == subject.file
+        other = tr("The chosen persona is {name}", name=project.label(assembly.persona or ""))
+        facts.append(Step("fact", other if assembly.persona else tr("No persona is chosen"), chosen))
+    for item in assembly.candidates:
+        if item.file == subject.file and subject.file:
+            text = tr("The collection {name} picks it", name=item.collection)
+            if not item.chosen:
+                text = tr("The collection {name} drops it: {reason}", name=item.collection, reason=item.reason)
+            facts.append(Step("fact", text, item.chosen, ", ".join(f"{term} {score:+g}" for term, score in item.terms)))
+    if included:
+        return facts + ([Step("fact", layer.note)] if layer and layer.note else [])
+    if subject.obstacle:
+        place = subject.places[0] if subject.places else ("", 0)
+        line = Chains(graph, Solver(graph)).line(*place)
+        facts.insert(0, Step("fact", subject.obstacle.rstrip(".。"), False, "", place[0], line))
+    elif subject.kind == "slot" and lookup(assembly.values, subject.name) in (None, ""):
+        facts.append(Step("fact", tr("{name} has no value", name=subject.name), False))
+    if not _first_failure(steps + facts):
+        facts.append(Step("fact", _last_reason(graph, subject, layer, steps), False))
+    return facts
+
+
+def _last_reason(graph: IncludeGraph, subject: Subject, layer: Layer | None, steps: list[Step]) -> str:
+    if layer and not layer.included:
+        return tr("It is left out: {reason}", reason=layer.reason or unmet_reason(layer.conditions))
+    if steps:
+        return tr("Its conditions hold, but its text is trimmed, cut or never printed")
+    project = graph.project
+    if subject.kind == "slot":
+        return tr("No template of this prompt uses it")
+    if subject.slot:
+        return tr("No template of this prompt prints {name}", name=subject.slot)
+    if users := [project.label(path) for path, included in project.includes.items() if subject.file in included]:
+        return tr("Only other prompts include it: {names}", names=", ".join(users[:5]))
+    return tr("Nothing includes it")
+
+
+def _tool_facts(graph: IncludeGraph, subject: Subject, steps: list[Step]) -> list[Step]:
+    assembly, project = graph.assembly, graph.project
+    known = next((tool for tool in (*assembly.tools, *assembly.dropped_tools) if tool.name == subject.name), None)
+    if known is None:
+        names = ", ".join(map(project.label, subject.files[:5]))
+        passed = None if _first_failure(steps) else False
+        return [Step("fact", tr("Only files that aren't in this prompt list it: {names}", names=names), passed)]
+    text = graph.tree.text(known.file) or ""
+    line = text.count("\n", 0, max(0, text.find(known.name))) + 1
+    facts = [Step("fact", tr("{file} declares it", file=project.label(known.file)), True, "", known.file, line)]
+    if known.reason:
+        facts.append(Step("fact", tr("It is left out: {reason}", reason=known.reason), False))
+    elif known.deferred:
+        facts.append(Step("fact", tr("It is deferred: the model loads it on demand")))
+    return facts
+
+
+def _why_in(layer: Layer | None, steps: list[Step], routes: list[Route]) -> str:
+    # The mode that picks the entry is no reason for what other entries include too.
+    shared = len({route[0].target for route in routes}) > 1
+    conditions = [step for step in steps if step.kind == "condition" and (step.file or not shared)]
+    details = dict.fromkeys(step.detail for step in conditions if step.detail)
+    facts = [step.text for step in steps if step.kind == "fact"]
+    sentences = [tr("It is in because {values}", values=", ".join(details))] if details else []
+    if not (sentences or facts):
+        sentences.append(tr("It is in, and no condition stands in its way"))
+    if layer and layer.place != "system":
+        facts.append(tr("It is sent in a user message, not in the system prompt"))
+    return " ".join(tr("{sentence}.", sentence=text) for text in sentences + facts)
+
+
+def _why_out(subject: Subject, steps: list[Step]) -> str:
+    if subject.obstacle:
+        return subject.obstacle
+    failure = _first_failure(steps)
+    assert failure is not None
+    is_loop = failure.kind == "condition" and failure.text.startswith("for ")
+    if is_loop:
+        # That a collection is empty says less than why it dropped this item.
+        failure = _first_failure([step for step in steps if step.kind == "fact"]) or failure
+    if failure.kind != "condition":
+        return tr("{sentence}.", sentence=failure.text)
+    if failure.detail and (is_loop or failure.text.replace(".", "_").isidentifier()):
+        return tr("It is left out because {values}.", values=failure.detail)
+    if failure.detail:
+        return tr("It needs {condition}, but {values}.", condition=failure.text, values=failure.detail)
+    return tr("It needs {condition}, which doesn't hold.", condition=failure.text)

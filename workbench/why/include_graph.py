@@ -1,0 +1,204 @@
+"""The routes by which a place in a template can reach the prompt, and the conditions along each."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from workbench.errors import WorkbenchError
+from workbench.files.tree import Tree
+from workbench.model.assembly import Assembly, Layer
+from workbench.model.project import Project
+from workbench.project.template_source import source_of
+from workbench.templating.outline import Include
+from workbench.templating.source import Source
+
+MOST_ROUTES = 64
+_MOST_HOPS = 5_000
+_STRINGS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
+# A word after a dot, a pipe or `is` names an attribute, a filter or a test.
+_WORDS = re.compile(r"(\.\s*|\|\s*|\bis\s+(?:not\s+)?)?\b([^\W\d]\w*)")
+_KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false", "none", "null", "True", "False", "None"}
+
+
+class Test(NamedTuple):
+    """A condition, and the outcome that leads on. `names` are the inputs behind it.
+
+    A `plain` one can be evaluated from the inputs alone. `site` is its own arm, and `arm` the one that it guards;
+    both are 0 outside templates. `seen` is the outcome where the assembly itself has recorded it.
+    """
+
+    text: str
+    wanted: bool
+    names: tuple[str, ...]
+    plain: bool
+    file: str = ""
+    offset: int = 0
+    site: int = 0
+    arm: int = 0
+    seen: bool | None = None
+
+
+class Hop(NamedTuple):
+    """The tag at `offset` of `file` brings in `target` if the tests pass. The first hop of a route has no `file`."""
+
+    target: str
+    tests: tuple[Test, ...] = ()
+    file: str = ""
+    offset: int = 0
+
+
+Route = tuple[Hop, ...]
+
+
+def tests_of(route: Route) -> list[Test]:
+    return [test for hop in route for test in hop.tests]
+
+
+class IncludeGraph:
+    """The include graph of the prompt that `assembly` is one form of."""
+
+    def __init__(self, tree: Tree, project: Project, assembly: Assembly) -> None:
+        self.tree, self.project, self.assembly = tree, project, assembly
+        self._names = project.names.near(assembly.entry)
+        self._sources: dict[str, Source | None] = {}
+        self._routes: dict[str, list[Route]] = {}
+
+    def source(self, path: str) -> Source | None:
+        """None for a file that isn't a template, or can't be read."""
+        if path not in self._sources:
+            self._sources[path] = None
+            with suppress(WorkbenchError):
+                if path in self.project.files and self.project.files[path].template:
+                    self._sources[path] = source_of(self.tree, self.project, path)
+        return self._sources[path]
+
+    @cached_property
+    def starts(self) -> tuple[Hop, ...]:
+        """The templates that the stack renders, or would render under other values."""
+        project, starts = self.project, []
+        for index, layer in enumerate(self.assembly.layers):
+            picked = project.entry_mode and layer.file in project.entry_of.values()
+            if layer.kind in ("entry", "template") and layer.file and not picked:
+                starts.append(Hop(layer.file, self.layer_tests(index)))
+        for value, entry in project.entry_of.items() if project.entry_mode else ():
+            starts.append(Hop(entry, (_equals(project.entry_mode, value),)))
+        entry = self.assembly.entry or next(iter(project.entries), "")
+        return tuple(starts) if starts or not entry else (Hop(entry),)
+
+    @cached_property
+    def scope(self) -> list[str]:
+        """The templates that the starts can reach, each after one that includes it."""
+        found = list(dict.fromkeys(start.target for start in self.starts))
+        known = set(found)
+        for path in found:
+            fresh = [other for other in self.project.includes.get(path, ()) if other not in known]
+            found += fresh
+            known.update(fresh)
+        return found
+
+    def layer_tests(self, index: int) -> tuple[Test, ...]:
+        """The conditions that the assembly has recorded for a layer and those above it."""
+        tests: tuple[Test, ...] = ()
+        while index >= 0:
+            tests = (*self.own_tests(self.assembly.layers[index]), *tests)
+            index = self.assembly.layers[index].parent
+        return tests
+
+    def own_tests(self, layer: Layer) -> Iterator[Test]:
+        for condition in layer.conditions:
+            text, names = condition.text, tuple(name for name, _ in condition.values)
+            plain = self._is_plain(text, names)
+            yield Test(text, condition.wanted, names, plain, condition.file, condition.offset, seen=condition.holds)
+
+    def guards(self, path: str, arms: Sequence[int]) -> tuple[Test, ...]:
+        """What must hold for these nested arms to run: their own conditions, and none before them in their chains."""
+        source, tests = self.source(path), []
+        for site in arms if source else ():
+            assert source is not None
+            chain = source.outline.arms[site].chain
+            for other in (source.outline.arms[earlier] for earlier in chain[: chain.index(site) + 1]):
+                if other.kind != "else":
+                    text = source.statement(other.site)
+                    plain = other.kind != "for" and self._is_plain(text, other.names)
+                    text = f"for {text}" if other.kind == "for" else text
+                    offset = source.tag(other.site).start
+                    tests.append(Test(text, other.site == site, other.names, plain, path, offset, other.site, site))
+        return tuple(tests)
+
+    def arms_at(self, path: str, offset: int) -> list[int]:
+        """The arms around an offset, outermost first. An arm's own tag counts as inside it."""
+        source = self.source(path)
+        if source is None:
+            return []
+        arms = source.outline.arms.values()
+        return [arm.site for arm in arms if source.tag(arm.site).start <= offset < source.tag(arm.end).start]
+
+    def routes(self, path: str) -> list[Route]:
+        """Up to `MOST_ROUTES`. A list of that length may be incomplete."""
+        if path not in self._routes:
+            self._routes[path] = list(islice(self._walk(path, (), iter(range(_MOST_HOPS))), MOST_ROUTES))
+        return self._routes[path]
+
+    def routes_to(self, path: str, offset: int) -> list[Route]:
+        """Routes to one place. The last hop holds the conditions within its file, and has no target."""
+        last = Hop("", self.guards(path, self.arms_at(path, offset)), path, offset)
+        return [(*route, last) for route in self.routes(path)]
+
+    def _walk(self, path: str, rest: Route, fuel: Iterator[int]) -> Iterator[Route]:
+        yield from ((start, *rest) for start in self.starts if start.target == path)
+        for hop in self._incoming.get(path, ()):
+            if next(fuel, None) is None:
+                # The search gives up here, so it claims no condition for what is left.
+                yield (Hop(path), *rest)
+                return
+            if hop.file != path and all(hop.file != later.target for later in rest):
+                yield from self._walk(hop.file, (hop, *rest), fuel)
+
+    @cached_property
+    def _incoming(self) -> dict[str, list[Hop]]:
+        incoming: dict[str, list[Hop]] = {}
+        for path in self.scope:
+            source = self.source(path)
+            for include in source.outline.includes if source else ():
+                assert source is not None
+                guards, offset = self.guards(path, include.guards), source.tag(include.site).start
+                for target, tests in self._targets(source, include):
+                    incoming.setdefault(target, []).append(Hop(target, guards + tests, path, offset))
+        return incoming
+
+    def _targets(self, source: Source, include: Include) -> Iterator[tuple[str, tuple[Test, ...]]]:
+        """The files that a tag can bring in, each with the test that its computed name amounts to."""
+        uses = [use for use in source.outline.uses if use.site == include.site]
+        names, offset = tuple(dict.fromkeys(use.name for use in uses)), source.tag(include.site).start
+        computed = (Test(source.statement(include.site), True, names, False, source.path, offset),) if names else ()
+        for name in include.names:
+            if path := self._names.resolve(name, self.tree):
+                yield path, computed
+        for pattern in include.patterns:
+            shape = re.compile("(.*)".join(map(re.escape, pattern.split("*"))))
+            part = next((use.name for use in uses if use.how == "include"), None)
+            for path in self.project.includes.get(source.path, ()):
+                if match := shape.fullmatch(self._names.name_of(path) or path):
+                    exact = part and part.partition(".")[0] not in self._shadowed
+                    yield path, (_equals(str(part), match[1], source.path, offset),) if exact else computed
+
+    @cached_property
+    def _shadowed(self) -> set[str]:
+        """Names that some template sets, which another may then see instead of the input."""
+        names: set[str] = set()
+        for path in self.project.files:
+            if source := self.source(path):
+                names.update(source.outline.defines, *(include.locals for include in source.outline.includes))
+        return names
+
+    def _is_plain(self, text: str, names: Sequence[str]) -> bool:
+        words = {word for lead, word in _WORDS.findall(_STRINGS.sub(" ", text)) if not lead} - _KEYWORDS
+        return words == {name.partition(".")[0] for name in names} and not words & self._shadowed
+
+
+def _equals(name: str, value: str, file: str = "", offset: int = 0) -> Test:
+    return Test(f"{name} == {json.dumps(value, ensure_ascii=False)}", True, (name,), True, file, offset)

@@ -1,0 +1,136 @@
+"""The search for values under which something appears. Every answer has been rendered and checked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from workbench.i18n import tr
+from workbench.model.choices import with_entry
+from workbench.model.selection import FromFile, Selection
+from workbench.model.values import lookup, spell
+from workbench.personas.placement import has_own_place
+from workbench.sweep.axes import Axis, combination_at, count_of, mode_axes, optional_axes
+from workbench.sweep.render_cache import render_of
+from workbench.why.answers import Way
+from workbench.why.include_graph import IncludeGraph, Route, tests_of
+from workbench.why.solver import Solver, sample_of, with_changes
+from workbench.why.subjects import Subject, carrier_of
+
+_MOST_RENDERS = 250
+_SOLUTIONS_TRIED = 6
+
+
+def find_way(
+    graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Way | None:
+    tried = {repr(start)}
+    for selection in _candidates(graph, solver, subject, routes, start):
+        if repr(selection) not in tried:
+            tried.add(repr(selection))
+            if subject.is_in(render_of(graph.tree, selection).assembly):
+                selection = _least(graph, subject, start, selection)
+                return Way(start, selection, _label(graph, start, selection))
+            if len(tried) > _MOST_RENDERS:
+                break
+    return None
+
+
+def _candidates(
+    graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Iterator[Selection]:
+    """First what the conditions call for; then, as they don't tell all, one change at a time and all modes."""
+    project = graph.project
+    starts = list(_supplied(graph, subject, start))
+    solutions = [changes for route in routes for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED)]
+    for changes in sorted(solutions, key=len) or [{}]:
+        yield from (with_changes(project, selection, changes) for selection in starts)
+    if subject.obstacle and subject.kind == "line":
+        return
+    wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
+    for entry in project.entries:
+        if entry not in graph.scope and wanted & project.reach(entry):
+            yield from _in_other_entry(graph, subject, with_entry(project, starts[-1], entry))
+    modes = mode_axes(project)
+    for axis in (*modes, *optional_axes(project)):
+        if axis.kind != "entry":
+            yield from (_with(graph, starts[-1], axis, value) for value in axis.values)
+    for index in range(count_of(modes)):
+        yield with_changes(project, starts[-1], combination_at(modes, start, index).modes)
+
+
+def _with(graph: IncludeGraph, selection: Selection, axis: Axis, value: str) -> Selection:
+    if axis.is_value:
+        return with_changes(graph.project, selection, {axis.name: axis.setting(value)})
+    return axis.applied(selection, value)
+
+
+def _in_other_entry(graph: IncludeGraph, subject: Subject, selection: Selection) -> Iterator[Selection]:
+    yield selection
+    render = render_of(graph.tree, selection)
+    other = IncludeGraph(graph.tree, render.project, render.assembly)
+    solver = Solver(other)
+    for route in routes_of(other, subject):
+        for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED):
+            yield with_changes(other.project, selection, changes)
+
+
+def routes_of(graph: IncludeGraph, subject: Subject) -> list[Route]:
+    routes = [route for place in subject.places for route in graph.routes_to(*place)]
+    return routes + [route for path in subject.files for route in graph.routes(path)]
+
+
+def _supplied(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterator[Selection]:
+    """The selection, and then with what the subject needs besides its conditions: a value, or to be chosen."""
+    project, assembly = graph.project, graph.assembly
+    yield start
+    for path in dict.fromkeys((*subject.files, subject.file)):
+        slot = project.slot(carrier_of(graph, path))
+        if path in project.personas:
+            # The chosen persona may be what shadows one that has a place of its own.
+            yield replace(start, persona=None if has_own_place(assembly, path) else path)
+        elif slot and slot.file == path:
+            yield start.with_values({slot.name: FromFile(path)})
+        # A collection that matches the message picks an item that the message names.
+        for item in assembly.candidates:
+            if item.file == path and item.score is not None:
+                yield start.with_values({"message": item.name})
+    slot = project.slot(subject.slot) if subject.kind == "slot" and not subject.obstacle else None
+    if slot and lookup(assembly.values, slot.name) in (None, "", [], {}):
+        if slot.name == project.persona_slot and project.personas:
+            yield replace(start, persona=project.personas[0])
+        else:
+            yield start.with_values({slot.name: sample_of(slot)})
+
+
+def _least(graph: IncludeGraph, subject: Subject, start: Selection, found: Selection) -> Selection:
+    """Without the changed values that it turns out not to need."""
+    for name in _changed(start, found):
+        fewer = found.with_values({name: start.values[name]}) if name in start.values else found.without_value(name)
+        if subject.is_in(render_of(graph.tree, fewer).assembly):
+            found = fewer
+    return found
+
+
+def _changed(start: Selection, found: Selection) -> list[str]:
+    return [name for name, value in found.values.items() if name not in start.values or start.values[name] != value]
+
+
+def _label(graph: IncludeGraph, start: Selection, found: Selection) -> str:
+    project, parts = graph.project, []
+    if found.entry and found.entry != start.entry:
+        parts.append(tr("the entry {name}", name=project.label(found.entry)))
+    if found.scenario != start.scenario:
+        parts.append(tr("the scenario {name}", name=found.scenario))
+    if found.persona != start.persona:
+        parts.append(tr("the persona {name}", name=project.label(found.persona)) if found.persona else tr("no persona"))
+    parts += [tr("{name} on", name=name) for name in sorted(start.without - found.without)]
+    parts += [tr("{name} off", name=name) for name in sorted(found.without - start.without)]
+    for name in _changed(start, found):
+        value, slot = found.values[name], project.slot(name)
+        if value is None:
+            parts.append(tr("{name} unset", name=name))
+        elif slot and slot.type == "switch" and value in (slot.on, slot.off):
+            parts.append(tr("{name} on", name=name) if value else tr("{name} off", name=name))
+        else:
+            parts.append(f"{name} = {value.path if isinstance(value, FromFile) else spell(value)}")
+    return ", ".join(parts)
