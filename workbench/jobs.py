@@ -11,6 +11,7 @@ from workbench.deferred import Deferred
 if TYPE_CHECKING:
     import workbench.assembly.assemble
     import workbench.assembly.live_preview
+    import workbench.assembly.validation
     import workbench.checks.persona_hints
     import workbench.checks.run
     import workbench.diff.cache_prefix
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     import workbench.editing.rename_file
     import workbench.editing.text_search
     import workbench.files.empty_folders
-    import workbench.matrix.batches
+    import workbench.matrix.cells
+    import workbench.matrix.matrix_page
     import workbench.personas.summaries
     import workbench.plugins.dry_run
     import workbench.project.discovery
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
     import workbench.trials.edit_trials
     import workbench.trials.run_plan
     import workbench.trials.verdicts
-    import workbench.why.coverage
+    import workbench.why.branch_search
     import workbench.why.explain
 else:
     workbench = Deferred("workbench")
@@ -47,6 +49,7 @@ count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded
 
 # One prompt
+validate = workbench.assembly.validation.validate
 assemble = workbench.assembly.assemble.assemble
 freeze = workbench.assembly.assemble.freeze
 read_snapshot = workbench.diff.snapshot_drift.read_snapshot
@@ -57,11 +60,10 @@ shared_prefix = workbench.diff.cache_prefix.shared_prefix
 measure_request = workbench.providers.request_parts.measure_request
 
 # Every combination
-render_cells = workbench.matrix.batches.render_cells
-next_batch = workbench.matrix.batches.next_batch
-export_matrix = workbench.matrix.batches.export_matrix
-measure_coverage = workbench.why.coverage.measure_coverage
-coverage_of = workbench.why.coverage.coverage_of
+render_cells = workbench.matrix.cells.render_cells
+export_matrix = workbench.matrix.matrix_page.export_matrix
+measure_coverage = workbench.why.branch_search.measure_coverage
+coverage_of = workbench.why.branch_search.coverage_of
 checking = workbench.checks.run.checking
 check_live = workbench.checks.run.check_live
 update_golden_files = workbench.checks.run.update_golden_files

@@ -7,6 +7,9 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
+
+from workbench.findings import Finding
 
 FILE_BYTES = 5 * 1024 * 1024
 OUTPUT_CHARS = 20 * 1024 * 1024
@@ -16,8 +19,20 @@ INCLUDE_DEPTH = 50
 YAML_NODES = 100_000
 WORKER_BYTES = 2 * 1024**3
 
-NOTE_BYTES = 1024
+# The worker's note to its parent holds the file that it is working on, and from CASE_AT the case.
+CASE_AT = 1024
+NOTE_BYTES = 64 * 1024
 TIMED_OUT = 1 if sys.platform == "win32" else -signal.SIGPROF  # the exit status of a worker that overran
+
+
+class Overrun(NamedTuple):
+    """A case that killed a worker, as `rendering` named it."""
+
+    case: str
+    finding: Finding
+
+
+overruns: tuple[Overrun, ...] = ()  # those of the workers before this one; the parent sends them with each job
 
 
 class _Clock:
@@ -32,19 +47,20 @@ class _Clock:
         self.sink = os.open(os.devnull, os.O_WRONLY)
         self.running = False
 
-    def write(self, file: str) -> None:
-        name = file.encode("utf-8", "replace")[: NOTE_BYTES - 1] + b"\0"
-        self.note[: len(name)] = name
+    def write(self, text: str, start: int = 0, end: int = CASE_AT) -> None:
+        data = text.encode("utf-8", "replace")[: end - start - 1] + b"\0"
+        self.note[start : start + len(data)] = data
 
-    def set(self, seconds: float) -> None:
-        """Zero stops the clock."""
-        self.running = bool(seconds)
+    def set(self, seconds: float) -> float:
+        """Zero stops the clock. Returns the time that was left."""
+        was_running, self.running = self.running, bool(seconds)
         if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-        elif seconds:
+            return signal.setitimer(signal.ITIMER_PROF, seconds)[0]
+        if seconds:
             faulthandler.dump_traceback_later(seconds, exit=True, file=self.sink)
         else:
             faulthandler.cancel_dump_traceback_later()
+        return RENDER_SECONDS if was_running else 0
 
 
 _clock: _Clock | None = None
@@ -76,3 +92,26 @@ def working_on(file: str) -> None:
     """Name the file to blame if the running clock runs out."""
     if _clock is not None and _clock.running and file:
         _clock.write(file)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Stop the clock for work that isn't the folder's doing."""
+    left = _clock.set(0) if _clock else 0
+    try:
+        yield
+    finally:
+        if _clock:
+            _clock.set(left)
+
+
+@contextmanager
+def rendering(case: str) -> Iterator[None]:
+    """Should the worker die in here, its parent runs the job again, with this case among the `overruns`."""
+    if _clock:
+        _clock.write(case, CASE_AT, NOTE_BYTES)
+    try:
+        yield
+    finally:
+        if _clock:
+            _clock.write("", CASE_AT, NOTE_BYTES)

@@ -2,7 +2,6 @@
 
 from workbench.assembly.assemble import assemble
 from workbench.checks.run import checking
-from workbench.checks.runaways import Runaways
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
 from workbench.model.selection import Selection
@@ -11,7 +10,7 @@ TRIM = "format: 1\njinja: {trim_blocks: true}\n"
 
 
 def check_workspace(tree, selection):
-    return list(checking(tree, selection, (), Runaways()))[-1]
+    return list(checking(tree, selection))[-1]
 
 
 def report(folder, **selection):

@@ -25,7 +25,7 @@ FILES = {"base.j2": "You run the harbour. {{ weather }}", "duties.md": "Sign the
 def failures(make_folder, check, **selection):
     result = report(make_folder({**FILES, "workbench.yaml": f"{MANIFEST}  - {{name: mine, {check}}}\n"}), **selection)
     assert {(each.rule, each.place) for each in result.findings} <= {("check", "workbench.yaml:12")}
-    return [case.label for problem in result.problems for case in result.cases_of(problem)]
+    return [case.title for problem in result.problems for case in result.cases_of(problem)]
 
 
 LEAD, AIDE = ["lead", "storm · lead"], ["aide", "storm · aide"]

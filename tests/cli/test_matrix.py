@@ -6,10 +6,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
-from workbench.matrix.batches import Sweep, render_cells
-from workbench.matrix.whole_matrix import TokenCounter, survey
+from workbench.matrix.whole_matrix import TokenCounter, whole_matrix
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.sweep.axes import axes_of
@@ -94,7 +92,7 @@ def test_a_runaway_fails_its_own_cells_and_is_soon_left_alone(make_folder, short
     main = '{{ n }}{% if m == "slow" %}{% include "slow.j2" %}{% endif %}'
     tree = DiskTree(make_folder({"workbench.yaml": manifest, "main.j2": main, "slow.j2": RUNAWAY}))
     worker = Worker()
-    matrix, coverage = survey(worker, tree, Selection(), axes_of(discover(tree, Selection()), Selection()))
+    matrix, coverage = whole_matrix(worker, tree, Selection(), axes_of(discover(tree, Selection()), Selection()))
     worker.kill()
     assert [cell.error and cell.error.file for cell in matrix.cells] == [None, "slow.j2"] * 5
     assert ["Not rendered" in cell.error.message for cell in matrix.cells[1::2]] == [False] * 2 + [True] * 3
@@ -105,24 +103,18 @@ def test_a_main_template_that_runs_away_in_one_mode_still_renders_in_the_others(
     manifest = "entry: main.j2\nmodes: {n: [a, b, c, d, e], m: [fine, slow]}"
     main = '{{ n }}{% if m == "slow" %}' + RUNAWAY + "{% endif %}"
     tree = DiskTree(make_folder({"workbench.yaml": manifest, "main.j2": main}))
-    sweep, worker = Sweep(tree, Selection(), axes_of(discover(tree, Selection()), Selection())), Worker()
-    sweep.wary = True
-    while not sweep.finished:
-        try:
-            for batch in worker.stream(render_cells, sweep.order()):
-                sweep.take(batch)
-        except LimitError as error:
-            sweep.fail(error)
+    worker = Worker()
+    matrix, _ = whole_matrix(worker, tree, Selection(), axes_of(discover(tree, Selection()), Selection()))
     worker.kill()
-    assert [bool(cell.error) for cell in sweep.cells] == [False, True] * 5
-    assert list(sweep.runaways) == [1, 3]
+    assert [bool(cell.error) for cell in matrix.cells] == [False, True] * 5
+    assert [index for index, cell in enumerate(matrix.cells) if "longer" in str(cell.error)] == [1, 3]
 
 
 def test_the_quick_survey_gives_the_cells_of_the_detailed_one(example):
     tree, selection = DiskTree(example()), Selection(tokenizer="cl100k", scenario="中文 Windows 用户")
     axes, worker = axes_of(discover(tree, selection), selection), Worker()
     with TokenCounter("cl100k") as counter:
-        surveys = [survey(worker, tree, selection, axes, each)[0].cells for each in (counter, None)]
+        surveys = [whole_matrix(worker, tree, selection, axes, each)[0].cells for each in (counter, None)]
     worker.kill()
     quick, detailed = ([(cell.digest, cell.tokens, cell.files, cell.tools) for cell in cells] for cells in surveys)
     assert quick == detailed

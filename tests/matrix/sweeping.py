@@ -1,6 +1,7 @@
 """Running the matrix in the test's own process."""
 
-from workbench.matrix.batches import Depth, Sweep, render_cells
+from workbench.matrix.batches import Depth, MatrixPass
+from workbench.matrix.cells import render_cells
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.sweep.axes import axes_of
@@ -8,13 +9,13 @@ from workbench.sweep.axes import axes_of
 
 def swept(tree, selection=None, detailed=False, earlier=None, extra=()):
     selection = selection or Selection()
-    sweep = Sweep(
+    sweep = MatrixPass(
         tree,
         selection,
         axes_of(discover(tree, selection), selection, extra),
         Depth.DETAILED if detailed else Depth.PLAIN,
         earlier,
     )
-    for batch in render_cells(sweep.order()):
-        sweep.take(batch)
+    while not sweep.finished:
+        sweep.take(render_cells(sweep.order()))
     return sweep

@@ -11,7 +11,8 @@ from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree, OverlayTree
 from workbench.matrix.arrangement import Grid, Setup
-from workbench.matrix.batches import Sweep, render_cells
+from workbench.matrix.batches import MatrixPass
+from workbench.matrix.cells import render_cells
 from workbench.matrix.presence import DEFERRED, IN, OUT, UNKNOWN, presence
 from workbench.matrix.table import reach_of
 from workbench.model.selection import Selection
@@ -85,8 +86,10 @@ def test_saving_an_edit_renders_nothing_again(plain):
 def test_cells_that_the_caller_holds_are_not_sent_again(plain):
     tree, selection = plain
     first = swept(tree, selection)
-    order = Sweep(edited(tree, PLAN_LOOP, "Wait."), selection, first.axes, earlier=first).order()
-    sent = [n for batch in render_cells(order) for n, cell in batch.cells.items() if not isinstance(cell, bytes)]
+    second, sent = MatrixPass(edited(tree, PLAN_LOOP, "Wait."), selection, first.axes, earlier=first), []
+    while not second.finished:
+        second.take(batch := render_cells(second.order()))
+        sent += [n for n, cell in batch.cells.items() if not isinstance(cell, bytes)]
     assert sent == [1, 5, 9]
 
 

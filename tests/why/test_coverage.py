@@ -6,7 +6,7 @@ from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
 from workbench.model.selection import Selection
-from workbench.why.coverage import coverage_of
+from workbench.why.branch_search import coverage_of
 
 MANIFEST = "entry: main.j2\nmodes: {mode: [a, b]}\nslots: {flag: {type: switch}}\n"
 

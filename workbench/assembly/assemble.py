@@ -1,6 +1,6 @@
 """The one pure step: (tree, selection) → Assembly."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from workbench import limits
@@ -8,17 +8,16 @@ from workbench.assembly import messages, snapshots
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
 from workbench.assembly.layer_text import Layering, LayerText, entry_text, joined
-from workbench.assembly.scope import Scope, given_values
+from workbench.assembly.scope import Scope
 from workbench.assembly.tool_list import request_tools
-from workbench.errors import OutsideError, UsageError, WorkbenchError, suggestion
-from workbench.files.globs import clean_path
+from workbench.assembly.validation import check_capabilities, choose_entry
+from workbench.errors import OutsideError, WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer, Message
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
-from workbench.model.values import lookup
 from workbench.project.discovery import discover
 from workbench.project.inputs import is_chat_template
 from workbench.project.manifest.effective import manifest_of
@@ -26,26 +25,31 @@ from workbench.templating.failures import RenderError
 from workbench.templating.rendering import Renderer
 from workbench.templating.traced_text import concat
 
+Barred = Mapping[str, Finding]
 
-def assemble(tree: Tree, selection: Selection, *, brief: bool = False) -> Assembly:
+
+def assemble(tree: Tree, selection: Selection, *, brief: bool = False, barred: Barred | None = None) -> Assembly:
     """A fault of the folder or of the selection is reported in `Assembly.error`, never raised.
 
     A `brief` assembly is quicker to make: it lacks branches, conditions, and the layers that templates left out.
+    A template that is `barred` isn't run: reaching it gives its finding as the error.
     """
     try:
         project = discover(tree, selection)
     except WorkbenchError as error:
         return Assembly(error=error.finding, findings=(error.finding,), reads=frozenset({MANIFEST}))
-    return _best_attempt(tree, project, selection, brief)[0]
+    return _best_attempt(tree, project, selection, brief, barred or {})[0]
 
 
-def _best_attempt(tree: Tree, project: Project, selection: Selection, brief: bool) -> "tuple[Assembly, _Assembler]":
+def _best_attempt(
+    tree: Tree, project: Project, selection: Selection, brief: bool, barred: Barred
+) -> "tuple[Assembly, _Assembler]":
     """Render with each set of samples in turn, until one mends what was missing."""
     sets = [frozenset(sampled) for sampled in _sample_sets(project, selection)]
     attempts = {}
     with limits.timed(selection.entry or next(iter(project.entries), "")):
         for sampled in dict.fromkeys(sets):
-            assembler = _Assembler(tree, project, selection, brief)
+            assembler = _Assembler(tree, project, selection, brief, barred)
             assembly = assembler.run(sampled)
             attempts[sampled] = assembly, assembler
             if assembly.error is None or assembly.error.rule not in ("undefined", "render"):
@@ -93,15 +97,15 @@ def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
 
 
 def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
-    assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False)
+    assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False, barred={})
     if assembly.error:
         raise RenderError(assembly.error, assembly.outside)
     return snapshots.take(assembler.made, assembler.without, assembler.marker)
 
 
 class _Assembler:
-    def __init__(self, tree: Tree, project: Project, selection: Selection, brief: bool = False) -> None:
-        self.brief = brief
+    def __init__(self, tree: Tree, project: Project, selection: Selection, brief: bool, barred: Barred) -> None:
+        self.brief, self.barred = brief, barred
         self.tree, self.project, self.selection = tree, project, selection
         self.manifest = manifest_of(project)
         self.marker = self.manifest.cache_marker if self.manifest else None
@@ -114,6 +118,7 @@ class _Assembler:
         project = self.project
         renderer = Renderer(self.tree, project.dialect, project.names, project.input_names, self.selection.samples)
         renderer.reads[MANIFEST] = None
+        renderer.barred = self.barred
         scope = None
         try:
             snapshot = self._prepare()
@@ -144,35 +149,14 @@ class _Assembler:
         snapshot = None if selection.snapshot is None else snapshots.load(selection.snapshot)
         if error := next((finding for finding in project.findings if finding.severity == "error"), None):
             raise RenderError(error)
-        for name in sorted(selection.without - set(project.capabilities)):
-            cause = tr("There is no capability named {name}.", name=name)
-            raise UsageError(cause, suggestion(name, project.capabilities))
+        check_capabilities(project, selection)
         self.marker = snapshot.cache_marker if snapshot else self.marker
-        self.entry = self._choose_entry()
+        self.entry = choose_entry(self.tree, project, selection)
         if project.entry_mode not in selection.values:
             picks = {entry: value for value, entry in project.entry_of.items()}
             if self.entry in picks:
                 self.selection = selection.with_values({project.entry_mode: picks[self.entry]})
         return snapshot
-
-    def _choose_entry(self) -> str:
-        project, selection = self.project, self.selection
-        if selection.entry:
-            path = clean_path(selection.entry)
-            path = path if self.tree.exists(path) else project.names.resolve(path, self.tree) or ""
-            if not path:
-                cause = tr("There is no entry named {name}.", name=selection.entry)
-                raise UsageError(cause, suggestion(selection.entry, project.entries))
-            return path
-        if project.entry_mode:
-            value = str(lookup(given_values(project, selection), project.entry_mode))
-            if value in project.entry_of:
-                return project.entry_of[value]
-            cause = tr("The mode {name} has no value {value}.", name=project.entry_mode, value=value)
-            raise UsageError(cause, suggestion(value, project.entry_of))
-        if selection.persona and not project.persona_slot and selection.persona in project.entries:
-            return selection.persona
-        return next(iter(project.entries), "")
 
     def _make_layers(self, scope: Scope, snapshot: snapshots.Snapshot | None) -> list[LayerText]:
         manifest = self.manifest

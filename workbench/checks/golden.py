@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from workbench.checks.lint_settings import lint_of
 from workbench.checks.places import about, excerpt
-from workbench.checks.report import Case
 from workbench.files.decoding import from_raw_text
 from workbench.files.disk import DiskTree
 from workbench.files.saving import write_atomically, write_error
@@ -19,6 +18,7 @@ from workbench.findings import Finding, line_at, line_end
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.project import Project
+from workbench.sweep.cases import Case
 
 DEFAULT_FOLDER = "golden"
 SUFFIX = ".golden"
@@ -65,7 +65,7 @@ def golden_texts(project: Project, case: Case, assembly: Assembly) -> dict[str, 
 def _stem(project: Project, case: Case) -> str:
     """A name that every file system takes. A digest tells apart values that had to be respelled."""
     entry = case.selection.entry
-    parts = [*case.modes, *(("without", name) for name in sorted(case.selection.without))]
+    parts = [*case.settings, *(("without", name) for name in sorted(case.selection.without))]
     if entry and not project.entry_mode and entry not in project.entries[:1]:
         parts.insert(0, ("entry", entry))
     exact = ",".join(f"{name}={value}" for name, value in parts) or "default"

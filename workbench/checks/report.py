@@ -6,32 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from workbench.findings import Finding, Severity
 from workbench.i18n import tr, trn
-from workbench.model.selection import Selection
+from workbench.sweep.cases import Case
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "hint")
 # These quote a token count, which differs from one combination to the next.
 _COUNTING_RULES = ("volatile-prefix", "escaped-json", "check")
 _NUMBER = re.compile(r"\d[\d,]*")
-
-
-@dataclass(frozen=True)
-class Case:
-    """One prompt that is checked. A `probe` tries a switch, persona or entry that no combination covers."""
-
-    label: str
-    modes: tuple[tuple[str, str], ...]
-    selection: Selection
-    probe: bool = False
-
-
-@dataclass(frozen=True)
-class Progress:
-    """`slow` says that the run has lasted long enough to be worth showing. `case` is about to be rendered."""
-
-    done: int
-    total: int
-    slow: bool
-    case: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +30,7 @@ class Report:
     cases: tuple[Case, ...] = ()
     silenced: tuple[Finding, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict)
+    entry: str = ""  # the best-ranked one
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -77,9 +58,9 @@ class Report:
         if not cases or (not cases[0].probe and self.combinations == 1):
             return ""
         if len(cases) == 1:
-            return tr("in {combination}", combination=cases[0].label)
+            return tr("in {combination}", combination=cases[0].title)
         if cases[0].probe:
-            return tr("in {combination} and {count} more", combination=cases[0].label, count=len(cases) - 1)
+            return tr("in {combination} and {count} more", combination=cases[0].title, count=len(cases) - 1)
         if len(cases) == self.combinations:
             return tr("in all {total} combinations", total=f"{self.combinations:,}")
         return tr("in {count} of {total} combinations", count=f"{len(cases):,}", total=f"{self.combinations:,}")

@@ -3,14 +3,13 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from workbench import limits
 from workbench.checks import golden, user_checks
 from workbench.checks.in_files import Folder
 from workbench.checks.in_prompt import found_in, rule_findings
 from workbench.checks.lint_settings import is_enabled, unsilenced
-from workbench.checks.report import Case, Progress, Report, merged
-from workbench.checks.runaways import Runaways
+from workbench.checks.report import Report, merged
 from workbench.errors import UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
@@ -18,13 +17,16 @@ from workbench.findings import Finding
 from workbench.hosts.file_kinds import TEMPLATE_ENDINGS
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
+from workbench.model.choices import describe
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
-from workbench.sweep.axes import TooManyCombinationsError
-from workbench.sweep.cases import cases_of
+from workbench.sweep.axes import OFF, TooManyCombinationsError, optional_axes
+from workbench.sweep.cases import MOST_TRIED, Case, every_case, single_changes
 from workbench.sweep.render_cache import Render, render_of
-from workbench.why import coverage
+from workbench.sweep.runaways import runaways_in
+from workbench.why.branch_search import measure_coverage
+from workbench.worker.progress import JobProgress
 
 _SLICE_SECONDS = 0.03
 _SLOW_SECONDS = 1.0
@@ -42,31 +44,42 @@ class _Outcome:
 
 
 def checking(
-    tree: Tree,
-    selection: Selection,
-    axes: Sequence[str],
-    runaways: Runaways,
-    *,
-    live: bool = False,
-    only_first: bool = False,
-) -> Iterator[Progress | Report]:
-    """Yields progress before each render and every few hundredths of a second, and the report last.
+    tree: Tree, selection: Selection, axes: Sequence[str] = (), *, live: bool = False, only_first: bool = False
+) -> Iterator[JobProgress | Report]:
+    """Yields progress every few hundredths of a second, and the report last.
 
     A `live` run is the window's: there a chosen entry doesn't keep the others from being checked, and golden
     files aren't compared.
     """
     began = turned = time.monotonic()
     project = discover(tree, selection)
-    cases = cases_of(project, selection, axes, live, only_first)
-    run = _Run(tree, project, selection, cases, runaways, not live and golden.keeps_golden_files(tree, project))
+    cases = (
+        (Case(describe(project, selection), {}, selection),) if only_first else _cases(project, selection, axes, live)
+    )
+    run = _Run(tree, project, selection, cases, not live and golden.keeps_golden_files(tree, project))
     run.whole = not only_first and _is_whole(project, selection)
     total = len(cases) + len(project.files)
-    announced = None
-    for done, case in enumerate(run.steps(live, with_coverage=not (only_first or runaways.errors))):
-        if (now := time.monotonic()) - turned > _SLICE_SECONDS or case != announced:
-            yield Progress(min(done, total), total, now - began > _SLOW_SECONDS, case)
-            turned, announced = time.monotonic(), case
+    for done, _ in enumerate(run.steps(live, with_coverage=not only_first)):
+        if (now := time.monotonic()) - turned > _SLICE_SECONDS:
+            yield JobProgress(min(done, total), total, now - began > _SLOW_SECONDS)
+            turned = time.monotonic()
     yield run.report()
+
+
+def _cases(project: Project, selection: Selection, axes: Sequence[str], live: bool = False) -> tuple[Case, ...]:
+    """Every combination, alone and under each scenario; then probes, with samples for whatever they need."""
+    axes = [name for name in axes if name != "scenario" or project.slot(name)]
+    # What the user tries out in the window must not fail a check that was written for the scenario.
+    as_written = {check.scenario or "" for check in user_checks.checks_of(project) if live}
+    cases = every_case(project, selection, axes, scenarios=True, as_written=as_written)
+    skipped = ("scenario", "choice", "entry") if selection.entry and not live else ("scenario", "choice")
+    varied = [
+        axis.pinned(OFF) if axis.kind == "capability" else axis
+        for axis in optional_axes(project)
+        if axis.kind not in skipped and axis.name not in axes
+    ]
+    start = replace(cases[0], selection=replace(cases[0].selection, samples=True))
+    return *cases, *islice(single_changes(start, varied), MOST_TRIED)
 
 
 def update_golden_files(tree: DiskTree, selection: Selection, axes: Sequence[str] = ()) -> int:
@@ -74,7 +87,7 @@ def update_golden_files(tree: DiskTree, selection: Selection, axes: Sequence[str
     project = discover(tree, selection)
     texts: dict[str, str] = {}
     whole = _is_whole(project, selection)
-    for case in cases_of(project, selection, axes):
+    for case in _cases(project, selection, axes):
         if case.probe:
             continue
         assembly = render_of(tree, case.selection).assembly
@@ -104,12 +117,10 @@ class _Run:
         project: Project,
         selection: Selection,
         cases: tuple[Case, ...],
-        runaways: Runaways,
         with_golden: bool,
     ) -> None:
         self.tree, self.project, self.selection, self.cases = tree, project, selection, cases
         self.whole = True
-        self._runaways = runaways
         self._first: Assembly | None = None
         self._golden: set[str] | None = set() if with_golden else None
         self._found: list[tuple[Finding, int | None]] = []
@@ -117,12 +128,14 @@ class _Run:
         self._applied: set[int] = set()
         self._layers: set[str] = set()
 
-    def steps(self, live: bool, with_coverage: bool) -> Iterator[int | None]:
-        """Yields before each step: the index of the case, if the step renders one."""
+    def steps(self, live: bool, with_coverage: bool) -> Iterator[None]:
+        """Yields after each step."""
         tree, project, selection = self.tree, self.project, self.selection
-        for index in range(len(self.cases)):
-            yield from self._case_steps(index)
-        yield None
+        for index, case in enumerate(self.cases):
+            render = render_of(tree, case.selection)
+            self._first = self._first or render.assembly
+            self._take(index, render, render.fact(_probed if case.probe else _checked))
+            yield None
         folder = Folder(tree, project, selection, self._first)
         for file in project.files.values():
             folder.visit(file)
@@ -133,27 +146,11 @@ class _Run:
         if self._golden is not None:
             found += golden.leftovers(golden.stale_paths(tree, project, self._golden, self.whole))
         if with_coverage:
-            yield len(self.cases)
-            for measured in coverage.measure_coverage(tree, selection):
+            for measured in measure_coverage(tree, selection):
                 found += measured.findings if measured else ()
-                yield len(self.cases)
-        found += [finding for index, finding in self._runaways.errors if index >= len(self.cases)]
+                yield None
+        found += runaways_in(tree)
         self._found += [(finding, None) for finding in found]
-
-    def _case_steps(self, index: int) -> Iterator[int | None]:
-        case = self.cases[index]
-        if error := self._runaways.error_of(index, self.cases):
-            self.whole = False
-            self._found.append((error, index))
-            return
-        render, derive = render_of(self.tree, case.selection), _probed if case.probe else _checked
-        known = render.knows(derive)
-        yield None if known else index
-        if not known or self._first is None:
-            with limits.timed("", self._runaways.seconds):
-                assembly = render.assembly
-            self._first = self._first or assembly
-        self._take(index, render, render.fact(derive))
 
     def _take(self, index: int, render: Render, outcome: _Outcome) -> None:
         case = self.cases[index]
@@ -183,6 +180,7 @@ class _Run:
             self.cases,
             tuple(problem.finding for problem in problems if problem.finding not in heard),
             {path: self.tree.text(path) or "" for path in fixed},
+            next(iter(self.project.entries), ""),
         )
 
 
@@ -205,12 +203,12 @@ def _probed(render: Render) -> _Outcome:
     return _Outcome(tuple(found), assembly.reads)
 
 
-def check_live(tree: Tree, selection: Selection, shown: Selection, runaways: Runaways) -> Iterator[Progress | Report]:
+def check_live(tree: Tree, selection: Selection, shown: Selection) -> Iterator[JobProgress | Report]:
     """With too many combinations, the one that is `shown` is checked, and the report says so."""
 
     try:
-        yield from checking(tree, selection, (), runaways, live=True)
+        yield from checking(tree, selection, live=True)
     except TooManyCombinationsError as error:
         note = replace(error.finding, severity="warning", remedy=tr("Only the previewed one is checked."))
-        for item in checking(tree, shown, (), runaways, live=True, only_first=True):
+        for item in checking(tree, shown, live=True, only_first=True):
             yield item.joined([note]) if isinstance(item, Report) else item

@@ -2,19 +2,15 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from workbench import __version__, jobs
+from workbench import __version__
 from workbench.checks.report import SEVERITIES, Report
-from workbench.checks.runaways import check_in_worker
 from workbench.checks.sarif import sarif
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
-from workbench.errors import UsageError, WorkbenchError
-from workbench.files.disk import DiskTree
 from workbench.i18n import tr, trn
 
 # A folder's text must not steer the terminal, nor start a line of its own in a CI log.
@@ -31,31 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.update and args.at:
-        raise UsageError(tr("Golden files can be updated only from the files on disk."), tr("Leave out --at."))
-    entries: tuple[str, ...] = ()
-    try:
-        target = options.open_target(args)
-        entries, tree = target.project.entries, target.tree
-        if args.update:
-            changed = target.workspace.run(
-                jobs.update_golden_files,
-                DiskTree(target.workspace.folder, target.workspace.allowed),
-                target.selection,
-                args.axis,
-            )
-            print(trn("{n} golden file changed.", "{n} golden files changed.", changed), file=sys.stderr)
-            tree = target.workspace.tree()
-        report = check_in_worker(target.workspace.stream, tree, target.selection, args.axis)
-    except UsageError:
-        raise
-    except WorkbenchError as error:
-        report = Report().joined([error.finding])
-
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
+        report = workspace.check_report(values, axes=args.axis, update=args.update, **choices)
     if args.format == "json":
         write_json(_as_json(report))
     elif args.format == "sarif":
-        write_json(sarif(report, __version__, _prefix(Path(args.folder)), next(iter(entries), "")))
+        write_json(sarif(report, __version__, _prefix(Path(args.folder)), report.entry))
     else:
         write("".join(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], line) + "\n" for line in _lines(report)))
     return int(any(map(report.count, SEVERITIES[: SEVERITIES.index(args.fail_on) + 1])))
@@ -68,7 +46,7 @@ def _lines(report: Report) -> Iterable[str]:
         yield f"{place}{finding.severity}: {finding.message} {finding.remedy}".rstrip() + f" [{finding.rule}]"
         if extent := report.extent(problem):
             some = 1 < len(cases) < report.combinations and not cases[0].probe
-            labels = "; ".join(case.label for case in cases[:6]) + "; …" * (len(cases) > 6)
+            labels = "; ".join(case.title for case in cases[:6]) + "; …" * (len(cases) > 6)
             yield f"    {extent}: {labels}" if some else f"    {extent}"
     parts = (
         report.summary(),
@@ -80,7 +58,7 @@ def _lines(report: Report) -> Iterable[str]:
 
 def _as_json(report: Report) -> dict[str, Any]:
     findings = [
-        {**finding_json(problem.finding), "combinations": [dict(case.modes) for case in report.cases_of(problem)]}
+        {**finding_json(problem.finding), "combinations": [dict(case.settings) for case in report.cases_of(problem)]}
         for problem in report.problems
     ]
     return {"findings": findings, "checked": report.combinations, "silenced": len(report.silenced)}

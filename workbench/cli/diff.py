@@ -4,14 +4,12 @@ import argparse
 import sys
 from typing import Any
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.diff.review_formats import Chapter, Review, as_html, as_markdown, as_text, review_combinations
 from workbench.diff.sections import Section
 from workbench.diff.text_diff import NEW, OLD
 from workbench.diff.tree_diff import CombinationDiff
-from workbench.errors import failure
 from workbench.findings import Finding
 from workbench.i18n import tr
 
@@ -21,7 +19,7 @@ _WRITERS = {"text": as_text, "html": as_html, "markdown": as_markdown}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--from", dest="old", required=True, metavar="REV", help="a version, a git ref or another folder")
-    add("--to", dest="new", metavar="REV", help="the same; by default the files on disk")
+    add("--to", dest="at", metavar="REV", help="the same; by default the files on disk")
     options.add_selection(parser, at=False)
     add("--axis", action="append", default=[], metavar="NAME", help="also vary a switch, entry, persona or scenario")
     add("--source", action="store_true", help="compare the source files instead of the rendered prompts")
@@ -29,18 +27,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target = options.open_target(args, args.new)
-    names = args.old, args.new or tr("disk")
-    with target.workspace as workspace:
-        old = workspace.tree(args.old)
+    names = args.old, args.at or tr("disk")
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
         if args.source:
-            files = workspace.run(jobs.compare_sources, old, target.tree, target.selection)
+            files = workspace.diff_sources(args.old, values, **choices)
             if args.format == "json":
                 write_json({"files": [{"path": f.path, "status": f.status, "hunks": _hunks(f)} for f in files]})
             else:
                 write(_WRITERS[args.format](Review(*names, (Chapter("", files),) if files else ())))
             return int(bool(files))
-        found = list(workspace.stream(jobs.compare_combinations, old, target.tree, target.selection, args.axis))
+        found = workspace.diff(args.old, values, axes=args.axis, **choices)
     failures = _failures(found, names)
     if args.format == "json":
         write_json({"combinations": [_combination_json(each) for each in found]})
@@ -52,11 +49,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _failures(found: list[CombinationDiff], names: tuple[str, str]) -> list[tuple[Finding, str]]:
-    """Each error once, with its tree. An option that neither tree accepts is wrong usage."""
+    """Each error once, with its tree."""
     errors = [(each.render.old.error, each.render.new.error) for each in found]
-    for old, new in errors:
-        if old and new and old.rule == new.rule == "usage":
-            raise failure(new)
     return list(
         dict.fromkeys((error, name) for pair in errors for error, name in zip(pair, names, strict=True) if error)
     )

@@ -3,11 +3,10 @@
 import argparse
 from collections.abc import Iterator
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.i18n import tr
-from workbench.why.answers import Explanation, Question
+from workbench.why.answers import Explanation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target = options.open_target(args)
-    job = jobs.explain
-    answer = target.workspace.run(job, target.tree, target.selection, Question(args.name))
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
+        answer = workspace.explain(args.name, values, **choices)
     if args.format == "text":
         write("".join(f"{line}\n" for line in _lines(answer)))
     else:

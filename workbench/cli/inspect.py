@@ -5,7 +5,6 @@ import shlex
 import sys
 from typing import Any
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
 from workbench.files.headers import header_fields
@@ -19,10 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target = options.open_target(args)
-    project = target.workspace.run(jobs.discover, target.tree, target.selection, every_entry=not target.selection.entry)
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
+        project = workspace.inspect(values, **choices)
     if args.format == "json":
-        write_json(_as_json(project, target.tree))
+        write_json(_as_json(project, workspace.tree(args.at)))
     else:
         write(_as_text(project))
     for finding in project.findings:

@@ -1,30 +1,18 @@
-"""The options that commands share, and the workspace, tree and selection that they name."""
+"""The options that commands share, and the workspace and choices that they name."""
 
 import argparse
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from workbench import jobs
-from workbench.errors import UsageError, suggestion
+from workbench.errors import UsageError
 from workbench.files.decoding import decode
-from workbench.files.globs import clean_path
-from workbench.files.tree import Tree
 from workbench.i18n import tr
-from workbench.model.project import Project
-from workbench.model.selection import Selection
+from workbench.model.values import load_values
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
-from workbench.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Target:
-    workspace: Workspace
-    tree: Tree
-    selection: Selection
-    project: Project
+from workbench.workspace import Choices, Workspace
 
 
 def add_folder(parser: argparse.ArgumentParser) -> None:
@@ -57,62 +45,36 @@ def add_format(parser: argparse.ArgumentParser, *formats: str) -> None:
     parser.add_argument("--format", choices=formats, default=formats[0], help=f"{formats[0]} by default")
 
 
-def open_workspace(args: argparse.Namespace) -> Workspace:
+@contextmanager
+def open_workspace(args: argparse.Namespace) -> Iterator[Workspace]:
     path = Path(args.folder)
     if path.is_file():
         args.entry = getattr(args, "entry", None) or path.name
         path = path.parent
-    for folder in args.allow:
-        if not Path(folder).is_dir():
-            raise UsageError(tr("This folder doesn't exist."), tr("Check its name."), file=folder)
-    return Workspace(path, args.allow)
+    with Workspace(path, args.allow) as workspace:
+        try:
+            yield workspace
+        finally:
+            for remark in workspace.remarks:
+                print(remark, file=sys.stderr)
 
 
-def open_target(args: argparse.Namespace, at: str | None = None) -> Target:
-    """What the options of `add_selection` name. `at` stands in for `--at`."""
-    workspace = open_workspace(args)
-    from workbench.model.values import load_values, parse_value
-
-    tree = workspace.tree(at or getattr(args, "at", None))
-    selection = Selection(
-        entry=_inside(workspace, tree, args.entry),
+def chosen(args: argparse.Namespace, workspace: Workspace) -> tuple[dict[str, Any], Choices]:
+    """The values and the choices that the options of `add_selection` name."""
+    choices = Choices(
+        at=args.at,
+        entry=_inside(workspace, args.entry),
         scenario=args.scenario,
-        persona=_inside(workspace, tree, args.persona),
-        without=frozenset(args.without),
+        persona=_inside(workspace, args.persona),
+        without=args.without,
         dialect=args.dialect,
         jinja=_pairs(args.jinja, "--jinja"),
         samples=args.samples,
         tokenizer=args.tokenizer,
         snapshot=_read_snapshot(args.snapshot) if args.snapshot else None,
+        typed=_pairs(args.set, "--set"),
     )
-    values = {name: value for path in args.vars for name, value in load_values(Path(path)).items()}
-    typed = _pairs(args.set, "--set")
-    project = workspace.run(jobs.discover, tree, selection)
-    values.update({name: parse_value(project, name, text) for name, text in typed.items()})
-    _mention_slips(typed, project)
-    nulls = frozenset(name for name, value in values.items() if value is None)
-    persona = _persona_named(selection.persona, tree, project)
-    return Target(workspace, tree, replace(selection, values=values, nulls=nulls, persona=persona), project)
-
-
-def _mention_slips(names: Iterable[str], project: Project) -> None:
-    """A name that nothing uses is no error, because another entry or version may use it."""
-    known = [*project.input_names, *(slot.name for slot in project.slots), *project.aliases, *project.shapes]
-    for name in names:
-        if name not in known and (near := get_close_matches(name, known, n=1, cutoff=0.8)):
-            print(tr("Nothing uses {name}.", name=name), suggestion(name, near), file=sys.stderr)
-
-
-def _persona_named(word: str | None, tree: Tree, project: Project) -> str | None:
-    """A persona's file may be named without its folder and ending."""
-    if not word or tree.exists(clean_path(word)):
-        return word and clean_path(word)
-    named = [path for path in project.personas if word in (Path(path).name, Path(path).stem)]
-    if len(named) != 1:
-        raise UsageError(
-            tr("There is no persona named {name}.", name=word), suggestion(word, named or project.personas)
-        )
-    return named[0]
+    return {name: value for path in args.vars for name, value in load_values(Path(path)).items()}, choices
 
 
 def _pairs(words: list[str], option: str) -> dict[str, str]:
@@ -125,9 +87,9 @@ def _pairs(words: list[str], option: str) -> dict[str, str]:
     return pairs
 
 
-def _inside(workspace: Workspace, tree: Tree, path: str | None) -> str | None:
+def _inside(workspace: Workspace, path: str | None) -> str | None:
     """A file may be named from the workspace, or from the current folder as a shell completes it."""
-    if path and (Path(path).is_absolute() or not tree.exists(path)):
+    if path and (Path(path).is_absolute() or not (workspace.folder / path).is_file()):
         real = Path(path).resolve()
         if real.is_file() and real.is_relative_to(workspace.folder):
             return real.relative_to(workspace.folder).as_posix()

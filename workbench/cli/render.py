@@ -5,10 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
-from workbench.errors import failure
 from workbench.files.saving import write_atomically
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
@@ -26,20 +24,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    target = options.open_target(args)
-    workspace, tree, selection = target.workspace, target.tree, target.selection
-    assembly = workspace.run(jobs.assemble, tree, selection)
-    if assembly.error:
-        raise failure(assembly.error)
-    if args.freeze:
-        snapshot = workspace.run(jobs.freeze, tree, selection)
-        write_atomically(Path(args.freeze), snapshot.encode("utf-8", "backslashreplace"))
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
+        assembly = workspace.render(values, **choices)
+        if args.freeze:
+            write_atomically(Path(args.freeze), workspace.freeze(values, **choices).encode("utf-8", "backslashreplace"))
     if assembly.samples:
         print(tr("Sample values stand in for: {names}.", names=", ".join(assembly.samples)), file=sys.stderr)
     if args.format == "text":
         write(assembly.text)
     elif args.format == "json":
-        write_json(_as_json(assembly, count_assembly(assembly, selection.tokenizer), selection.tokenizer))
+        write_json(_as_json(assembly, count_assembly(assembly, args.tokenizer), args.tokenizer))
     else:
         write_json(build_request(assembly, args.format, **({"model": args.model} if args.model else {})))
     return 0

@@ -2,19 +2,11 @@
 
 import argparse
 import sys
-from dataclasses import replace
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
-from workbench.errors import UsageError, suggestion
-from workbench.i18n import tr
-from workbench.model.project import MANIFEST
-from workbench.providers.endpoints import PROTOCOLS, Endpoint, checked, find_endpoint
-from workbench.settings import Settings
+from workbench.providers.endpoints import PROTOCOLS, Endpoint, endpoint_for
 from workbench.trials import result_formats
-from workbench.trials.reply_store import ReplyStore
-from workbench.trials.run_plan import Side
 from workbench.trials.runner import Progress, Step, carry_out
 
 
@@ -39,19 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     endpoint = _endpoint(args)
-    target = options.open_target(args)
-    workspace = target.workspace
-    scenarios = [scenario.name for scenario in target.project.scenarios]
-    trials = workspace.run(jobs.read_trials, target.tree, target.selection, args.trial)
-    if not trials:
-        raise UsageError(
-            tr("There are no trials."), tr("Add some under “trials:”, or in the Trials view."), file=MANIFEST
+    with options.open_workspace(args) as workspace:
+        values, choices = options.chosen(args, workspace)
+        plan = workspace.plan_trials(
+            endpoint,
+            values,
+            runs=args.runs,
+            names=args.trial,
+            against=args.against,
+            against_persona=args.against_persona,
+            **choices,
         )
-    if args.scenario not in (None, *scenarios):
-        raise UsageError(tr("There is no scenario {name}.", name=args.scenario), suggestion(args.scenario, scenarios))
-    plan = workspace.run(
-        jobs.plan_trials, trials, _sides(args, target), endpoint, ReplyStore.of(workspace.folder), args.runs
-    )
     if args.dry_run and args.format == "json":
         sent = len(plan.to_send(args.afresh))
         write_json({"requests": sent, "stored": len(plan.samples()) - sent})
@@ -73,27 +63,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _endpoint(args: argparse.Namespace) -> Endpoint:
-    endpoint = find_endpoint(Settings.for_user(), args.endpoint, args.model or "")
     given = {name: getattr(args, name) for name in ("model", "protocol", "max_tokens", "temperature", "timeout")}
     if args.key_env:
         given |= {"key_variable": args.key_env, "keyring": False}
-    endpoint = checked(replace(endpoint, **{name: value for name, value in given.items() if value is not None}))
-    if not endpoint.model:
-        raise UsageError(tr("No model is named."), tr("Pass --model NAME."))
-    return endpoint
-
-
-def _sides(args: argparse.Namespace, target: options.Target) -> list[Side]:
-    def side(rev: str | None, persona: str | None) -> Side:
-        tree = target.tree if rev == args.at else target.workspace.tree(rev)
-        if persona and not tree.exists(persona):
-            raise UsageError(tr("The persona {path} isn't in this version.", path=persona), tr("Check its name."))
-        return Side(" · ".join(filter(None, (rev or tr("Working copy"), persona))), tree, target.selection, persona)
-
-    tried = side(args.at, target.selection.persona)
-    if not (args.against or args.against_persona):
-        return [tried]
-    return [side(args.against or args.at, args.against_persona or tried.persona), tried]
+    return endpoint_for(args.endpoint, **given)
 
 
 def _report(step: Step) -> None:

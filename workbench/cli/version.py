@@ -4,11 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError
-from workbench.history.operations import Versions
 from workbench.history.restore_files import Restored
 from workbench.history.version import Version
 from workbench.i18n import tr
@@ -31,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
     with options.open_workspace(args) as workspace:
-        versions = Versions(workspace.folder, workspace.allowed, lambda tree: workspace.run(jobs.prompt_files, tree))
+        versions = workspace.versions
         if args.action == "restore":
             # A file given in place of the folder must not restore everything around it.
             files = args.file or [Path(args.folder).name] * Path(args.folder).is_file()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from workbench.assembly.assemble import assemble
 from workbench.diff.origins import Origins
 from workbench.diff.render_diff import RenderDiff, compare_renders
 from workbench.diff.sections import Section, Status, status_of
@@ -17,18 +16,9 @@ from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.project.manifest.effective import manifest_of
-from workbench.sweep.axes import (
-    Axis,
-    Combination,
-    axes_of,
-    combinations,
-    combine,
-    mode_axes,
-    optional_axes,
-    unpinned,
-)
-
-_MOST_ENTRIES = 40
+from workbench.sweep.axes import Axis, mode_axes, optional_axes, unpinned
+from workbench.sweep.cases import MOST_TRIED, Case, every_case
+from workbench.sweep.render_cache import render_of
 
 
 @dataclass(frozen=True)
@@ -115,9 +105,9 @@ def compare_combinations(
     projects = discover(old, selection), discover(new, selection)
     selection = replace(selection, entry=selection.entry or _shared_entry(*projects))
     offered = [{axis.name for axis in optional_axes(project) + mode_axes(project)} for project in projects]
-    # An axis that neither tree has is left in, for `combinations` to refuse.
+    # An axis that neither tree has is left in, for `every_case` to refuse.
     before, after = (
-        combinations(project, selection, [name for name in extra if name in own or name not in offered[0] | offered[1]])
+        every_case(project, selection, [name for name in extra if name in own or name not in offered[0] | offered[1]])
         for project, own in zip(projects, offered, strict=True)
     )
     yield from _compare(old, new, before, after, selection.tokenizer, detailed=True)
@@ -134,9 +124,9 @@ def list_changes(old: Tree, new: Tree, selection: Selection, detailed: bool = Fa
         selection = replace(selection, persona=None)
     entries = _entries(projects, selection.entry)
     before, after = (
-        combine((*axes_of(project, selection), Axis("@entry", "entry", own)), selection)
+        every_case(project, selection, [Axis("@entry", "entry", own)])
         if (own := tuple(entry for entry in entries if entry in project.entries))
-        else combinations(project, selection)
+        else every_case(project, selection)
         for project in projects
     )
     return _compare(old, new, before, after, selection.tokenizer, detailed)
@@ -161,11 +151,11 @@ def _entries(projects: Sequence[Project], chosen: str | None) -> list[str]:
         for entry in project.entries
         if entry in (project.entries[0], chosen) or entry not in included
     )
-    return list(found) if 1 < len(found) <= _MOST_ENTRIES else []
+    return list(found)[:MOST_TRIED] if len(found) > 1 else []
 
 
 def _compare(
-    old: Tree, new: Tree, before: Sequence[Combination], after: Sequence[Combination], tokenizer: str, detailed: bool
+    old: Tree, new: Tree, before: Sequence[Case], after: Sequence[Case], tokenizer: str, detailed: bool
 ) -> Iterator[CombinationDiff]:
     origins = Origins(old, new) if detailed else None
     for left, right in _paired(before, after):
@@ -176,12 +166,10 @@ def _compare(
         yield CombinationDiff(modes, label, status_of(bool(left), bool(right)), chosen, render)
 
 
-def _paired(
-    old: Sequence[Combination], new: Sequence[Combination]
-) -> Iterator[tuple[Combination | None, Combination | None]]:
+def _paired(old: Sequence[Case], new: Sequence[Case]) -> Iterator[tuple[Case | None, Case | None]]:
     """Pairs agree on the axes that both trees have, so a new mode doesn't make every combination a new one."""
     shared = [name for name in new[0].modes if name in old[0].modes]
-    groups: dict[tuple[str, ...], tuple[list[Combination], list[Combination]]] = {}
+    groups: dict[tuple[str, ...], tuple[list[Case], list[Case]]] = {}
     for side, found in ((1, new), (0, old)):
         for combination in found:
             groups.setdefault(tuple(combination.modes[name] for name in shared), ([], []))[side].append(combination)
@@ -193,6 +181,6 @@ def _paired(
 def _render(tree: Tree, selection: Selection | None) -> Assembly:
 
     try:
-        return assemble(tree, selection) if selection else Assembly()
+        return render_of(tree, selection).assembly if selection else Assembly()
     except WorkbenchError as error:
         return Assembly(error=error.finding)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 
-from workbench.assembly.assemble import assemble
 from workbench.errors import UsageError
 from workbench.files.decoding import TextFile
 from workbench.files.tree import OverlayTree, Tree
@@ -14,10 +13,9 @@ from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.project.template_source import source_of
-from workbench.sweep.axes import combination_at, count_of, mode_axes, unpinned
+from workbench.sweep.cases import MOST_TRIED, some_cases
+from workbench.sweep.render_cache import render_of
 from workbench.templating.source import Source
-
-MOST_COMPARED = 64
 
 
 @dataclass(frozen=True)
@@ -100,13 +98,12 @@ def _include(source: Source, start: int, end: int, name: str) -> str:
 def _check_prompts(tree: Tree, project: Project, selection: Selection, plan: Extraction, fragment: str) -> None:
     path = plan.edit.file
     changed = OverlayTree(tree, {path: apply_edits(tree.read(path).text, [plan.edit]), fragment: plan.text})
-    axes, free = mode_axes(project), unpinned(project, selection)
-    others = [combination_at(axes, free, index).selection for index in range(min(count_of(axes), MOST_COMPARED))]
-    users = [entry for entry in project.entries if path in project.reach(entry)][:MOST_COMPARED]
-    for each in (selection, *others, *(replace(selection, entry=entry) for entry in users)):
+    cases, _ = some_cases(project, selection, scenarios=True)
+    users = [replace(selection, entry=entry) for entry in project.entries if path in project.reach(entry)]
+    for each in (selection, *(case.selection for case in cases), *users[:MOST_TRIED]):
+        before = render_of(tree, each).assembly
         # The new file must not change which entry ranks first.
-        before = assemble(tree, each)
-        if before.error is None and _sent(assemble(changed, replace(each, entry=before.entry))) != _sent(before):
+        if not before.error and _sent(render_of(changed, replace(each, entry=before.entry)).assembly) != _sent(before):
             raise UsageError(
                 tr("The prompt would change if this text stood in a file of its own."),
                 tr("Select whole lines, without a header, a block or a macro."),

@@ -1,32 +1,16 @@
-"""The matrix as text, JSON, CSV and a self-contained HTML page."""
+"""The matrix as text, JSON and CSV."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from workbench.files.report_formats import Html, csv_text, join, page, tag
-from workbench.i18n import tr, trn
-from workbench.matrix.arrangement import Grid
-from workbench.matrix.presence import mark_name, presence
+from workbench.files.report_formats import csv_text
+from workbench.i18n import tr
 from workbench.matrix.table import Cell, Matrix
-from workbench.model.project import Project
 from workbench.why.coverage import Coverage
 
-_MARKS = "·●○?"
-# A browser can't lay out a table with thousands of columns.
-_MOST_COLUMNS = 200
-_STYLE = """
-.wide { overflow-x: auto; }
-.grid { border-collapse: separate; border-spacing: 8px; } .grid th { border: 0; vertical-align: middle; }
-.grid td { min-width: 150px; padding: 10px 12px; border: 1px solid var(--line); border-radius: 8px; }
-.grid td.failed { border-color: var(--error); background: var(--removed); max-width: 260px; }
-.bar { height: 7px; margin: 6px 0; border-radius: 4px; background: var(--accent); }
-.where td, .where thead th { text-align: center; } .where tbody th { font-weight: 400; white-space: nowrap; }
-details { margin: 6px 0; } details pre { margin: 8px 0; padding: 12px; background: var(--panel); }
-"""
 
-
-def _cells(matrix: Matrix) -> Iterator[tuple[int, Cell]]:
+def rendered_cells(matrix: Matrix) -> Iterator[tuple[int, Cell]]:
     return ((index, cell) for index, cell in enumerate(matrix.cells) if cell)
 
 
@@ -41,7 +25,7 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
                 "tools": [{"name": tool.name, "deferred": tool.deferred} for tool in cell.tools],
                 "error": str(cell.error) if cell.error else None,
             }
-            for index, cell in _cells(matrix)
+            for index, cell in rendered_cells(matrix)
         ],
         "distinct": matrix.distinct,
         "tokenizer": matrix.selection.tokenizer,
@@ -58,7 +42,7 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
 
 def matrix_csv(matrix: Matrix) -> str:
     rows: list[list[object]] = [[*(axis.name for axis in matrix.axes), "tokens", "sha256", "tools", "files", "error"]]
-    for index, cell in _cells(matrix):
+    for index, cell in rendered_cells(matrix):
         tools = "; ".join(f"Defer({tool.name})" if tool.deferred else tool.name for tool in cell.tools)
         facts = [None] * 4 if cell.error else [cell.tokens, cell.sha256, tools, "; ".join(cell.files)]
         rows.append([*matrix.combination(index).modes.values(), *facts, str(cell.error or "")])
@@ -68,7 +52,7 @@ def matrix_csv(matrix: Matrix) -> str:
 def matrix_text(matrix: Matrix, coverage: Coverage | None) -> str:
     rows = [[*(axis.name for axis in matrix.axes), tr("tokens"), tr("tools"), ""]]
     first: dict[str, str] = {}
-    for index, cell in _cells(matrix):
+    for index, cell in rendered_cells(matrix):
         combination = matrix.combination(index)
         if cell.error:
             facts = ["-", "-", tr("failed: {error}", error=f"{cell.error.place} {cell.error.message}".strip())]
@@ -84,7 +68,7 @@ def matrix_text(matrix: Matrix, coverage: Coverage | None) -> str:
         gaps = [" " * (width - _width(text)) for text, width in zip(row[:-1], widths, strict=False)]
         padded = [gap + row[n] if n in numbers else row[n] + gap for n, gap in enumerate(gaps)]
         lines.append("  ".join([*padded, row[-1]]).rstrip())
-    lines += ["", _headline(matrix)]
+    lines += ["", headline(matrix)]
     if coverage and coverage.total:
         lines += [coverage.summary(), *(f"  {arm.file}:{arm.line}: {arm.describe()}" for arm in coverage.unreached)]
     return "\n".join(lines) + "\n"
@@ -95,111 +79,5 @@ def _width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
 
 
-def _headline(matrix: Matrix) -> str:
+def headline(matrix: Matrix) -> str:
     return f"{matrix.summary()} · {tr('tokens by {tokenizer}', tokenizer=matrix.selection.tokenizer)}"
-
-
-def matrix_html(
-    name: str, project: Project, matrix: Matrix, grid: Grid, coverage: Coverage | None, texts: Mapping[str, str]
-) -> str:
-    """`texts` are the prompts to show in full, by their `sha256`."""
-    pinned = [f"{axis.name} = {axis.values[0]}" for axis in matrix.axes if len(axis.values) == 1]
-    return page(
-        tr("{name}: every combination", name=name),
-        tag("p", " · ".join([_headline(matrix), *pinned]), class_="muted"),
-        tag("div", _grid(matrix, grid, texts), class_="wide"),
-        tag("h2", tr("What ends up where")),
-        _where(project, matrix, grid),
-        _problems(matrix),
-        _branches(coverage) if coverage and coverage.total else None,
-        _prompts(matrix, texts),
-        style=_STYLE,
-    )
-
-
-def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Html:
-    columns = range(grid.columns)
-    head = tag("tr", tag("th"), (tag("th", " / ".join(grid.column_captions(n)), scope="col") for n in columns))
-    body = (
-        tag(
-            "tr",
-            tag("th", " / ".join(grid.row_captions(row)), scope="row"),
-            (_card(matrix, matrix.cells[grid.index(row, column)], texts) for column in columns),
-        )
-        for row in range(grid.rows)
-    )
-    return tag("table", head, body, class_="grid")
-
-
-def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Html:
-    if cell is None:
-        return tag("td", tr("not rendered"), class_="muted")
-    if cell.error:
-        return tag("td", tag("b", tr("Can't render"), class_="error"), tag("div", str(cell.error)), class_="failed")
-    tokens = tag("b", trn("{n} token", "{n} tokens", cell.tokens))
-    return tag(
-        "td",
-        tag("a", tokens, href=f"#text-{cell.sha256}") if cell.sha256 in texts else tokens,
-        tag("div", class_="bar", style=f"width: {100 * cell.tokens // max(1, matrix.most_tokens)}%"),
-        tag("div", " · ".join(matrix.notes(cell)), class_="muted"),
-    )
-
-
-def _where(project: Project, matrix: Matrix, grid: Grid) -> Html:
-    if len(matrix.cells) > _MOST_COLUMNS:
-        return tag("p", tr("This table is drawn for up to {n} combinations. Pin an axis to see it.", n=_MOST_COLUMNS))
-    rows, columns = range(grid.rows), range(grid.columns)
-    order = [grid.index(row, column) for row in rows for column in columns]
-    groups = (tag("th", " / ".join(grid.row_captions(row)), colspan=grid.columns) for row in rows)
-    leaves = (tag("th", " / ".join(grid.column_captions(column)), class_="muted") for _ in rows for column in columns)
-    body = (
-        tag(
-            "tr",
-            tag("th", row.label, " ", tag("span", row.note, class_="warning") if row.note else None, scope="row"),
-            (tag("td", _MARKS[row.marks[index]], title=mark_name(row.marks[index])) for index in order),
-        )
-        for row in presence(matrix, project)
-    )
-    head = tag("thead", tag("tr", tag("th"), groups), tag("tr", tag("th"), leaves))
-    legend = "   ".join(f"{symbol} {mark_name(mark)}" for mark, symbol in enumerate(_MARKS))
-    table = tag("table", head, tag("tbody", body), class_="where")
-    return join([tag("div", table, class_="wide"), tag("p", legend, class_="muted")])
-
-
-def _problems(matrix: Matrix) -> Html | None:
-    counts: dict[str, int] = {}
-    for _, cell in _cells(matrix):
-        for text in dict.fromkeys(map(str, cell.problems)):
-            counts[text] = counts.get(text, 0) + 1
-    items = (
-        tag("li", text, " ", tag("span", trn("{n} combination", "{n} combinations", count), class_="muted"))
-        for text, count in counts.items()
-    )
-    return join([tag("h2", tr("Problems")), tag("ul", items)]) if counts else None
-
-
-def _branches(coverage: Coverage) -> Html:
-    items = (tag("li", tag("code", f"{arm.file}:{arm.line}"), " ", arm.describe()) for arm in coverage.unreached)
-    return join([tag("h2", coverage.summary()), tag("ul", items)])
-
-
-def _prompts(matrix: Matrix, texts: Mapping[str, str]) -> Html | None:
-    labels: dict[str, list[str]] = {}
-    for index, cell in _cells(matrix):
-        if cell.sha256 in texts:
-            labels.setdefault(cell.sha256, []).append(matrix.combination(index).label)
-    shown = (
-        tag("details", tag("summary", ", ".join(names)), tag("pre", texts[sha256], id=f"text-{sha256}"))
-        for sha256, names in labels.items()
-    )
-    more = matrix.distinct - len(labels)
-    rest = trn(
-        "{n} more text is left out to keep this page small.",
-        "{n} more texts are left out to keep this page small.",
-        more,
-    )
-    return (
-        join([tag("h2", tr("Prompts")), shown, tag("p", rest, class_="muted") if more else None])
-        if matrix.distinct
-        else None
-    )

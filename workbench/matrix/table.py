@@ -10,7 +10,8 @@ from workbench.findings import Finding
 from workbench.i18n import tr, trn
 from workbench.model.project import Project
 from workbench.model.selection import Selection
-from workbench.sweep.axes import Axis, Combination, combination_at
+from workbench.sweep.axes import Axis
+from workbench.sweep.cases import Case, case_at
 
 PartKind = Literal["file", "slot", "layer", "tool"]
 _LISTED = 8
@@ -67,8 +68,8 @@ class Matrix:
     selection: Selection
     cells: tuple[Cell | None, ...]
 
-    def combination(self, index: int) -> Combination:
-        return combination_at(self.axes, self.selection, index)
+    def combination(self, index: int) -> Case:
+        return case_at(self.axes, self.selection, index)
 
     @cached_property
     def distinct(self) -> int:

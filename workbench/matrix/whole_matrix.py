@@ -1,33 +1,22 @@
 """The whole matrix in one call, for the command line and for programs."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from typing import ParamSpec, Protocol, Self, TypeVar
+from typing import Self
 
 from workbench import jobs
 from workbench.errors import LimitError
 from workbench.files.tree import Tree
-from workbench.matrix.batches import Depth, Sweep
+from workbench.matrix.batches import Depth, MatrixPass
 from workbench.matrix.table import Matrix
 from workbench.model.selection import Selection
 from workbench.sweep.axes import Axis
 from workbench.why.coverage import Coverage
 from workbench.worker.client import Worker
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _WAITING_BYTES = 64 * 1024**2
-
-
-class Runner(Protocol):
-    """A `Worker` or a `Workspace`."""
-
-    def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T: ...
-
-    def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Iterator[T]: ...
 
 
 class TokenCounter:
@@ -61,31 +50,30 @@ class TokenCounter:
         self._worker.kill()
 
 
-def survey(
-    runner: Runner,
+def whole_matrix(
+    worker: Worker,
     tree: Tree,
     selection: Selection,
     axes: tuple[Axis, ...],
     counter: TokenCounter | None = None,
     with_coverage: bool = True,
 ) -> tuple[Matrix, Coverage | None]:
-    """With a `counter` it is several times faster, but the cells hold no problems and no parts but their tools.
-
-    There is no coverage after a runaway.
-    """
-    sweep = Sweep(tree, selection, axes, Depth.UNCOUNTED if counter else Depth.DETAILED)
+    """With a `counter` it is several times faster, but the cells hold no problems and no parts but their tools."""
+    sweep = MatrixPass(tree, selection, axes, Depth.UNCOUNTED if counter else Depth.DETAILED)
     while not sweep.finished:
         try:
-            for batch in runner.stream(jobs.render_cells, sweep.order()):
-                sweep.take(batch)
-                if counter and batch.texts:
-                    counter.add(batch.texts)
+            batch = worker.run(jobs.render_cells, sweep.order())
         except LimitError as error:
             sweep.fail(error)
+            with_coverage = False
+        else:
+            sweep.take(batch)
+            if counter:
+                counter.add(batch.texts)
     coverage = None
-    if with_coverage and not sweep.wary:
+    if with_coverage:
         with suppress(LimitError):
-            coverage = runner.run(jobs.coverage_of, tree, selection)
+            coverage = worker.run(jobs.coverage_of, tree, selection)
     if counter:
         counts = counter.counts()
         sweep.cells = [

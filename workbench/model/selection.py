@@ -16,28 +16,26 @@ class FromFile:
 
 @dataclass(frozen=True)
 class Selection:
-    """Values here beat the scenario's, which beat the manifest's defaults.
-
-    `values` holds modes and slots alike. A dotted name (`features.browse`) sets one key of a mapping.
-    `message` and `history` (a list of `{role, text}`) are values too. A value of None leaves the name unset.
-    `nulls` names those of them that templates get as none instead, as from `null` in a values file.
-    `persona` is the path of a persona file; "" means none, even where there is a default.
-    `without` lists capabilities that are switched off.
-    `dialect` and `jinja` override the manifest. `samples` supplies marked values for unset slots that need one.
-    `snapshot` is the text of a frozen snapshot, whose layers replace the frozen layers of the files.
-    """
+    """Values here beat the scenario's, which beat the manifest's defaults."""
 
     entry: str | None = None
+    # Modes and slots alike, and `message` and `history`. A dotted name sets one key of a mapping; None unsets a name.
     values: Mapping[str, Any] = field(default_factory=dict)
     scenario: str | None = None
-    persona: str | None = None
-    without: frozenset[str] = frozenset()
-    dialect: str | None = None
+    persona: str | None = None  # a file's path; "" means none, even where there is a default
+    without: frozenset[str] = frozenset()  # the capabilities that are off
+    dialect: str | None = None  # this and `jinja` beat the manifest
     jinja: Mapping[str, Any] = field(default_factory=dict)
-    samples: bool = False
+    samples: bool = False  # make up values for the unset slots that a template can't do without
     tokenizer: str = DEFAULT_TOKENIZER
-    snapshot: str | None = None
-    nulls: frozenset[str] = frozenset()
+    snapshot: str | None = None  # a snapshot's text, whose layers replace the frozen layers of the files
+    nulls: frozenset[str] = frozenset()  # the values of None that templates get as none, rather than as unset
+
+    @property
+    def key(self) -> frozenset[str]:
+        """Each choice, spelled out. Unlike `==`, it tells 1 from True, which print differently."""
+        fields = {**vars(self), "values": None, "without": sorted(self.without), "nulls": sorted(self.nulls)}
+        return frozenset([*map(repr, fields.items()), *(f"={pair!r}" for pair in self.values.items())])
 
     def with_values(self, values: Mapping[str, Any]) -> "Selection":
         return replace(self, values={**self.values, **values})

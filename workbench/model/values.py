@@ -14,13 +14,22 @@ from workbench.model.project import Project
 from workbench.templating.dialects import SWITCH_WORDS
 
 
+def spell_mode_value(value: object) -> str:
+    """As its toggle spells it. A manifest may list numbers and switches."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def check_mode_value(project: Project, name: str, value: object) -> None:
+    """Raises `UsageError` if the name is a mode's, and that has no such value."""
+    mode = next((mode for mode in project.modes if mode.name == project.aliases.get(name, name)), None)
+    if mode and not mode.inferred and value is not None and (text := spell_mode_value(value)) not in mode.values:
+        cause = tr("The mode {name} has no value {value}.", name=name, value=text)
+        raise UsageError(cause, suggestion(text, mode.values))
+
+
 def parse_value(project: Project, name: str, text: str) -> Any:
     """Text, unless the slot is known to take something else. Raises `UsageError`."""
-    mode = next((mode for mode in project.modes if mode.name == project.aliases.get(name, name)), None)
-    if mode and not mode.inferred and text not in mode.values:
-        raise UsageError(
-            tr("The mode {name} has no value {value}.", name=name, value=text), suggestion(text, mode.values)
-        )
+    check_mode_value(project, name, text)
     slot, word = project.slot(name), text.strip().lower()
     if slot is None:
         return text

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from workbench.assembly.assemble import assemble
 from workbench.diff.cache_prefix import tools_text
 from workbench.diff.sections import Section
 from workbench.diff.text_diff import diff_texts
@@ -20,8 +19,9 @@ from workbench.plugins.contents import contents_of
 from workbench.plugins.destinations import Placement, placements
 from workbench.plugins.effects import Effect, Injection, Offer
 from workbench.plugins.package import Package, read_package
-from workbench.plugins.package_cases import Case, own_cases, summary, usual_cases
+from workbench.plugins.package_cases import PackageCase, own_cases, summary, usual_cases
 from workbench.project.discovery import discover
+from workbench.sweep.render_cache import render_of
 from workbench.tokens import count_each
 
 _PLACES = {
@@ -76,14 +76,14 @@ class _Tally:
     tokenizer: str
     scored: bool = False
     effects: dict[tuple[bool, Hashable], Effect] = field(default_factory=dict)
-    cases: dict[tuple[bool, Hashable], list[Case]] = field(default_factory=dict)
+    cases: dict[tuple[bool, Hashable], list[PackageCase]] = field(default_factory=dict)
     read: set[str] = field(default_factory=set)
     candidates: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, None] = field(default_factory=dict)
     findings: dict[Finding, None] = field(default_factory=dict)
 
-    def add(self, case: Case) -> None:
-        old, new = assemble(self.before, case.before), assemble(self.after, case.selection)
+    def add(self, case: PackageCase) -> None:
+        old, new = render_of(self.before, case.before).assembly, render_of(self.after, case.selection).assembly
         self.read |= new.reads & self.files
         for candidate in new.candidates:
             if candidate.file in self.files:

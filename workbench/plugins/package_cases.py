@@ -1,7 +1,7 @@
 """The selections in which a package is tried: every combination and scenario, and those that call for it."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -9,17 +9,16 @@ from workbench.assembly.item_scores import clauses
 from workbench.files.headers import as_list, header_fields
 from workbench.files.tree import Tree
 from workbench.i18n import tr
-from workbench.model.choices import with_persona, with_scenario
+from workbench.model.choices import with_persona
 from workbench.model.project import Project
 from workbench.model.selection import Selection
-from workbench.sweep.axes import axes_of, combination_at, count_of, unpinned
+from workbench.sweep.cases import MOST_TRIED, Case, some_cases
 
-MOST_CASES = 200
 _MOST_OWN_FILES = 30
 
 
 @dataclass(frozen=True)
-class Case:
+class PackageCase:
     """`before` is what to render without the package. `own` marks one that is made up to call for it.
 
     `setting` names its scenario, message or persona, and `modes` its combination where those are varied.
@@ -32,7 +31,7 @@ class Case:
     own: bool = False
 
 
-def summary(cases: Iterable[Case], tried: Collection[Case]) -> tuple[str, ...]:
+def summary(cases: Iterable[PackageCase], tried: Collection[PackageCase]) -> tuple[str, ...]:
     """Some cases in few lines: settings that share their combinations stand together."""
     among, every = _modes_by_setting(cases), _modes_by_setting(tried)
     lines: dict[str, list[str]] = {}
@@ -46,36 +45,36 @@ def summary(cases: Iterable[Case], tried: Collection[Case]) -> tuple[str, ...]:
     )
 
 
-def _all(settings: list[str], tried: Collection[Case]) -> bool:
+def _all(settings: list[str], tried: Collection[PackageCase]) -> bool:
     return len(settings) > 1 and set(settings) == {case.setting for case in tried if not case.own}
 
 
-def _modes_by_setting(cases: Iterable[Case]) -> dict[str, list[str]]:
+def _modes_by_setting(cases: Iterable[PackageCase]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for case in cases:
         found.setdefault(case.setting, []).append(case.modes)
     return found
 
 
-def usual_cases(project: Project, selection: Selection) -> tuple[list[Case], int]:
-    """Up to `MOST_CASES`, and how many there are. Every scenario is tried before any is tried in a second mode."""
-    base = unpinned(project, replace(selection, scenario=None))
-    axes = axes_of(project, base)
-    count = count_of(axes)
+def usual_cases(project: Project, selection: Selection) -> tuple[list[PackageCase], int]:
+    """Those that are tried, and how many there are."""
+    cases, possible = some_cases(project, selection, scenarios=True)
 
-    def every() -> Iterator[Case]:
-        for index in range(count):
-            for name in (None, *(scenario.name for scenario in project.scenarios)):
-                combination = combination_at(axes, with_scenario(project, base, name), index)
-                setting = tr("scenario {name}", name=name) if name else tr("no scenario") if project.scenarios else ""
-                yield Case(setting, combination.label if axes else "", combination.selection, combination.selection)
+    def setting(case: Case) -> str:
+        if case.scenario:
+            return tr("scenario {name}", name=case.scenario)
+        return tr("no scenario") if project.scenarios else ""
 
-    return list(islice(every(), MOST_CASES)), count * (len(project.scenarios) + 1)
+    return [PackageCase(setting(case), _modes(case), case.selection, case.selection) for case in cases], possible
+
+
+def _modes(case: Case) -> str:
+    return case.label if case.modes else ""
 
 
 def own_cases(
     project: Project, tree: Tree, selection: Selection, paths: Collection[str], candidates: dict[str, str]
-) -> Iterator[Case]:
+) -> Iterator[PackageCase]:
     """`candidates` maps the package's files that a collection considers to their items' names."""
     for path, name in islice(candidates.items(), _MOST_OWN_FILES):
         fields = header_fields(tree.text(path) or "")
@@ -83,19 +82,18 @@ def own_cases(
         needs = _needs(project, clauses(fields, "when"))
         called = selection.with_values({**needs, "message": message})
         label = ", ".join([tr("message “{message}”", message=message), *(f"{k}={v}" for k, v in needs.items())])
-        yield Case(label, "", called, called, own=True)
+        yield PackageCase(label, "", called, called, own=True)
         # A host may load an item only when a list names it.
         for slot in project.slots:
             if slot.type == "list" and slot.name not in ("history", "messages", "tools"):
                 listed = called.with_values({slot.name: [name]})
-                yield Case(f"{label}, {slot.name}=[{name}]", "", listed, listed, own=True)
+                yield PackageCase(f"{label}, {slot.name}=[{name}]", "", listed, listed, own=True)
     for path in [path for path in project.personas if path in paths][:_MOST_OWN_FILES]:
         label = tr("persona {name}", name=project.label(path))
-        axes = axes_of(project, unpinned(project, selection))
-        for index in range(min(count_of(axes), MOST_CASES // 4)):
-            combination = combination_at(axes, unpinned(project, selection), index)
-            chosen = with_persona(project, combination.selection, path)
-            yield Case(label, combination.label if axes else "", chosen, combination.selection, own=True)
+        for case in some_cases(project, selection)[0][: MOST_TRIED // 8]:
+            yield PackageCase(
+                label, _modes(case), with_persona(project, case.selection, path), case.selection, own=True
+            )
 
 
 def _needs(project: Project, wanted: list[str]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from workbench.files.globs import clean_path
 from workbench.hosts.survey import Survey
 from workbench.model.project import ANYTHING_ELSE, MANIFEST, Mode, Slot, SlotType
+from workbench.model.values import spell_mode_value
 from workbench.project.declarations import expression_uses, named_values
 from workbench.templating.dialects import Dialect
 from workbench.templating.outline import ANY_KEY, EACH, Include, Use
@@ -97,7 +98,7 @@ def _files_by_name(placed: list[tuple[str, Use]]) -> dict[str, dict[str, None]]:
 def _given_modes(survey: Survey, manifest: "Manifest | None") -> dict[str, Mode]:
     modes = {mode.name: mode for mode in survey.modes}
     for name, values in manifest.modes.items() if manifest else ():
-        spelled = (str(value).lower() if isinstance(value, bool) else str(value) for value in values)
+        spelled = map(spell_mode_value, values)
         modes[name] = replace(modes.get(name, Mode(name, ())), values=tuple(dict.fromkeys(spelled)))
     return modes
 

@@ -155,3 +155,12 @@ def find_endpoint(settings: Settings, given: str | None, model: str = "") -> End
         return known
     provider = provider_of(url)
     return replace(provider, url=url) if provider else Endpoint(urlsplit(url).netloc, url)
+
+
+def endpoint_for(name_or_url: str | None, **given: Any) -> Endpoint:
+    """The user's endpoint, with the fields that are `given` and not None. Raises `UsageError`."""
+    endpoint = find_endpoint(Settings.for_user(), name_or_url, given.get("model") or "")
+    endpoint = checked(replace(endpoint, **{name: value for name, value in given.items() if value is not None}))
+    if not endpoint.model:
+        raise UsageError(tr("No model is named."), tr("Pass --model NAME."))
+    return endpoint

@@ -1,4 +1,4 @@
-"""The axes along which a workspace's prompt varies, and every combination of their values."""
+"""The axes along which a workspace's prompt varies."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -67,20 +67,6 @@ class Axis:
         return selection.with_values({self.name: self.setting(value)})
 
 
-@dataclass(frozen=True)
-class Combination:
-    """`modes` maps every axis, pinned ones too, to its value. `label` reads `work / plan`."""
-
-    modes: Mapping[str, str]
-    label: str
-    selection: Selection
-
-    @property
-    def key(self) -> tuple[tuple[str, str], ...]:
-        """The same for this combination in every version of the workspace."""
-        return tuple(sorted(self.modes.items()))
-
-
 def mode_axes(project: Project) -> tuple[Axis, ...]:
     return tuple(Axis(mode.name, "mode", mode.values, mode.label) for mode in project.modes if mode.values)
 
@@ -119,8 +105,8 @@ def unpinned(project: Project, selection: Selection) -> Selection:
     return replace(selection, values=values, entry=entry)
 
 
-def axes_of(project: Project, selection: Selection, extra: Sequence[str] = ()) -> tuple[Axis, ...]:
-    """The modes, then the `extra` axes by name. A mode that `selection` gives a value has only that value.
+def axes_of(project: Project, selection: Selection, extra: Sequence[str | Axis] = ()) -> tuple[Axis, ...]:
+    """The modes, then the `extra` axes. A mode that `selection` gives a value has only that value.
 
     A scenario's values pin nothing, so that it can be seen in every mode. Raises `UsageError` for an unknown name.
     """
@@ -136,7 +122,9 @@ def axes_of(project: Project, selection: Selection, extra: Sequence[str] = ()) -
             axes[axis.name] = replace(axis, values=(str(given[axis.name]),), settings=(given[axis.name],))
     optional = {axis.name: axis for axis in optional_axes(project)} if extra else {}
     for name in extra:
-        if name in optional:
+        if isinstance(name, Axis):
+            axes[name.name] = name
+        elif name in optional:
             axes[name] = optional[name]
         elif name not in axes:
             raise UsageError(tr("{name} can't be an axis of the matrix.", name=name), suggestion(name, optional))
@@ -171,27 +159,6 @@ def index_of(axes: Sequence[Axis], modes: Mapping[str, str | None]) -> int | Non
             return None
         index = index * len(axis.values) + axis.values.index(value)
     return index
-
-
-def combination_at(axes: Sequence[Axis], selection: Selection, index: int) -> Combination:
-    pairs = list(zip(axes, values_at(axes, index), strict=True))
-    selection = selection.with_values({axis.name: axis.setting(value) for axis, value in pairs if axis.is_value})
-    for axis, value in pairs:
-        if not axis.is_value:
-            selection = axis.applied(selection, value)
-    label = " / ".join(axis.caption(value) for axis, value in pairs)
-    return Combination({axis.name: value for axis, value in pairs}, label or tr("default"), selection)
-
-
-def combine(axes: Sequence[Axis], selection: Selection) -> tuple[Combination, ...]:
-    """One combination for each choice of values. Without axes there is one."""
-    check_count(axes)
-    return tuple(combination_at(axes, selection, index) for index in range(count_of(axes)))
-
-
-def combinations(project: Project, selection: Selection, extra: Sequence[str] = ()) -> tuple[Combination, ...]:
-    """Every combination under `selection`. Raises `TooManyCombinationsError`, or `UsageError` for an unknown axis."""
-    return combine(axes_of(project, selection, extra), selection)
 
 
 def _too_many(count: int, axes: tuple[Axis, ...]) -> TooManyCombinationsError:

@@ -1,40 +1,112 @@
-"""The prompts that are checked: every combination, alone and under each scenario, and then the probes."""
+"""The cases of a sweep. Every feature that renders more than one prompt gets its list here."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
-from workbench.checks.report import Case
-from workbench.checks.user_checks import checks_of
-from workbench.model.choices import describe
+from workbench.i18n import tr
 from workbench.model.project import Project, Scenario
 from workbench.model.selection import Selection
-from workbench.sweep.axes import ON, axes_of, combine, optional_axes, unpinned
+from workbench.sweep.axes import Axis, axes_of, check_count, count_of, unpinned, values_at
 
-_MOST_PROBES = 300
-_MOST_OF_A_KIND = 60
+MOST_TRIED = 400  # by a search or a spot check, which does with some of the cases
+_MOST_VALUES = 60  # of one axis in `single_changes`, so that a long one leaves room for the others
 
 
-def cases_of(
+@dataclass(frozen=True)
+class Case:
+    label: str  # such as `work / plan`
+    modes: Mapping[str, str]  # the value of every axis, pinned ones too
+    selection: Selection
+    scenario: str = ""  # the scenario, if the sweep went through them
+    probe: bool = False  # it tries a switch, persona or entry that no combination covers
+
+    @property
+    def title(self) -> str:
+        """The label, after any scenario."""
+        return " · ".join(filter(None, (self.scenario, self.label if self.modes or not self.scenario else "")))
+
+    @property
+    def settings(self) -> list[tuple[str, str]]:
+        """Any scenario, then the modes."""
+        scenario = [("scenario", self.scenario)] if self.scenario else []
+        return [*scenario, *self.modes.items()]
+
+
+class _Block(NamedTuple):
+    """All combinations of some axes."""
+
+    axes: Sequence[Axis]
+    selection: Selection
+    scenario: str = ""
+
+    def cases(self) -> Iterator[Case]:
+        return (case_at(self.axes, self.selection, index, self.scenario) for index in range(count_of(self.axes)))
+
+
+def case_at(axes: Sequence[Axis], selection: Selection, index: int, scenario: str = "") -> Case:
+    pairs = list(zip(axes, values_at(axes, index), strict=True))
+    selection = selection.with_values({axis.name: axis.setting(value) for axis, value in pairs if axis.is_value})
+    for axis, value in pairs:
+        if not axis.is_value:
+            selection = axis.applied(selection, value)
+    label = " / ".join(axis.caption(value) for axis, value in pairs)
+    return Case(label or tr("default"), {axis.name: value for axis, value in pairs}, selection, scenario)
+
+
+def every_case(
     project: Project,
     selection: Selection,
-    axes: Sequence[str] = (),
-    live: bool = False,
-    only_first: bool = False,
-) -> tuple[Case, ...]:
-    """Raises `UsageError` for an unknown axis, or for too many combinations."""
-    if only_first:
-        return (Case(describe(project, selection), (), selection),)
-    axes = [name for name in axes if name != "scenario" or project.slot(name)]
-    chosen = next((scenario for scenario in project.scenarios if scenario.name == selection.scenario), None)
-    cases = list(_combinations(project, selection, chosen, axes))
-    if selection.scenario is None:
-        for scenario in project.scenarios:
-            # What the user tries out in the window must not fail a check that was written for the scenario.
-            exact = live and any(check.scenario == scenario.name for check in checks_of(project))
-            if own := _under(scenario, project, replace(selection, values={}, persona=None) if exact else selection):
-                cases += _combinations(project, own, scenario, axes)
-    return (*cases, *islice(_probes(project, selection, cases[0], axes, live), _MOST_PROBES))
+    extra: Sequence[str | Axis] = (),
+    *,
+    scenarios: bool = False,
+    as_written: Container[str] = (),
+) -> list[Case]:
+    """Every combination of the modes and the `extra` axes. A mode that `selection` gives a value is pinned.
+
+    With `scenarios`, the combinations come again under each scenario, or only under the chosen one; a scenario then
+    pins the modes that it sets. Those `as_written` take no values from `selection`.
+    Raises `TooManyCombinationsError`, or `UsageError` for an unknown axis.
+    """
+    blocks = list(_blocks(project, selection, extra, scenarios, as_written))
+    for block in blocks:
+        check_count(block.axes)
+    return [case for block in blocks for case in block.cases()]
+
+
+def some_cases(project: Project, selection: Selection, *, scenarios: bool = False) -> tuple[list[Case], int]:
+    """Up to `MOST_TRIED` of `every_case` with no mode pinned, and how many there are. Scenarios take turns."""
+    selection = unpinned(project, replace(selection, scenario=None) if scenarios else selection)
+    blocks = list(_blocks(project, selection, (), scenarios, ()))
+    in_turn = filter(None, chain.from_iterable(zip_longest(*(block.cases() for block in blocks))))
+    return list(islice(in_turn, MOST_TRIED)), sum(count_of(block.axes) for block in blocks)
+
+
+def single_changes(start: Case, axes: Iterable[Axis]) -> Iterator[Case]:
+    """Probes that differ from `start` in one axis each."""
+    for axis in axes:
+        for value in axis.values[:_MOST_VALUES]:
+            selection = axis.applied(start.selection, value)
+            yield Case(axis.caption(value), {**dict(start.settings), axis.name: value}, selection, probe=True)
+
+
+def _blocks(
+    project: Project, selection: Selection, extra: Sequence[str | Axis], scenarios: bool, as_written: Container[str]
+) -> Iterator[_Block]:
+    if not (scenarios and selection.scenario):
+        yield _Block(axes_of(project, selection, extra), selection)
+    for scenario in project.scenarios if scenarios else ():
+        if scenario.name == selection.scenario:
+            own: Selection | None = selection
+        elif selection.scenario is None:
+            base = replace(selection, values={}, persona=None) if scenario.name in as_written else selection
+            own = _under(scenario, project, base)
+        else:
+            continue
+        if own:
+            pinned = replace(own, values={**scenario.values, **own.values})
+            yield _Block(axes_of(project, pinned, extra), own, scenario.name)
 
 
 def _under(scenario: Scenario, project: Project, selection: Selection) -> Selection | None:
@@ -48,35 +120,6 @@ def _under(scenario: Scenario, project: Project, selection: Selection) -> Select
         return None
     values = {name: value for name, value in selection.values.items() if name not in shared}
     return replace(selection, scenario=scenario.name, values=values, persona=scenario.persona or selection.persona)
-
-
-def _combinations(
-    project: Project, selection: Selection, scenario: Scenario | None, axes: Sequence[str]
-) -> Iterator[Case]:
-    """A scenario pins the modes that it sets."""
-    pinned = replace(selection, values={**scenario.values, **selection.values}) if scenario else selection
-    varied = axes_of(project, pinned, axes)
-    for combination in combine(varied, selection):
-        label, modes = combination.label, tuple(combination.modes.items())
-        if scenario:
-            label = f"{scenario.name} · {label}" if varied else scenario.name
-            modes = (("scenario", scenario.name), *modes)
-        yield Case(label, modes, combination.selection)
-
-
-def _probes(project: Project, selection: Selection, first: Case, axes: Sequence[str], live: bool) -> Iterator[Case]:
-    """One change at a time to the first combination, with sample values for whatever that makes necessary."""
-    base = replace(first.selection, samples=True)
-    for axis in optional_axes(project):
-        if (
-            axis.kind in ("scenario", "choice")
-            or axis.name in axes
-            or (axis.kind == "entry" and selection.entry and not live)
-        ):
-            continue
-        for value in axis.values[:_MOST_OF_A_KIND]:
-            if not (axis.kind == "capability" and value == ON):
-                yield Case(axis.caption(value), (*first.modes, (axis.name, value)), axis.applied(base, value), True)
 
 
 def live_selection(project: Project, selection: Selection) -> Selection:

@@ -7,10 +7,9 @@ An Assembly is large, so only as many are kept as fit in `ASSEMBLY_BYTES`. What 
 import hashlib
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
-from workbench.assembly.assemble import assemble
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.i18n import language
@@ -19,12 +18,13 @@ from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.sweep.axes import MAX_COMBINATIONS
+from workbench.sweep.runaways import assemble_case, runaways_in
 
 T = TypeVar("T")
 
 ASSEMBLY_BYTES = 96 * 1024**2
 _SELECTIONS = 2 * MAX_COMBINATIONS
-_VERSIONS = 2  # of one selection: as saved, and with unsaved edits
+_VERSIONS = 3  # of one selection: as saved, with unsaved edits, and in a version that is compared
 _MOMENTS = 4
 
 
@@ -90,8 +90,12 @@ class Render:
         return cast("T", facts[derive])
 
     def _render(self) -> Assembly:
-        assembly = assemble(self.tree, self.selection)
+        assembly = assemble_case(self.tree, self.selection)
         self._store.rendered += 1
+        if assembly.error and assembly.error.rule == "limit" and runaways_in(self.tree):
+            # What a runaway would have read isn't known, so nothing could tell when this is out of date.
+            self._record = _Record(self._outline, (), ())
+            return assembly
         if self._record is None:
             reads = (MANIFEST, *assembly.reads)
             self._record = _Record(self._outline, reads, self._moment.digests(reads))
@@ -170,14 +174,13 @@ def _size_of(assembly: Assembly) -> int:
 
 
 def _key_of(selection: Selection) -> bytes:
-    values, without = sorted(selection.values.items()), sorted(selection.without)
-    spelled = (language(), values, without, replace(selection, values={}, without=frozenset()))
-    return hashlib.blake2b(repr(spelled).encode("utf-8", "surrogatepass"), digest_size=16).digest()
+    spelled = "\n".join([language(), *sorted(selection.key)])
+    return hashlib.blake2b(spelled.encode("utf-8", "surrogatepass"), digest_size=16).digest()
 
 
 STORE = Store()
 
 
 def render_of(tree: Tree, selection: Selection) -> Render:
-    """From the store that the matrix, the checks and Why share."""
+    """From the store that every sweep shares."""
     return STORE.render(tree, selection)

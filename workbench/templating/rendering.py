@@ -9,6 +9,7 @@ from jinja2.runtime import Context
 from workbench import limits
 from workbench.files.decoding import TextFile
 from workbench.files.tree import Tree
+from workbench.findings import Finding
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import make_environment
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
@@ -25,6 +26,7 @@ class Renderer:
     def __init__(self, tree: Tree, dialect: Dialect, names: Names, inputs: Container[str], stand_ins: bool) -> None:
         self.tree, self.dialect, self.names = tree, dialect, names
         self.reads: dict[str, None] = {}
+        self.barred: Mapping[str, Finding] = {}
         self.sources: dict[str, Source] = {}
         self.trace = Trace(inputs)
         self.environment = make_environment(dialect)
@@ -71,6 +73,8 @@ class Renderer:
     def _template(self, path: str) -> Template:
         self._origins[path] = self.trace.origin
         if path not in self._templates:
+            if path in self.barred:
+                raise RenderError(self.barred[path])
             limits.working_on(path)
             source = self.sources[path] = read_source(path, self.read(path), self.dialect)
             if source.error:

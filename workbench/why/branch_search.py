@@ -8,15 +8,15 @@ from typing import Any
 from workbench.files.tree import Tree
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
-from workbench.sweep.axes import combination_at, count_of, mode_axes, unpinned
+from workbench.sweep.cases import MOST_TRIED, some_cases
 from workbench.sweep.render_cache import Render, render_of
+from workbench.sweep.runaways import runaways_in
 from workbench.templating.outline import Arm
 from workbench.templating.source import Source
 from workbench.why.coverage import Coverage, Unreached
 from workbench.why.include_graph import MOST_ROUTES, IncludeGraph, Test, tests_of
 from workbench.why.solver import Solver, with_changes
 
-_MOST_RENDERS = 400
 _STARTS_TRIED, _ROUTES_TRIED, _SOLUTIONS_TRIED = 12, 4, 3
 _LONGEST_TAG = 80
 
@@ -32,13 +32,24 @@ def _lenient(tree: Tree, selection: Selection) -> Render:
     return render if render.fact(_taken) is not None else render_of(tree, replace(selection, samples=True))
 
 
+def measure_coverage(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
+    """Yields None between renders, and the coverage last; after a runaway, nothing. No mode is pinned."""
+    if not runaways_in(tree):
+        exploration = Exploration(tree, selection)
+        yield from exploration.steps()
+        yield exploration.coverage()
+
+
+def coverage_of(tree: Tree, selection: Selection) -> Coverage | None:
+    return next(filter(None, measure_coverage(tree, selection)), None)
+
+
 class Exploration:
     def __init__(self, tree: Tree, selection: Selection) -> None:
         project = discover(tree, selection)
         # With every mode spelled out, these selections are the matrix's own, and share its renders.
-        modes, selection = mode_axes(project), unpinned(project, selection)
-        for index in range(min(count_of(modes), _STARTS_TRIED)):
-            render = _lenient(tree, combination_at(modes, selection, index).selection)
+        for case in some_cases(project, selection)[0][:_STARTS_TRIED]:
+            render = _lenient(tree, case.selection)
             if render.fact(_taken) is not None:
                 break
         self._tree, self._start = tree, render.selection
@@ -88,7 +99,7 @@ class Exploration:
                 return
 
     def _try(self, changes: dict[str, Any]) -> None:
-        if repr(changes) not in self._tried and len(self._tried) <= _MOST_RENDERS:
+        if repr(changes) not in self._tried and len(self._tried) <= MOST_TRIED:
             self._tried.add(repr(changes))
             render = _lenient(self._tree, with_changes(self._graph.project, self._start, changes))
             taken = render.fact(_taken)

@@ -1,13 +1,9 @@
 """Branch coverage: which arms some values reach, and which no combination of modes and switches can."""
 
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.model.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -65,17 +61,3 @@ class Coverage:
 
     def summary(self) -> str:
         return tr("Branches reached: {reached} of {total}", reached=f"{self.reached:,}", total=f"{self.total:,}")
-
-
-def measure_coverage(tree: Tree, selection: Selection) -> Iterator[Coverage | None]:
-    """Yields None between renders, and the coverage last. Modes vary even if `selection` gives them values."""
-    # The window imports this module for its results, so only the worker imports the engine.
-    from workbench.why.branch_search import Exploration
-
-    exploration = Exploration(tree, selection)
-    yield from exploration.steps()
-    yield exploration.coverage()
-
-
-def coverage_of(tree: Tree, selection: Selection) -> Coverage:
-    return deque(measure_coverage(tree, selection), maxlen=1)[0] or Coverage()

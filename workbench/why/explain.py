@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workbench.assembly.conditions import unmet_reason
-from workbench.errors import UsageError, WorkbenchError
+from workbench.errors import failure
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
@@ -22,8 +22,7 @@ def explain(tree: Tree, selection: Selection, question: Question) -> Explanation
     """Raises `UsageError` for an unknown name, and `WorkbenchError` if the prompt can't be rendered."""
     graph = _graph(tree, selection)
     if error := graph.assembly.error:
-        kind = UsageError if error.rule == "usage" else WorkbenchError
-        raise kind(error.message, error.remedy, file=error.file, line=error.line, rule=error.rule)
+        raise failure(error)
     solver, subject = Solver(graph), find_subject(graph, question)
     if subject.kind == "tool":
         subject = _through_its_files(graph, subject)
@@ -141,16 +140,16 @@ def _why_in(layer: Layer | None, steps: list[Step], routes: list[Route]) -> str:
 def _why_out(subject: Subject, steps: list[Step]) -> str:
     if subject.obstacle:
         return subject.obstacle
-    failure = _first_failure(steps)
-    assert failure is not None
-    is_loop = failure.kind == "condition" and failure.text.startswith("for ")
+    blocker = _first_failure(steps)
+    assert blocker is not None
+    is_loop = blocker.kind == "condition" and blocker.text.startswith("for ")
     if is_loop:
         # That a collection is empty says less than why it dropped this item.
-        failure = _first_failure([step for step in steps if step.kind == "fact"]) or failure
-    if failure.kind != "condition":
-        return tr("{sentence}.", sentence=failure.text)
-    if failure.detail and (is_loop or failure.text.replace(".", "_").isidentifier()):
-        return tr("It is left out because {values}.", values=failure.detail)
-    if failure.detail:
-        return tr("It needs {condition}, but {values}.", condition=failure.text, values=failure.detail)
-    return tr("It needs {condition}, which doesn't hold.", condition=failure.text)
+        blocker = _first_failure([step for step in steps if step.kind == "fact"]) or blocker
+    if blocker.kind != "condition":
+        return tr("{sentence}.", sentence=blocker.text)
+    if blocker.detail and (is_loop or blocker.text.replace(".", "_").isidentifier()):
+        return tr("It is left out because {values}.", values=blocker.detail)
+    if blocker.detail:
+        return tr("It needs {condition}, but {values}.", condition=blocker.text, values=blocker.detail)
+    return tr("It needs {condition}, which doesn't hold.", condition=blocker.text)

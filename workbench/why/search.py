@@ -9,28 +9,28 @@ from workbench.model.choices import with_entry
 from workbench.model.selection import FromFile, Selection
 from workbench.model.values import lookup, spell
 from workbench.personas.placement import has_own_place
-from workbench.sweep.axes import Axis, combination_at, count_of, mode_axes, optional_axes
+from workbench.sweep.axes import mode_axes, optional_axes
+from workbench.sweep.cases import MOST_TRIED, Case, single_changes, some_cases
 from workbench.sweep.render_cache import render_of
 from workbench.why.answers import Way
 from workbench.why.include_graph import IncludeGraph, Route, tests_of
 from workbench.why.solver import Solver, sample_of, with_changes
 from workbench.why.subjects import Subject, carrier_of
 
-_MOST_RENDERS = 250
 _SOLUTIONS_TRIED = 6
 
 
 def find_way(
     graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
 ) -> Way | None:
-    tried = {repr(start)}
+    tried = {start.key}
     for selection in _candidates(graph, solver, subject, routes, start):
-        if repr(selection) not in tried:
-            tried.add(repr(selection))
+        if selection.key not in tried:
+            tried.add(selection.key)
             if subject.is_in(render_of(graph.tree, selection).assembly):
                 selection = _least(graph, subject, start, selection)
                 return Way(start, selection, _label(graph, start, selection))
-            if len(tried) > _MOST_RENDERS:
+            if len(tried) > MOST_TRIED:
                 break
     return None
 
@@ -50,18 +50,11 @@ def _candidates(
     for entry in project.entries:
         if entry not in graph.scope and wanted & project.reach(entry):
             yield from _in_other_entry(graph, subject, with_entry(project, starts[-1], entry))
-    modes = mode_axes(project)
-    for axis in (*modes, *optional_axes(project)):
-        if axis.kind != "entry":
-            yield from (_with(graph, starts[-1], axis, value) for value in axis.values)
-    for index in range(count_of(modes)):
-        yield with_changes(project, starts[-1], combination_at(modes, start, index).modes)
-
-
-def _with(graph: IncludeGraph, selection: Selection, axis: Axis, value: str) -> Selection:
-    if axis.is_value:
-        return with_changes(graph.project, selection, {axis.name: axis.setting(value)})
-    return axis.applied(selection, value)
+    axes = [axis for axis in (*mode_axes(project), *optional_axes(project)) if axis.kind != "entry"]
+    for case in single_changes(Case("", {}, starts[-1]), axes):
+        yield replace(case.selection, entry=None) if project.entry_mode in case.modes else case.selection
+    for case in some_cases(project, start)[0]:
+        yield with_changes(project, starts[-1], case.modes)
 
 
 def _in_other_entry(graph: IncludeGraph, subject: Subject, selection: Selection) -> Iterator[Selection]:

@@ -14,9 +14,12 @@ from typing import IO, Any, ParamSpec, TypeVar, cast
 from workbench import limits
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import language, tr
+from workbench.worker.progress import Delivered
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_KEPT_OVERRUNS = 32
 
 
 class WorkerKilledError(WorkbenchError):
@@ -40,6 +43,7 @@ def spawn(preload: tuple[str, ...], note: IO[bytes]) -> "subprocess.Popen[bytes]
 class _Process:
     def __init__(self, preload: tuple[str, ...]) -> None:
         self.killed = False
+        self.fatal_case = ""
         # The child maps this file, and notes in it which template it is working on.
         self.note = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.note.write(bytes(limits.NOTE_BYTES))
@@ -64,6 +68,12 @@ class _Process:
             raise value
         return kind, value
 
+    def items(self, request: object) -> Iterator[Any]:
+        kind, item = self.exchange(request)
+        while kind == "item":
+            yield item
+            kind, item = self.exchange(("next",))
+
     def _cause_of_death(self) -> WorkbenchError:
         if self.killed:
             return WorkerKilledError(tr("The work was stopped."))
@@ -71,7 +81,8 @@ class _Process:
             self.child.wait(1)
         status = self.child.poll()
         self.note.seek(0)
-        file = self.note.read(limits.NOTE_BYTES).split(b"\0")[0].decode("utf-8", "replace")
+        note = self.note.read(limits.NOTE_BYTES)
+        file, self.fatal_case = (note[at:].partition(b"\0")[0].decode("utf-8", "replace") for at in (0, limits.CASE_AT))
         self.close()
         if status == limits.TIMED_OUT and file:
             return LimitError(
@@ -98,12 +109,14 @@ class Worker:
     """Runs module-level functions in a child process, which is replaced whenever it has died.
 
     Arguments, results and errors are pickled. One thread runs jobs; any thread may call `kill`.
+    A job that dies in one case of a sweep is run again, and then finds that case failed: see `sweep/runaways.py`.
     `preload` are members of `workbench.jobs` that the child imports while it waits for its first job.
     """
 
     def __init__(self, *preload: Callable[..., object]) -> None:
         self._preload = tuple(map(str, preload))
         self._process: _Process | None = None
+        self.overruns: tuple[limits.Overrun, ...] = ()
 
     @property
     def pid(self) -> int | None:
@@ -115,18 +128,33 @@ class Worker:
         self._running()
 
     def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return cast("T", self._running().exchange(("run", language(), limits.RENDER_SECONDS, job, args, kwargs))[1])
+        while True:
+            with self._surviving_a_case() as process:
+                return cast("T", process.exchange(self._request("run", job, args, kwargs))[1])
 
     def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
         """Run a generator, one item for each that is asked for. To cancel it, stop asking.
 
         `run` may be called between two items; a second `stream` ends the first.
         """
+        delivered = Delivered()
+        while True:
+            with self._surviving_a_case() as process:
+                yield from delivered.rest_of(process.items(self._request("stream", job, args, kwargs)))
+                return
+
+    def _request(self, kind: str, *call: object) -> tuple[object, ...]:
+        return kind, language(), limits.RENDER_SECONDS, self.overruns, *call
+
+    @contextlib.contextmanager
+    def _surviving_a_case(self) -> Iterator[_Process]:
         process = self._running()
-        kind, item = process.exchange(("stream", language(), limits.RENDER_SECONDS, job, args, kwargs))
-        while kind == "item":
-            yield item
-            kind, item = process.exchange(("next",))
+        try:
+            yield process
+        except LimitError as error:
+            if process.fatal_case in ("", *(overrun.case for overrun in self.overruns)):
+                raise
+            self.overruns = (*self.overruns, limits.Overrun(process.fatal_case, error.finding))[-_KEPT_OVERRUNS:]
 
     def kill(self) -> None:
         """End the child now. A job in flight raises `WorkerKilledError`."""

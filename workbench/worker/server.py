@@ -71,7 +71,7 @@ class _Jobs:
 
     def _reply(self, kind: str, *call: Any) -> tuple[str, Any]:
         if kind != "next":
-            language, limits.RENDER_SECONDS, job, args, kwargs = call
+            language, limits.RENDER_SECONDS, limits.overruns, job, args, kwargs = call
             if language != i18n.language():
                 i18n.set_language(language)
             if kind == "run":

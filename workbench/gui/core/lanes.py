@@ -4,8 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, TypeVarTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -13,6 +12,7 @@ from shiboken6 import isValid
 
 from workbench.errors import WorkbenchError
 from workbench.worker.client import Worker
+from workbench.worker.progress import Delivered
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -34,7 +34,7 @@ class _Call:
     item: Callable[[Any], object] | None = None
     cancelled: bool = False
     items: Iterator[Any] | None = None
-    delivered: int = 0
+    delivered: Delivered = field(default_factory=Delivered)
     pid: int | None = None
 
 
@@ -184,6 +184,7 @@ class Lane(QObject):
                 return False
             cold = self.worker is not None and (self._warm_pid is None or self.worker.pid != self._warm_pid)
             began = time.monotonic()
+            overruns = self.worker and self.worker.overruns
             allowance = self._cold_seconds if cold else self._warm_seconds
             self._running = call, began + max(self._patience, allowance)
         try:
@@ -194,7 +195,7 @@ class Lane(QObject):
             self._running = None
             if kind != "item":
                 self._queue.remove(call)
-            if kind != "error" and self.worker:
+            if kind != "error" and self.worker and self.worker.overruns is overruns:
                 self._learn(time.monotonic() - began, cold, self.worker.pid)
             if not self._closed and isValid(self):
                 self._arrived.emit(call, kind, value)
@@ -218,10 +219,9 @@ class Lane(QObject):
         if call.items is None or (worker and worker.pid != call.pid):
             # Another job may have cost the worker its life; the stream then starts again where it was.
             items = worker.stream(call.job, *call.args) if worker else iter(call.job(*call.args))
-            call.items = islice(items, call.delivered, None)
+            call.items = call.delivered.rest_of(items)
         value = next(call.items, _END)
         call.pid = worker.pid if worker else None
-        call.delivered += 1
         return ("done", None) if value is _END else ("item", value)
 
 

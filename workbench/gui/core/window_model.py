@@ -176,7 +176,7 @@ class Model(QObject):
 
     def select(self, chosen: Selection) -> None:
         """Replace the user's choices, as in `model.select(replace(model.chosen, persona=path))`."""
-        if chosen == self.chosen and repr(chosen.values) == repr(self.chosen.values):  # as 1 == True
+        if chosen.key == self.chosen.key:
             return
         self.chosen = chosen
         self.selection = choices.effective(self.project, chosen) if self.ready else chosen

@@ -1,17 +1,14 @@
 """Runs the checks in the background whenever typing pauses, and holds their latest report."""
 
-from functools import partial
-
 from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
-from workbench.checks.report import Progress, Report
-from workbench.checks.runaways import Runaways
+from workbench.checks.report import Report
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
-from workbench.model.selection import Selection
 from workbench.sweep.axes import MAX_COMBINATIONS, count_of, mode_axes
 from workbench.sweep.cases import live_selection
+from workbench.worker.progress import JobProgress
 
 SOURCE = "checks"
 TAB = "problems"
@@ -33,8 +30,7 @@ class Checker(QObject):
         self._own = self.report = Report()
         self._asked: object = None
         self.checked = self.stopped = False
-        self.progress: Progress | None = None
-        self._last: Progress | None = None
+        self.progress: JobProgress | None = None
         model.settled.connect(self._start)
         model.tree_changed.connect(self._abandon)
         model.findings_changed.connect(self._gather)
@@ -62,17 +58,16 @@ class Checker(QObject):
         )
         if question != self._asked:
             self._asked, self.stopped = question, False
-            self._run(selection, Runaways())
+            asked = model.tree(), selection, model.selection
+            model.lanes.background.stream(
+                SOURCE, jobs.check_live, *asked, item=self._take, failed=self._fail, owner=self
+            )
 
-    def _run(self, selection: Selection, runaways: Runaways) -> None:
-        model, self._last = self._model, None
-        arguments = model.tree(), selection, model.selection, runaways
-        failed = partial(self._fail, selection, runaways)
-        model.lanes.background.stream(SOURCE, jobs.check_live, *arguments, item=self._take, failed=failed, owner=self)
+    def _fail(self, error: WorkbenchError) -> None:
+        self._take(Report().joined([error.finding]))
 
-    def _take(self, item: Progress | Report) -> None:
-        if isinstance(item, Progress):
-            self._last = item
+    def _take(self, item: JobProgress | Report) -> None:
+        if isinstance(item, JobProgress):
             self._set_progress(item if item.slow else None)
             return
         self._own, self.checked = item, True
@@ -81,13 +76,7 @@ class Checker(QObject):
         self._set_progress(None)
         self._gather()
 
-    def _fail(self, selection: Selection, runaways: Runaways, error: WorkbenchError) -> None:
-        if more := runaways.after(self._last, error):
-            self._run(selection, more)
-        else:
-            self._take(runaways.report(error))
-
-    def _set_progress(self, progress: Progress | None) -> None:
+    def _set_progress(self, progress: JobProgress | None) -> None:
         if progress != self.progress:
             self.progress = progress
             self.progressed.emit()

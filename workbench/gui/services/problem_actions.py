@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench.checks.fixes import Scope, moved_edits, scopes_of, silence_for, with_silence
-from workbench.checks.report import Case, Problem
+from workbench.checks.report import Problem
 from workbench.errors import WorkbenchError
 from workbench.findings import Finding, line_at
 from workbench.gui.core.navigation import Notice
@@ -14,6 +14,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.services.checker import checker_of
 from workbench.gui.widgets.buttons import add_item
 from workbench.i18n import tr
+from workbench.sweep.cases import Case
 
 _MOST_CASES = 40
 
@@ -81,7 +82,7 @@ def fill_silence_menu(menu: QMenu, model: Model, finding: Finding) -> None:
 def fill_case_menu(menu: QMenu, model: Model, problem: Problem) -> None:
     cases = checker_of(model).report.cases_of(problem)
     for case in cases[:_MOST_CASES]:
-        add_item(menu, case.label, partial(preview_case, model, case))
+        add_item(menu, case.title, partial(preview_case, model, case))
     if len(cases) > _MOST_CASES:
         menu.addAction(tr("and {count} more", count=f"{len(cases) - _MOST_CASES:,}")).setEnabled(False)
 

@@ -134,20 +134,7 @@ class CompareState(QObject):
             self._take(result, pair, error)
 
         lane = self._model.lanes.background
-
-        def sources_only(error: WorkbenchError) -> None:
-            """A template that runs away can still be read, and rolled back."""
-            sides = replace(old, absent=True), replace(new, absent=True)
-            lane.run(
-                "compare",
-                jobs.compare_sides,
-                *sides,
-                owner=self,
-                done=lambda result: take(result, error),
-                failed=partial(take, None),
-            )
-
-        lane.run("compare", jobs.compare_sides, old, new, owner=self, done=take, failed=sources_only)
+        lane.run("compare", jobs.compare_sides, old, new, owner=self, done=take, failed=partial(take, None))
 
     def _take(self, result: Comparison | None, trees: tuple[Tree, Tree], error: WorkbenchError | None = None) -> None:
         self.result, self.trees, self.error = result, trees, error

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -12,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
 from workbench.matrix.arrangement import Setup, base_selection
-from workbench.matrix.batches import Batch, Depth, Sweep
+from workbench.matrix.batches import Batch, Depth, MatrixPass
 from workbench.matrix.table import Matrix, Reach, reach_of
 from workbench.sweep.axes import TooManyCombinationsError, check_count
 from workbench.why.coverage import Coverage
@@ -42,9 +41,9 @@ class LiveMatrix(QObject):
         self.overflow: TooManyCombinationsError | None = None
         self.stopped = False
         self._watched = False
-        self._edited: Sweep | None = None
-        self._saved: Sweep | None = None
-        self._covered: Sweep | None = None
+        self._edited: MatrixPass | None = None
+        self._saved: MatrixPass | None = None
+        self._covered: MatrixPass | None = None
         self._paint = QTimer(self, singleShot=True, interval=_PAINT_MS)
         self._paint.timeout.connect(self._publish)
         model.settled.connect(self.update)
@@ -121,7 +120,7 @@ class LiveMatrix(QObject):
                 self._run(_EDITED, earlier, self._after_edited)
             return
         self._cancel()
-        self._edited = Sweep(model.tree(), selection, axes, depth, earlier)
+        self._edited = MatrixPass(model.tree(), selection, axes, depth, earlier)
         self._run(_EDITED, self._edited, self._after_edited)
         if earlier is None or earlier.axes != axes:
             self.reach = None
@@ -131,7 +130,7 @@ class LiveMatrix(QObject):
         for key in (_EDITED, _SAVED, _COVERAGE):
             self._model.lanes.background.cancel(key)
 
-    def _run(self, key: str, sweep: Sweep, then: Callable[[], None]) -> None:
+    def _run(self, key: str, sweep: MatrixPass, then: Callable[[], None]) -> None:
         """Batch by batch: a stream would have to wait until the checks are through all their combinations."""
 
         def go_on() -> None:
@@ -150,7 +149,7 @@ class LiveMatrix(QObject):
             sweep.fail(error)
             go_on()
 
-        self._model.lanes.background.run(key, jobs.next_batch, sweep.order(), sweep.started, done=take, failed=fail)
+        self._model.lanes.background.run(key, jobs.render_cells, sweep.order(), done=take, failed=fail)
 
     def _after_edited(self) -> None:
         edited, disk = self._edited, self._model.disk
@@ -160,36 +159,24 @@ class LiveMatrix(QObject):
             self.reach = None
         elif not (self._saved and self._saved.finished and self._saved.covers(disk, edited.selection, edited.axes)):
             if not self._model.lanes.background.busy(_SAVED):
-                self._saved = Sweep(disk, edited.selection, edited.axes, earlier=self._saved)
+                self._saved = MatrixPass(disk, edited.selection, edited.axes, earlier=self._saved)
                 self._run(_SAVED, self._saved, self._after_edited)
         else:
             self.reach = reach_of(self._saved.cells, edited.cells)
         self._measure(edited)
         self._publish()
 
-    def _measure(self, sweep: Sweep) -> None:
+    def _measure(self, sweep: MatrixPass) -> None:
         background = self._model.lanes.background
-        if sweep.runaways:
-            self.coverage = None
-        elif self._watched and self._covered is not sweep and not background.busy(_COVERAGE):
-            take = partial(self._take_coverage, sweep)
-            background.stream(
-                _COVERAGE,
-                jobs.measure_coverage,
-                sweep.tree,
-                sweep.selection,
-                item=take,
-                failed=lambda _: self._lose_coverage(sweep),
-            )
+        if self._watched and self._covered is not sweep and not background.busy(_COVERAGE):
+            found: list[Coverage | None] = [None]
 
-    def _take_coverage(self, sweep: Sweep, coverage: Coverage | None) -> None:
-        if coverage is not None:
-            self.coverage, self._covered = coverage, sweep
-            self.changed.emit()
+            def take(*_: object) -> None:
+                self.coverage, self._covered = found[-1], sweep
+                self.changed.emit()
 
-    def _lose_coverage(self, sweep: Sweep) -> None:
-        self.coverage, self._covered = None, sweep
-        self.changed.emit()
+            asked = sweep.tree, sweep.selection
+            background.stream(_COVERAGE, jobs.measure_coverage, *asked, item=found.append, done=take, failed=take)
 
     def _forget_reach(self) -> None:
         if self.reach is not None and not self.has_edits:

@@ -24,7 +24,8 @@ from workbench.i18n import tr
 from workbench.matrix.arrangement import Grid, base_selection, current_index
 from workbench.matrix.presence import Row, presence
 from workbench.matrix.table import Matrix
-from workbench.sweep.axes import MAX_COMBINATIONS, combination_at, optional_axes
+from workbench.sweep.axes import MAX_COMBINATIONS, optional_axes
+from workbench.sweep.cases import case_at
 
 
 class MatrixView(QWidget):
@@ -216,7 +217,7 @@ class MatrixView(QWidget):
 
     def _preview(self, cell: int) -> None:
         model, axes = self._model, self.grid.cells.matrix.axes
-        model.select(combination_at(axes, base_selection(model.project, model.chosen, axes), cell).selection)
+        model.select(case_at(axes, base_selection(model.project, model.chosen, axes), cell).selection)
 
     def _open(self, cell: int) -> None:
         self._preview(cell)
