@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.editing.completion import complete_template
-from workbench.editing.line_lexer import State, syntax_of
+from workbench.editing.line_lexer import State, language_of
 from workbench.editing.links import link_at
 from workbench.editing.manifest_keys import complete_manifest
 from workbench.files.disk import DiskTree
@@ -82,6 +82,6 @@ def test_the_manifest(project, text, first):
     ],
 )
 def test_links(tree, project, line, target):
-    syntax = syntax_of("main.j2", project)
+    syntax = language_of("main.j2", project)
     link = link_at(line.replace("^", ""), line.index("^"), State(), syntax, "main.j2", project, tree)
     assert (link and link[2:]) == target

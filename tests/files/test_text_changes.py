@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.editing.line_edits import indent, outdent, toggle_comment
-from workbench.editing.line_lexer import Syntax
+from workbench.editing.line_lexer import FileLanguage
 from workbench.errors import UsageError
 from workbench.files.text_changes import change_between, differences, merge
 from workbench.findings import TextEdit, apply_edits
@@ -50,7 +50,7 @@ def test_indenting_touches_the_selected_lines_only():
 
 @pytest.mark.parametrize(
     ("syntax", "commented"),
-    [(Syntax(dialect=Dialect()), "  {# a: 1\n  b: 2 #}\nc"), (Syntax("yaml"), "  # a: 1\n  # b: 2\nc")],
+    [(FileLanguage(dialect=Dialect()), "  {# a: 1\n  b: 2 #}\nc"), (FileLanguage("yaml"), "  # a: 1\n  # b: 2\nc")],
 )
 def test_commenting_twice_gives_the_text_back(syntax, commented):
     text = "  a: 1\n  b: 2\nc"
@@ -58,7 +58,9 @@ def test_commenting_twice_gives_the_text_back(syntax, commented):
     assert changed(commented, toggle_comment(commented, 3, 13, syntax)) == text
 
 
-@pytest.mark.parametrize(("text", "syntax"), [("prose", Syntax()), ("a {# b #} c", Syntax(dialect=Dialect()))])
+@pytest.mark.parametrize(
+    ("text", "syntax"), [("prose", FileLanguage()), ("a {# b #} c", FileLanguage(dialect=Dialect()))]
+)
 def test_a_comment_that_would_reach_the_model_is_refused(text, syntax):
     with pytest.raises(UsageError):
         toggle_comment(text, 0, 0, syntax)

@@ -130,7 +130,7 @@ def test_an_empty_folder_points_to_the_examples():
         ("{% for m in messages %}{{ m }}{% endfor %}{{ eos_token }}", "transformers", None),
         ("{% if x %}${A} ${B} ${C}{% endif %}", None, "variable_start_string"),
         ("{% for x in y %}{% break %}{% endfor %}", None, "loopcontrols"),
-        ("{% if x === 1 %}{% endif %}", "workbuddy", None),
+        ("{% if x === 1 %}{% endif %}", "nunjucks", None),
     ],
 )
 def test_a_dialect_or_option_is_suggested(text, dialect, option):

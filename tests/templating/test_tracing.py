@@ -4,6 +4,7 @@ import pytest
 
 from tests.prompts import attempt, layer, render
 from workbench.templating import skeleton
+from workbench.templating.jinja.jinja_syntax import Jinja
 from workbench.templating.spans import span_at
 
 
@@ -44,7 +45,7 @@ def test_typing_prose_compiles_nothing(monkeypatch):
     text = "start {% if a %}{% if b %}{{ c }}{% endif %}{# note #}{% endif %} end"
     render({"typed.j2": text})
     monkeypatch.setattr(skeleton, "compile_template", None)
-    monkeypatch.setattr(skeleton, "parse", None)
+    monkeypatch.setattr(Jinja, "parse", None)
     for old, new in [
         ("start", "START"),
         ("%}{% if b", "%}new\n{% if b"),

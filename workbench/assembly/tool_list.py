@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from workbench.assembly.conditions import expression_condition, unmet_reason
 from workbench.errors import FileError
 from workbench.files.globs import clean_path
-from workbench.files.headers import DEFERRAL, as_list, header_fields
+from workbench.files.headers import as_list, header_fields
 from workbench.files.yaml.loading import load_data
 from workbench.i18n import tr
 from workbench.model.assembly import Layer, Tool
 from workbench.model.project import MANIFEST
+from workbench.model.tool_names import read_tool_name
 
 if TYPE_CHECKING:
     from workbench.assembly.scope import Scope
@@ -58,10 +59,9 @@ def request_tools(scope: "Scope", layers: Iterable[Layer]) -> list[Tool]:
     loaded: list[str] = []
     declaring = (layer.file for layer in layers if layer.included and layer.kind not in ("slot", "item"))
     for path in dict.fromkeys(path for path in declaring if path.lower().endswith(".md")):
-        for name in as_list(header_fields(scope.renderer.read(path).text).get("tools")):
-            if wrapped := DEFERRAL.fullmatch(name):
-                name = wrapped[2].strip()
-                (loaded if wrapped[1] else deferred).append(name)
+        for name, defers in map(read_tool_name, as_list(header_fields(scope.renderer.read(path).text).get("tools"))):
+            if defers is not None:
+                (deferred if defers else loaded).append(name)
             tools.setdefault(name, Tool(name, file=path))
     named = [name for name in tools if "*" not in name]
     united = [

@@ -10,7 +10,6 @@ from workbench.i18n import tr
 from workbench.templating.scan import Piece
 from workbench.templating.source import Source
 
-_EXPERT_SLOT = "PluginAgentPrompt"
 _HEADING_ID = re.compile(r"[\w:.-]+\}")
 
 
@@ -33,10 +32,9 @@ def _is_local(name: str, source: Source) -> bool:
 
 def _commented(source: Source, comment: Piece, body: str, name: str, persona_slot: str) -> Finding:
     dialect = source.dialect
-    if dialect.name == "workbuddy" and name == _EXPERT_SLOT:
+    if reason := source.syntax.commented_on_purpose.get(name):
         message = tr("{name} is inside a comment, so the persona isn't in the system prompt.", name=name)
-        remedy = tr("WorkBuddy does this on purpose, and sends the persona before the first user message instead.")
-        hit = Hit("commented-slot", comment.start, comment.end, message, remedy)
+        hit = Hit("commented-slot", comment.start, comment.end, message, tr(reason))
         return replace(in_file(hit, source.path, source.text), severity="hint")
     if name == persona_slot:
         message = tr("{name} is inside a comment, so the persona never reaches the prompt.", name=name)
@@ -50,8 +48,7 @@ def _commented(source: Source, comment: Piece, body: str, name: str, persona_slo
 
 
 def swallowed_text(source: Source) -> Iterator[Finding]:
-    dialect = source.dialect
-    opens = dialect.comment_start_string
+    opens = source.dialect.comment_start_string
     for comment in source.pieces:
         if comment.kind == "comment" and _is_accident(source, comment):
             lost = excerpt(_body(source, comment).partition(opens)[0], 60)
@@ -61,7 +58,7 @@ def swallowed_text(source: Source) -> Iterator[Finding]:
                 comment.start + len(opens),
                 tr("{mark} opens a comment here, so “{text}” is missing from the prompt.", mark=opens, text=lost),
                 tr("Print these characters from a string, or put the passage in a raw block."),
-                (tr("Keep as text"), f"{dialect.variable_start_string} {opens!r} {dialect.variable_end_string}"),
+                (tr("Keep as text"), source.syntax.literal(opens)),
             )
             yield in_file(hit, source.path, source.text)
 

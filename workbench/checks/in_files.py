@@ -23,10 +23,10 @@ from workbench.checks.prose import blank_out
 from workbench.checks.rules import RULES
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.decoding import TextFile
-from workbench.files.disk import DiskTree
 from workbench.files.headers import header_fields
-from workbench.files.tree import OverlayTree, Tree
+from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.hosts.registry import HOSTS
 from workbench.i18n import language, tr
 from workbench.model.assembly import Assembly
 from workbench.model.project import MANIFEST, Project, PromptFile
@@ -36,8 +36,7 @@ from workbench.personas.wording_advice import persona_findings
 from workbench.project.manifest.effective import manifest_of
 from workbench.project.template_source import source_of
 from workbench.templating.source import Source
-
-_HOST_FOLDERS = (".workbuddy", ".codebuddy")
+from workbench.templating.syntax import syntax_of
 
 
 class Folder:
@@ -86,12 +85,12 @@ class Folder:
         yield from self._found
         yield from self._unreported_faults(rendered, project.reach(*entries, *read))
         yield from unused.unused_files(project, read)
-        yield from _managed_folder(tree, project)
+        yield from (finding for host in HOSTS for finding in host.findings(tree, project))
         yield from _unknown_rules(project)
         with limits.timed(""):
             found = list(unknown_slots.unknown_slots(self._sources.values(), _known_names(project, self.selection)))
             # Each chat template belongs to another model, so two of them aren't meant to agree.
-            if project.dialect.name != "transformers":
+            if not syntax_of(project.dialect).lays_out_messages:
                 prose = {path: _prose(source) for path, source in self._sources.items() if not source.error}
                 found += repeats.drifted_copies(prose, {path: source.text for path, source in self._sources.items()})
         yield from found
@@ -148,24 +147,6 @@ def _known_names(project: Project, selection: Selection) -> set[str]:
         declared |= dict.fromkeys((*manifest.derive, *manifest.collections))
     given: list[Mapping[str, object]] = [declared, selection.values, *(each.values for each in project.scenarios)]
     return {name for values in given for name in unknown_slots.value_names(values)}
-
-
-def _managed_folder(tree: Tree, project: Project) -> Iterator[Finding]:
-    """A copy of a cache is told by its layout, but may be the user's own: there it takes an edit to be warned."""
-    edited = list(tree.edits) if isinstance(tree, OverlayTree) else []
-    disk = tree.base if isinstance(tree, OverlayTree) else tree
-    parts = disk.root.parts if isinstance(disk, DiskTree) else ()
-    paths = [(*parts, *path.split("/")) for path in edited or project.entries[:1]]
-    if any(_in_host_folder(path) for path in paths) or (edited and project.layout == "cache"):
-        message = tr("WorkBuddy manages this plugin folder, and its next update overwrites your edits.")
-        yield about("managed-folder", message, tr("Save a version, or work in a copy, so that you can put them back."))
-
-
-def _in_host_folder(parts: tuple[str, ...]) -> bool:
-    triples = zip(parts, parts[1:], parts[2:], strict=False)
-    return any(
-        host in _HOST_FOLDERS and rest in (["plugins", "cache"], ["plugins", "marketplaces"]) for host, *rest in triples
-    )
 
 
 def _unknown_rules(project: Project) -> Iterator[Finding]:

@@ -28,6 +28,7 @@ from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.sweep.render_cache import Render
 from workbench.templating.spans import Span, span_at
+from workbench.templating.syntax import syntax_of
 
 _READING_TOOL = re.compile(r"read|file|view|open|bash|shell|exec|python|terminal", re.IGNORECASE)
 _WRITTEN = ("text", "inline")
@@ -66,7 +67,7 @@ def rule_findings(tree: Tree, project: Project, selection: Selection, assembly: 
             *stray_text.escaped_json(sent, tree, selection.tokenizer),
         ]
         # A chat template lays out a conversation: its output is no prose, and ends in the middle of a turn.
-        if project.dialect.name != "transformers":
+        if not syntax_of(project.dialect).lays_out_messages:
             found += _content(sent, assembly, tree)
             found += volatile_prefix.volatile_prefix(assembly, tree, project, selection.tokenizer)
     return found

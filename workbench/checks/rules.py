@@ -41,7 +41,7 @@ RULES = {
         Rule("commented-slot", "warning", mark("A slot is inside a comment.")),
         Rule("swallowed-text", "warning", mark("Text that isn't meant as a comment opens one.")),
         Rule("glued-lines", "warning", mark("trim_blocks joins two lines.")),
-        Rule("early-condition", "warning", mark("WorkBuddy decides a condition without one of its names.")),
+        Rule("early-condition", "warning", mark("The host decides a condition without one of its names.")),
         Rule("dialect-difference", "warning", mark("The host renders a tag otherwise than the preview does.")),
         Rule("header-leak", "warning", mark("A file's header is sent as prompt text.")),
         Rule("unused-file", "hint", mark("Nothing can include a fragment.")),

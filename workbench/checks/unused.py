@@ -33,7 +33,7 @@ def unused_files(project: Project, read: Collection[str]) -> Iterator[Finding]:
 
 def _is_fragment(file: PromptFile, project: Project, any_included: bool, among_fragments: bool) -> bool:
     """In an ordinary folder the host may render any file by itself, so it takes evidence to call one a fragment."""
-    if project.layout != "plain":
+    if not project.guessed:
         return file.kind == "fragment"
     if any_included and _FRAGMENT_PLACE.search(file.path):
         return True

@@ -15,7 +15,7 @@ EndsMidLine = Callable[[str], bool]
 def glued_lines(source: Source, ends_mid_line: EndsMidLine) -> Iterator[Finding]:
     """`ends_mid_line` tells whether the output of an include name lacks a final line end."""
     # Chat templates join their lines on purpose.
-    if not source.dialect.trim_blocks or source.dialect.name == "transformers" or source.error:
+    if not source.dialect.trim_blocks or source.syntax.lays_out_messages or source.error:
         return
     sites = {source.tag(site).start: site for site in source.sites}
     for index, (kind, start, end) in enumerate(source.pieces):

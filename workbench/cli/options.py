@@ -32,7 +32,7 @@ def add_selection(parser: argparse.ArgumentParser, *, at: bool = True) -> None:
     add("--scenario", metavar="NAME", help="a scenario of the manifest")
     add("--persona", metavar="FILE", help="the persona to use")
     add("--without", action="append", default=[], metavar="CAPABILITY", help="switch a capability off")
-    add("--dialect", metavar="NAME", help="jinja, transformers or workbuddy")
+    add("--dialect", metavar="NAME", help="how templates are read, such as jinja, nunjucks or transformers")
     add("--jinja", action="append", default=[], metavar="OPTION=VALUE", help="an option of the dialect")
     add("--samples", action="store_true", help="make up values and filters that a template can't do without")
     add("--tokenizer", choices=list(TOKENIZERS), default=DEFAULT_TOKENIZER, help="what counts the tokens")

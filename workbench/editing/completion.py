@@ -7,20 +7,10 @@ from dataclasses import dataclass
 from workbench.editing.line_lexer import State, open_tag
 from workbench.i18n import tr
 from workbench.model.project import ANYTHING_ELSE, Project, Slot
+from workbench.templating.syntax import syntax_of
 
 MOST_OFFERS = 60
 
-_STATEMENTS = (
-    *("if", "elif", "else", "endif", "include", "for", "endfor", "set", "endset", "raw", "endraw", "macro", "endmacro"),
-    *("block", "endblock", "extends", "import", "from", "call", "endcall", "filter", "endfilter", "with", "endwith"),
-)
-_FILTERS = (
-    *("default", "join", "trim", "indent", "length", "tojson", "upper", "lower", "replace", "truncate", "abs", "attr"),
-    *("batch", "capitalize", "center", "dictsort", "escape", "first", "float", "format", "groupby", "int", "items"),
-    *("last", "list", "map", "max", "min", "reject", "rejectattr", "reverse", "round", "safe", "select", "selectattr"),
-    *("slice", "sort", "string", "striptags", "sum", "title", "unique", "urlencode", "wordcount", "wordwrap"),
-)
-_TESTS = ("defined", "undefined", "none", "string", "number", "mapping", "iterable", "sequence", "not")
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 _LOCALS = re.compile(r"\b(?:set\s+(\w+)|for\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b|macro\s+(\w+)\()")
 INCLUDING = r"[-+]?\s*(?:include|extends|import|from)\b"
@@ -56,7 +46,7 @@ def ranked(typed: str, offers: Iterable[Offer], trailing: int = 0) -> Completion
 
 def complete_template(text: str, offset: int, state: State, project: Project, path: str = "") -> Completion:
     """`state` is that at the start of the cursor's line."""
-    dialect = project.dialect
+    dialect, vocabulary = project.dialect, syntax_of(project.dialect).vocabulary()
     before = text[text.rfind("\n", 0, offset) + 1 : offset]
     after = text[offset : offset + 300].partition("\n")[0]
     kind, start = open_tag(before, state, dialect)
@@ -77,11 +67,11 @@ def complete_template(text: str, offset: int, state: State, project: Project, pa
     lead = masked[: len(masked) - len(typed)]
     trailing = len(re.split(r"\W", after)[0])
     if kind == "block" and not lead.strip("-+ \t") and not (state.tag and not start):
-        return ranked(typed, (Offer(word, tr("tag")) for word in _STATEMENTS), trailing)
+        return ranked(typed, (Offer(word, tr("tag")) for word in vocabulary.statements), trailing)
     if lead.rstrip().endswith("|"):
-        return ranked(typed, (Offer(name, tr("filter")) for name in _FILTERS), trailing)
+        return ranked(typed, (Offer(name, tr("filter")) for name in vocabulary.filters), trailing)
     if re.search(r"\bis\s+(?:not\s+)?$", lead):
-        return ranked(typed, map(Offer, _TESTS), trailing)
+        return ranked(typed, map(Offer, (*vocabulary.tests, "not")), trailing)
     if not _wants_a_value(lead, kind):
         return Completion()
     return ranked(typed, _names(text, offset, project, typed), trailing)

@@ -44,9 +44,9 @@ def plan_extraction(tree: Tree, selection: Selection, path: str, start: int, end
     start += len(chosen) - len(chosen.lstrip())
     end = start + len(text)
     _check_stretch(source, start, end, fragment)
-    dialect = project.dialect
-    drops_last_newline = dialect.name == "workbuddy" or not dialect.keep_trailing_newline
-    plan = Extraction(text + "\n" * drops_last_newline, TextEdit(path, start, end, _include(source, start, end, name)))
+    plan = Extraction(
+        text + source.syntax.file_ending(), TextEdit(path, start, end, _include(source, start, end, name))
+    )
     _check_prompts(tree, project, selection, plan, fragment)
     return plan
 

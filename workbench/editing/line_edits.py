@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.editing.line_lexer import Syntax
+from workbench.editing.line_lexer import FileLanguage
 from workbench.errors import UsageError
 from workbench.i18n import tr
 
@@ -26,16 +26,16 @@ def outdent(text: str, start: int, end: int) -> Changes:
     return [(offset, offset + lead.end(), "") for offset, lead in leads if lead]
 
 
-def toggle_comment(text: str, start: int, end: int, syntax: Syntax) -> Changes:
+def toggle_comment(text: str, start: int, end: int, language: FileLanguage) -> Changes:
     """Raises `UsageError` where a comment can't keep the lines out of the prompt."""
-    if syntax.dialect is None:
-        if syntax.language in ("markdown", "json"):
+    if language.dialect is None:
+        if language.prose in ("markdown", "json"):
             raise UsageError(
                 tr("This file is sent as it is, so a comment would reach the model too."),
                 tr("Delete the text instead."),
             )
         return _toggle_hashes(text, start, end)
-    opens, closes = syntax.dialect.comment_start_string, syntax.dialect.comment_end_string
+    opens, closes = language.dialect.comment_start_string, language.dialect.comment_end_string
     low, high = line_range(text, start, end)
     body = text[low:high].strip()
     low += len(text[low:high]) - len(text[low:high].lstrip())

@@ -1,65 +1,64 @@
-"""Colouring one line at a time: Jinja over Markdown, YAML or code, with a state that passes from line to line."""
+"""Colouring one line at a time: tags over Markdown, YAML or code, with a state that passes from line to line."""
 
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.editing.line_colours import Token, code_tokens, markdown_tokens, yaml_tokens
+from workbench.editing.line_colours import line_tokens
+from workbench.hosts.file_kinds import TEMPLATE_ENDINGS
 from workbench.model.project import Project
+from workbench.templating.colours import Token
 from workbench.templating.dialects import Dialect
+from workbench.templating.syntax import syntax_of
 
-TEMPLATE_SUFFIXES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk")
 _LANGUAGES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml", ".py": "python", ".sh": "bash"}
 LONGEST_COLOURED = 4000
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([\w+-]*)[^`]*$")
 _HEADER_LINE = re.compile(r"#|[^\W\d][\w.-]*[ \t]*:(?:\s|$)")
-_GOES_ON = re.compile(r"""$|\s|["'|~+()\[\]}]|(?:and|or|if|else)\b""")
 _BLOCK_SCALAR = re.compile(r"( *(?:- +)*)(?:[^#:]*: +)?[|>][+\d-]{0,2} *$")
 
 
 @dataclass(frozen=True)
-class Syntax:
-    """`dialect` is None for a file that isn't read as Jinja."""
-
-    language: str = "markdown"
-    dialect: Dialect | None = None
+class FileLanguage:
+    prose: str = "markdown"  # what stands between the tags
+    dialect: Dialect | None = None  # None for a file that is no template
 
 
-def syntax_of(path: str, project: Project) -> Syntax:
+def language_of(path: str, project: Project) -> FileLanguage:
     stem, suffix = posixpath.splitext(path.lower())
-    named = suffix in TEMPLATE_SUFFIXES
+    named = suffix in TEMPLATE_ENDINGS
     template = project.files[path].template if path in project.files else named
     language = _LANGUAGES.get(posixpath.splitext(stem)[1] if named else suffix, "markdown")
-    return Syntax(language, project.dialect if template else None)
+    return FileLanguage(language, project.dialect if template else None)
 
 
 class State(NamedTuple):
-    """What is open at the start of a line.
+    """What is open at the start of a line."""
 
-    `zone` is start, rule (after a first `---`), header, body or fence. `tag` is empty, block, variable, comment or
-    raw. `closer` ends the header or fence, `code` is its language, and `scalar` is the indent of a YAML block's key.
-    """
-
-    zone: str = "start"
-    tag: str = ""
-    closer: str = ""
-    code: str = ""
-    scalar: int = -1
+    zone: str = "start"  # or rule (after a first `---`), header, body or fence
+    tag: str = ""  # block, variable, comment or raw
+    closer: str = ""  # the line that ends the header or fence
+    code: str = ""  # the language of the header or fence
+    scalar: int = -1  # the indent of the key that opened a YAML block
 
 
-def lex_line(line: str, state: State, syntax: Syntax) -> list[Token]:
+def lex_line(line: str, state: State, language: FileLanguage) -> list[Token]:
     """The coloured stretches of a line, in order and without overlap. Kinds are the theme's `syntax_*` names."""
     line = line[:LONGEST_COLOURED]
-    after = _zone_after(line, state, syntax.language)
-    tags = _tags(line, state.tag, syntax.dialect)[0] if syntax.dialect and _is_jinja(after, syntax.dialect) else []
+    after = _zone_after(line, state, language.prose)
+    tags = (
+        list(_tag_tokens(line, state, language.dialect))
+        if language.dialect and _has_tags(after, language.dialect)
+        else []
+    )
     prose = list(line)
     for start, end, _ in tags:
         prose[start:end] = "x" * (end - start)
     kinds = [""] * len(line)
-    for start, end, kind in (*_prose_tokens("".join(prose), state, after, syntax.language), *tags):
+    for start, end, kind in (*_prose_tokens("".join(prose), state, after, language.prose), *tags):
         kinds[start:end] = [kind] * (end - start)
     edges = [index for index, kind in enumerate(kinds) if not index or kind != kinds[index - 1]]
     return [
@@ -67,11 +66,11 @@ def lex_line(line: str, state: State, syntax: Syntax) -> list[Token]:
     ]
 
 
-def state_after(line: str, state: State, syntax: Syntax) -> State:
+def state_after(line: str, state: State, language: FileLanguage) -> State:
     """Far cheaper than `lex_line`, since it runs over every line above those in view."""
-    after = _zone_after(line, state, syntax.language)
-    if syntax.dialect and _is_jinja(after, syntax.dialect):
-        tag = _tags(line, state.tag, syntax.dialect)[1]
+    after = _zone_after(line, state, language.prose)
+    if language.dialect and _has_tags(after, language.dialect):
+        tag = syntax_of(language.dialect).tags_in(line, state.tag)[1]
         if tag != after.tag:
             return after._replace(tag=tag)
     return after
@@ -79,12 +78,20 @@ def state_after(line: str, state: State, syntax: Syntax) -> State:
 
 def open_tag(before: str, state: State, dialect: Dialect) -> tuple[str, int]:
     """The kind of tag that is open after the start of a line, and where it begins in that line."""
-    tags, kind = _tags(before, state.tag, dialect)
+    tags, kind = syntax_of(dialect).tags_in(before, state.tag)
     return kind, tags[-1].start if kind and tags else 0
 
 
-def _is_jinja(state: State, dialect: Dialect) -> bool:
+def _has_tags(state: State, dialect: Dialect) -> bool:
     return not (state.zone == "header" and dialect.strip_headers)
+
+
+def _tag_tokens(line: str, state: State, dialect: Dialect) -> Iterator[Token]:
+    syntax = syntax_of(dialect)
+    for tag in syntax.tags_in(line, state.tag)[0]:
+        yield tag
+        for start, end, kind in syntax.colours_in(line[tag.start : tag.end]) if tag.kind != "comment" else ():
+            yield Token(tag.start + start, tag.start + end, kind)
 
 
 def _zone_after(line: str, state: State, language: str) -> State:
@@ -123,72 +130,4 @@ def _prose_tokens(line: str, state: State, after: State, language: str) -> list[
     if after.zone == "fence" and state.zone != "fence":
         return [Token(0, len(line), "comment")]
     language = after.code if after.zone in ("header", "fence") else language
-    if language in ("yaml", "yml"):
-        return [] if _in_scalar(line, state) else yaml_tokens(line)
-    if language in ("markdown", "md"):
-        return markdown_tokens(line)
-    return code_tokens(line, language)
-
-
-class _Patterns(NamedTuple):
-    opener: re.Pattern[str]
-    ends: dict[str, re.Pattern[str]]
-
-
-@lru_cache(maxsize=8)
-def _patterns(dialect: Dialect) -> _Patterns:
-    starts = {
-        "block": dialect.block_start_string,
-        "variable": dialect.variable_start_string,
-        "comment": dialect.comment_start_string,
-    }
-    opens, closes = re.escape(dialect.block_start_string), re.escape(dialect.block_end_string)
-    longest_first = sorted(starts.items(), key=lambda item: -len(item[1]))
-    openers = "|".join(f"(?P<{kind}>{re.escape(start)})" for kind, start in longest_first)
-    # A closing delimiter inside a string or inside braces closes nothing.
-    skipped = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\{(?:[^{}]|\{[^{}]*+\})*+\}"""
-    return _Patterns(
-        re.compile(rf"(?P<raw>{opens}[-+]?\s*raw\s*[-+]?{closes})|{openers}"),
-        {
-            "block": re.compile(f"(?P<end>{closes})|{skipped}"),
-            "variable": re.compile(f"(?P<end>{re.escape(dialect.variable_end_string)})|{skipped}"),
-            "comment": re.compile(f"(?P<end>{re.escape(dialect.comment_end_string)})"),
-            "raw": re.compile(rf"(?P<end>{opens}[-+]?\s*endraw\s*[-+]?{closes})"),
-        },
-    )
-
-
-_COLOURS = {"block": "tag", "variable": "variable", "comment": "comment"}
-
-
-def _tags(line: str, tag: str, dialect: Dialect) -> tuple[list[Token], str]:
-    """The line's Jinja, and the tag that is still open at its end."""
-    opener, ends = _patterns(dialect)
-    tokens: list[Token] = []
-    start = position = 0
-    if tag in ("block", "variable") and _leaves_tag_unclosed(line, opener, ends[tag]):
-        tag = ""
-    while True:
-        if not tag:
-            opened = opener.search(line, position)
-            if not opened:
-                return tokens, ""
-            tag, start, position = opened.lastgroup or "", opened.start(), opened.end()
-            if tag == "raw":
-                tokens.append(Token(start, position, "tag"))
-        end = next((match for match in ends[tag].finditer(line, position) if match.lastgroup), None)
-        if tag != "raw":
-            tokens.append(Token(start, end.end() if end else len(line), _COLOURS[tag]))
-        elif end:
-            tokens.append(Token(end.start(), end.end(), "tag"))
-        if not end:
-            return tokens, tag
-        tag, position = "", end.end()
-
-
-def _leaves_tag_unclosed(line: str, opener: re.Pattern[str], end: re.Pattern[str]) -> bool:
-    """A tag that is still being typed shouldn't colour the prose below it."""
-    if _GOES_ON.match(line):
-        return False
-    following = opener.search(line)
-    return not any(match.lastgroup for match in end.finditer(line, 0, following.start() if following else len(line)))
+    return [] if _in_scalar(line, state) else line_tokens(line, language)

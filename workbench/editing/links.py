@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from workbench.editing.completion import INCLUDING
-from workbench.editing.line_lexer import State, Syntax, open_tag
+from workbench.editing.line_lexer import FileLanguage, State, open_tag
 from workbench.files.tree import Tree
 from workbench.model.project import Project
 
@@ -23,10 +23,10 @@ class Link(NamedTuple):
 
 
 def link_at(
-    line: str, column: int, state: State, syntax: Syntax, path: str, project: Project, tree: Tree
+    line: str, column: int, state: State, language: FileLanguage, path: str, project: Project, tree: Tree
 ) -> Link | None:
     """An include's target, anywhere in its tag; or else a path written in the manifest or in prose."""
-    if syntax.dialect and (link := _include_at(line, column, state, project, tree)):
+    if language.dialect and (link := _include_at(line, column, state, project, tree)):
         return link
     word = next((found for found in _PATH.finditer(line) if found.start() <= column <= found.end()), None)
     name = word[0].rstrip(".") if word else ""

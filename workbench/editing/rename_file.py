@@ -73,7 +73,7 @@ def _moved_tree(tree: Tree, old: str, new: str, edits: list[TextEdit]) -> Tree:
 def _names_after(tree: Tree, selection: Selection, project: Project, old: str, new: str) -> Names:
     """An include root moves with its folder, and a plugin without a manifest takes its name from it."""
     moved = Names(tuple((prefix, moved_path(folder, old, new)) for prefix, folder in project.names.mounts))
-    if moved == project.names or project.layout == "plain":
+    if moved == project.names or project.guessed:
         return moved
     return discover(_moved_tree(tree, old, new, []), selection).names
 

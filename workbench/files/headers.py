@@ -18,8 +18,6 @@ _FENCES: dict[Syntax, re.Pattern[str]] = {
     "toml": re.compile(r"\n*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE),
     "json": re.compile(r'(\{\n\s*".*?^\})[ \t]*(?:\n|\Z)', re.DOTALL | re.MULTILINE),
 }
-# A name under `tools`: `Defer(X)` loads X on demand, and `NoDefer(X)` overrides that.
-DEFERRAL = re.compile(r"(No)?Defer\((.*)\)")
 KEY_LINE = re.compile(r"^([^\W\d][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 
 

@@ -4,14 +4,18 @@ import math
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import TEMPLATE_ENDINGS, is_candidate, is_repository, prose_kind
+from workbench.findings import Finding
+from workbench.hosts.file_kinds import PROMPT_FOLDER, TEMPLATE_ENDINGS, is_candidate, is_repository, prose_kind
+from workbench.hosts.host import Arrival, Declared, Destination
 from workbench.hosts.include_roots import infer_names
 from workbench.hosts.survey import Survey, outlined
-from workbench.project.subfolders import PROMPT_FOLDER, inner_workspaces
-from workbench.templating.dialects import Dialect
+from workbench.model.project import Project
+from workbench.templating.dialects import JINJA, Dialect
 from workbench.templating.include_names import Names
 
 _NAME_POINTS = {
@@ -25,11 +29,41 @@ _SIDE_FOLDERS = re.compile(
 )
 
 
-def survey_plain(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim: Collection[str]) -> Survey:
-    """`declared` files are templates and `verbatim` ones aren't, because the manifest says so."""
+@dataclass(frozen=True)
+class PlainFolder:
+    """The `Host` of a folder whose program isn't known."""
+
+    tree: Tree
+    dialect: ClassVar = JINJA
+    plugin_listings: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def detect(cls, tree: Tree) -> Self:
+        return cls(tree)
+
+    @staticmethod
+    def roots(paths: tuple[str, ...]) -> Iterable[str]:
+        return ()
+
+    @staticmethod
+    def findings(tree: Tree, project: Project) -> Iterable[Finding]:
+        return ()
+
+    def survey(self, dialect: Dialect, declared: Declared) -> Survey:
+        survey = _classify(self.tree, dialect, declared.templates, declared.verbatim)
+        _rank(survey, self.tree, tuple(folder + "/" for folder in declared.inner))
+        return survey
+
+    def destination(self, arrival: Arrival, project: Project) -> Destination:
+        beside = [path.split("/")[:-2] for path, file in project.files.items() if file.kind == "skill"]
+        home = "/".join(next(filter(None, beside), ["skills"])) if arrival.is_skill else "plugins"
+        return Destination(f"{home}/{arrival.name}")
+
+
+def _classify(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim: Collection[str]) -> Survey:
     paths = tree.paths()
     repository = is_repository(paths)
-    survey = Survey("plain", Names.from_roots(dialect.roots))
+    survey = Survey("plain", Names.from_roots(dialect.roots), guessed=True)
     skill_folders = tuple(
         path[: -len("SKILL.md")] for path in paths if path.endswith("/SKILL.md") or path == "SKILL.md"
     )
@@ -62,7 +96,6 @@ def survey_plain(tree: Tree, dialect: Dialect, declared: Collection[str], verbat
     if not dialect.roots:
         survey.names, survey.root_above = infer_names(tree, [outlined(tree, path, dialect) for path in templates])
     survey.add_templates(tree, dialect, templates)
-    _rank(survey, tree)
     return survey
 
 
@@ -74,7 +107,7 @@ def has_jinja(text: str, dialect: Dialect) -> bool:
     return any(start in prose for start in dialect.tag_starts)
 
 
-def _rank(survey: Survey, tree: Tree) -> None:
+def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
     """Nothing is hidden, and being included counts for little: many a real entry is."""
     included = Counter(target for targets in survey.includes.values() for target in targets)
     extended = {
@@ -85,9 +118,6 @@ def _rank(survey: Survey, tree: Tree) -> None:
         if include.kind != "include"
         for name in include.names
     }
-
-    # What belongs to a workspace further down needs that one's settings.
-    inner = tuple(folder + "/" for folder in inner_workspaces(tree.paths()))
 
     def points(path: str) -> float:
         name = posixpath.basename(path)
@@ -101,6 +131,7 @@ def _rank(survey: Survey, tree: Tree) -> None:
         # `system_long.j2`, which includes `system.j2`, is a variant of it.
         stems = [posixpath.basename(target).partition(".")[0] for target in survey.includes.get(path, ())]
         score -= 35 * any(name.startswith((stem + "_", stem + "-")) for stem in stems)
+        # What belongs to a workspace further down needs that one's settings.
         score -= 60 * path.startswith(inner)
         return score - 30 * bool(name.startswith("_") or _SIDE_FOLDERS.search(path)) - 100 * (size == 0)
 

@@ -1,4 +1,4 @@
-"""What a layout finds in a folder, and following includes from there."""
+"""What a host finds in a folder, and following includes from there."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.secrets import is_secret
 from workbench.files.tree import Tree
 from workbench.findings import Finding
-from workbench.model.project import FileKind, Layout, Mode, Slot
+from workbench.model.project import FileKind, Mode, Slot
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
 from workbench.templating.source import Source, known_source, read_source
@@ -21,10 +21,11 @@ _MOST_TAGS = 20_000
 
 @dataclass
 class Survey:
-    """`stack` holds manifest keys that the layout implies; the folder's own manifest overrides each."""
+    """What a host makes of a folder."""
 
-    layout: Layout
+    layout: str  # as `inspect` prints it
     names: Names
+    guessed: bool = False  # no host's rules say what each file and mode is, so the templates have to tell
     kinds: dict[str, FileKind] = field(default_factory=dict)
     sources: dict[str, Source | None] = field(default_factory=dict)
     includes: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -36,7 +37,7 @@ class Survey:
     slots: list[Slot] = field(default_factory=list)
     aliases: dict[str, str] = field(default_factory=dict)
     persona_slot: str = ""
-    stack: dict[str, Any] = field(default_factory=dict)
+    stack: dict[str, Any] = field(default_factory=dict)  # implied manifest keys, which the folder's own beat
     root_above: int = 0
     findings: list[Finding] = field(default_factory=list)
 
@@ -70,7 +71,7 @@ def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:
     """None for a file that can't be read. Rendering it says why."""
     try:
         file = tree.read(path)
-        # Every unsaved file comes here at each key, and setting the clock starts a thread.
+        # Every unsaved file comes here at each key.
         if (known := known_source(path, file, dialect)) and len(known.pieces) <= _MOST_TAGS // 2 and not known.error:
             return known
         if sum(map(file.text.count, dialect.tag_starts)) > _MOST_TAGS:

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.files.report_formats import csv_text
 from workbench.i18n import tr
 from workbench.matrix.table import Cell, Matrix
+from workbench.model.tool_names import spell_tool_name
 from workbench.why.coverage import Coverage
 
 
@@ -43,7 +44,7 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
 def matrix_csv(matrix: Matrix) -> str:
     rows: list[list[object]] = [[*(axis.name for axis in matrix.axes), "tokens", "sha256", "tools", "files", "error"]]
     for index, cell in rendered_cells(matrix):
-        tools = "; ".join(f"Defer({tool.name})" if tool.deferred else tool.name for tool in cell.tools)
+        tools = "; ".join(spell_tool_name(tool.name, tool.deferred) for tool in cell.tools)
         facts = [None] * 4 if cell.error else [cell.tokens, cell.sha256, tools, "; ".join(cell.files)]
         rows.append([*matrix.combination(index).modes.values(), *facts, str(cell.error or "")])
     return csv_text(rows)

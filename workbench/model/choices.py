@@ -88,6 +88,10 @@ def with_advice(chosen: Selection, advice: Advice) -> Selection:
 
 def with_last_good_inputs(old: Project, new: Project, error: Finding | None) -> Project:
     """While a file doesn't parse, discovery loses what it declares. The controls for that have to stay."""
-    if error is None or not (error.rule == "syntax" or error.file == MANIFEST) or old.dialect.name != new.dialect.name:
+    if (
+        error is None
+        or not (error.rule == "syntax" or error.file == MANIFEST)
+        or old.dialect.syntax != new.dialect.syntax
+    ):
         return new
     return replace(new, modes=old.modes, slots=old.slots, scenarios=old.scenarios, personas=old.personas)

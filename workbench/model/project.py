@@ -14,7 +14,6 @@ MANIFEST = "workbench.yaml"
 ANYTHING_ELSE = "anything else"
 
 KeyPath = tuple[str | int, ...]
-Layout = Literal["plain", "marketplace", "cache", "plugins"]
 FileKind = Literal["entry", "fragment", "persona", "skill", "rule", "data", "manifest", "document"]
 SlotType = Literal["text", "multiline", "switch", "choice", "number", "datetime", "list", "mapping", "callable"]
 
@@ -101,8 +100,9 @@ class Project:
     """Light data, equal in every process. It holds no offsets into templates, so typing prose leaves it valid."""
 
     dialect: Dialect
-    layout: Layout
+    layout: str
     names: Names  # include names ↔ paths
+    guessed: bool = True  # no host's rules say what each file and mode is
     entries: tuple[str, ...] = ()  # best first
     entry_mode: str = ""  # the mode that picks the entry, if one does
     entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry

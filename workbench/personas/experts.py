@@ -7,8 +7,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_json
-
-_FOLDERS = (".codebuddy-plugin", ".workbuddy-plugin", ".claude-plugin")
+from workbench.hosts.registry import PLUGIN_LISTINGS
 
 
 def listing_fields(text: str) -> Mapping[str, Any]:
@@ -24,5 +23,5 @@ def listing_of(tree: Tree, path: str) -> str:
     agents, name = posixpath.split(path)
     if posixpath.basename(agents) != "agents":
         return ""
-    listings = (posixpath.join(posixpath.dirname(agents), folder, "plugin.json") for folder in _FOLDERS)
+    listings = (posixpath.join(posixpath.dirname(agents), listing) for listing in PLUGIN_LISTINGS)
     return next((own for own in listings if f"{listing_fields(tree.text(own) or '').get('agentName')}.md" == name), "")

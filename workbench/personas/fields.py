@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from workbench.files.headers import DEFERRAL, as_list
+from workbench.files.headers import as_list
 from workbench.i18n import mark, tr
+from workbench.model.tool_names import read_tool_name, spell_tool_name
 
 FieldKind = Literal["text", "switch", "chips", "tools"]
 
@@ -122,10 +123,10 @@ def blank_value(key: str) -> Any:
 
 def tool_parts(item: str) -> tuple[str, bool]:
     """A tool's name, and whether it is deferred."""
-    match = DEFERRAL.fullmatch(item)
-    return (match[2], True) if match and not match[1] else (item, False)
+    name, deferred = read_tool_name(item)
+    return (name, True) if deferred else (item, False)
 
 
 def toggle_deferred(item: str) -> str:
-    name, deferred = tool_parts(item)
-    return name if deferred else "Defer({})".format(re.sub(r"^NoDefer\((.*)\)$", r"\1", name))
+    name, deferred = read_tool_name(item)
+    return spell_tool_name(name, not deferred)

@@ -1,4 +1,4 @@
-"""Where a package belongs in a workspace: by the manifest's patterns, or else by the layout."""
+"""Where a package belongs in a workspace: by the manifest's patterns, or else by the host."""
 
 import posixpath
 import re
@@ -9,12 +9,12 @@ from workbench.editing.workspace_paths import within
 from workbench.files.globs import clean_path, matches
 from workbench.files.tree import Tree
 from workbench.hosts.file_kinds import is_candidate
-from workbench.hosts.workbuddy.plugin_tree import PluginTree, find_plugins
+from workbench.hosts.host import Arrival
+from workbench.hosts.registry import host_of
 from workbench.model.project import Project
 from workbench.plugins.package import SKILL, Package
 from workbench.project.manifest.effective import manifest_of
 
-_MODE_PLUGIN = re.compile(r"(welcomemode|interactionmode)-(.+)")
 _WILD = re.compile(r"[*?[]")
 
 
@@ -45,19 +45,15 @@ def whole(folder: str) -> Placement:
 def placements(package: Package, tree: Tree, project: Project) -> tuple[Placement, ...]:
     """At least one. The best has the most files that the workspace looks for, and leaves the fewest behind."""
     patterns = _patterns(project, package)
-    plugins = find_plugins(tree) if project.layout != "plain" else None
+    destination = host_of(tree).destination(Arrival(package.name, package.is_skill, package.settings), project)
 
     def wanted(placement: Placement) -> int:
         return sum(any(matches(path, pattern) for pattern in patterns) for path in placement.files(package).values())
 
-    usual = whole(_usual_folder(package, plugins, project))
+    usual = whole(destination.folder)
     offers = [offer for pattern in patterns for offer in _for_pattern(package, pattern) if wanted(offer)]
     ranked = sorted(dict.fromkeys([usual, *offers]), key=lambda offer: (-wanted(offer), -len(offer.files(package))))
-    # A mode or an expert works only as a whole plugin, whatever else a pattern would pick out of it.
-    hosted = plugins and (
-        _MODE_PLUGIN.fullmatch(package.name) or package.name in plugins.folders or package.settings.get("agentName")
-    )
-    return tuple(dict.fromkeys([usual, *ranked] if hosted else ranked))
+    return tuple(dict.fromkeys([usual, *ranked] if destination.only_whole else ranked))
 
 
 def _patterns(project: Project, package: Package) -> list[str]:
@@ -107,23 +103,3 @@ def _for_pattern(package: Package, pattern: str) -> Iterator[Placement]:
 
 def _filled(steps: Sequence[str], name: str) -> str:
     return "/".join(name if _WILD.search(step) else step for step in steps)
-
-
-def _usual_folder(package: Package, plugins: PluginTree | None, project: Project) -> str:
-    name = package.name
-    if plugins is None:
-        beside = [path.split("/")[:-2] for path, file in project.files.items() if file.kind == "skill"]
-        home = "/".join(next(filter(None, beside), ["skills"]))
-        return f"{home}/{name}" if package.is_skill else f"plugins/{name}"
-    is_data_folder = plugins.root.startswith("plugins/")
-    if package.is_skill and not package.settings:
-        return f"skills/{name}" if is_data_folder else f"{plugins.root}skills/{name}"
-    if plugins.folders.get(name):
-        return plugins.folders[name].rstrip("/")
-    mode = _MODE_PLUGIN.fullmatch(name)
-    if is_data_folder and not mode:
-        return f"plugins/marketplaces/{'experts' if package.settings.get('agentName') else 'local'}/plugins/{name}"
-    if plugins.layout == "cache":
-        version = str(package.settings.get("version"))
-        return f"{plugins.root}{name}/" + (version if re.fullmatch(r"\d{1,9}(\.\d{1,9}){1,3}", version) else "0.0.0")
-    return plugins.root + (f"{mode[1]}/{mode[2]}" if mode else name)

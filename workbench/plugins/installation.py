@@ -12,10 +12,11 @@ from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.files.listing import is_litter
 from workbench.files.saving import TEMPORARY_SUFFIX, write_error
+from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.plugins.destinations import Placement
-from workbench.plugins.package import PLUGIN_MANIFESTS, SKILL, Package
+from workbench.plugins.package import SKILL, Package
 
 
 def taken_targets(disk: DiskTree, package: Package, placement: Placement) -> tuple[str, ...]:
@@ -66,7 +67,7 @@ def installed(paths: Iterable[str]) -> dict[str, bool]:
     for path in paths:
         if path.endswith("/" + SKILL):
             found[posixpath.dirname(path)] = True
-        elif path.endswith(tuple("/" + manifest for manifest in PLUGIN_MANIFESTS)):
+        elif path.endswith(tuple("/" + manifest for manifest in PLUGIN_LISTINGS)):
             found.setdefault(path.rsplit("/", 2)[0], False)
     return dict(sorted(found.items()))
 

@@ -14,12 +14,12 @@ from workbench.files.headers import header_fields
 from workbench.files.listing import is_litter
 from workbench.files.tree import MemoryTree
 from workbench.files.yaml.loading import load_json
+from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 
 MOST_FILES = 2000
 MOST_BYTES = 50 * 1024**2
 SKILL = "SKILL.md"
-PLUGIN_MANIFESTS = tuple(f".{host}-plugin/plugin.json" for host in ("workbuddy", "codebuddy", "claude"))
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def read_package(folder: Path) -> Package:
         remedy = tr("Choose the folder that holds SKILL.md or the plugin's files.")
         raise FileError(tr("This folder holds no file that can be copied."), remedy, file=str(folder))
     tree = MemoryTree(files)
-    settings = next((json_mapping(tree, path) for path in PLUGIN_MANIFESTS if tree.exists(path)), {})
+    settings = next((json_mapping(tree, path) for path in PLUGIN_LISTINGS if tree.exists(path)), {})
     names = (header_fields(tree.text(SKILL) or "").get("name"), settings.get("name"), folder.resolve().name)
     name = next(filter(None, map(_folder_name, names)), "plugin")
     return Package(folder.resolve(), name, tree, settings, frozenset(executables), skipped)

@@ -8,22 +8,22 @@ from workbench.hosts.survey import Survey
 from workbench.i18n import tr
 from workbench.model.project import Advice
 from workbench.project.inputs import is_chat_template
-from workbench.templating.dialects import Dialect
+from workbench.templating.dialects import CHAT_TEMPLATES, JINJA, NUNJUCKS, Dialect
 from workbench.templating.source import Source
 
 
 def advise(survey: Survey, dialect: Dialect) -> Iterator[Advice]:
     sources = [source for source in survey.sources.values() if source]
-    if dialect.name != "jinja":
+    if dialect.syntax != JINJA.syntax:
         return
     broken = [source for source in sources if source.error]
     if any(is_chat_template(source.outline.inputs, dialect) for source in sources) or _has_tag(broken, "generation"):
-        yield Advice(tr("These look like chat templates."), "transformers")
+        yield Advice(tr("These look like chat templates."), CHAT_TEMPLATES.name)
         return
     if any(
         re.search(r"[=!]==", source.text[source.error.start : source.error.end]) for source in broken if source.error
     ):
-        yield Advice(tr("These templates use ===, as Nunjucks does."), "workbuddy")
+        yield Advice(tr("These templates use ===, as Nunjucks does."), NUNJUCKS.name)
     if _has_tag(broken, "break", "continue") and not dialect.loopcontrols:
         yield Advice(tr("These templates use break or continue."), jinja={"loopcontrols": True})
     if _has_tag(broken, "do") and not dialect.do:

@@ -11,11 +11,11 @@ from workbench.files.globs import clean_path, is_outside, matches
 from workbench.files.secrets import is_secret
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding, line_at
-from workbench.hosts.file_kinds import is_repository, prose_kind, short_labels
-from workbench.hosts.plain import has_jinja, survey_plain
+from workbench.hosts.file_kinds import prose_kind, short_labels
+from workbench.hosts.host import Declared
+from workbench.hosts.plain import has_jinja
+from workbench.hosts.registry import dialect_named, host_of
 from workbench.hosts.survey import Survey, outlined
-from workbench.hosts.workbuddy.host import survey_plugins
-from workbench.hosts.workbuddy.plugin_tree import find_plugins
 from workbench.i18n import language, tr
 from workbench.model.project import MANIFEST, FileKind, KeyPath, ManifestSource, Project, PromptFile
 from workbench.model.selection import Selection
@@ -23,8 +23,7 @@ from workbench.project import declarations
 from workbench.project.dialect_advice import advise
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
-from workbench.project.subfolders import prompt_folders
-from workbench.templating.dialects import dialect_named
+from workbench.project.subfolders import inner_workspaces, prompt_folders
 
 if TYPE_CHECKING:
     from workbench.project.manifest.layer_keys import LayerSpec
@@ -107,11 +106,9 @@ def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
 
 def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Folder:
     manifest, offsets, findings = _read_manifest(tree)
-    plugins = find_plugins(tree)
-    if plugins and plugins.root and is_repository(tree.paths()):
-        plugins = None
-    name = selection.dialect or (manifest and manifest.dialect) or ("workbuddy" if plugins else "jinja")
-    dialect = dialect_named(name)
+    host = host_of(tree)
+    name = selection.dialect or (manifest and manifest.dialect)
+    dialect = dialect_named(name) if name else host.dialect
     try:
         dialect = dialect.with_options(manifest.jinja if manifest else {})
     except UsageError as error:
@@ -121,10 +118,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
 
     templates = declarations.declared_templates(manifest)
     declared = declarations.declared_files(manifest, tree)
-    if plugins:
-        survey = survey_plugins(tree, plugins, dialect, templates)
-    else:
-        survey = survey_plain(tree, dialect, templates, declared)
+    survey = host.survey(dialect, Declared(templates, declared, inner_workspaces(tree.paths())))
     source = ManifestSource(tree.text(MANIFEST) if manifest else None, json.dumps(survey.stack) if survey.stack else "")
     if survey.stack:
         manifest = manifest_from(source)
@@ -145,6 +139,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         dialect,
         survey.layout,
         survey.names,
+        survey.guessed,
         entries=tuple(survey.entries),
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
@@ -172,7 +167,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
 def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
-    if every_entry or survey.layout != "plain":
+    if every_entry or not survey.guessed:
         starts = [*survey.entries, *templates]
     else:
         starts = ([entry] if entry else survey.entries[:1]) + (templates if manifest and manifest.layers else [])

@@ -13,8 +13,8 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
-from workbench.templating.dialects import Dialect
-from workbench.templating.environment import make_environment
+from workbench.templating.dialects import JINJA
+from workbench.templating.environment import TracedEnvironment
 from workbench.templating.failures import describe
 from workbench.templating.outline import Use
 from workbench.templating.outline_builder import draw_outline
@@ -23,8 +23,7 @@ from workbench.templating.outline_builder import draw_outline
 @cache
 def _environment() -> Environment:
     """The same in every dialect. What is unset is false, and so are its attributes."""
-    environment = make_environment(Dialect())
-    environment.undefined = ChainableUndefined
+    environment = TracedEnvironment(JINJA, ChainableUndefined)
     environment.optimized = False
     environment.tests["search"] = lambda value, pattern: re.search(pattern, str(value)) is not None
     return environment

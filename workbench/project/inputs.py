@@ -1,4 +1,4 @@
-"""The modes and slots of a workspace: inferred from its templates, then corrected by its layout and manifest."""
+"""The modes and slots of a workspace: inferred from its templates, then corrected by its host and manifest."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
@@ -14,6 +14,7 @@ from workbench.project.declarations import expression_uses, named_values
 from workbench.templating.dialects import Dialect
 from workbench.templating.outline import ANY_KEY, EACH, Include, Use
 from workbench.templating.shapes import Shape, infer_shapes, sample_for
+from workbench.templating.syntax import syntax_of
 
 if TYPE_CHECKING:
     from workbench.project.manifest.root import Manifest
@@ -43,14 +44,12 @@ class Inputs:
 
 def is_chat_template(inputs: Container[str], dialect: Dialect) -> bool:
     telling = any(name in inputs for name in ("add_generation_prompt", "bos_token", "eos_token"))
-    return "messages" in inputs and (telling or dialect.name == "transformers")
+    return "messages" in inputs and (telling or syntax_of(dialect).lays_out_messages)
 
 
 def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "Manifest | None") -> Inputs:
     """The inputs of the templates that `starts` can reach."""
-    taken = named_values(manifest) | set(survey.aliases)
-    if dialect.name == "transformers":
-        taken |= {"raise_exception", "strftime_now"}
+    taken = named_values(manifest) | set(survey.aliases) | syntax_of(dialect).own_names
     placed = [*_free_uses(survey, starts), *((MANIFEST, use) for use in expression_uses(manifest))]
     placed = [(path, use) for path, use in placed if use.path[0] not in taken]
     shapes = infer_shapes(use for _, use in placed)
@@ -64,7 +63,7 @@ def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "
         if name in modes:
             continue
         choices = tuple(dict.fromkeys([*shape.constants("equals"), *_file_values(shape, survey)]))
-        if len(choices) > 1 and survey.layout == "plain" and name not in declared and not chat:
+        if len(choices) > 1 and survey.guessed and name not in declared and not chat:
             open_ended = [ANYTHING_ELSE] * _has_else(name, survey, files[name])
             modes[name] = Mode(name, tuple(dict.fromkeys([*choices, *open_ended])), inferred=True)
             continue
@@ -173,11 +172,11 @@ def _inferred_slot(name: str, shape: Shape, choices: tuple[str, ...], files: tup
     )
 
 
-def _declared_slot(slot: Slot, spec: "SlotSpec", of_layout: bool) -> Slot:
+def _declared_slot(slot: Slot, spec: "SlotSpec", of_host: bool) -> Slot:
     kind = spec.type or _TYPE_OF_DEFAULT.get(type(spec.default)) or slot.type
     # A name that is only ever tested looks like a switch, until the manifest gives it text.
     is_text = spec.file or spec.choices or isinstance(spec.default, str)
-    if kind == "switch" and is_text and not (spec.type or of_layout or isinstance(spec.default, bool)):
+    if kind == "switch" and is_text and not (spec.type or of_host or isinstance(spec.default, bool)):
         kind = "text"
     default = slot.default if spec.default is None else spec.default
     return replace(

@@ -1,33 +1,31 @@
 """Subfolders that are worth opening in place of the folder."""
 
-import re
 from collections import Counter
 
-from workbench.hosts.file_kinds import is_repository
+from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository
+from workbench.hosts.registry import HOSTS
 from workbench.hosts.survey import Survey
-from workbench.hosts.workbuddy.plugin_tree import welcome_roots
 from workbench.model.project import MANIFEST
 
-PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
 _MOST_OFFERED = 8
 
 
 def inner_workspaces(paths: tuple[str, ...]) -> list[str]:
-    """The subfolders that have a manifest, or are plugin trees."""
+    """The subfolders that have a manifest, or are laid out for a host."""
     with_manifest = [path.removesuffix(MANIFEST) for path in paths if path.endswith("/" + MANIFEST)]
-    folders = [*with_manifest, *sorted(root for _, root in welcome_roots(paths))]
+    folders = [*with_manifest, *(root for host in HOSTS for root in host.roots(paths))]
     return [folder.rstrip("/") for folder in dict.fromkeys(folders) if folder]
 
 
 def prompt_folders(survey: Survey, paths: tuple[str, ...]) -> tuple[str, ...]:
     """Workspaces of their own come first; then, in a repository, the folders with the most prompt files."""
     own = inner_workspaces(paths)
-    if survey.layout != "plain":
-        # A plugin tree is already open, so only a choice between workspaces is news.
+    if not survey.guessed:
+        # A host's folder is already open, so only a choice between workspaces is news.
         own = [folder for folder in own if f"{folder}/{MANIFEST}" in paths]
     inner = tuple(folder + "/" for folder in own)
     counts: Counter[str] = Counter()
-    for path in survey.kinds if survey.layout == "plain" and is_repository(paths) else ():
+    for path in survey.kinds if survey.guessed and is_repository(paths) else ():
         if "/" in path and not path.startswith(inner):
             counts[_folder_for(path)] += 3 if path in survey.sources else 1
     return (*own, *(folder for folder, _ in counts.most_common()))[:_MOST_OFFERED]

@@ -1,18 +1,31 @@
-"""The settings in which one host's templates differ from another's."""
+"""A syntax and the options in which one program's templates differ from another's."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any
 
+from workbench.deferred import Deferred
 from workbench.errors import UsageError, suggestion
-from workbench.i18n import tr
+from workbench.i18n import mark, tr
+
+# The window holds dialects before its first preview, and a syntax brings Jinja with it.
+if TYPE_CHECKING:
+    import workbench.templating.jinja.chat_syntax
+    import workbench.templating.jinja.jinja_syntax
+    import workbench.templating.nunjucks.nunjucks_syntax
+    from workbench.templating.syntax import Syntax
+else:
+    workbench = Deferred("workbench")
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """Every field but `name` is an option of `--jinja` and of the manifest's `jinja` key."""
+    """A syntax with its options. Those from `trim_blocks` on are set by `--jinja` and the manifest's `jinja` key."""
 
     name: str = "jinja"
+    syntax: "Callable[[Dialect], Syntax]" = workbench.templating.jinja.jinja_syntax.Jinja
+    about: str = mark("Stock Jinja2, as most Python agents render it.")
+    stock: "Dialect | None" = field(default=None, compare=False, repr=False)  # before any option was changed
     trim_blocks: bool = False
     lstrip_blocks: bool = False
     keep_trailing_newline: bool = False
@@ -37,7 +50,8 @@ class Dialect:
         """Raises `UsageError` for an unknown option or a value of the wrong kind."""
         if not options:
             return self
-        changed = replace(self, **{name: _option_value(name, value) for name, value in options.items()})
+        values = {name: _option_value(name, value) for name, value in options.items()}
+        changed = replace(self, stock=self.stock or self, **values)
         if len(set(changed.tag_starts)) < 3:
             raise UsageError(
                 tr("Blocks, variables and comments can't start with the same delimiter."),
@@ -47,16 +61,26 @@ class Dialect:
 
     def options(self) -> dict[str, Any]:
         """The options that differ from those of the dialect with this name."""
-        stock = DIALECTS[self.name]
+        stock = self.stock or self
         return {name: getattr(self, name) for name in OPTIONS if getattr(self, name) != getattr(stock, name)}
 
 
-DIALECTS = {
-    "jinja": Dialect(),
-    "transformers": Dialect("transformers", trim_blocks=True, lstrip_blocks=True, loopcontrols=True),
-    "workbuddy": Dialect("workbuddy", keep_trailing_newline=True, strip_headers=True),
-}
-OPTIONS = tuple(field.name for field in fields(Dialect) if field.name != "name")
+JINJA = Dialect()
+CHAT_TEMPLATES = Dialect(
+    "transformers",
+    workbench.templating.jinja.chat_syntax.ChatTemplates,
+    mark("Chat templates, as the transformers package renders them."),
+    trim_blocks=True,
+    lstrip_blocks=True,
+    loopcontrols=True,
+)
+NUNJUCKS = Dialect(
+    "nunjucks",
+    workbench.templating.nunjucks.nunjucks_syntax.Nunjucks,
+    mark("Jinja's tags with JavaScript's values, as Nunjucks renders them."),
+    keep_trailing_newline=True,
+)
+OPTIONS = tuple(field.name for field in fields(Dialect) if field.name not in ("name", "syntax", "about", "stock"))
 SWITCH_WORDS = {
     "true": True,
     "yes": True,
@@ -69,16 +93,10 @@ SWITCH_WORDS = {
 }
 
 
-def dialect_named(name: str) -> Dialect:
-    if name not in DIALECTS:
-        raise UsageError(tr("There is no dialect named {name}.", name=name), suggestion(name, DIALECTS))
-    return DIALECTS[name]
-
-
 def _option_value(name: str, value: Any) -> Any:
     if name not in OPTIONS:
         raise UsageError(tr("There is no Jinja option named {name}.", name=name), suggestion(name, OPTIONS))
-    default = getattr(DIALECTS["jinja"], name)
+    default = getattr(JINJA, name)
     if isinstance(default, bool):
         word = str(value).strip().lower()
         if word in SWITCH_WORDS:

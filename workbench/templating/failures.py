@@ -11,7 +11,7 @@ from workbench.errors import LimitError, OutsideError, WorkbenchError, suggestio
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.templating.environment import MissingMethod, TemplateRefusal
+from workbench.templating.environment import ExplainedError
 from workbench.templating.include_names import Names
 from workbench.templating.internals import innermost_tag
 from workbench.templating.source import Source
@@ -52,7 +52,7 @@ def explain(error: Exception, path: str, tree: Tree, names: Names) -> RenderErro
 def describe(error: Exception, slots: list[str]) -> Finding:
     """What an error means, given the slots that the failing expression names."""
     reason = str(error).rstrip(".")[:300]
-    if isinstance(error, WorkbenchError):
+    if isinstance(error, WorkbenchError | ExplainedError):
         return error.finding
     if unknown := _UNKNOWN.match(reason):
         return Finding("unknown-filter", "error", *_unknown_filter(unknown[1]))
@@ -63,12 +63,6 @@ def describe(error: Exception, slots: list[str]) -> Finding:
         return Finding("limit", "error", tr("Calls are nested past the limit."), tr("Give the recursion an end."))
     if isinstance(error, SecurityError | OverflowError):
         return Finding("sandbox", "error", tr("The sandbox refuses this: {reason}.", reason=reason), tr("Remove it."))
-    if isinstance(error, MissingMethod):
-        cause = tr("WorkBuddy's values are JavaScript's, which have no {name}.", name=reason)
-        return Finding("render", "error", cause, tr("Use a filter, or loop over a mapping with for key, value."))
-    if isinstance(error, TemplateRefusal):
-        cause = tr("The template refuses its input: {reason}.", reason=reason)
-        return Finding("render", "error", cause, tr("Change the values that it is given."))
     if isinstance(error, UndefinedError) and slots and re.match(r"'(str|int|float|bool|list) object'", reason):
         cause = tr("{slot} has a value of the wrong kind: {reason}.", slot=", ".join(slots), reason=reason)
         return Finding("undefined", "error", cause, tr("Give it the kind of value that this tag uses."))

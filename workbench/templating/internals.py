@@ -1,4 +1,4 @@
-"""Compiling and loading templates so that they report to a tracer. All of Jinja's private names are used here."""
+"""Compiling and loading templates so that they report to a tracer. Jinja's private names are used here."""
 
 from collections.abc import Callable, Iterator
 from types import CodeType, TracebackType
@@ -8,15 +8,17 @@ from jinja2 import Environment, Template, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context
 
-from workbench.templating.parsing import ARM_MARKER
 from workbench.templating.traced_text import join_values
+
+ARM_MARKER = "<arm>"  # a statement that a parser puts first in each arm, to report that it ran
 
 Root = Callable[[Context], Iterator[str]]
 
 
-class _Generator(CodeGenerator):
+class TracingGenerator(CodeGenerator):
     """Writes calls to `tracer`, which looks prose up by site: the code holds none of it."""
 
+    folds_constants = True
     _made = False
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
@@ -63,55 +65,10 @@ class _Generator(CodeGenerator):
         return f"a line of {self.name!r}"
 
 
-class _NunjucksGenerator(_Generator):
-    """Truth, equality, sums and loops follow JavaScript."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._tested: set[int] = set()
-
-    def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(node, nodes.If):
-            self._tested.update(id(branch.test) for branch in [node, *node.elif_])
-        elif isinstance(node, nodes.CondExpr):
-            self._tested.add(id(node.test))
-        elif isinstance(node, nodes.Not | nodes.And | nodes.Or):
-            self._tested.update(map(id, node.iter_child_nodes()))
-        if id(node) not in self._tested:
-            return super().visit(node, *args, **kwargs)
-        self.write("environment.nunjucks.tested(")
-        super().visit(node, *args, **kwargs)
-        return self.write(")")
-
-    def visit_Add(self, node: nodes.BinExpr, frame: Frame) -> None:
-        self.visit(_helped("added", node.left, node.right), frame)
-
-    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
-        self.visit(_helped("concatenated", nodes.List(node.nodes)), frame)
-
-    def visit_For(self, node: nodes.For, frame: Frame) -> None:
-        node.iter = _helped("looped", node.iter, nodes.Const(isinstance(node.target, nodes.Tuple)))
-        super().visit_For(node, frame)
-
-    def visit_Compare(self, node: nodes.Compare, frame: Frame) -> None:
-        self.write("tracer.compare(" * len(node.ops))
-        self.visit(node.expr, frame)
-        for operand in node.ops:
-            self.write(f", {operand.op!r}, ")
-            self.visit(operand.expr, frame)
-            self.write(f", {node.lineno})")
-
-
-def _helped(function: str, *arguments: nodes.Node) -> nodes.Call:
-    """A call to a function of the `nunjucks` module."""
-    return nodes.Call(nodes.EnvironmentAttribute(f"nunjucks.{function}"), list(arguments), [], None, None)
-
-
-def compile_template(template: nodes.Template, environment: Environment, path: str, nunjucks: bool) -> CodeType:
+def compile_template(template: nodes.Template, environment: "Loading", path: str) -> CodeType:
     """Raises `TemplateSyntaxError`, whose `lineno` is a site."""
     template.set_environment(environment)
-    # Folding constants would apply Python's truth and equality.
-    generator = (_NunjucksGenerator if nunjucks else _Generator)(environment, path, path, optimized=not nunjucks)
+    generator = environment.generator(environment, path, path, optimized=environment.generator.folds_constants)
     generator.visit(template)
     return compile(generator.stream.getvalue(), "<template>", "exec")  # type: ignore[attr-defined]
 
@@ -138,6 +95,7 @@ class Loading(Environment):
     """An environment that gets its templates from `load`, and keeps none."""
 
     load: Callable[[str], Template]
+    generator = TracingGenerator
 
     def _load_template(self, name: str, globals: Any) -> Template:
         return self.load(name)

@@ -11,11 +11,11 @@ from workbench.files.decoding import TextFile
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.templating.dialects import Dialect
-from workbench.templating.environment import make_environment
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
 from workbench.templating.include_names import Names
 from workbench.templating.internals import Root, load_template
 from workbench.templating.source import Source, read_source
+from workbench.templating.syntax import syntax_of
 from workbench.templating.traced_text import Traced, ValueOwner, concat
 from workbench.templating.tracer import Node, Trace, Tracer, check_output
 
@@ -29,7 +29,7 @@ class Renderer:
         self.barred: Mapping[str, Finding] = {}
         self.sources: dict[str, Source] = {}
         self.trace = Trace(inputs)
-        self.environment = make_environment(dialect)
+        self.environment = syntax_of(dialect).environment()
         self.environment.load = self._load
         self.environment.sampling = self._stand_ins = stand_ins
         self._templates: dict[str, Template] = {}

@@ -6,36 +6,34 @@ from types import CodeType
 from jinja2 import TemplateSyntaxError
 
 from workbench.templating.dialects import Dialect
-from workbench.templating.environment import make_environment
 from workbench.templating.internals import compile_template
 from workbench.templating.outline import Arm, Call, Outline
 from workbench.templating.outline_builder import draw_outline
-from workbench.templating.parsing import Parsed, Unlike, parse
 from workbench.templating.scan import Tag
+from workbench.templating.syntax import Parsed, ParserNote, syntax_of
 
 
 class Skeleton:
     """`failure` is the site and message of a syntax error. `unknown` are the filters and tests that Jinja lacks."""
 
     def __init__(self, path: str, tags: tuple[Tag, ...], dialect: Dialect) -> None:
-        self.path, self.tags, self.dialect = path, tags, dialect
+        self.path, self.tags, self._syntax = path, tags, syntax_of(dialect)
         self.outline = Outline()
-        self.early: dict[int, list[str]] = {}
-        self.unlike: tuple[Unlike, ...] = ()
+        self.notes: tuple[ParserNote, ...] = ()
         self.unknown: tuple[Call, ...] = ()
         self.failure: tuple[int, str] | None = None
         self._parsed: Parsed | None = None
         self._codes: dict[bool, CodeType] = {}
         try:
-            self._parsed = parse(tags, dialect)
+            self._parsed = self._syntax.parse(tags)
             self.outline = draw_outline(self._parsed.template, self._parsed.chains)
         except TemplateSyntaxError as error:
             self.failure = error.lineno, error.message or ""
         except (RecursionError, ValueError) as error:
             self.failure = 1, str(error)
         else:
-            self.early, self.unlike = self._parsed.early, self._parsed.unlike
-            known = make_environment(dialect) if self.outline.calls else None
+            self.notes = self._parsed.notes
+            known = self._syntax.environment() if self.outline.calls else None
             self.unknown = tuple(
                 call
                 for call in self.outline.calls
@@ -58,12 +56,12 @@ class Skeleton:
         stand_ins = stand_ins and bool(self.unknown)
         if stand_ins not in self._codes:
             # Compiling rewrites the syntax tree, so each one is used once.
-            parsed, self._parsed = self._parsed or parse(self.tags, self.dialect), None
-            environment = make_environment(self.dialect)
+            parsed, self._parsed = self._parsed or self._syntax.parse(self.tags), None
+            environment = self._syntax.environment()
             if stand_ins:
                 environment.add_stand_ins(self.unknown)
             try:
-                code = compile_template(parsed.template, environment, self.path, self.dialect.name == "workbuddy")
+                code = compile_template(parsed.template, environment, self.path)
             except (SyntaxError, RecursionError) as error:
                 raise TemplateSyntaxError(getattr(error, "msg", str(error)), 1) from None
             self._codes[stand_ins] = code

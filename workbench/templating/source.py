@@ -7,15 +7,13 @@ from functools import cached_property, lru_cache
 from jinja2 import TemplateSyntaxError
 
 from workbench.files.decoding import TextFile
-from workbench.files.headers import body_start
 from workbench.findings import Finding, Severity, line_at
 from workbench.i18n import language, tr
 from workbench.templating.dialects import Dialect
-from workbench.templating.nunjucks import warnings
-from workbench.templating.scan import Piece, Scan, rescan_prose, scan
+from workbench.templating.scan import Piece, Scan, rescan_prose
 from workbench.templating.skeleton import Skeleton, skeleton_of
+from workbench.templating.syntax import syntax_of
 
-_JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
 
 
@@ -24,11 +22,12 @@ class Source:
 
     def __init__(self, path: str, file: TextFile, dialect: Dialect, earlier: "Source | None" = None) -> None:
         self.path, self.file, self.text, self.dialect = path, file, file.text, dialect
-        self.start, self.end = body_range(path, self.text, dialect)
+        self.syntax = syntax_of(dialect)
+        self.start, self.end = self.syntax.body_range(path, self.text)
         self.error: Finding | None = None
         self._scan = Scan((), (), ())
         try:
-            self._scan = (earlier and self._rescan(earlier)) or scan(self.text, self.start, self.end, dialect)
+            self._scan = (earlier and self._rescan(earlier)) or self.syntax.scan(self.text, self.start, self.end)
         except TemplateSyntaxError as error:
             line = line_at(self.text, self.start) + error.lineno - 1
             start = sum(len(row) + 1 for row in self.text.split("\n")[: line - 1])
@@ -45,7 +44,7 @@ class Source:
             same_end = len(earlier.text) - earlier.end == len(self.text) - self.end
             with suppress(TemplateSyntaxError):
                 if same_end:
-                    return rescan_prose(earlier._scan, earlier.text, self.text, self.start, self.end, self.dialect)
+                    return rescan_prose(earlier._scan, earlier.text, self.text, self.start, self.end, self.syntax.scan)
         return None
 
     @property
@@ -122,23 +121,7 @@ class Source:
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        """Where the dialect's host does something that the template's author wouldn't expect."""
-        return tuple(warnings.static_findings(self))
-
-
-def body_range(path: str, text: str, dialect: Dialect) -> tuple[int, int]:
-    nunjucks = dialect.name == "workbuddy"
-    start = body_start(text) if dialect.strip_headers and (not nunjucks or path.lower().endswith(".md")) else 0
-    if not nunjucks:
-        return start, len(text)
-    if (
-        not start
-        and path.lower().endswith(".md")
-        and (fenced := re.match(r"---[ \t]*\n.*?^---[ \t]*$", text, re.S | re.M))
-    ):
-        start = fenced.end()  # WorkBuddy removes even a malformed header
-    start = len(text) - len(text[start:].lstrip(_JS_SPACE))
-    return start, max(start, len(text.rstrip(_JS_SPACE)))
+        return () if self.error else tuple(self.syntax.findings(self))
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,6 @@ from workbench import limits
 from workbench.errors import LimitError
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.templating.nunjucks import javascript, warnings
 from workbench.templating.source import Source
 from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, parts_of, traced, verbatim
 
@@ -78,7 +77,6 @@ class Tracer:
     def __init__(self, source: Source, trace: Trace) -> None:
         self.source = source
         self._trace = trace
-        self._nunjucks = source.dialect.name == "workbuddy"
 
     def prose(self, site: int) -> str:
         source = self.source
@@ -88,7 +86,7 @@ class Tracer:
             result._parts = (tuple.__new__(Part, (len(text), "text", source.path, start, "", self.node)),)
             return result
         chunks = [
-            verbatim(source.file, source.path, start, end, self._nunjucks, "", self.node)
+            verbatim(source.file, source.path, start, end, source.syntax.keeps_crlf, "", self.node)
             for kind, start, end in source.before(site)
             if kind == "text"
         ]
@@ -98,7 +96,7 @@ class Tracer:
         if escapes:
             value = escape(value)
         elif not isinstance(value, Traced):
-            value = javascript.spelled(value) if self._nunjucks else str(value)
+            value = self.source.syntax.spell(value)
         check_output(len(value), "")
         names = self.source.outline.prints[site].names
         return self._claim(
@@ -120,10 +118,8 @@ class Tracer:
         self.node.reached.add(site)
         self._trace.origin = self.node, site
 
-    def compare(self, left: Any, operation: str, right: Any, site: int) -> bool:
-        if operation in ("eq", "ne") and javascript.only_loosely_equal(left, right):
-            self._trace.findings[warnings.loose_equality(self.source, site)] = None
-        return javascript.compare(left, operation, right)
+    def warn(self, site: int, rule: str, message: str, remedy: str) -> None:
+        self._trace.findings[self.source.finding(site, rule, "warning", message, remedy)] = None
 
 
 def check_output(size: int, path: str) -> None:

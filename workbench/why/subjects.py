@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 
 from workbench.errors import UsageError, suggestion
 from workbench.files.globs import clean_path
-from workbench.files.headers import DEFERRAL, as_list, header_fields
+from workbench.files.headers import as_list, header_fields
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST
+from workbench.model.tool_names import read_tool_name
 from workbench.personas.placement import has_own_place
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
@@ -108,8 +109,7 @@ def _declared_tools(graph: IncludeGraph) -> dict[str, list[str]]:
     for path, file in graph.project.files.items():
         if path.lower().endswith(".md") and file.kind != "skill":
             for name in as_list(header_fields(graph.tree.text(path) or "").get("tools")):
-                wrapped = DEFERRAL.fullmatch(name)
-                tools.setdefault(wrapped[2].strip() if wrapped else name, []).append(path)
+                tools.setdefault(read_tool_name(name)[0], []).append(path)
     return tools
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.driving import wait_until
 from workbench.errors import LimitError, UsageError
 from workbench.gui.core.lanes import Lane
-from workbench.templating.dialects import dialect_named
+from workbench.hosts.registry import dialect_named
 from workbench.worker.client import Worker
 
 pytestmark = pytest.mark.cold_workers

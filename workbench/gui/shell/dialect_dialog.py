@@ -15,15 +15,10 @@ from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import row
+from workbench.hosts.registry import DIALECTS
 from workbench.i18n import mark, tr
 from workbench.model.choices import with_advice
-from workbench.templating.dialects import DIALECTS
 
-_ABOUT = {
-    "jinja": mark("Stock Jinja2, as most Python agents render it."),
-    "transformers": mark("Chat templates, as the transformers package renders them."),
-    "workbuddy": mark("Plugin trees, as Nunjucks renders them: every file is trimmed and loses its header."),
-}
 _SWITCHES = {
     "trim_blocks": mark("Drop the line break after a tag"),
     "lstrip_blocks": mark("Drop the indentation before a tag"),
@@ -87,7 +82,7 @@ class DialectDialog(FormDialog):
         model = self._model
         dialect = model.project.dialect
         self.names.set_value(dialect.name)
-        self._about.setText(tr(_ABOUT[dialect.name]))
+        self._about.setText(tr(dialect.about))
         for name, box in self.switches.items():
             box.setChecked(getattr(dialect, name))
         for name, field in self.fields.items():

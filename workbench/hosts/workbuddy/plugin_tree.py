@@ -10,9 +10,9 @@ from workbench.files.globs import clean_path
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_json
 from workbench.findings import Finding
-from workbench.model.project import Layout
 
-_MANIFEST = re.compile(r"(.*/)?\.(?:codebuddy|workbuddy|claude)-plugin/(plugin|marketplace)\.json")
+LISTING_FOLDERS = (".workbuddy-plugin", ".codebuddy-plugin", ".claude-plugin")
+_MANIFEST = re.compile(rf"(.*/)?(?:{'|'.join(map(re.escape, LISTING_FOLDERS))})/(plugin|marketplace)\.json")
 _VERSION = r"v?\d+(?:\.\d+)+[\w.+-]*"
 _WELCOME = re.compile(rf"(|.*/)welcomemode[-/][^/]+/({_VERSION}/)?(?:prompt\.tpl|agents/[^/]+\.md)")
 _GROUPS = {"welcomemode": "welcomemode-", "interactionmode": "interactionmode-", "skills": "skill-"}
@@ -22,11 +22,15 @@ _GROUPS = {"welcomemode": "welcomemode-", "interactionmode": "interactionmode-",
 class PluginTree:
     """Folders are empty or end in `/`. `experts` maps each expert's agent file to its `plugin.json`."""
 
-    layout: Layout
+    layout: str  # cache, marketplace, or plugins for a tree without manifests
     root: str
     folders: dict[str, str]
     experts: dict[str, str]
     findings: list[Finding]
+
+    @property
+    def is_data_folder(self) -> bool:
+        return self.root.startswith("plugins/")
 
 
 def read_settings(tree: Tree, path: str, findings: list[Finding]) -> dict[str, Any]:
@@ -75,7 +79,7 @@ def find_plugins(tree: Tree) -> PluginTree | None:
 
     agents = {f"{f}agents/{data['agentName']}.md": own[f] for f, data in settings.items() if data.get("agentName")}
     experts = {path: manifest for path, manifest in agents.items() if tree.exists(path)}
-    layout: Layout = "cache" if not unversioned else "marketplace" if root in markets else "plugins"
+    layout = "cache" if not unversioned else "marketplace" if root in markets else "plugins"
     return PluginTree(layout, root, {found[folder]: folder for folder in live}, experts, findings)
 
 

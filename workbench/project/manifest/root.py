@@ -1,9 +1,10 @@
 """The whole of `workbench.yaml`. Every key is optional: it states only what differs from discovery."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictFloat, StrictInt, field_validator
 
+from workbench.hosts.registry import DIALECTS
 from workbench.i18n import tr
 from workbench.project.manifest.base import Strict
 from workbench.project.manifest.check_keys import Check, Lint
@@ -22,6 +23,10 @@ from workbench.project.manifest.value_keys import (
 FORMAT = 1
 
 _ModeValues = Annotated[tuple[StrictBool | StrictInt | StrictFloat | str, ...], Field(min_length=1)]
+if TYPE_CHECKING:
+    _DialectName = str
+else:
+    _DialectName = Literal[tuple(DIALECTS)]
 _OrBlank = BeforeValidator(lambda value: {} if value is None else value)
 
 
@@ -29,7 +34,7 @@ class Manifest(Strict):
     """How a folder's system prompt is assembled."""
 
     format: Literal[1] = Field(1, description="The version of this file's format.")
-    dialect: Literal["jinja", "transformers", "workbuddy"] | None = Field(None, description="The template dialect.")
+    dialect: _DialectName | None = Field(None, description="The template dialect.")
     jinja: dict[str, Any] = Field({}, description="The dialect's options, such as trim_blocks.")
     entry: str | None = Field(None, description="The template that the prompt starts from.")
     modes: dict[str, _ModeValues] = Field({}, description="Each mode's values. The first is its default.")

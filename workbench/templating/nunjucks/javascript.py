@@ -6,7 +6,9 @@ from typing import Any
 
 from jinja2 import Undefined
 
+from workbench.i18n import tr
 from workbench.templating.traced_text import join_values
+from workbench.templating.tracer import Tracer
 
 _ORDER: dict[str, Callable[[Any, Any], Any]] = {
     "lt": operator.lt,
@@ -78,7 +80,10 @@ def looped(value: Any, unpacks: bool) -> Any:
     return [] if value is None else value
 
 
-def compare(left: Any, operation: str, right: Any) -> bool:
+def compared(left: Any, operation: str, right: Any, tracer: Tracer, site: int) -> bool:
+    if operation in ("eq", "ne") and _only_loosely_equal(left, right):
+        cause = tr("Nunjucks takes a number and its text as equal here; the preview doesn't.")
+        tracer.warn(site, "dialect-difference", cause, tr("Compare text with text, or use ===."))
     nothing = [is_nothing(side) for side in (left, right)]
     if operation in _ORDER:
         if isinstance(left, str) != isinstance(right, str):
@@ -92,7 +97,7 @@ def compare(left: Any, operation: str, right: Any) -> bool:
     return bool(equal) == operation.endswith("eq")
 
 
-def only_loosely_equal(left: Any, right: Any) -> bool:
+def _only_loosely_equal(left: Any, right: Any) -> bool:
     """True where JavaScript's `==` holds only because it turns text into a number."""
     text, number = (left, right) if isinstance(left, str) else (right, left)
     return isinstance(text, str) and isinstance(number, int | float) and _as_number(text) == number

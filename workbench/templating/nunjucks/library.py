@@ -17,6 +17,9 @@ JINJA_ONLY_FILTERS = frozenset(
     {"attr", "count", "filesizeformat", "format", "items", "map", "max", "min", "pprint", "tojson", "unique"}
     | {"wordwrap", "xmlattr"}
 )
+JINJA_ONLY_TESTS = frozenset(
+    {"boolean", "false", "filter", "float", "in", "integer", "none", "sequence", "test", "true"}
+)
 
 
 def _dump(value: Any, spaces: int | None = None) -> str:

@@ -57,7 +57,7 @@ class CodeEditor(Surface):
         start = document.positions.from_qt(block.position())
         column = document.positions.from_qt(cursor.position()) - start
         project, tree = self.model.project, self.model.tree()
-        link = link_at(block.text(), column, state, colouring.syntax, document.path, project, tree)
+        link = link_at(block.text(), column, state, colouring.language, document.path, project, tree)
         return link and link._replace(start=start + link.start, end=start + link.end)
 
     def follow(self, link: Link) -> None:

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QTextBlock, QTextCharFormat, QTextLayout
 
-from workbench.editing.line_lexer import State, lex_line, state_after, syntax_of
+from workbench.editing.line_lexer import State, language_of, lex_line, state_after
 from workbench.gui import theme
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
@@ -26,7 +26,7 @@ class Colouring(QObject):
     def __init__(self, model: Model, document: Document) -> None:
         super().__init__(document)
         self._model, self._document = model, document
-        self.syntax = syntax_of(document.path, model.project)
+        self.language = language_of(document.path, model.project)
         self.marks = Marks(model, document)
         self._states = [State()]
         self._generation = 0
@@ -34,8 +34,8 @@ class Colouring(QObject):
         self.only_edited: QTextBlock | None = None  # the line of the last edit, if no other needs new colours
         document.edited.connect(self._forget_states)
         self.marks.changed.connect(self.changed)
-        model.project_changed.connect(self._take_syntax)
-        model.documents.renamed.connect(self._take_syntax)
+        model.project_changed.connect(self._take_language)
+        model.documents.renamed.connect(self._take_language)
         theme.signals.changed.connect(self._start_afresh)
 
     def state_at(self, line: int, deadline: float = float("inf")) -> State | None:
@@ -44,7 +44,7 @@ class Colouring(QObject):
         if line >= len(states):
             block = self._document.qt.findBlockByNumber(len(states) - 1)
             while line >= len(states):
-                states.append(state_after(block.text(), states[-1], self.syntax))
+                states.append(state_after(block.text(), states[-1], self.language))
                 block = block.next()
                 if len(states) % 256 == 0 and time.monotonic() > deadline:
                     return None
@@ -69,7 +69,7 @@ class Colouring(QObject):
         # An input method keeps its underline in the same formats.
         if signature != block.userState() and not block.layout().preeditAreaText():
             block.setUserState(signature)
-            ranges = _ranges(text, [*lex_line(text, state, self.syntax)], dimmed, marked)
+            ranges = _ranges(text, [*lex_line(text, state, self.language)], dimmed, marked)
             # New formats make Qt repaint the whole view.
             if _spelled(ranges) != _spelled(block.layout().formats()):
                 block.layout().setFormats(ranges)
@@ -84,16 +84,16 @@ class Colouring(QObject):
         alone = (
             within
             and line + 1 < len(states)
-            and state_after(block.text(), states[line], self.syntax) == states[line + 1]
+            and state_after(block.text(), states[line], self.language) == states[line + 1]
         )
         self._lines, self.only_edited = lines, block if alone else None
         if not alone:
             del states[line + 1 :]
 
-    def _take_syntax(self) -> None:
-        syntax = syntax_of(self._document.path, self._model.project)
-        if syntax != self.syntax:
-            self.syntax = syntax
+    def _take_language(self) -> None:
+        language = language_of(self._document.path, self._model.project)
+        if language != self.language:
+            self.language = language
             self._start_afresh()
 
     def _start_afresh(self) -> None:

@@ -49,7 +49,7 @@ class Completer(QTreeWidget):
         if document and colouring and offset == end and not editor.isReadOnly():
             if document.path == MANIFEST:
                 found = complete_manifest(document.text, offset, self._model.project)
-            elif colouring.syntax.dialect and (state := colouring.state_at(editor.textCursor().blockNumber())):
+            elif colouring.language.dialect and (state := colouring.state_at(editor.textCursor().blockNumber())):
                 found = complete_template(document.text, offset, state, self._model.project, document.path)
             if not (asked or found.typed or document.text[offset - 1 : offset] in ('"', "'")):
                 found = Completion()

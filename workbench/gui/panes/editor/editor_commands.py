@@ -150,7 +150,7 @@ def comment(model: Model) -> None:
     if editor.isReadOnly():
         view.unlock()
     elif editor.shown and editor.colouring:
-        editor.change(toggle_comment(editor.shown.text, *editor.selection(), editor.colouring.syntax))
+        editor.change(toggle_comment(editor.shown.text, *editor.selection(), editor.colouring.language))
 
 
 def extract(model: Model) -> None:

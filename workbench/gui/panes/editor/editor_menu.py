@@ -30,7 +30,7 @@ def show_menu(model: Model, editor: CodeEditor, point: QPoint) -> None:
         add_item(menu, tr("Open {file}", file=model.project.label(link.path)), partial(editor.follow, link))
     why = WhyRequest(file=document.path, line=clicked.blockNumber() + 1)
     add_item(menu, tr("Why is this line in or out?"), partial(model.show, "why", why))
-    extractable = writable and selected and colouring.syntax.dialect is not None
+    extractable = writable and selected and colouring.language.dialect is not None
     add_item(menu, tr("Extract into a fragment…"), partial(ask_to_extract, model, editor), enabled=extractable)
     menu.addSeparator()
     add_item(menu, tr("Undo"), editor.undo, enabled=writable and document.qt.isUndoAvailable())

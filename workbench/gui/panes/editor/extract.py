@@ -17,7 +17,7 @@ def ask_to_extract(model: Model, editor: CodeEditor) -> None:
     document, span = editor.shown, editor.selection()
     if document is None or not editor.selected_text().strip():
         raise UsageError(tr("Nothing is selected."), tr("Select the text that should become a fragment."))
-    if not (editor.colouring and editor.colouring.syntax.dialect):
+    if not (editor.colouring and editor.colouring.language.dialect):
         raise UsageError(tr("This file isn't a template, so it can't include a fragment."), file=document.path)
     text = document.text
 

@@ -55,7 +55,8 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
         survey.modes += [Mode(name, tuple(values), label)] if values else []
     survey.entries = list(survey.entry_of.values())
     survey.kinds.update(dict.fromkeys(survey.entries, "entry"))
-    survey.root_above = 2 * ("" in plugins.folders.values())
+    if "" in plugins.folders.values():
+        survey.root_above = 2  # the folder is itself one plugin, such as `welcomemode/work`
 
     fragments = [path for path in declared if tree.exists(path)]
     for path in tree.paths():
@@ -78,7 +79,7 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
     for path in survey.sources:
         if name := survey.names.name_of(path) or "":
             survey.labels[path] = re.sub(r"^(welcomemode|interactionmode|prompt)-|(?<=/)fragments/", "", name)
-    if plugins.root.startswith("plugins/"):
+    if plugins.is_data_folder:
         _add_data_folder(tree, survey)
     return survey
 

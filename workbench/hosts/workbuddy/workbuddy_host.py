@@ -1,0 +1,91 @@
+"""WorkBuddy as a `Host`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from workbench.deferred import Deferred
+from workbench.files.disk import DiskTree
+from workbench.files.tree import OverlayTree, Tree
+from workbench.findings import Finding
+from workbench.hosts.file_kinds import is_repository
+from workbench.hosts.host import Arrival, Declared, Destination
+from workbench.hosts.survey import Survey
+from workbench.hosts.workbuddy.plugin_survey import survey_plugins
+from workbench.hosts.workbuddy.plugin_tree import LISTING_FOLDERS, PluginTree, find_plugins, welcome_roots
+from workbench.i18n import mark, tr
+from workbench.model.project import Project
+from workbench.templating.dialects import Dialect
+
+# As in `templating/dialects.py`: the window holds this dialect before it needs Jinja.
+if TYPE_CHECKING:
+    import workbench.hosts.workbuddy.plugin_syntax
+else:
+    workbench = Deferred("workbench")
+
+_MODE_PLUGIN = re.compile(r"(welcomemode|interactionmode)-(.+)")
+_HOME_FOLDERS = (".workbuddy", ".codebuddy")
+
+
+@dataclass(frozen=True)
+class WorkBuddy:
+    tree: Tree
+    plugins: PluginTree
+    dialect: ClassVar = Dialect(
+        "workbuddy",
+        workbench.hosts.workbuddy.plugin_syntax.PluginTemplates,
+        mark("Plugin trees, as Nunjucks renders them: every file is trimmed and loses its header."),
+        keep_trailing_newline=True,
+        strip_headers=True,
+    )
+    plugin_listings: ClassVar[tuple[str, ...]] = tuple(f"{folder}/plugin.json" for folder in LISTING_FOLDERS)
+
+    @classmethod
+    def detect(cls, tree: Tree) -> Self | None:
+        """A repository of code that only holds a plugin tree somewhere isn't one."""
+        plugins = find_plugins(tree)
+        return cls(tree, plugins) if plugins and not (plugins.root and is_repository(tree.paths())) else None
+
+    @staticmethod
+    def roots(paths: tuple[str, ...]) -> Iterable[str]:
+        return sorted(root for _, root in welcome_roots(paths))
+
+    @staticmethod
+    def findings(tree: Tree, project: Project) -> Iterable[Finding]:
+        """A folder that only looks like a cache may be the user's own copy, so there it takes an edit to be warned."""
+        edited = list(tree.edits) if isinstance(tree, OverlayTree) else []
+        disk = tree.base if isinstance(tree, OverlayTree) else tree
+        parts = disk.root.parts if isinstance(disk, DiskTree) else ()
+        paths = [(*parts, *path.split("/")) for path in edited or project.entries[:1]]
+        if any(map(_is_managed, paths)) or (edited and project.layout == "cache"):
+            message = tr("WorkBuddy manages this plugin folder, and its next update overwrites your edits.")
+            remedy = tr("Save a version, or work in a copy, so that you can put them back.")
+            yield Finding("managed-folder", "warning", message, remedy)
+
+    def survey(self, dialect: Dialect, declared: Declared) -> Survey:
+        return survey_plugins(self.tree, self.plugins, dialect, declared.templates)
+
+    def destination(self, arrival: Arrival, project: Project) -> Destination:
+        plugins, name = self.plugins, arrival.name
+        mode, is_expert = _MODE_PLUGIN.fullmatch(name), bool(arrival.settings.get("agentName"))
+        if arrival.is_skill and not arrival.settings:
+            folder = f"skills/{name}" if plugins.is_data_folder else f"{plugins.root}skills/{name}"
+        elif plugins.folders.get(name):
+            folder = plugins.folders[name].rstrip("/")
+        elif plugins.is_data_folder and not mode:
+            folder = f"plugins/marketplaces/{'experts' if is_expert else 'local'}/plugins/{name}"
+        elif plugins.layout == "cache":
+            version = re.fullmatch(r"\d{1,9}(\.\d{1,9}){1,3}", str(arrival.settings.get("version")))
+            folder = f"{plugins.root}{name}/{version[0] if version else '0.0.0'}"
+        else:
+            folder = plugins.root + (f"{mode[1]}/{mode[2]}" if mode else name)
+        return Destination(folder, bool(mode) or is_expert or name in plugins.folders)
+
+
+def _is_managed(parts: tuple[str, ...]) -> bool:
+    triples = zip(parts, parts[1:], parts[2:], strict=False)
+    return any(
+        home in _HOME_FOLDERS and (a, b) in (("plugins", "cache"), ("plugins", "marketplaces"))
+        for home, a, b in triples
+    )

@@ -1,0 +1,30 @@
+"""Stretches of one line in the editor's colours, as Pygments finds them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+
+# By the start of Pygments' name for a token. The first that fits counts.
+Kinds = Sequence[tuple[str, str]]
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    kind: str  # one of the theme's `syntax_*` colours, or strong or emphasis
+
+
+def pygments_tokens(text: str, language: str, kinds: Kinds) -> Iterator[Token]:
+    """`language` has to be one of Pygments' own, or it would search every installed package."""
+    for start, found, part in _lexer(language).get_tokens_unprocessed(text + "\n"):
+        kind = next((kind for prefix, kind in kinds if str(found).startswith(f"Token.{prefix}")), "")
+        if kind and (end := min(start + len(part), len(text))) > start:
+            yield Token(start, end, kind)
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    return get_lexer_by_name(language)

@@ -1,0 +1,1 @@
+"""The Jinja syntax, and chat templates, which extend it."""

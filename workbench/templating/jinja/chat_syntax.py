@@ -1,0 +1,66 @@
+"""Chat templates as a `Syntax`: Jinja as the transformers package sets it up."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NoReturn
+
+from jinja2 import nodes, pass_context
+from jinja2.parser import Parser
+from jinja2.runtime import Context
+from jinja2.sandbox import modifies_known_mutable
+
+from workbench.i18n import tr
+from workbench.templating.dialects import Dialect
+from workbench.templating.environment import ExplainedError, TracedEnvironment
+from workbench.templating.jinja.jinja_syntax import Jinja
+from workbench.templating.jinja.parser import TagParser
+from workbench.templating.scan import Tag
+
+
+class _ChatParser(TagParser):
+    def __init__(self, tags: Sequence[Tag], dialect: Dialect) -> None:
+        super().__init__(tags, dialect)
+        self.extensions["generation"] = _parse_generation
+
+
+class ChatTemplates(Jinja):
+    lays_out_messages = True
+    own_names = frozenset({"raise_exception", "strftime_now"})
+    parser = _ChatParser
+
+    def environment(self) -> TracedEnvironment:
+        return _ChatEnvironment(self.dialect)
+
+
+class _ChatEnvironment(TracedEnvironment):
+    def __init__(self, dialect: Dialect) -> None:
+        super().__init__(dialect)
+        self.filters["tojson"] = _chat_json
+        self.globals.update(raise_exception=_refuse, strftime_now=_strftime_now)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return super().is_safe_attribute(obj, attr, value) and not modifies_known_mutable(obj, attr)
+
+
+def _chat_json(
+    x: Any, ensure_ascii: bool = False, indent: Any = None, separators: Any = None, sort_keys: bool = False
+) -> str:
+    return json.dumps(x, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys)
+
+
+def _refuse(message: str) -> NoReturn:
+    cause = tr("The template refuses its input: {reason}.", reason=str(message).rstrip(".")[:300])
+    raise ExplainedError(cause, tr("Change the values that it is given."))
+
+
+@pass_context
+def _strftime_now(context: Context, format: str) -> str:
+    """The value `now` stands in for the clock, so that a scenario's output is repeatable."""
+    now = context.get("now")
+    return (now if isinstance(now, datetime) else datetime.now()).strftime(format)
+
+
+def _parse_generation(parser: Parser) -> nodes.Node:
+    site = next(parser.stream).lineno
+    return nodes.Scope(parser.parse_statements(("name:endgeneration",), drop_needle=True), lineno=site)
