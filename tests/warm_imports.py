@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 
 import workbench
+from workbench.files.decoding import decode
 from workbench.tokens import count
 
 for module in pkgutil.walk_packages(workbench.__path__, "workbench."):
@@ -12,3 +13,4 @@ for module in pkgutil.walk_packages(workbench.__path__, "workbench."):
 for name in ("anthropic", "openai", "tests.warm_workers"):
     importlib.import_module(name)
 count("warm")
+decode(b"warm")

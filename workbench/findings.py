@@ -45,15 +45,6 @@ class Finding:
         return f"{self.place}: {text}" if self.place else text
 
 
-def line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
-
-
-def line_end(text: str, offset: int) -> int:
-    end = text.find("\n", offset)
-    return len(text) if end < 0 else end
-
-
 def apply_edits(text: str, edits: "list[TextEdit] | tuple[TextEdit, ...]") -> str:
     """Apply edits that don't overlap, all given in offsets of `text`."""
     for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):

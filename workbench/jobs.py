@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     import workbench.plugins.dry_run
     import workbench.project.discovery
     import workbench.project.manifest.edit_layers
-    import workbench.project.manifest.root
     import workbench.providers.request_parts
     import workbench.providers.sender
     import workbench.tokens
@@ -43,7 +42,8 @@ else:
 # The preview
 render_frame = workbench.assembly.live_preview.render_frame
 discover = workbench.project.discovery.discover
-manifest_model = workbench.project.manifest.root.Manifest  # never run: it is named to preload pydantic
+warm_up = workbench.assembly.live_preview.warm_up
+warm_up_manifests = workbench.assembly.live_preview.warm_up_manifests
 count_frame = workbench.assembly.live_preview.count_frame
 count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded

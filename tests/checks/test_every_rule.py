@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from tests.checks.checking import TRIM, check_workspace, found
 from workbench.checks.rules import RULES
+from workbench.files.lines import line_at
 from workbench.files.tree import MemoryTree
-from workbench.findings import apply_edits, line_at
+from workbench.findings import apply_edits
 from workbench.model.selection import Selection
 
 PIECES = [

@@ -11,14 +11,14 @@ from workbench.model.selection import Selection
 
 @pytest.fixture
 def snapshot():
-    return freeze(MemoryTree({"main.j2": "潮汐\n{{ 1 }}".encode()}), Selection())
+    return freeze(MemoryTree({"main.j2": "潮汐时刻表\n{{ 1 }}".encode()}), Selection())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 def test_a_snapshot_saved_another_way_gives_the_same_prompt(tmp_path, snapshot, encoding):
     (tmp_path / "s.json").write_bytes(snapshot.replace("\n", "\r\n").encode(encoding))
     selection = Selection(snapshot=read_snapshot(tmp_path / "s.json"))
-    assert assemble(MemoryTree({"main.j2": b"Other {{ 2 }}"}), selection).text == "潮汐\n1"
+    assert assemble(MemoryTree({"main.j2": b"Other {{ 2 }}"}), selection).text == "潮汐时刻表\n1"
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from workbench.files.headers import as_list, read_header
 from workbench.files.records import load_record, save_record
 
 CHINESE = "---\nname: 小舵\n---\n回答要简短，先给结论。\n"
+MOSTLY_ENGLISH = "Answer in plain words. " * 60 + "请用简体中文回答用户的问题。" + " Keep the log." * 20
 WESTERN = "Réponds à l’utilisateur — déjà vu, naïve café, Größe 5 €.\n"
 
 
@@ -26,7 +27,8 @@ WESTERN = "Réponds à l’utilisateur — déjà vu, naïve café, Größe 5 �
         (CHINESE, codecs.BOM_UTF16_BE + CHINESE.encode("utf-16-be")),
         (CHINESE, CHINESE.replace("\n", "\r\n").encode("gb18030")),
         (CHINESE, CHINESE.replace("\n", "\r").encode()),
-        ("Say 好 once.", "Say 好 once.".encode("gb18030")),
+        ("Say 你好 once.", "Say 你好 once.".encode("gb18030")),
+        (MOSTLY_ENGLISH, MOSTLY_ENGLISH.encode("gb18030")),
         ("請用繁體中文回答，並保持簡潔。", "請用繁體中文回答，並保持簡潔。".encode("gb18030")),
         ("說話要簡單", "說話要簡單".encode("gb18030")),
         (WESTERN, WESTERN.encode("cp1252")),
@@ -34,12 +36,21 @@ WESTERN = "Réponds à l’utilisateur — déjà vu, naïve café, Größe 5 �
         ("informação e ações", "informação e ações".encode("cp1252")),
         ("don’t", "don’t".encode("cp1252")),
         ("éléphant", "éléphant".encode("cp1252")),
+        ("你是一位謹慎的助理。", "你是一位謹慎的助理。".encode("big5")),
+        ("あなたは慎重な助手です。", "あなたは慎重な助手です。".encode("cp932")),
+        ("당신은 신중한 조수입니다.", "당신은 신중한 조수입니다.".encode("cp949")),
+        ("Ты осторожный помощник.", "Ты осторожный помощник.".encode("cp1251")),
     ],
 )
 def test_a_file_saved_another_way_reads_the_same_and_saves_as_it_was(text, data):
     file = decode(data)
     assert (file.text, file.to_bytes()) == (text, data)
     assert render({"main.j2": "{% include 'p.md' %}", "p.md": data}).text == text.removesuffix("\n")
+
+
+@pytest.mark.parametrize("data", [b"", b"a" * 5000, b"Rank with BM25.\n"])
+def test_a_file_that_is_all_ascii_takes_chinese_as_utf8(data):
+    assert decode(data).edited("潮汐").to_bytes() == "潮汐".encode()
 
 
 def test_editing_one_line_leaves_every_other_ending():

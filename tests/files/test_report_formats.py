@@ -9,7 +9,7 @@ from workbench.files.report_formats import csv_text, page, tag
 def test_text_stays_text_in_titles_children_and_attributes():
     html = page("<img src=x>", tag("p", "<rules>under <5</rules>", ["&", None, 3], title='"><b>'))
     assert "<img" not in html
-    assert '<p title="&quot;&gt;&lt;b&gt;">&lt;rules&gt;under &lt;5&lt;/rules&gt;&amp;3</p>' in html
+    assert '<p title="&#34;&gt;&lt;b&gt;">&lt;rules&gt;under &lt;5&lt;/rules&gt;&amp;3</p>' in html
 
 
 def test_a_leading_line_end_and_a_control_character_show():

@@ -113,3 +113,20 @@ def test_unreadable_toml_is_left_alone():
 def test_cursor_patterns_keep_the_spelling_that_the_file_has(old, typed, new):
     rule = "---\ndescription: Types\n{}\nalwaysApply: false\n---\nBody\n"
     assert set_named(rule.format(old), "globs", typed, "types.mdc") == rule.format(new)
+
+
+TOML = '+++\n# Who\nname = \'A\'  # short\ntags = ["x", "y"]\n\n[meta]\nlevel = 1\n+++\nBody\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "old", "new"),
+    [
+        (("name",), "B", "'A'", "'B'"),
+        (("name",), "it's", "'A'", '"it\'s"'),
+        (("tags", 1), "z", '"y"', '"z"'),
+        (("meta", "level"), 2, "level = 1", "level = 2"),
+        (("meta", "tone"), "dry", "level = 1\n", 'level = 1\ntone = "dry"\n'),
+    ],
+)
+def test_a_toml_edit_changes_that_value_alone(path, value, old, new):
+    assert set_field(TOML, path, value) == TOML.replace(old, new)

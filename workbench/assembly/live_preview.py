@@ -4,14 +4,15 @@ import os
 
 from workbench.assembly.assemble import assemble
 from workbench.errors import OutsideError, WorkbenchError
-from workbench.files.tree import Tree
+from workbench.files.tree import MemoryTree, Tree
 from workbench.model.assembly import Assembly
 from workbench.model.choices import effective
 from workbench.model.frames import Frame, TokenTally
-from workbench.model.project import Project
+from workbench.model.project import ManifestSource, Project
 from workbench.model.selection import Selection
 from workbench.model.token_counts import count_assembly
 from workbench.project.discovery import discover
+from workbench.project.manifest.effective import manifest_from
 from workbench.tokens import count_each
 
 _latest: tuple[Project, str] | None = None
@@ -35,3 +36,12 @@ def render_frame(tree: Tree, chosen: Selection, known_stamp: str) -> Frame:
 def count_frame(assembly: Assembly, tokenizer: str) -> TokenTally:
     above = count_each([assembly.text[:offset] for offset in assembly.boundaries], tokenizer)
     return TokenTally(count_assembly(assembly, tokenizer), tokenizer, tuple(above))
+
+
+def warm_up() -> None:
+    """Load what a first render needs, while the parent is still starting."""
+    assemble(MemoryTree({"warm.j2": b"{{ up }}"}), Selection())
+
+
+def warm_up_manifests() -> None:
+    manifest_from(ManifestSource("format: 1"))

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_at
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Layer, Message
 from workbench.templating.spans import Span, span_at

@@ -11,7 +11,7 @@ from workbench.assembly.file_text import body_of, owned
 from workbench.assembly.tool_list import declared_tools, tools_for_templates
 from workbench.errors import UsageError, WorkbenchError, suggestion
 from workbench.files.globs import clean_path
-from workbench.findings import line_at
+from workbench.files.lines import line_at
 from workbench.i18n import tr
 from workbench.model.assembly import Candidate, Tool
 from workbench.model.project import MANIFEST, KeyPath, Project, Scenario, Slot

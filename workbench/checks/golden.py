@@ -11,10 +11,11 @@ from workbench.checks.lint_settings import lint_of
 from workbench.checks.places import about, excerpt
 from workbench.files.decoding import from_raw_text
 from workbench.files.disk import DiskTree
+from workbench.files.lines import line_at, line_end, line_start
 from workbench.files.saving import write_atomically, write_error
 from workbench.files.text_changes import change_between
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_at, line_end
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.project import Project
@@ -84,7 +85,7 @@ def differences(tree: Tree, texts: Mapping[str, str]) -> Iterator[Finding]:
             yield about("golden", tr("This golden file doesn't exist."), tr("Run workbench check --update."), path)
         elif expected != actual:
             same = change_between(expected, actual).start
-            start = max(expected.rfind("\n", 0, same) + 1, same - 20)
+            start = max(line_start(expected, same), same - 20)
             old, new = (excerpt(side[start : line_end(side, same)], 60) for side in (expected, actual))
             if old == new:
                 message = tr("The prompt differs from its golden file in whitespace, or after this line.")

@@ -9,8 +9,9 @@ from workbench.checks.places import Hit, about, excerpt, in_file
 from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.headers import KEY_LINE, Header, read_header
+from workbench.files.lines import line_at, line_end
 from workbench.files.yaml.loading import load_yaml
-from workbench.findings import Finding, Fix, TextEdit, apply_edits, line_at, line_end
+from workbench.findings import Finding, Fix, TextEdit, apply_edits
 from workbench.i18n import tr
 
 # One space before the sign and none after it is how people write "issue #12" or "colour #fff". A comment that is

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import TypeVar
 
 from workbench.checks.rules import RULES
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
-from workbench.findings import Finding, Fix, TextEdit, line_at
+from workbench.findings import Finding, Fix, TextEdit
 from workbench.templating.spans import Span, span_at
 
 T = TypeVar("T")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from workbench.checks.places import Hit, excerpt, in_file
 from workbench.files.headers import read_header
+from workbench.files.lines import line_end
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_end
+from workbench.findings import Finding
 from workbench.i18n import tr, trn
 from workbench.model.assembly import Message
 from workbench.model.project import Project

@@ -9,8 +9,9 @@ from workbench import limits
 from workbench.assembly.scope import Scope
 from workbench.checks.places import Hit, excerpt, in_file
 from workbench.errors import WorkbenchError, suggestion
+from workbench.files.lines import line_end
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_end
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST, Project

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.checks.places import Hit, about, in_file
+from workbench.files.lines import line_end
 from workbench.files.tree import Tree
-from workbench.findings import Finding, line_end
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import Project

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from workbench.checks.places import Hit, in_file
+from workbench.files.lines import line_start
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.source import Source
@@ -49,10 +50,10 @@ def _word(source: Source, site: int) -> str:
 
 def _prints_before(source: Source, index: int, sites: dict[int, int], ends_mid_line: EndsMidLine) -> bool:
     """Whether the line prints something that ends without a space, which would invite what follows."""
-    line_start = source.text.rfind("\n", 0, source.pieces[index].start) + 1
+    begins = line_start(source.text, source.pieces[index].start)
     for position in range(index, -1, -1):
         kind, start, end = source.pieces[position]
-        if end <= line_start:
+        if end <= begins:
             break
         if kind == "text":
             return not source.text[end - 1].isspace()

@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # The worker imports the engine and pydantic while this process imports Qt.
-    worker = Worker(jobs.render_frame, jobs.manifest_model)
+    # The worker loads the engine while this process imports Qt.
+    worker = Worker(jobs.warm_up, jobs.warm_up_manifests)
     worker.start()
     # Starting makes much that lasts and little garbage. The application collects again after its first preview.
     gc.disable()

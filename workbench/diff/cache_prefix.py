@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 from rapidfuzz.distance import Prefix as CommonStart
 
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
-from workbench.findings import line_at
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Message, Tool
 from workbench.model.project import MANIFEST

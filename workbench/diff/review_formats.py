@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from markupsafe import Markup
+
 from workbench.diff.sections import Section
 from workbench.diff.strips import LINE_BREAK, Cell, Strip, lay_out, visible
 from workbench.diff.text_diff import NEW, OLD
 from workbench.diff.tree_diff import CombinationDiff, list_changes
 from workbench.diff.unified import unified
-from workbench.files.report_formats import Html, join, page, tag
+from workbench.files.report_formats import join, page, tag
 from workbench.files.tree import Tree
 from workbench.i18n import tr, trn
 from workbench.model.selection import Selection
@@ -141,12 +143,12 @@ def as_html(review: Review) -> str:
     return page(title, tag("p", review.verdict, class_="muted"), table, chapters, style=_STYLE)
 
 
-def _table(review: Review, sections: Sequence[Section]) -> Html:
+def _table(review: Review, sections: Sequence[Section]) -> Markup:
     heads = tag("tr", ((tag("th", class_="n"), tag("th", name)) for name in (review.old, review.new)))
     return tag("table", heads, (_row(sections[strip.section], strip) for strip in lay_out(sections)), class_="diff")
 
 
-def _row(section: Section, strip: Strip) -> Html:
+def _row(section: Section, strip: Strip) -> Markup:
     if strip.kind in ("same", "change"):
         return tag("tr", (_cell(section, side, strip.cells[side], strip.kind == "change") for side in (OLD, NEW)))
     if strip.kind == "fold":
@@ -156,7 +158,7 @@ def _row(section: Section, strip: Strip) -> Html:
     return tag("tr", tag("td", text, colspan=4, class_=f"bar {strip.kind}"))
 
 
-def _cell(section: Section, side: int, cell: Cell | None, changed: bool) -> Html:
+def _cell(section: Section, side: int, cell: Cell | None, changed: bool) -> Markup:
     if cell is None:
         return tag("td", colspan=2, class_="none")
     tone = ("old", "new")[side] if changed else ""

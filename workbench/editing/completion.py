@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workbench.editing.line_lexer import State, open_tag
+from workbench.files.lines import line_start
 from workbench.i18n import tr
 from workbench.model.project import ANYTHING_ELSE, Project, Slot
 from workbench.templating.syntax import syntax_of
@@ -47,7 +48,7 @@ def ranked(typed: str, offers: Iterable[Offer], trailing: int = 0) -> Completion
 def complete_template(text: str, offset: int, state: State, project: Project, path: str = "") -> Completion:
     """`state` is that at the start of the cursor's line."""
     dialect, vocabulary = project.dialect, syntax_of(project.dialect).vocabulary()
-    before = text[text.rfind("\n", 0, offset) + 1 : offset]
+    before = text[line_start(text, offset) : offset]
     after = text[offset : offset + 300].partition("\n")[0]
     kind, start = open_tag(before, state, dialect)
     if kind not in ("block", "variable"):

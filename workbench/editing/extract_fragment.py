@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench.errors import UsageError
 from workbench.files.decoding import TextFile
+from workbench.files.lines import line_start
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import TextEdit, apply_edits
 from workbench.i18n import tr
@@ -83,7 +84,7 @@ def _include(source: Source, start: int, end: int, name: str) -> str:
     text, dialect = source.text, source.dialect
     first = next((piece for piece in source.pieces if piece.start == start and piece.kind != "text"), None)
     last = next((piece for piece in source.pieces if piece.end == end and piece.kind != "text"), None)
-    indent = text[text.rfind("\n", 0, start) + 1 : start]
+    indent = text[line_start(text, start) : start]
     left = "+" if dialect.lstrip_blocks and indent.isspace() else ""
     right = "+" if dialect.trim_blocks and text[end : end + 1] == "\n" else ""
     if first:

@@ -4,6 +4,7 @@ import re
 
 from workbench.editing.line_lexer import FileLanguage
 from workbench.errors import UsageError
+from workbench.files.lines import line_start
 from workbench.i18n import tr
 
 INDENT = "  "
@@ -14,7 +15,7 @@ Changes = list[tuple[int, int, str]]
 def line_range(text: str, start: int, end: int) -> tuple[int, int]:
     """The lines that a selection touches, without the last line end."""
     stop = text.find("\n", end - 1 if end > start else end)
-    return text.rfind("\n", 0, start) + 1, len(text) if stop < 0 else stop
+    return line_start(text, start), len(text) if stop < 0 else stop
 
 
 def indent(text: str, start: int, end: int) -> Changes:

@@ -11,11 +11,12 @@ from workbench.editing.completion import INCLUDING
 from workbench.editing.workspace_paths import moved_path, moved_selection, within
 from workbench.errors import WorkbenchError
 from workbench.files.globs import clean_path, matches
+from workbench.files.lines import line_at
 from workbench.files.text_changes import differences
 from workbench.files.tree import OverlayTree, Tree
 from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
-from workbench.findings import TextEdit, apply_edits, line_at
+from workbench.findings import TextEdit, apply_edits
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection

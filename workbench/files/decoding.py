@@ -3,16 +3,25 @@
 import codecs
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workbench.errors import FileError
 from workbench.i18n import tr
 
 _BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
-_NAMES = {"cp1252": "Windows-1252", "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE"}
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252")
+_NAMES = {
+    "cp1251": "Windows-1251",
+    "cp1252": "Windows-1252",
+    "cp932": "Shift-JIS",
+    "big5hkscs": "Big5",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+}
+# English counts for Windows-1252, so in full it would outvote the few Chinese words of a file in GB18030.
+# Bytes are cut in pairs, which UTF-16 needs.
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})(?:[\x01-\x7f]{2})+([\x01-\x7f]{4})")
 _LINE_END = re.compile(r"\r\n?|\n")
-_NON_ASCII_RUN = re.compile(r"[^\x00-\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -85,32 +94,17 @@ def from_raw_text(raw: str, encoding: str = "utf-8", bom: bool = False) -> TextF
 
 
 def decode(data: bytes, path: str = "") -> TextFile:
+    import chardet  # its models take a while to load, and the window's first preview reads no file
+
+    sample = _LONG_ASCII.sub(rb"\1\2", data)
+    found = chardet.detect(
+        sample, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding="gb18030", compat_names=False
+    )["encoding"]
+    try:
+        raw = data.decode(found or "undefined")  # the codec that always fails
+    except UnicodeError:
+        cause = tr("This file isn't text in UTF-8, UTF-16 with a BOM or a common legacy encoding.")
+        raise FileError(cause, tr("Save it as UTF-8."), file=path, rule="not-text") from None
+    # A save keeps the BOM and its byte order, and lets a file that is all ASCII take any character.
     marked = next((encoding for encoding, bom in _BOMS.items() if data.startswith(bom)), None)
-    body = data[len(_BOMS[marked]) :] if marked else data
-    for encoding in [marked] if marked else _candidates(body):
-        try:
-            raw = body.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in raw:
-            return from_raw_text(raw, encoding, marked is not None)
-    raise FileError(
-        tr("This file isn't text in UTF-8, UTF-16 with a BOM, GB18030 or Windows-1252."),
-        tr("Save it as UTF-8."),
-        file=path,
-        rule="not-text",
-    )
-
-
-def _candidates(data: bytes) -> Iterator[str]:
-    """Both legacy encodings accept much of the other's bytes, so the likelier is tried first."""
-    yield "utf-8"
-    text = data[:65536].decode("gb18030", "replace")
-    balance = 0
-    for run in _NON_ASCII_RUN.finditer(text):
-        # Western text read as GB18030 gives rare characters, alone or inside Latin words.
-        common = all(b"\xa1\xa1" <= character.encode("gb2312", "ignore") <= b"\xd7\xfe" for character in run[0])
-        beside = text[max(0, run.start() - 1) : run.start()] + text[run.end() : run.end() + 1]
-        apart = len(run[0]) > 3 or (len(run[0]) > 1 and not any(map(str.isalpha, beside)))
-        balance += len(run[0]) if "\ufffd" not in run[0] and (common or apart) else -len(run[0])
-    yield from ("gb18030", "cp1252") if balance > 0 else ("cp1252", "gb18030")
+    return from_raw_text(raw, marked or ("utf-8" if found == "ascii" else str(found)), marked is not None)

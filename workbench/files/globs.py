@@ -3,11 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
+from workbench import limits
 from workbench.files.secrets import is_secret
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _WILDCARD = re.compile(r"[*?[]")
+_END = "\0"  # after the path and the pattern, because git's patterns also match all that lies below a matching folder
 
 
 def clean_path(path: str) -> str:
@@ -25,19 +31,17 @@ def is_outside(path: str) -> bool:
 
 
 def matches(path: str, pattern: str) -> bool:
-    steps = clean_path(pattern).split("/")
-    reached = _past_stars({0}, steps)
-    for part in path.split("/"):
-        moved = {n + 1 for n in reached if n < len(steps) and fnmatchcase(part, steps[n])}
-        reached = _past_stars(moved | {n for n in reached if steps[n : n + 1] == ["**"]}, steps)
-    return len(steps) in reached
+    with limits.timed(""):
+        return _compiled(pattern).match_file(path + _END)
 
 
-def _past_stars(reached: set[int], steps: list[str]) -> set[int]:
-    for n, step in enumerate(steps):
-        if step == "**" and n in reached:
-            reached.add(n + 1)
-    return reached
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    pattern = re.sub(r"(^|/)\*\*$", r"\1**/*", clean_path(pattern))
+    # A bracket that nothing closes is a character of the name.
+    return GitIgnoreSpec.from_lines(["/" + re.sub(r"\[(?![^/]+\])", r"\\[", pattern) + _END])
 
 
 def expand(patterns: Iterable[str], paths: Iterable[str]) -> tuple[str, ...]:

@@ -5,19 +5,32 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any, Literal
 
+from frontmatter import detect_format
+from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
+
 from workbench.errors import FileError, WorkbenchError
-from workbench.files.yaml.loading import load_json, load_yaml
+from workbench.files.lines import line_at, line_end
+from workbench.files.yaml.loading import Loader, load_yaml, yaml_errors
 from workbench.i18n import tr
 
-Syntax = Literal["yaml", "toml", "json"]
+HeaderFormat = Literal["yaml", "toml", "json"]
 
-_FENCES: dict[Syntax, re.Pattern[str]] = {
-    "yaml": re.compile(r"\n*---+[ \t]*\n(.*?)^---+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE),
-    "toml": re.compile(r"\n*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE),
-    "json": re.compile(r'(\{\n\s*".*?^\})[ \t]*(?:\n|\Z)', re.DOTALL | re.MULTILINE),
-}
+
+class _TOMLHandler(BaseHandler):
+    """The library's own needs a package that the standard library has made unnecessary."""
+
+    FM_BOUNDARY = re.compile(r"^\+{3,}\s*$", re.MULTILINE)
+
+    def load(self, fm: str) -> dict[str, Any]:
+        return tomllib.loads(fm)
+
+
+_YAML, _TOML, _JSON = YAMLHandler(), _TOMLHandler(), JSONHandler()
+_FORMATS: dict[BaseHandler, HeaderFormat] = {_YAML: "yaml", _TOML: "toml", _JSON: "json"}
+
 KEY_LINE = re.compile(r"^([^\W\d][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 
 
@@ -28,7 +41,7 @@ class Header:
     `problem` is why a strict host would reject it; `fields` were then read line by line.
     """
 
-    syntax: Syntax
+    syntax: HeaderFormat
     start: int
     end: int
     body_start: int
@@ -38,11 +51,18 @@ class Header:
 
 def read_header(text: str) -> Header | None:
     """A fenced block is a header only if it is a mapping: prose between two rules is prose."""
-    for syntax, fence in _FENCES.items():
-        if match := fence.match(text):
-            parsed = _parse(syntax, match[1], text.count("\n", 0, match.start(1)) + 1)
-            return Header(syntax, match.start(1), match.end(1), match.end(), *parsed) if parsed else None
-    return None
+    first = len(text) - len(text.lstrip("\n"))
+    handler = detect_format(text[first:], _FORMATS)
+    fences = list(islice(handler.FM_BOUNDARY.finditer(text, first), 2)) if handler and handler.FM_BOUNDARY else []
+    if handler is None or len(fences) < 2:
+        return None
+    opening, closing = (fence.start() for fence in fences)
+    # JSON's braces are its fences and also part of it.
+    start, end = (opening, closing + 1) if handler is _JSON else (line_end(text, opening) + 1, closing)
+    parsed = _parse(_FORMATS[handler], text[start:end], line_at(text, start))
+    return (
+        Header(_FORMATS[handler], start, end, min(line_end(text, closing) + 1, len(text)), *parsed) if parsed else None
+    )
 
 
 def header_fields(text: str) -> Mapping[str, Any]:
@@ -68,12 +88,16 @@ def as_list(value: object) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _parse(syntax: Syntax, block: str, line: int) -> tuple[dict[str, Any], WorkbenchError | None] | None:
+def _parse(syntax: HeaderFormat, block: str, line: int) -> tuple[dict[str, Any], WorkbenchError | None] | None:
     try:
-        if syntax == "toml":
-            return tomllib.loads(block), None
-        fields = load_json(block) if syntax == "json" else load_yaml(block, first_line=line)
+        if syntax == "yaml":
+            with yaml_errors(block, first_line=line):
+                fields = _YAML.load(block, Loader=Loader)
+        else:
+            fields = (_TOML if syntax == "toml" else _JSON).load(block)
     except (ValueError, RecursionError) as error:
+        if syntax == "json":
+            return None
         cause = tr("This isn't valid TOML: {reason}.", reason=error)
         return {}, FileError(cause, tr("Correct the header."), line=line)
     except WorkbenchError as problem:
@@ -81,7 +105,7 @@ def _parse(syntax: Syntax, block: str, line: int) -> tuple[dict[str, Any], Workb
         if syntax == "yaml" and KEY_LINE.match(first):
             return _read_by_line(block), problem.with_traceback(None)
         return None
-    if isinstance(fields, dict):
+    if isinstance(fields, dict) and (fields or syntax != "json"):
         return {str(key): value for key, value in fields.items()}, None
     return None if block.strip() else ({}, None)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import FileError
-from workbench.files.decoding import decode
 from workbench.files.saving import write_atomically
 from workbench.i18n import tr
 
@@ -14,7 +13,7 @@ from workbench.i18n import tr
 def load_record(path: Path, version: int) -> dict[str, Any] | None:
     """The record, or None if there is none. A damaged or newer one is refused, and left as it is."""
     try:
-        record = json.loads(decode(path.read_bytes(), str(path)).text)
+        record = json.loads(path.read_bytes())
     except FileNotFoundError:
         return None
     except (OSError, ValueError, RecursionError):

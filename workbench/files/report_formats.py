@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Iterable
-from html import escape
+
+from markupsafe import Markup, escape
 
 from workbench.i18n import language
 
@@ -33,18 +34,13 @@ _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-class Html(str):
-    """Markup that is safe as it stands. Any other string is escaped wherever it is put."""
-
-    __slots__ = ()
-
-
-def join(parts: Iterable[object]) -> Html:
-    """Parts one after another. None is skipped, and lists and generators are flattened."""
-    return Html("".join(map(_markup, parts)))
+def join(parts: Iterable[object]) -> Markup:
+    """Parts one after another, escaped unless they are `Markup`. None is skipped, and lists are flattened."""
+    flat = (join(part) if isinstance(part, Iterable) and not isinstance(part, str) else part for part in parts)
+    return Markup("".join(escape(part) for part in flat if part is not None).translate(_CONTROLS))
 
 
-def tag(name: str, /, *children: object, **attributes: object) -> Html:
+def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """`tag("td", text, class_="muted")`. A `_` in an attribute's name is `-`; None and False leave it out."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
@@ -53,7 +49,7 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
     )
     # A browser drops the line end that follows `<pre>`.
     first = "\n" if name == "pre" else ""
-    return Html(f"<{name}{written}>{first}{join(children)}</{name}>")
+    return Markup(f"<{name}{written}>{first}{join(children)}</{name}>")
 
 
 def page(title: str, *body: object, style: str = "") -> str:
@@ -65,16 +61,6 @@ def page(title: str, *body: object, style: str = "") -> str:
         f"{tag('title', title)}\n<style>{_STYLE}{style}</style>\n</head>\n"
         f"<body>\n{tag('h1', title)}\n{join(body)}\n</body>\n</html>\n"
     )
-
-
-def _markup(part: object) -> str:
-    if isinstance(part, Html):
-        return part
-    if part is None:
-        return ""
-    if isinstance(part, Iterable) and not isinstance(part, str):
-        return join(part)
-    return escape(str(part), quote=False).translate(_CONTROLS)
 
 
 def csv_cell(value: object) -> str:

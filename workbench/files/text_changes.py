@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from workbench.files.overlap import shared_length
-
 _MOST_LINES = 20_000
 
 
@@ -24,8 +22,12 @@ class Change(NamedTuple):
 
 
 def change_between(old: str, new: str) -> Change:
-    start = shared_length(old, new, min(len(old), len(new)), from_end=False)
-    tail = shared_length(old, new, min(len(old), len(new)) - start, from_end=True)
+    if not (old and new):
+        return Change(0, len(old), len(new))
+    from rapidfuzz.distance import Postfix, Prefix  # the first preview replaces no text, and starts sooner without it
+
+    start = Prefix.similarity(old, new)
+    tail = min(Postfix.similarity(old, new), len(old) - start, len(new) - start)
     return Change(start, len(old) - tail, len(new) - tail)
 
 

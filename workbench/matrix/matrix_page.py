@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping
 
-from workbench.files.report_formats import Html, join, page, tag
+from markupsafe import Markup
+
+from workbench.files.report_formats import join, page, tag
 from workbench.files.tree import Tree
 from workbench.i18n import tr, trn
 from workbench.matrix import matrix_formats
@@ -66,7 +68,7 @@ def matrix_html(
     )
 
 
-def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Html:
+def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Markup:
     columns = range(grid.columns)
     head = tag("tr", tag("th"), (tag("th", " / ".join(grid.column_captions(n)), scope="col") for n in columns))
     body = (
@@ -80,7 +82,7 @@ def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Html:
     return tag("table", head, body, class_="grid")
 
 
-def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Html:
+def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Markup:
     if cell is None:
         return tag("td", tr("not rendered"), class_="muted")
     if cell.error:
@@ -94,7 +96,7 @@ def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Html:
     )
 
 
-def _where(project: Project, matrix: Matrix, grid: Grid) -> Html:
+def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
     if len(matrix.cells) > _MOST_COLUMNS:
         return tag("p", tr("This table is drawn for up to {n} combinations. Pin an axis to see it.", n=_MOST_COLUMNS))
     rows, columns = range(grid.rows), range(grid.columns)
@@ -115,7 +117,7 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Html:
     return join([tag("div", table, class_="wide"), tag("p", legend, class_="muted")])
 
 
-def _problems(matrix: Matrix) -> Html | None:
+def _problems(matrix: Matrix) -> Markup | None:
     counts: dict[str, int] = {}
     for _, cell in rendered_cells(matrix):
         for text in dict.fromkeys(map(str, cell.problems)):
@@ -127,12 +129,12 @@ def _problems(matrix: Matrix) -> Html | None:
     return join([tag("h2", tr("Problems")), tag("ul", items)]) if counts else None
 
 
-def _branches(coverage: Coverage) -> Html:
+def _branches(coverage: Coverage) -> Markup:
     items = (tag("li", tag("code", f"{arm.file}:{arm.line}"), " ", arm.describe()) for arm in coverage.unreached)
     return join([tag("h2", coverage.summary()), tag("ul", items)])
 
 
-def _prompts(matrix: Matrix, texts: Mapping[str, str]) -> Html | None:
+def _prompts(matrix: Matrix, texts: Mapping[str, str]) -> Markup | None:
     labels: dict[str, list[str]] = {}
     for index, cell in rendered_cells(matrix):
         if cell.sha256 in texts:

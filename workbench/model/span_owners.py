@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from workbench.files.lines import line_end, line_start
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST
 from workbench.templating.spans import Span
@@ -71,7 +72,7 @@ def lit_by_source(assembly: Assembly, spans: Sequence[Span], file: str, source: 
     """The output of a selection or, for a bare cursor, of its line: text, values and included files alike."""
     low, high = start, end
     if start == end:
-        low, high = source.rfind("\n", 0, start) + 1, (source.find("\n", start) + 1 or len(source) + 1) - 1
+        low, high = line_start(source, start), line_end(source, start)
     brought = {
         below
         for index, layer in enumerate(assembly.layers)

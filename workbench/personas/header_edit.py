@@ -3,7 +3,11 @@
 import copy
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
+
+import tomlkit
+from tomlkit.items import String
 
 from workbench.errors import FileError, WorkbenchError
 from workbench.files.headers import KEY_LINE, Header, read_header
@@ -11,7 +15,6 @@ from workbench.files.yaml import spelling, yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.files.yaml.yaml_edit import KeyPath
 from workbench.i18n import tr
-from workbench.personas import toml_edit
 
 _REMOVE: Any = object()
 _BARE_GLOBS = re.compile(r"""^(globs[ \t]*:)([ \t]*)((?:[^\s"'\[|>#].*?)?)(?=[ \t]*$|[ \t]+#)""", re.MULTILINE)
@@ -50,7 +53,9 @@ def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
         if result := _confirmed(text, header, bare, wanted):
             return result
     if header.syntax == "toml":
-        block = toml_edit.edited(block, path, wanted)
+        if header.problem:
+            raise refusal
+        block = _edited_toml(block, path, wanted)
     elif header.problem:
         block = _edited_by_line(block, path, value, wanted, file)
     else:
@@ -118,3 +123,22 @@ def _edited_by_line(block: str, path: KeyPath, value: Any, wanted: dict[str, Any
     head, below = spelling.block(wanted[name], 2)
     key = keys[index][0]
     return block[:start] + (key if key[-1].isspace() or not head else key + " ") + head + below + block[end:]
+
+
+def _edited_toml(block: str, path: KeyPath, wanted: Any) -> str:
+    """Give `path` the value that it has in `wanted`, or remove it. Text keeps its kind of quotes where it can."""
+    document = tomlkit.parse(block)
+    holder: Any = document
+    for depth, step in enumerate(path, 1):
+        if isinstance(wanted, Mapping) and step not in wanted:
+            del holder[step]
+            break
+        wanted, old = wanted[step], holder.get(step) if isinstance(holder, Mapping) else holder[step]
+        # A list whose length changes is written anew.
+        if depth == len(path) or not (isinstance(old, Mapping) or (isinstance(old, list) and len(old) == len(wanted))):
+            single = isinstance(old, String) and old.as_string().startswith("'")
+            fits = isinstance(wanted, str) and "'" not in wanted and wanted.isprintable()
+            holder[step] = tomlkit.string(wanted, literal=True) if single and fits else wanted
+            break
+        holder = old
+    return tomlkit.dumps(document)

@@ -9,8 +9,8 @@ from typing import Any
 from workbench.errors import FileError
 from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
+from workbench.files.lines import line_at
 from workbench.files.saving import write_atomically
-from workbench.findings import line_at
 from workbench.personas.field_values import all_fields, set_named
 from workbench.personas.persona_parser import parse
 

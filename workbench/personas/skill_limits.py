@@ -6,7 +6,8 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.files.headers import read_header
-from workbench.findings import Finding, Fix, TextEdit, line_at
+from workbench.files.lines import line_at
+from workbench.findings import Finding, Fix, TextEdit
 from workbench.i18n import tr
 from workbench.personas.header_edit import set_field
 

@@ -8,10 +8,11 @@ from typing import Any
 from workbench.assembly.budgets import measure
 from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
-from workbench.findings import Finding, line_at
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, Project
 from workbench.personas.card_edits import add_card

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.globs import clean_path, is_outside, matches
+from workbench.files.lines import line_at
 from workbench.files.secrets import is_secret
 from workbench.files.tree import OverlayTree, Tree
-from workbench.findings import Finding, line_at
+from workbench.findings import Finding
 from workbench.hosts.file_kinds import prose_kind, short_labels
 from workbench.hosts.host import Declared
 from workbench.hosts.plain import has_jinja

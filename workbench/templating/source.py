@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from jinja2 import TemplateSyntaxError
 
 from workbench.files.decoding import TextFile
-from workbench.findings import Finding, Severity, line_at
+from workbench.files.lines import line_at
+from workbench.findings import Finding, Severity
 from workbench.i18n import language, tr
 from workbench.templating.dialects import Dialect
 from workbench.templating.scan import Piece, Scan, rescan_prose

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from workbench.assembly.conditions import state_values
-from workbench.findings import line_at
+from workbench.files.lines import line_at
 from workbench.i18n import tr
 from workbench.model.values import lookup, spell
 from workbench.why.answers import Step

@@ -110,10 +110,10 @@ class Worker:
 
     Arguments, results and errors are pickled. One thread runs jobs; any thread may call `kill`.
     A job that dies in one case of a sweep is run again, and then finds that case failed: see `sweep/runaways.py`.
-    `preload` are members of `workbench.jobs` that the child imports while it waits for its first job.
+    `preload` are members of `workbench.jobs` that the child runs while it waits for its first job.
     """
 
-    def __init__(self, *preload: Callable[..., object]) -> None:
+    def __init__(self, *preload: Callable[[], object]) -> None:
         self._preload = tuple(map(str, preload))
         self._process: _Process | None = None
         self.overruns: tuple[limits.Overrun, ...] = ()

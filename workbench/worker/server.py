@@ -33,7 +33,7 @@ def serve(preload: Iterable[str]) -> None:
     _widen(requests, replies)
     gc.set_threshold(_YOUNG_OBJECTS)
     for job in preload:
-        load(job)
+        load(job)()
     gc.freeze()
 
     jobs = _Jobs()

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
@@ -38,6 +40,11 @@ class Loader(yaml.SafeLoader):
             self.forward()
             super().scan_to_next_token()
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        if "*" in self.buffer:
+            _check_expansion(node, "")
+        return super().construct_document(node)
+
     def _is_indentation(self) -> bool:
         before = self.buffer[self.pointer - self.column : self.pointer]
         return not (self.flow_level or before.strip() or _BLANK_REST.match(self.buffer, self.pointer))
@@ -57,10 +64,8 @@ for _name, _pattern, _first in (
 
 def compose_yaml(text: str, path: str = "", first_line: int = 1) -> yaml.Node | None:
     """The node tree, with marks in code points of `text`. Blank documents are passed over."""
-    try:
+    with yaml_errors(text, path, first_line):
         nodes = [node for node in yaml.compose_all(text, Loader=Loader) if node.value != ""]
-    except (yaml.YAMLError, RecursionError) as error:
-        raise _invalid(error, text, path, first_line) from None
     if len(nodes) > 1:
         line = first_line + nodes[1].start_mark.line
         raise FileError(
@@ -77,8 +82,15 @@ def compose_yaml(text: str, path: str = "", first_line: int = 1) -> yaml.Node | 
 
 def load_yaml(text: str, path: str = "", first_line: int = 1) -> Any:
     node = compose_yaml(text, path, first_line)
-    try:
+    with yaml_errors(text, path, first_line):
         return None if node is None else Loader("").construct_document(node)
+
+
+@contextmanager
+def yaml_errors(text: str, path: str = "", first_line: int = 1) -> Iterator[None]:
+    """Turn whatever PyYAML raises over this text into a `FileError` that names the line."""
+    try:
+        yield
     except (yaml.YAMLError, RecursionError, ValueError, KeyError, AttributeError, IndexError) as error:
         raise _invalid(error, text, path, first_line) from None
 

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import yaml
 
+from workbench.files.lines import line_end, line_start
 from workbench.files.yaml.loading import Loader
-from workbench.findings import line_end
 
 
 @dataclass
@@ -72,10 +72,6 @@ def locate(text: str) -> Node | None:
         if isinstance(event, yaml.NodeEvent) and (root := read(event)).start < root.end:
             return root
     return None
-
-
-def line_start(text: str, offset: int) -> int:
-    return text.rfind("\n", 0, offset) + 1
 
 
 def column(text: str, offset: int) -> int:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from workbench.files.lines import line_end, line_start
 from workbench.files.yaml import spelling as spelling
-from workbench.files.yaml.node_tree import Node, column, line_start, starts_line
-from workbench.findings import line_end
+from workbench.files.yaml.node_tree import Node, column, starts_line
 
 
 def replaced(text: str, parent: Node, node: Node, value: Any) -> Iterator[str]:

@@ -84,7 +84,7 @@ class Model(QObject):
         self.folder = folder
         self.settings = Settings.for_user()
         self.state = Settings.for_workspace(folder)
-        self.lanes = Lanes(worker or Worker(jobs.render_frame), self)
+        self.lanes = Lanes(worker or Worker(jobs.warm_up), self)
         self.commands = Commands(self, all_features().commands)
         self.allowed = tuple(Path(path) for path in self.state.texts("allowed"))
         self.documents = Documents(folder, self.allowed, self)

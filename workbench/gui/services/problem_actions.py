@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 from workbench.checks.fixes import Scope, moved_edits, scopes_of, silence_for, with_silence
 from workbench.checks.report import Problem
 from workbench.errors import WorkbenchError
-from workbench.findings import Finding, line_at
+from workbench.files.lines import line_at
+from workbench.findings import Finding
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.checker import checker_of

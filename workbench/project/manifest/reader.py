@@ -9,9 +9,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from workbench.errors import WorkbenchError, suggestion
+from workbench.files.lines import line_at
 from workbench.files.yaml.loading import compose_yaml, load_yaml
 from workbench.files.yaml.remedies import remedy_for
-from workbench.findings import line_at
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, KeyPath
 from workbench.project.manifest.root import FORMAT, Manifest

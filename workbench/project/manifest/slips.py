@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from workbench.findings import Finding, line_at
+from workbench.files.lines import line_at
+from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, KeyPath
 

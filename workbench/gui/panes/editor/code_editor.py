@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTextEdit, QToolTip
 
 from workbench.editing import line_edits
 from workbench.editing.links import Link, link_at
+from workbench.files.lines import line_start
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.completer import Completer
 from workbench.gui.panes.editor.surface import Surface
@@ -152,7 +153,7 @@ class CodeEditor(Surface):
         text, (start, end), key = self.shown.text, self.selection(), event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # Qt's own Shift+Enter would put U+2028 into the prompt.
-            before = text[text.rfind("\n", 0, start) + 1 : start]
+            before = text[line_start(text, start) : start]
             self.insertPlainText("\n" + before[: len(before) - len(before.lstrip(" \t"))])
             self.ensureCursorVisible()
         elif key == Qt.Key.Key_Backtab:

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.findings import line_at
+from workbench.files.lines import line_at
 from workbench.gui import theme
 from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.core.window_model import Model

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from workbench.checks.report import Problem
-from workbench.findings import line_at
+from workbench.files.lines import line_at
 from workbench.gui.core.window_model import Model
 from workbench.gui.services import problem_actions
 from workbench.gui.services.checker import checker_of

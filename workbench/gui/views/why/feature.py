@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from workbench.deferred import Deferred
-from workbench.findings import line_at
+from workbench.files.lines import line_at
 from workbench.gui.core.command import Command
 from workbench.gui.core.features import Feature, MenuItem, Tab
 from workbench.gui.core.navigation import WhyRequest
