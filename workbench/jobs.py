@@ -11,6 +11,7 @@ from workbench.deferred import Deferred
 if TYPE_CHECKING:
     import workbench.assembly.assemble
     import workbench.assembly.live_preview
+    import workbench.assembly.snapshots
     import workbench.assembly.validation
     import workbench.checks.persona_hints
     import workbench.checks.run
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     import workbench.personas.summaries
     import workbench.plugins.dry_run
     import workbench.project.discovery
-    import workbench.project.manifest.edit_layers
     import workbench.providers.request_parts
     import workbench.providers.sender
     import workbench.tokens
@@ -52,7 +52,7 @@ count_encoded = workbench.tokens.count_encoded
 validate = workbench.assembly.validation.validate
 assemble = workbench.assembly.assemble.assemble
 freeze = workbench.assembly.assemble.freeze
-read_snapshot = workbench.diff.snapshot_drift.read_snapshot
+read_snapshot = workbench.assembly.snapshots.read_snapshot
 drift_sections = workbench.diff.snapshot_drift.drift_sections
 explain = workbench.why.explain.explain
 names_to_ask = workbench.why.explain.names_to_ask
@@ -83,7 +83,7 @@ find_matches = workbench.editing.text_search.find_matches
 search_tree = workbench.editing.text_search.search_tree
 plan_rename = workbench.editing.rename_file.plan_rename
 plan_extraction = workbench.editing.extract_fragment.plan_extraction
-implied_stack = workbench.project.manifest.edit_layers.implied_stack
+implied_stack = workbench.project.discovery.implied_stack
 summarize_personas = workbench.personas.summaries.summarize_personas
 review_persona = workbench.checks.persona_hints.review_persona
 examine_package = workbench.plugins.dry_run.examine_package

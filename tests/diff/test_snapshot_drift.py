@@ -3,7 +3,7 @@ import json
 import pytest
 
 from workbench.assembly.assemble import assemble, freeze
-from workbench.diff.snapshot_drift import read_snapshot
+from workbench.assembly.snapshots import read_snapshot
 from workbench.errors import WorkbenchError
 from workbench.files.tree import MemoryTree
 from workbench.model.selection import Selection

@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.editing.rename_file import plan_rename
-from workbench.editing.workspace_paths import clean_path
+from workbench.editing.workspace_paths import typed_path
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.findings import apply_edits
@@ -93,8 +93,8 @@ def test_plugin_trees_keep_plugin_names(plugin_tree, layout):
 @pytest.mark.parametrize("typed", ["", "../a.md", "/tmp/a.md", "C:\\a.md", "a?.md", "nul.md", "a./b"])
 def test_bad_names_are_refused(typed):
     with pytest.raises(FileError):
-        clean_path(typed)
+        typed_path(typed)
 
 
 def test_a_windows_path_is_understood():
-    assert clean_path(" 片段\\.\\a.md ") == "片段/a.md"
+    assert typed_path(" 片段\\.\\a.md ") == "片段/a.md"

@@ -92,3 +92,10 @@ def type_text(widget, text):
             event = QInputMethodEvent()
             event.setCommitString(character)
             QApplication.sendEvent(widget, event)
+
+
+def save_as(path):
+    """Answer the file dialog that is open."""
+    chooser = dialog()
+    chooser.fileSelected.emit(str(path))
+    chooser.reject()

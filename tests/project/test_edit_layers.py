@@ -5,6 +5,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
 from workbench.model.selection import Selection
+from workbench.project.discovery import implied_stack
 from workbench.project.manifest import edit_layers as edits
 
 MANIFEST = """\
@@ -72,7 +73,7 @@ def test_a_new_id_is_followed_by_what_reuses_the_layer():
 
 def test_the_first_layer_keeps_the_entry():
     tree = MemoryTree({"main.j2": b"Hello {{ 1 + 1 }}."})
-    text = edits.with_stack("format: 1\n", edits.implied_stack(tree, Selection()))
+    text = edits.with_stack("format: 1\n", implied_stack(tree, Selection()))
     text, _ = edits.add_layer(text, {"text": "Bye."})
     assert edits.specs_of(text)["layers", 0] == {"entry": True}
     assert render(text, **{"main.j2": "Hello {{ 1 + 1 }}."}).text == "Hello 2.\n\nBye."
@@ -86,7 +87,7 @@ def test_the_first_layer_keeps_a_data_folders_reminders():
     }
     tree = MemoryTree({path: text.encode() for path, text in files.items()})
     before = assemble(tree, Selection()).messages[1].text
-    text, _ = edits.add_layer(edits.with_stack("format: 1\n", edits.implied_stack(tree, Selection())), {"text": "New."})
+    text, _ = edits.add_layer(edits.with_stack("format: 1\n", implied_stack(tree, Selection())), {"text": "New."})
     after = render(text, **files)
     assert "Metric." in before
     assert [message.text for message in after.messages] == ["Work.\n\nNew.", before]

@@ -57,7 +57,7 @@ def _paths(patterns: Iterable[str], renderer: Renderer) -> Iterable[str]:
     found: list[str] = []
     for pattern in map(clean_path, patterns):
         if not is_pattern(pattern):
-            found += [pattern] * renderer.exists(pattern)
+            found += filter(renderer.exists, [pattern])
         elif is_outside(pattern):
             cause = tr("The pattern {pattern} leads out of the workspace.", pattern=pattern)
             raise FileError(

@@ -56,9 +56,10 @@ class ArmConditions:
                 # In a loop, an earlier arm may have run in another round.
                 tests = [self._test(site, False) for site in earlier]
                 conditions += [test._replace(holds=False) if test.holds else test for test in tests]
-                conditions += [self._test(guard, True)] * (arm.kind != "else")
+                if arm.kind != "else":
+                    conditions.append(self._test(guard, True))
                 continue
-            for site in earlier + [guard] * (arm.kind != "else"):
+            for site in earlier if arm.kind == "else" else [*earlier, guard]:
                 conditions.append(self._test(site, site == guard))
                 if site in self._taken:
                     break

@@ -14,9 +14,10 @@ from workbench.files.globs import clean_path
 from workbench.files.lines import line_at
 from workbench.i18n import tr
 from workbench.model.assembly import Candidate, Tool
+from workbench.model.choices import scenario_of
 from workbench.model.project import MANIFEST, KeyPath, Project, Scenario, Slot
 from workbench.model.selection import FromFile, Selection
-from workbench.model.values import assign, lookup
+from workbench.model.values import assign, lookup, nested
 from workbench.project import expressions
 from workbench.project.manifest.effective import manifest_of
 from workbench.templating.environment import Lazy
@@ -25,30 +26,25 @@ from workbench.templating.shapes import realize
 from workbench.templating.traced_text import ValueOwner
 
 
-def scenario_of(project: Project, selection: Selection) -> Scenario:
-    if selection.scenario is None:
-        return Scenario("")
-    scenarios = {scenario.name: scenario for scenario in project.scenarios}
-    if selection.scenario not in scenarios:
-        name = selection.scenario
-        raise UsageError(tr("There is no scenario named {name}.", name=name), suggestion(name, scenarios))
-    return scenarios[selection.scenario]
+def chosen_scenario(project: Project, selection: Selection) -> Scenario:
+    """An empty one if none is chosen. Raises `UsageError`."""
+    if (scenario := scenario_of(project, selection)) is None and (name := selection.scenario) is not None:
+        known = [scenario.name for scenario in project.scenarios]
+        raise UsageError(tr("There is no scenario named {name}.", name=name), suggestion(name, known))
+    return scenario or Scenario("")
 
 
 def given_values(project: Project, selection: Selection) -> dict[str, Any]:
     """Defaults, then the scenario, then the user's choices: plain data, with `FromFile` still unread."""
-    values: dict[str, Any] = {mode.name: mode.values[0] for mode in project.modes if not mode.inferred}
-    for slot in project.slots:
-        if slot.file or slot.default is not None:
-            assign(values, slot.name, FromFile(slot.file) if slot.file else slot.default)
-    for chosen in (scenario_of(project, selection).values, selection.values):
-        for name, value in sorted(chosen.items(), key=lambda pair: pair[0].count(".")):
-            assign(values, project.aliases.get(name, name), value)
-    return values
+    modes = {mode.name: mode.values[0] for mode in project.modes if not mode.inferred}
+    slots = {slot.name: FromFile(slot.file) if slot.file else slot.default for slot in project.slots}
+    chosen = (chosen_scenario(project, selection).values, selection.values)
+    renamed = ({project.aliases.get(name, name): value for name, value in values.items()} for values in chosen)
+    return nested(modes, {name: value for name, value in slots.items() if value is not None}, *renamed)
 
 
 def _persona_in_use(project: Project, selection: Selection, scenario: Scenario) -> str | None:
-    """Text that is given for the persona's slot beats every persona but the one that the user chose."""
+    """The user's own choice; else none, if the persona's slot was given text; else the scenario's or the default."""
     given = selection.values.get(project.persona_slot, scenario.values.get(project.persona_slot))
     if given is not None and not selection.persona:
         return None
@@ -67,7 +63,7 @@ class Scope:
         self.files: dict[str, str] = {}
         self._computing: list[str] = []
         self._tools: list[Tool] | None = None
-        scenario = scenario_of(project, selection)
+        scenario = chosen_scenario(project, selection)
         self.without = selection.without | scenario.without
         self.persona = _persona_in_use(project, selection, scenario)
         self.plain = given_values(project, selection)

@@ -4,9 +4,11 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from workbench.assembly.layer_text import LayerText, layer_node
 from workbench.errors import WorkbenchError
+from workbench.files.disk import read_named_file
 from workbench.i18n import tr
 from workbench.model.assembly import Layer, Place
 from workbench.templating.traced_text import from_origin
@@ -91,3 +93,10 @@ def load(text: str, file: str = "") -> Snapshot:
     raise WorkbenchError(
         tr("This snapshot is corrupt."), tr("Use another copy, or freeze afresh."), file=file, rule="snapshot"
     )
+
+
+def read_snapshot(path: Path) -> str:
+    """The text for `Selection.snapshot`. It is checked here, where an error can still name its file."""
+    text = read_named_file(path)
+    load(text, str(path))
+    return text

@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from workbench.assembly.scope import given_values, scenario_of
+from workbench.assembly.scope import chosen_scenario, given_values
 from workbench.errors import UsageError, suggestion
 from workbench.files.globs import clean_path
 from workbench.files.tree import Tree
@@ -29,7 +29,7 @@ def validate(tree: Tree, selection: Selection, typed: Mapping[str, str]) -> tupl
     # A broken manifest offers nothing, and its own error says more.
     if not any(finding.severity == "error" for finding in project.findings):
         check_capabilities(project, selection)
-        scenario_of(project, selection)
+        chosen_scenario(project, selection)
         if selection.entry:
             choose_entry(tree, project, selection)
     return project, selection, list(_slips(typed, project))

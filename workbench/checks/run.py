@@ -10,7 +10,7 @@ from workbench.checks.in_files import Folder
 from workbench.checks.in_prompt import found_in, rule_findings
 from workbench.checks.lint_settings import is_enabled, unsilenced
 from workbench.checks.report import Report, merged
-from workbench.errors import UsageError
+from workbench.errors import failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.findings import Finding
@@ -112,12 +112,7 @@ def _likely_entries(project: Project) -> list[str]:
 
 class _Run:
     def __init__(
-        self,
-        tree: Tree,
-        project: Project,
-        selection: Selection,
-        cases: tuple[Case, ...],
-        with_golden: bool,
+        self, tree: Tree, project: Project, selection: Selection, cases: tuple[Case, ...], with_golden: bool
     ) -> None:
         self.tree, self.project, self.selection, self.cases = tree, project, selection, cases
         self.whole = True
@@ -155,7 +150,7 @@ class _Run:
     def _take(self, index: int, render: Render, outcome: _Outcome) -> None:
         case = self.cases[index]
         if misuse := next((finding for finding in outcome.findings if finding.rule == "usage"), None):
-            raise UsageError(misuse.message, misuse.remedy, file=misuse.file, line=misuse.line)
+            raise failure(misuse)
         found = list(outcome.findings)
         other_entry = case.selection.entry != self.selection.entry
         if other_entry:

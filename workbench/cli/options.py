@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from workbench import jobs
 from workbench.errors import UsageError
-from workbench.files.decoding import decode
 from workbench.i18n import tr
 from workbench.model.values import load_values
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
@@ -71,7 +71,7 @@ def chosen(args: argparse.Namespace, workspace: Workspace) -> tuple[dict[str, An
         jinja=_pairs(args.jinja, "--jinja"),
         samples=args.samples,
         tokenizer=args.tokenizer,
-        snapshot=_read_snapshot(args.snapshot) if args.snapshot else None,
+        snapshot=jobs.read_snapshot(Path(args.snapshot)) if args.snapshot else None,
         typed=_pairs(args.set, "--set"),
     )
     return {name: value for path in args.vars for name, value in load_values(Path(path)).items()}, choices
@@ -94,17 +94,3 @@ def _inside(workspace: Workspace, path: str | None) -> str | None:
         if real.is_file() and real.is_relative_to(workspace.folder):
             return real.relative_to(workspace.folder).as_posix()
     return path
-
-
-def _read_snapshot(path: str) -> str:
-    """It is checked here, where an error can still name its file."""
-    from workbench.assembly import snapshots
-
-    try:
-        text = decode(Path(path).read_bytes(), path).text
-    except OSError as error:
-        raise UsageError(
-            tr("This file can't be read: {reason}.", reason=error.strerror), tr("Check its name."), file=path
-        ) from None
-    snapshots.load(text, path)
-    return text

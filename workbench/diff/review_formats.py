@@ -18,17 +18,6 @@ from workbench.model.selection import Selection
 
 # GitHub refuses a comment of more than 65,536 characters.
 _MARKDOWN_CHARS = 60_000
-_STYLE = """
-table.diff { width: 100%; table-layout: fixed; border: 1px solid var(--line); }
-.diff td { border: 0; padding: 1px 8px; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
-.diff .n { width: 3.2em; color: var(--muted); text-align: right; user-select: none; font-size: 12px; }
-.diff td.n { line-height: 21px; white-space: pre; }
-.diff .bar { background: var(--panel); color: var(--muted); border-block: 1px solid var(--line); padding: 4px 10px; }
-.diff .title { color: var(--text); font-weight: 600; }
-.diff .none { background: var(--panel); }
-.diff .old { background: var(--removed); } .diff .new { background: var(--added); }
-del, ins { text-decoration: none; border-radius: 3px; } del { background: #f0505055; } ins { background: #2fb35a55; }
-"""
 
 
 @dataclass(frozen=True)
@@ -140,7 +129,7 @@ def as_html(review: Review) -> str:
     table = tag("table", tag("tr", tag("th", tr("Combination")), tag("th", tr("Change"))), rows) if rows else None
     chapters = ((tag("h2", c.title) if c.title else None, _table(review, c.sections)) for c in review.chapters)
     title = tr("Prompt changes: {old} → {new}", old=review.old, new=review.new)
-    return page(title, tag("p", review.verdict, class_="muted"), table, chapters, style=_STYLE)
+    return page(title, tag("p", review.verdict, class_="muted"), table, chapters, style="review")
 
 
 def _table(review: Review, sections: Sequence[Section]) -> Markup:

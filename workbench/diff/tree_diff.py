@@ -7,7 +7,6 @@ from workbench.diff.origins import Origins
 from workbench.diff.render_diff import RenderDiff, compare_renders
 from workbench.diff.sections import Section, Status, status_of
 from workbench.diff.source_diff import compare_file, compare_files
-from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
@@ -179,8 +178,4 @@ def _paired(old: Sequence[Case], new: Sequence[Case]) -> Iterator[tuple[Case | N
 
 
 def _render(tree: Tree, selection: Selection | None) -> Assembly:
-
-    try:
-        return render_of(tree, selection).assembly if selection else Assembly()
-    except WorkbenchError as error:
-        return Assembly(error=error.finding)
+    return render_of(tree, selection).assembly if selection else Assembly()

@@ -19,7 +19,7 @@ _FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f]')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
 
 
-def clean_path(typed: str) -> str:
+def typed_path(typed: str) -> str:
     """A relative path with `/`. Raises `FileError` for one that can't name a file of the workspace."""
     path = globs.clean_path(typed)
     if path == ".":

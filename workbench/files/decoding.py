@@ -20,7 +20,7 @@ _NAMES = {
 }
 # English counts for Windows-1252, so in full it would outvote the few Chinese words of a file in GB18030.
 # Bytes are cut in pairs, which UTF-16 needs.
-_LONG_ASCII = re.compile(rb"([\x01-\x7f]{4})(?:[\x01-\x7f]{2})+([\x01-\x7f]{4})")
+_LONG_ASCII = re.compile(rb"([\x01-\x7f]{6})(?:[\x01-\x7f]{2})+([\x01-\x7f]{6})")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

@@ -9,7 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from workbench import limits
-from workbench.errors import FileError, OutsideError
+from workbench.errors import FileError, OutsideError, UsageError
+from workbench.files.decoding import decode
 from workbench.files.listing import list_files
 from workbench.files.tree import Tree, check_size, missing
 from workbench.i18n import tr
@@ -117,3 +118,13 @@ class DiskTree(Tree):
 def _same_tree(root: Path, allowed: tuple[Path, ...], moment: str) -> DiskTree:
     """The worker gets a tree again with every job, and keeps what it has already read."""
     return DiskTree(root, allowed, moment)
+
+
+def read_named_file(path: Path) -> str:
+    """A file that the user named, wherever it lies. Raises `WorkbenchError`."""
+    try:
+        check_size(str(path), path.stat().st_size)
+        return decode(path.read_bytes(), str(path)).text
+    except OSError as error:
+        cause = tr("This file can't be read: {reason}.", reason=error.strerror)
+        raise UsageError(cause, tr("Check its name."), file=str(path)) from None

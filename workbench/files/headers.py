@@ -36,17 +36,12 @@ KEY_LINE = re.compile(r"^([^\W\d][\w.-]*)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Header:
-    """`text[start:end]` is between the fences, and the body begins at `body_start`.
-
-    `problem` is why a strict host would reject it; `fields` were then read line by line.
-    """
-
     syntax: HeaderFormat
-    start: int
+    start: int  # `text[start:end]` is between the fences
     end: int
     body_start: int
     fields: Mapping[str, Any]
-    problem: WorkbenchError | None = None
+    problem: WorkbenchError | None = None  # why a strict host would reject it; `fields` were then read line by line
 
 
 def read_header(text: str) -> Header | None:

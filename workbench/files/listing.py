@@ -48,10 +48,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
             scanned += 1
             if scanned > limits.FILES_SCANNED:
                 raise LimitError(
-                    tr(
-                        "This folder holds more than the limit of {count:,} files.",
-                        count=limits.FILES_SCANNED,
-                    ),
+                    tr("This folder holds more than the limit of {count:,} files.", count=limits.FILES_SCANNED),
                     tr("Open the subfolder with the prompts, or list the rest in .gitignore."),
                     file=str(root),
                 )

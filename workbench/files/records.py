@@ -23,9 +23,7 @@ def load_record(path: Path, version: int) -> dict[str, Any] | None:
     if record["format"] > version:
         raise FileError(
             tr(
-                "This file has format {found}; this release reads up to {known}.",
-                found=record["format"],
-                known=version,
+                "This file has format {found}; this release reads up to {known}.", found=record["format"], known=version
             ),
             tr("Update Prompt Workbench."),
             file=str(path),

@@ -6,29 +6,9 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+from workbench.bundled import RESOURCES
 from workbench.i18n import language
 
-_STYLE = """
-:root { color-scheme: light dark; --page: #fff; --panel: #f6f7f9; --line: #dfe2e7; --text: #1d2129;
-  --muted: #5f6876; --accent: #2f5fd0; --good: #1a7a3c; --warning: #9a5b00; --error: #c22f2f;
-  --added: #dcf5e1; --removed: #fde3e3; }
-@media (prefers-color-scheme: dark) {
-  :root { --page: #1b1d22; --panel: #23262d; --line: #383c46; --text: #e4e6eb; --muted: #9ba3b1;
-    --accent: #84a9ff; --good: #6fcf8d; --warning: #e5b05c; --error: #ff8a8a; --added: #1e3d29; --removed: #4a2427; }
-}
-body { margin: 0; padding: 24px 32px; background: var(--page); color: var(--text);
-  font: 14px/1.5 system-ui, "Segoe UI", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", sans-serif; }
-h1 { font-size: 20px; margin: 0 0 8px; }
-h2 { font-size: 16px; margin: 28px 0 8px; }
-a { color: var(--accent); }
-table { border-collapse: collapse; }
-th, td { padding: 4px 10px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
-pre, code { font: 13px/1.5 ui-monospace, Menlo, Consolas, "Noto Sans Mono CJK SC", monospace; }
-pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-summary { cursor: pointer; }
-.muted { color: var(--muted); } .good { color: var(--good); }
-.warning { color: var(--warning); } .error { color: var(--error); }
-"""
 # Browsers drop or hide control characters, so each is shown as its Unicode picture.
 _CONTROLS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -53,12 +33,15 @@ def tag(name: str, /, *children: object, **attributes: object) -> Markup:
 
 
 def page(title: str, *body: object, style: str = "") -> str:
-    """A whole document, light and dark, that runs no script and loads nothing."""
+    """A document, light and dark, that runs no script and loads nothing. `style` names its own style sheet."""
+    css = "".join(
+        (RESOURCES / "reports" / f"{name}.css").read_text(encoding="utf-8") for name in ("page", style) if name
+    )
     return (
         f'<!doctype html>\n<html lang="{language().replace("_", "-")}">\n<head>\n<meta charset="utf-8">\n'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">\n"""
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{tag('title', title)}\n<style>{_STYLE}{style}</style>\n</head>\n"
+        f"{tag('title', title)}\n<style>\n{css}</style>\n</head>\n"
         f"<body>\n{tag('h1', title)}\n{join(body)}\n</body>\n</html>\n"
     )
 

@@ -7,17 +7,7 @@ from workbench.model.assembly import Assembly
 from workbench.model.choices import mode_value
 from workbench.model.project import Project
 from workbench.model.selection import Selection
-from workbench.sweep.axes import (
-    OFF,
-    ON,
-    Axis,
-    axes_of,
-    count_of,
-    index_of,
-    optional_axes,
-    unpinned,
-    values_at,
-)
+from workbench.sweep.axes import OFF, ON, Axis, axes_of, count_of, index_of, optional_axes, unpinned, values_at
 
 _MOST_COLUMNS = 6
 

@@ -33,14 +33,9 @@ class Order:
 
 @dataclass(frozen=True)
 class Batch:
-    """All cells before `done` are up to date. A cell that the caller holds already is given by its stamp.
-
-    `texts` are those of uncounted cells, in UTF-8, by their `sha256`.
-    """
-
-    done: int
-    cells: Mapping[int, Cell | bytes]
-    texts: Mapping[str, bytes]
+    done: int  # all cells before this one are up to date
+    cells: Mapping[int, Cell | bytes]  # a cell that the caller holds already is given by its stamp
+    texts: Mapping[str, bytes]  # those of uncounted cells, in UTF-8, by their `sha256`
 
 
 class MatrixPass:

@@ -28,17 +28,6 @@ _MOST_COLUMNS = 200
 _REPORT_CHARS = 4_000_000
 
 
-_STYLE = """
-.wide { overflow-x: auto; }
-.grid { border-collapse: separate; border-spacing: 8px; } .grid th { border: 0; vertical-align: middle; }
-.grid td { min-width: 150px; padding: 10px 12px; border: 1px solid var(--line); border-radius: 8px; }
-.grid td.failed { border-color: var(--error); background: var(--removed); max-width: 260px; }
-.bar { height: 7px; margin: 6px 0; border-radius: 4px; background: var(--accent); }
-.where td, .where thead th { text-align: center; } .where tbody th { font-weight: 400; white-space: nowrap; }
-details { margin: 6px 0; } details pre { margin: 8px 0; padding: 12px; background: var(--panel); }
-"""
-
-
 def export_matrix(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid, coverage: Coverage | None) -> str:
     """The matrix as `html`, `csv` or `json`. HTML holds the prompts themselves, so it is made in the worker."""
 
@@ -64,7 +53,7 @@ def matrix_html(
         _problems(matrix),
         _branches(coverage) if coverage and coverage.total else None,
         _prompts(matrix, texts),
-        style=_STYLE,
+        style="matrix",
     )
 
 

@@ -18,29 +18,23 @@ _LISTED = 8
 
 
 class Part(NamedTuple):
-    """A file, slot, manifest layer or tool of one cell. `tokens` are its own, without what it includes.
-
-    `hue` is the file or name whose colour it takes.
-    """
+    """A file, slot, manifest layer or tool of one cell."""
 
     kind: PartKind
     name: str
     included: bool
-    hue: str = ""
-    tokens: int = 0
+    hue: str = ""  # the file or name whose colour it takes
+    tokens: int = 0  # its own, without what it includes
     deferred: bool = False
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`sha256` is that of the system prompt; `digest` also covers the other messages, the tools and any error.
+    """Only a detailed cell has `problems`, and tokens in its `parts`."""
 
-    Only a detailed cell has `problems`, and tokens in its `parts`. `stamp` differs between any two cells made.
-    """
-
-    stamp: bytes
-    sha256: str = ""
-    digest: str = ""
+    stamp: bytes  # differs between any two cells that are made
+    sha256: str = ""  # of the system prompt
+    digest: str = ""  # also covers the other messages, the tools and any error
     tokens: int = 0
     files: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()

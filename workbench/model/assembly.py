@@ -16,38 +16,29 @@ LayerKind = Literal["entry", "fragment", "slot", "persona", "group", "file", "te
 
 
 class Condition(NamedTuple):
-    """One test on the way to a layer: its source, its outcome, and the values of the inputs that it names.
-
-    `wanted` is the outcome that leads to the layer. A value is shown as Jinja would spell it, or is None if unset.
-    """
+    """One test on the way to a layer."""
 
     text: str
     file: str
     offset: int
-    holds: bool
-    wanted: bool
-    values: tuple[tuple[str, str | None], ...] = ()
+    holds: bool  # its outcome
+    wanted: bool  # the outcome that leads to the layer
+    values: tuple[tuple[str, str | None], ...] = ()  # of its inputs, as Jinja spells them; None if unset
 
 
 class Layer(NamedTuple):
-    """A node of the instruction stack. Layers are listed in prompt order, each before its children.
+    """A node of the instruction stack. Layers are listed in prompt order, each before its children."""
 
-    `id` is the same in every render. `parent` indexes `Assembly.layers`, and is -1 at the top.
-    `file` holds the layer's own text, if a file does. `origin` and `offset` place the tag or manifest
-    line that brings it in. `reason` says why it is left out. `conditions` are those between its parent
-    and it. `note` tells what else happened to it, such as a cut. `name` is a slot's name or a layer's id.
-    """
-
-    id: str
+    id: str  # the same in every render
     kind: LayerKind
     name: str
-    parent: int = -1
-    file: str = ""
+    parent: int = -1  # an index into `Assembly.layers`; -1 at the top
+    file: str = ""  # the file that holds the layer's own text, if one does
     included: bool = True
-    reason: str = ""
-    origin: str = ""
+    reason: str = ""  # why it is left out
+    origin: str = ""  # this and `offset` place the tag or manifest line that brings it in
     offset: int = 0
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Condition, ...] = ()  # those between its parent and it
     locked: bool = False
     author: str = ""
     owner: str = ""
@@ -56,46 +47,38 @@ class Layer(NamedTuple):
     untrusted: bool = False
     frozen: bool = False
     role: str = ""
-    note: str = ""
+    note: str = ""  # what else happened to it, such as a cut
 
 
 class Branch(NamedTuple):
-    """One written arm of an `if` or `for` in a file that was rendered.
-
-    `start:end` runs from the arm's tag to the next tag of its chain. `site` identifies the arm within its
-    file, and survives edits to prose. `names` are the inputs that decide it, enclosing arms' included.
-    """
+    """One written arm of an `if` or `for` in a file that was rendered."""
 
     file: str
-    site: int
-    start: int
+    site: int  # identifies the arm within its file, and survives edits to prose
+    start: int  # `start:end` runs from the arm's tag to the next tag of its chain
     end: int
     taken: bool
-    names: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()  # the inputs that decide it, and the arms round it
 
 
 @dataclass(frozen=True)
 class Tool:
-    """`file` declares it. `reason` is set for a tool in `Assembly.dropped_tools`."""
-
     name: str
     deferred: bool = False
     description: str = ""
     schema: Mapping[str, Any] | None = None
-    file: str = ""
+    file: str = ""  # the file that declares it
     owner: str = ""
-    reason: str = ""
+    reason: str = ""  # why it is among the dropped tools
     data: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Message:
-    """`place` is `system`, `first_message`, `history` or `turn`. The spans tile the text."""
-
     role: str
     text: str
-    place: str = "system"
-    spans: tuple[Span, ...] = ()
+    place: str = "system"  # or first_message, history or turn
+    spans: tuple[Span, ...] = ()  # they tile the text
 
 
 @dataclass(frozen=True)
@@ -113,33 +96,26 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Assembly:
-    """`text` is the system prompt, which is also the first of `messages`. If `error` is set, there is no text.
-
-    `reads` holds every path that was read or looked for: only a change to one of them, or to the Project,
-    can change this assembly. `values` are the inputs in effect; `samples` names those that were made up,
-    and the stand-ins for unknown filters and functions. `boundaries` are the offsets in `text` of cache
-    boundaries; markers are already removed. `blocks` is the system prompt as a provider with explicit
-    caching gets it: `(text, cached)` pairs. `outside` is a folder that the render needs the user to allow.
-    """
+    """If `error` is set, there is no text."""
 
     entry: str = ""
-    text: str = ""
+    text: str = ""  # the system prompt, which is also the first of `messages`
     spans: tuple[Span, ...] = ()
     layers: tuple[Layer, ...] = ()
     tools: tuple[Tool, ...] = ()
     dropped_tools: tuple[Tool, ...] = ()
     messages: tuple[Message, ...] = ()
-    boundaries: tuple[int, ...] = ()
-    blocks: tuple[tuple[str, bool], ...] = ()
+    boundaries: tuple[int, ...] = ()  # the offsets of cache boundaries in `text`, whose markers are removed
+    blocks: tuple[tuple[str, bool], ...] = ()  # `text` for a provider with explicit caching: (text, cached)
     branches: tuple[Branch, ...] = ()
     candidates: tuple[Candidate, ...] = ()
-    reads: frozenset[str] = frozenset()
-    values: Mapping[str, Any] = field(default_factory=dict)
+    reads: frozenset[str] = frozenset()  # every path that was read or looked for; no other file can change it
+    values: Mapping[str, Any] = field(default_factory=dict)  # the inputs in effect
     persona: str | None = None
-    samples: tuple[str, ...] = ()
+    samples: tuple[str, ...] = ()  # the inputs that were made up, and the unknown filters that got stand-ins
     findings: tuple[Finding, ...] = ()
     error: Finding | None = None
-    outside: str = ""
+    outside: str = ""  # a folder that the render needs the user to allow
 
     def __reduce__(self) -> tuple[object, ...]:
         """An assembly crosses a pipe at every key, and plain tuples are pickled faster than named ones."""

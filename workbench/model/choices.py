@@ -95,3 +95,10 @@ def with_last_good_inputs(old: Project, new: Project, error: Finding | None) -> 
     ):
         return new
     return replace(new, modes=old.modes, slots=old.slots, scenarios=old.scenarios, personas=old.personas)
+
+
+def message_of(project: Project, selection: Selection) -> str:
+    """The user's message as it is chosen, which a render may not have caught up with."""
+    scenario, slot = scenario_of(project, selection), project.slot("message")
+    given = {"message": slot and slot.default, **(scenario.values if scenario else {}), **selection.values}
+    return given["message"] if isinstance(given["message"], str) else ""

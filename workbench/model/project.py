@@ -10,6 +10,7 @@ from workbench.templating.include_names import Names
 from workbench.templating.shapes import Shape
 
 MANIFEST = "workbench.yaml"
+NEW_MANIFEST = "format: 1\n"
 # The last value of an inferred mode whose conditions have an `else`.
 ANYTHING_ELSE = "anything else"
 
@@ -20,12 +21,10 @@ SlotType = Literal["text", "multiline", "switch", "choice", "number", "datetime"
 
 @dataclass(frozen=True)
 class Mode:
-    """A mode that is only `inferred` from conditions stays unset until it is given a value."""
-
     name: str
     values: tuple[str, ...]
     label: str = ""
-    inferred: bool = False
+    inferred: bool = False  # from conditions alone, so it stays unset until it is given a value
 
 
 @dataclass(frozen=True)
@@ -37,27 +36,20 @@ class Budget:
 
 @dataclass(frozen=True)
 class Slot:
-    """A dotted name is one key of a mapping. `files` are the templates that use it.
-
-    `choices` are suggestions, unless the type is `choice`. A switch is set to its `on` or `off` value.
-    `sample` is what `Selection.samples` supplies if the template fails without values; `Assembly.samples` says
-    whether it did. An `optional` slot has a fallback in the template, and gets its sample last.
-    """
-
-    name: str
+    name: str  # a dotted name is one key of a mapping
     type: SlotType = "text"
-    choices: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()  # suggestions, unless the type is `choice`
     default: Any = None
     file: str = ""
     budget: Budget | None = None
     volatile: bool = False
     declared: bool = False
     description: str = ""
-    on: Any = True
+    on: Any = True  # this and `off` are the values of a switch
     off: Any = False
-    sample: Any = None
-    files: tuple[str, ...] = ()
-    optional: bool = False
+    sample: Any = None  # what stands in if the template fails without a value
+    files: tuple[str, ...] = ()  # the templates that use it
+    optional: bool = False  # the template has a fallback, so it gets its sample last
     untrusted: bool = False
 
 
@@ -71,12 +63,10 @@ class Scenario:
 
 @dataclass(frozen=True)
 class PromptFile:
-    """`label` is a short name that is unique in the workspace. `template` says that it is read as Jinja."""
-
     path: str
     kind: FileKind
-    label: str
-    template: bool = False
+    label: str  # a short name that is unique in the workspace
+    template: bool = False  # it is rendered, not taken as it is
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from workbench.model.assembly import Assembly
 from workbench.model.choices import scenario_of
 from workbench.model.project import MANIFEST, Project, Slot
 from workbench.model.selection import FromFile, Selection
-from workbench.model.values import assign, lookup
+from workbench.model.values import lookup, nested
 
 Origin = Literal["user", "scenario", "default", "persona", "sample", "unset"]
 Control = Literal["switch", "choice", "suggest", "line", "long", "structured", "conversation", "file"]
@@ -91,7 +91,7 @@ def slot_states(project: Project, selection: Selection, assembly: Assembly) -> l
     reach = project.reach(assembly.entry, *(layer.file for layer in assembly.layers), *assembly.reads)
     reach.add(MANIFEST)
     slots = [slot for slot in project.slots if slot.declared or not slot.files or reach.intersection(slot.files)]
-    by_user, by_scenario = _nested(selection.values), _nested(scenario.values if scenario else {})
+    by_user, by_scenario = nested(selection.values), nested(scenario.values if scenario else {})
     for extra in (Slot("message", "multiline"), Slot("history", "list")):
         given = extra.name in selection.values or by_scenario.get(extra.name)
         if given and all(slot.name != extra.name for slot in slots):
@@ -127,10 +127,3 @@ def grouped(states: list[SlotState]) -> dict[str, list[SlotState]]:
     for state in states:
         groups.setdefault(state.slot.name.partition(".")[0], []).append(state)
     return groups
-
-
-def _nested(values: Mapping[str, Any]) -> dict[str, Any]:
-    nested: dict[str, Any] = {}
-    for name in sorted(values, key=lambda name: name.count(".")):
-        assign(nested, name, values[name])
-    return nested

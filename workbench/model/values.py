@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import FileError, UsageError, suggestion
-from workbench.files.decoding import decode
-from workbench.files.tree import check_size
+from workbench.files.disk import read_named_file
 from workbench.i18n import tr
 from workbench.model.project import Project
 from workbench.templating.dialects import SWITCH_WORDS
@@ -65,11 +64,7 @@ def parse_value(project: Project, name: str, text: str) -> Any:
 def load_values(path: Path) -> dict[str, Any]:
     """A JSON or YAML file of values. Raises `WorkbenchError`."""
     try:
-        check_size(str(path), path.stat().st_size)
-        data = _load_data(decode(path.read_bytes(), str(path)).text, str(path))
-    except OSError as error:
-        cause = tr("This file can't be read: {reason}.", reason=error.strerror)
-        raise UsageError(cause, tr("Check its name."), file=str(path)) from None
+        data = _load_data(read_named_file(path), str(path))
     except FileError as error:
         raise UsageError(error.cause, error.remedy, file=error.file, line=error.line) from None
     if not isinstance(data, dict | None):
@@ -113,3 +108,12 @@ def _load_data(*source: str) -> Any:
     from workbench.files.yaml.loading import load_data  # YAML stays off the window's path to its first preview
 
     return load_data(*source)
+
+
+def nested(*given: Mapping[str, Any]) -> dict[str, Any]:
+    """Dotted names as mappings. Later values beat earlier ones, and a key beats the mapping that holds it."""
+    found: dict[str, Any] = {}
+    for values in given:
+        for name in sorted(values, key=lambda name: name.count(".")):
+            assign(found, name, values[name])
+    return found

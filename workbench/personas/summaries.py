@@ -10,8 +10,9 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start
 from workbench.files.tree import Tree
+from workbench.files.yaml.loading import json_mapping
 from workbench.model.project import Project
-from workbench.personas.experts import listing_fields, listing_of
+from workbench.personas.experts import listing_of
 from workbench.personas.field_values import all_fields
 from workbench.personas.persona_parser import parse
 from workbench.personas.twins import in_language, language_of
@@ -74,7 +75,7 @@ def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | N
     fields, title, opening = _outline(text)
     sources = [(fields, folder)]
     if listing := listing_of(tree, path):
-        shown = {key.lower(): value for key, value in listing_fields(tree.text(listing) or "").items() if key != "name"}
+        shown = {key.lower(): value for key, value in json_mapping(tree.text(listing) or "").items() if key != "name"}
         sources.insert(0, (shown, posixpath.dirname(folder)))
     if file.upper().startswith("SOUL."):
         sources.append((_outline(tree.text(posixpath.join(folder, "IDENTITY.md")) or "")[0], folder))

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from workbench import limits
 from workbench.checks.safety import check_untrusted
 from workbench.files.headers import as_list, header_fields
+from workbench.files.yaml.loading import json_mapping
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import TEMPLATE_ENDINGS, is_candidate, prose_kind
 from workbench.i18n import tr
-from workbench.plugins.package import Package, json_mapping
+from workbench.plugins.package import Package
 from workbench.tokens import count
 
 _SCRIPT_ENDINGS = (".py", ".js", ".mjs", ".ts", ".sh", ".bash", ".ps1", ".bat", ".cmd", ".rb", ".exe")
@@ -73,7 +74,7 @@ def _programs(package: Package, path: str) -> Iterator[Finding]:
     """Servers and hooks add tools and text only when the host runs them, so no preview can show those."""
     if posixpath.basename(path) not in (".mcp.json", "mcp.json", "hooks.json", "plugin.json"):
         return
-    data = json_mapping(package.tree, path)
+    data = json_mapping(package.tree.text(path))
     remedy = tr("What they add can't be previewed. Read this file before you let your agent load it.")
     for key in ("mcpServers", "hooks"):
         if given := data.get(key):

@@ -27,34 +27,28 @@ class Offer:
 
 @dataclass(frozen=True)
 class Effect:
-    """One change to the request, which happens in `count` cases that `where` sums up. `sections` show the first.
+    """One change to the request."""
 
-    `tokens` are the least and the most that it adds. `displaced` names what is no longer chosen.
-    """
-
-    count: int
-    where: tuple[str, ...]
+    count: int  # the cases in which it happens
+    where: tuple[str, ...]  # those cases, summed up
     own: bool
-    tokens: tuple[int, int]
-    sections: tuple[Section, ...]
+    tokens: tuple[int, int]  # the least and the most that it adds
+    sections: tuple[Section, ...]  # the change in the first of them
     tools: tuple[str, ...] = ()
-    displaced: tuple[str, ...] = ()
+    displaced: tuple[str, ...] = ()  # what is no longer chosen
 
 
 @dataclass(frozen=True)
 class Injection:
-    """The package changes `changed` of the `tried` usual cases, out of `possible`. `read` are its files in use.
-
-    `findings` are those that only the renders with it raise. `reasons` say why its items aren't chosen.
-    """
+    """The package changes `changed` of the `tried` usual cases, out of `possible`."""
 
     effects: tuple[Effect, ...]
     changed: int
     tried: int
     possible: int
-    read: frozenset[str]
-    reasons: tuple[str, ...]
-    findings: tuple[Finding, ...]
+    read: frozenset[str]  # its files that are in use
+    reasons: tuple[str, ...]  # why its items aren't chosen
+    findings: tuple[Finding, ...]  # those that only the renders with it raise
 
     @property
     def error(self) -> Finding | None:

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from workbench.editing.workspace_paths import clean_path, entry_of, free_entry, within
+from workbench.editing.workspace_paths import entry_of, free_entry, typed_path, within
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.files.listing import is_litter
@@ -23,7 +23,7 @@ def taken_targets(disk: DiskTree, package: Package, placement: Placement) -> tup
     """What would have to go first. Raises `FileError` for a place that the package can't have."""
     taken = []
     for target in placement.targets:
-        entry = entry_of(disk, clean_path(target))
+        entry = entry_of(disk, typed_path(target))
         if target.casefold() == MANIFEST or any(map(is_litter, target.split("/"))):
             raise FileError(tr("A skill or plugin can't go there."), tr("Choose another folder."), file=target)
         if package.source.is_relative_to(entry) or entry.is_relative_to(package.source):
@@ -37,7 +37,7 @@ def taken_targets(disk: DiskTree, package: Package, placement: Placement) -> tup
 
 def install(disk: DiskTree, package: Package, placement: Placement) -> None:
     """All of it arrives or none does, and nothing is overwritten. Raises `FileError`."""
-    entries = {target: free_entry(disk, clean_path(target)) for target in placement.targets}
+    entries = {target: free_entry(disk, typed_path(target)) for target in placement.targets}
     arrived: list[tuple[Path, Path]] = []
     try:
         with tempfile.TemporaryDirectory(TEMPORARY_SUFFIX, ".", disk.root, ignore_cleanup_errors=True) as name:

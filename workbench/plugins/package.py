@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import limits
-from workbench.editing.workspace_paths import clean_path
-from workbench.errors import FileError, LimitError, WorkbenchError
+from workbench.editing.workspace_paths import typed_path
+from workbench.errors import FileError, LimitError
 from workbench.files.headers import header_fields
 from workbench.files.listing import is_litter
 from workbench.files.tree import MemoryTree
-from workbench.files.yaml.loading import load_json
+from workbench.files.yaml.loading import json_mapping
 from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 
@@ -24,17 +24,12 @@ SKILL = "SKILL.md"
 
 @dataclass(frozen=True)
 class Package:
-    """`tree` holds the bytes that are shown, and later copied: the folder isn't read a second time.
-
-    `name` is safe as a folder's name. `settings` is its `plugin.json`. `skipped` maps what is left behind to why.
-    """
-
     source: Path
-    name: str
-    tree: MemoryTree
-    settings: Mapping[str, object]
+    name: str  # safe as a folder's name
+    tree: MemoryTree  # the bytes that are shown, and later copied: the folder isn't read a second time
+    settings: Mapping[str, object]  # its `plugin.json`
     executables: frozenset[str]
-    skipped: Mapping[str, str]
+    skipped: Mapping[str, str]  # what is left behind → why
 
     @property
     def is_skill(self) -> bool:
@@ -67,19 +62,10 @@ def read_package(folder: Path) -> Package:
         remedy = tr("Choose the folder that holds SKILL.md or the plugin's files.")
         raise FileError(tr("This folder holds no file that can be copied."), remedy, file=str(folder))
     tree = MemoryTree(files)
-    settings = next((json_mapping(tree, path) for path in PLUGIN_LISTINGS if tree.exists(path)), {})
+    settings = next((json_mapping(tree.text(path)) for path in PLUGIN_LISTINGS if tree.exists(path)), {})
     names = (header_fields(tree.text(SKILL) or "").get("name"), settings.get("name"), folder.resolve().name)
     name = next(filter(None, map(_folder_name, names)), "plugin")
     return Package(folder.resolve(), name, tree, settings, frozenset(executables), skipped)
-
-
-def json_mapping(tree: MemoryTree, path: str) -> Mapping[str, object]:
-    """Empty for a file that is broken or holds no mapping."""
-    try:
-        data = load_json(tree.read(path).text, path)
-    except WorkbenchError:
-        return {}
-    return data if isinstance(data, dict) else {}
 
 
 def _too_large(folder: Path) -> LimitError:
@@ -125,7 +111,7 @@ def _objection(path: str, entry: "os.DirEntry[str]") -> str:
 
 def _is_portable(path: str) -> bool:
     try:
-        return clean_path(path) == path
+        return typed_path(path) == path
     except FileError:
         return False
 

@@ -19,16 +19,11 @@ _MOST_OWN_FILES = 30
 
 @dataclass(frozen=True)
 class PackageCase:
-    """`before` is what to render without the package. `own` marks one that is made up to call for it.
-
-    `setting` names its scenario, message or persona, and `modes` its combination where those are varied.
-    """
-
-    setting: str
-    modes: str
+    setting: str  # names its scenario, message or persona
+    modes: str  # names its combination, where those are varied
     selection: Selection
-    before: Selection
-    own: bool = False
+    before: Selection  # what to render without the package
+    own: bool = False  # it is made up to call for the package
 
 
 def summary(cases: Iterable[PackageCase], tried: Collection[PackageCase]) -> tuple[str, ...]:

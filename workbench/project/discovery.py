@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.globs import clean_path, is_outside, matches
@@ -255,3 +255,12 @@ def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, st
 
 def prompt_files(tree: Tree) -> tuple[str, ...]:
     return tuple(discover(tree, Selection()).files)
+
+
+def implied_stack(tree: Tree, selection: Selection) -> dict[str, Any]:
+    """The manifest's keys for the stack that a folder has without any `layers`."""
+
+    project = discover(tree, selection)
+    if (manifest := manifest_of(project)) and manifest.layers:
+        return manifest.model_dump(mode="json", include={"layers", "collections"}, exclude_unset=True)
+    return {"layers": [{"entry": True}]} if project.entries else {}

@@ -54,8 +54,7 @@ class Dialect:
         changed = replace(self, stock=self.stock or self, **values)
         if len(set(changed.tag_starts)) < 3:
             raise UsageError(
-                tr("Blocks, variables and comments can't start with the same delimiter."),
-                tr("Give each its own."),
+                tr("Blocks, variables and comments can't start with the same delimiter."), tr("Give each its own.")
             )
         return changed
 
@@ -81,16 +80,7 @@ NUNJUCKS = Dialect(
     keep_trailing_newline=True,
 )
 OPTIONS = tuple(field.name for field in fields(Dialect) if field.name not in ("name", "syntax", "about", "stock"))
-SWITCH_WORDS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 def _option_value(name: str, value: Any) -> Any:
@@ -102,8 +92,7 @@ def _option_value(name: str, value: Any) -> Any:
         if word in SWITCH_WORDS:
             return SWITCH_WORDS[word]
         raise UsageError(
-            tr("{name} is a switch, and can't be {value}.", name=name, value=repr(value)),
-            tr("Use true or false."),
+            tr("{name} is a switch, and can't be {value}.", name=name, value=repr(value)), tr("Use true or false.")
         )
     if isinstance(default, tuple):
         roots = value if isinstance(value, list | tuple) else str(value).split(",")

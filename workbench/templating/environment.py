@@ -3,14 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from jinja2 import (
-    StrictUndefined,
-    TemplateRuntimeError,
-    Undefined,
-    filters,
-    pass_context,
-    pass_eval_context,
-)
+from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters, pass_context, pass_eval_context
 from jinja2.nodes import EvalContext
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment

@@ -18,17 +18,12 @@ def dotted(path: Path) -> str:
 
 
 class Use(NamedTuple):
-    """One use of an input, or of a part of one.
-
-    `how` is `print`, `test`, `equals`, `contains`, `iterate`, `unpack`, `call`, `number`, `mapping`, `datetime`,
-    `text`, `sized`, `optional`, `include` or `other`. `value` is the constant of an `equals` or `contains`, the
-    length of an `unpack`, or the pattern of an `include`.
-    """
+    """One use of an input, or of a part of one."""
 
     site: int
     path: Path
-    how: str
-    value: Any = None
+    how: str  # print, test, equals, contains, iterate, unpack, call, include, optional, other; or a type
+    value: Any = None  # the constant of an `equals` or `contains`, the length of an `unpack`, an `include`'s pattern
 
     @property
     def name(self) -> str:
@@ -36,19 +31,15 @@ class Use(NamedTuple):
 
 
 class Include(NamedTuple):
-    """An `include`, `extends` or `import`.
-
-    `names` are the names written out in the tag. `patterns` stand for computed ones, with `*` for each computed
-    part. `guards` are the sites of the enclosing arms, outermost first. `locals` are the names set before it.
-    """
+    """An `include`, `extends` or `import`."""
 
     site: int
     kind: str
-    names: tuple[str, ...]
-    patterns: tuple[str, ...]
+    names: tuple[str, ...]  # as they are written out in the tag
+    patterns: tuple[str, ...]  # computed names, with `*` for each computed part
     optional: bool
-    guards: tuple[int, ...]
-    locals: frozenset[str]
+    guards: tuple[int, ...]  # the sites of the enclosing arms, outermost first
+    locals: frozenset[str]  # the names that are set before it
 
 
 class Print(NamedTuple):
@@ -60,16 +51,13 @@ class Print(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """One written arm: `kind` is `if`, `elif`, `else` or `for`. It ends at the tag `end`.
-
-    `chain` holds the sites of all arms of its statement. `names` are the inputs in its own condition.
-    """
+    """One written arm of an `if` or `for`."""
 
     site: int
-    kind: str
-    end: int
-    chain: tuple[int, ...]
-    names: tuple[str, ...]
+    kind: str  # if, elif, else or for
+    end: int  # the site of the tag that ends it
+    chain: tuple[int, ...]  # the sites of all arms of its statement
+    names: tuple[str, ...]  # the inputs in its own condition
     guards: tuple[int, ...]
 
 

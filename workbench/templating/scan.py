@@ -9,8 +9,6 @@ from workbench.files.text_changes import change_between
 Tag = tuple[tuple[str, str], ...]
 """A tag's tokens as `(type, spelling)`, without whitespace."""
 
-TAG_KINDS = ("block", "variable")
-
 
 class Piece(NamedTuple):
     """`kind` is `text`, `variable`, `block`, `comment`, or `raw` for the tags round a raw stretch.

@@ -6,22 +6,15 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """`start:end` is in code points of the output, `offset` in code points of `file` as the editor shows it.
+    """A `text` span is a verbatim stretch of `file`. A CRLF that was kept ends it, and stands for one line end."""
 
-    A span of kind `text` is a verbatim stretch of `file` from `offset`; where a CRLF was kept, the span
-    ends with it, and the pair stands for one `\\n`. The kinds `slot`, `sample`, `expression`, `inline`,
-    `marker` and `join` point at the tag or layer that made them; `message` (the user's own words) and `snapshot`
-    have no file. `slot` names the slot that the text came
-    through, if any. `layer` indexes `Assembly.layers`.
-    """
-
-    start: int
+    start: int  # in code points of the output
     end: int
-    kind: str
+    kind: str  # text; slot, sample, expression, inline, marker, join (made by a tag or layer); message, snapshot
     file: str
-    offset: int
-    slot: str = ""
-    layer: int = 0
+    offset: int  # in code points of `file` as the editor shows it
+    slot: str = ""  # the slot that the text came through, if any
+    layer: int = 0  # an index into `Assembly.layers`
 
     def source_offset(self, position: int) -> int:
         """Where the output character at `position` comes from."""

@@ -7,17 +7,14 @@ from workbench.files.decoding import TextFile
 
 
 class Part(NamedTuple):
-    """A Span without a position. A part of no `kind` is claimed by the tag that prints it.
-
-    `owner` is the layer that it belongs to: a Node of the trace, a ValueOwner, or None.
-    """
+    """A Span without a position."""
 
     length: int
-    kind: str = ""
+    kind: str = ""  # if empty, the tag that prints it claims it
     file: str = ""
     offset: int = 0
     slot: str = ""
-    owner: Any = None
+    owner: Any = None  # its layer: a Node of the trace, a ValueOwner, or None
 
 
 class ValueOwner(NamedTuple):

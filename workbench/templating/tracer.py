@@ -16,21 +16,17 @@ from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, p
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """One run of a template, or a value that it printed. `site` is the tag of the parent that brought it in.
-
-    `taken` holds the sites of the arms that ran, and `reached` those of the includes and prints that did.
-    A layer of the manifest is a node too: it has its row of the tree in `layer`, and the `names` that it prints.
-    """
+    """One run of a template, a value that it printed, or a layer of the manifest."""
 
     value_owner: ValueOwner
-    site: int = 0
+    site: int = 0  # the tag of the parent that brought it in
     source: Source | None = None
     children: dict[Any, "Node"] = field(default_factory=dict)
-    taken: set[int] = field(default_factory=set)
-    reached: set[int] = field(default_factory=set)
+    taken: set[int] = field(default_factory=set)  # the sites of the arms that ran
+    reached: set[int] = field(default_factory=set)  # the sites of the includes and prints that ran
     filled: bool = False
-    names: tuple[str, ...] = ()
-    layer: Any = None
+    names: tuple[str, ...] = ()  # what a manifest's layer prints
+    layer: Any = None  # a manifest's layer has its row of the tree here
 
     def child(self, value_owner: ValueOwner, site: int, source: Source | None = None) -> "Node":
         """A value is listed once however often it is printed, and a file once for each tag that includes it."""

@@ -14,29 +14,22 @@ FIELDS = ("entry", "scenario", "persona", "without")
 
 @dataclass(frozen=True)
 class Question:
-    """The `name` of a file, slot, skill, tool or layer; or else a `line` of a `file`.
-
-    `layer` is the id of the layer that is meant, where a name is in the stack more than once.
-    """
+    """The `name` of a file, slot, skill, tool or layer; or else a `line` of a `file`."""
 
     name: str = ""
     file: str = ""
     line: int = 0
-    layer: str = ""
+    layer: str = ""  # the id of the layer that is meant, where a name is in the stack more than once
 
 
 class Step(NamedTuple):
-    """A link in the chain from the entry to the subject.
-
-    `passed` is false for a link that keeps the subject out, and None where that can't be told.
-    `detail` gives the values that a condition saw. `file` and `line` are where the link is written.
-    """
+    """A link in the chain from the entry to the subject."""
 
     kind: Literal["start", "include", "condition", "fact"]
     text: str
-    passed: bool | None = True
-    detail: str = ""
-    file: str = ""
+    passed: bool | None = True  # False if it keeps the subject out; None where that can't be told
+    detail: str = ""  # the values that a condition saw
+    file: str = ""  # this and `line` are where the link is written
     line: int = 0
 
     @property

@@ -8,20 +8,16 @@ from workbench.i18n import tr
 
 @dataclass(frozen=True)
 class Unreached:
-    """An arm that no render took, at the place of its `tag`.
-
-    It is `dead` only if the modes and switches alone rule it out, and `nested` if they rule out what holds it.
-    `names` are the inputs that decide it.
-    """
+    """An arm that no render took, at the place of its `tag`."""
 
     file: str
     line: int
     start: int
     end: int
     tag: str
-    dead: bool
-    nested: bool = False
-    names: tuple[str, ...] = ()
+    dead: bool  # the modes and switches alone rule it out
+    nested: bool = False  # they rule out what holds it
+    names: tuple[str, ...] = ()  # the inputs that decide it
 
     def describe(self) -> str:
         if self.dead:

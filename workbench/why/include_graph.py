@@ -25,21 +25,17 @@ _KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false", "none", "n
 
 
 class Test(NamedTuple):
-    """A condition, and the outcome that leads on. `names` are the inputs behind it.
-
-    A `plain` one can be evaluated from the inputs alone. `site` is its own arm, and `arm` the one that it guards;
-    both are 0 outside templates. `seen` is the outcome where the assembly itself has recorded it.
-    """
+    """A condition on the way to a place."""
 
     text: str
-    wanted: bool
-    names: tuple[str, ...]
-    plain: bool
+    wanted: bool  # the outcome that leads on
+    names: tuple[str, ...]  # the inputs behind it
+    plain: bool  # it can be evaluated from those alone
     file: str = ""
     offset: int = 0
-    site: int = 0
-    arm: int = 0
-    seen: bool | None = None
+    site: int = 0  # its own arm; 0 outside templates
+    arm: int = 0  # the arm that it guards
+    seen: bool | None = None  # the outcome, where the assembly has recorded it
 
 
 class Hop(NamedTuple):

@@ -24,19 +24,16 @@ _FILE_AND_LINE = re.compile(r"(.+):(\d{1,9})")
 
 @dataclass(frozen=True)
 class Subject:
-    """`owns` tells its layers. It comes in through one of the `files`, or at one of the `places` in templates.
-
-    `slot` is the slot that carries it. `obstacle` says what keeps it out whatever the values are.
-    """
+    """It comes into a prompt through one of the `files`, or at one of the `places` in templates."""
 
     kind: SubjectKind
     name: str
     is_in: Callable[[Assembly], bool]
-    owns: Callable[[Layer], bool] = lambda layer: False
+    owns: Callable[[Layer], bool] = lambda layer: False  # whether a layer is this subject's
     files: tuple[str, ...] = ()
     places: tuple[Place, ...] = ()
-    slot: str = ""
-    obstacle: str = ""
+    slot: str = ""  # the slot that carries it
+    obstacle: str = ""  # what keeps it out whatever the values are
     file: str = ""
     line: int = 0
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from tests.gui.driving import button, click, dialog, labels, menu_items, named, settle, type_text
 from workbench.gui.views.cache.cache_tab import CacheTab
-from workbench.gui.widgets.detail_list import EntryList
+from workbench.gui.widgets.item_list import EntryList
 
 FILES = {
     "workbench.yaml": """\

@@ -69,11 +69,7 @@ def compose_yaml(text: str, path: str = "", first_line: int = 1) -> yaml.Node | 
     if len(nodes) > 1:
         line = first_line + nodes[1].start_mark.line
         raise FileError(
-            tr("This file holds more than one YAML document."),
-            tr("Keep one."),
-            file=path,
-            line=line,
-            rule="yaml",
+            tr("This file holds more than one YAML document."), tr("Keep one."), file=path, line=line, rule="yaml"
         )
     if nodes and "*" in text:
         _check_expansion(nodes[0], path)
@@ -161,3 +157,12 @@ def _check_expansion(root: yaml.Node, path: str) -> None:
             pending.extend(part for pair in node.value for part in pair)
         elif isinstance(node, yaml.SequenceNode):
             pending.extend(node.value)
+
+
+def json_mapping(text: str | None) -> dict[str, Any]:
+    """Empty for a text that is missing, broken or no mapping."""
+    try:
+        data = load_json(text or "")
+    except FileError:
+        return {}
+    return data if isinstance(data, dict) else {}

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
-from workbench.errors import WorkbenchError
 from workbench.gui.core.command import Command
 from workbench.i18n import tr
 
@@ -55,12 +54,10 @@ class Commands(QObject):
 
     def _run(self, id: str, _checked: bool = False) -> None:
         command = self.table[id]
-        try:
+        with self._model.reporting():
             if command.show:
                 self._model.show(command.show)
             if command.run:
                 command.run(self._model)
             elif id in self._handlers:
                 self._handlers[id]()
-        except WorkbenchError as error:
-            self._model.report(error)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
 
-from workbench.editing.workspace_paths import clean_path, entry_of, free_entry, moved_path, within
+from workbench.editing.workspace_paths import entry_of, free_entry, moved_path, typed_path, within
 from workbench.errors import FileError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
@@ -111,7 +111,7 @@ class Documents(QObject):
 
     def create(self, path: str, text: str = "", like: TextFile | None = None) -> Document:
         """Write a new file, with the encoding and line ends of `like`. Raises `FileError`."""
-        path = clean_path(path)
+        path = typed_path(path)
         target = free_entry(self.disk, path)
         self._check_unedited(path)
         self._write(path, target, (like or TextFile("")).edited(text))
@@ -120,7 +120,7 @@ class Documents(QObject):
 
     def create_folder(self, path: str) -> None:
         """Raises `FileError`."""
-        target = free_entry(self.disk, clean_path(path))
+        target = free_entry(self.disk, typed_path(path))
         self._check_folder(path)
         try:
             target.mkdir(parents=True)
@@ -133,7 +133,7 @@ class Documents(QObject):
 
         `edits` name files by their old paths. Those that they change are saved, unless they had unsaved edits.
         """
-        new, edits = clean_path(new), list(edits)
+        new, edits = typed_path(new), list(edits)
         source, target = entry_of(self.disk, old), free_entry(self.disk, new, old)
         self._check_unedited(new)
         self._check_folder(old)

@@ -3,7 +3,7 @@
 Every `feature.py` is imported before the first preview, so it holds light data only. Titles are `mark`ed, and
 factories are `Deferred`, so that their modules are imported when they are first called.
 
-A factory takes the model. A view or tab that has a method `handle_request(request)` gets the requests of
+A factory takes the model. A view or tab that is a `RequestHandler` gets the requests of
 `Model.show`. `Model.set_badge` puts a count after a tab's title.
 """
 
@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from workbench.deferred import Deferred
 from workbench.gui.core.command import Command
 
 if TYPE_CHECKING:
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
     from workbench.model.assembly import Layer
 
 Factory = Callable[["Model"], "QWidget"]
+
+
+@runtime_checkable
+class RequestHandler(Protocol):
+    def handle_request(self, request: Any) -> None:
+        """Take one of the requests of `navigation.py`."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,7 @@ class Tab:
     create: Factory
     order: int = 100
     when: Callable[["Model"], bool] | None = None
+    lines: int = 0  # how high it wants its pane to be when it is brought up
 
 
 @dataclass(frozen=True)
@@ -71,21 +79,16 @@ class MenuItem:
 
 @dataclass(frozen=True)
 class Feature:
-    """`side_tabs` stand beside Layers, `bottom_tabs` under the editor, and `preview_tabs` beside Prompt.
-
-    `layer_actions` give the layer tree's context menu its rows for a layer, or for its empty space (None).
-    `services` are called once after the first preview; what they return lives as long as the window.
-    """
-
     views: tuple[View, ...] = ()
-    side_tabs: tuple[Tab, ...] = ()
-    bottom_tabs: tuple[Tab, ...] = ()
-    preview_tabs: tuple[Tab, ...] = ()
+    side_tabs: tuple[Tab, ...] = ()  # beside Layers
+    bottom_tabs: tuple[Tab, ...] = ()  # under the editor
+    preview_tabs: tuple[Tab, ...] = ()  # beside Prompt
     preference_pages: tuple[Tab, ...] = ()
     status_items: tuple[BarItem, ...] = ()
     top_items: tuple[BarItem, ...] = ()
+    # The rows of the layer tree's context menu for a layer, or for its empty space (None).
     layer_actions: tuple[Callable[["Model", "Layer | None"], Iterable[MenuItem]], ...] = ()
-    services: tuple[Callable[["Model"], object], ...] = ()
+    services: tuple[Deferred, ...] = ()  # classes that `Model.service` makes after the first preview
     commands: tuple[Command, ...] = ()
 
 

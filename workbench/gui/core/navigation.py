@@ -34,14 +34,9 @@ class Highlight:
 
 @dataclass(frozen=True)
 class CompareSide:
-    """`rev` is a REV, `WORKING_COPY` or `DISK`. Without a `selection`, the window's is used.
-
-    With a `file`, that file's source is compared instead of the prompt.
-    """
-
-    rev: str = WORKING_COPY
-    selection: Selection | None = None
-    file: str = ""
+    rev: str = WORKING_COPY  # a REV, `WORKING_COPY` or `DISK`
+    selection: Selection | None = None  # without one, the window's is used
+    file: str = ""  # with one, that file's source is compared instead of the prompt
 
 
 @dataclass(frozen=True)
@@ -51,19 +46,6 @@ class CompareRequest:
     left: CompareSide = CompareSide(DISK)
     right: CompareSide = CompareSide()
     history_of: str = ""
-
-
-@dataclass(frozen=True)
-class WhyRequest:
-    """For the tab `why`: the name of a file, slot, tool or layer; or else a line of a file.
-
-    `layer` is the id of the layer that was asked about, where a name is in the stack more than once.
-    """
-
-    name: str = ""
-    file: str = ""
-    line: int = 0
-    layer: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The window's one observable state. Views read it and make their requests through it; they never call each other."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -21,11 +21,13 @@ from workbench.gui.core.documents import Documents
 from workbench.gui.core.features import all_features
 from workbench.gui.core.lanes import Lanes
 from workbench.gui.core.navigation import Highlight, Notice, RevealRequest
+from workbench.gui.core.preview_schedule import PreviewSchedule
+from workbench.gui.widgets.timers import timer
 from workbench.model import choices
 from workbench.model.assembly import Assembly
 from workbench.model.frames import Frame, TokenTally
 from workbench.model.layer_colours import colour_index, colour_indexes
-from workbench.model.project import Project
+from workbench.model.project import MANIFEST, NEW_MANIFEST, Project
 from workbench.model.selection import Selection
 from workbench.settings import Settings, remember_selection, remembered_selection
 from workbench.templating.dialects import Dialect
@@ -36,45 +38,30 @@ from workbench.worker.client import Worker
 if TYPE_CHECKING:
     from workbench.model.token_counts import Counts
 
-FOLLOW_MS = 60
-SETTLE_MS = 300
-_AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+
+S = TypeVar("S")
 
 
 class Model(QObject):
-    """State, each with its signal:
+    """State, each part with its signal, and the requests that views make of each other."""
 
-    `tree()`, `disk`     `tree_changed`, at every key: do nothing slow in it
-    `selection`          `selection_changed`. It is what is rendered, so pass it to jobs; `chosen` is the user's part
-    `project`            `project_changed`. Empty until `ready`
-    `assembly`           the latest render, which may hold an `error`. `rendered` is for the preview alone;
-                         `assembly_changed` follows once that is painted, and is what other widgets use
-    `good`               the last assembly without an error, made from `good_selection`; `stale` if not the latest
-    `counts`             `counts_changed`: the tokens of the assembly `counted`, or None before the first count
-    `findings()`         `findings_changed`
-    `cursor`             `cursor_changed`: the editor's `(file, offset)`
-    `highlight`          `highlight_changed`: what the preview lights up
-
-    `settled` comes when a render is in and typing has paused: start heavy background work from it.
-    `started` comes once, after the first preview. `closing` comes before the workers end.
-    `settings` (per user) and `state` (per user and workspace) are saved soon after each `set`.
-    """
-
-    tree_changed = Signal()
+    tree_changed = Signal()  # `tree()` or `disk`, at every key: do nothing slow in it
     selection_changed = Signal()
     project_changed = Signal()
-    rendered = Signal()
-    assembly_changed = Signal()
+    rendered = Signal()  # `assembly`, for the preview alone
+    assembly_changed = Signal()  # the same for all other widgets, once the preview is painted
     counts_changed = Signal()
     findings_changed = Signal()
     cursor_changed = Signal()
     highlight_changed = Signal()
-    settled = Signal()
-    started = Signal()
-    closing = Signal()
+    settled = Signal()  # a render is in and typing has paused: start heavy work from here
+    started = Signal()  # once, after the first preview
+    closing = Signal()  # before the workers end
     reveal_requested = Signal(object)  # a RevealRequest, for the editor
     show_requested = Signal(str, object)
     open_requested = Signal(object)  # a folder or file, which may replace the window
+    reopen_requested = Signal()
+    palette_requested = Signal(str)  # with the text to start from
     layer_requested = Signal(str)
     badge_changed = Signal(str, str)
     notified = Signal(object)
@@ -82,7 +69,7 @@ class Model(QObject):
     def __init__(self, folder: Path, parent: QObject | None = None, worker: Worker | None = None) -> None:
         super().__init__(parent)
         self.folder = folder
-        self.settings = Settings.for_user()
+        self.settings = Settings.for_user()  # this and `state` are saved soon after each `set`
         self.state = Settings.for_workspace(folder)
         self.lanes = Lanes(worker or Worker(jobs.warm_up), self)
         self.commands = Commands(self, all_features().commands)
@@ -91,32 +78,39 @@ class Model(QObject):
 
         tokenizer = self.settings.get("tokenizer", DEFAULT_TOKENIZER)
         tokenizer = tokenizer if tokenizer in TOKENIZERS else DEFAULT_TOKENIZER
-        self.chosen = replace(remembered_selection(self.state), tokenizer=tokenizer)
-        self.selection = self.good_selection = self.chosen
+        self.chosen = replace(remembered_selection(self.state), tokenizer=tokenizer)  # the user's own part
+        self.selection = self.chosen  # what is rendered, and so what jobs are given
         self.project = Project(Dialect(), "plain", Names())
-        self.assembly = self.good = self.counted = Assembly()
+        self.assembly = Assembly()  # the latest render, which may hold an error
+        self.good, self.good_selection = self.assembly, self.chosen  # the last render without one
+        self.counted = self.assembly  # the render whose tokens are in `tally`
         self.tally: TokenTally | None = None
         self.ready = False
-        self.cursor = ("", 0)
-        self.highlight = Highlight()
+        self.cursor = ("", 0)  # the editor's file and offset
+        self.highlight = Highlight()  # what the preview lights up
+        self.selected_output = ""  # what is selected in the preview
         self.current_layer = ""  # the id of the layer tree's current row
         self.badges: dict[str, str] = {}
 
         self._tree: Tree | None = None
-        self._stamp = ""
+        self._services: dict[object, Any] = {}
         self._colours: dict[str, int] = {}
         self._findings: dict[str, tuple[Finding, ...]] = {}
         self._muted: set[tuple[object, ...]] = set()
         self._started = False
-        self._follow = self._timer(FOLLOW_MS, self._follow_preview)
-        self._settle = self._timer(SETTLE_MS, self._come_to_rest)
-        self._store = self._timer(1000, self.save_settings)
+        self._schedule = PreviewSchedule(self.lanes, self)
+        self._schedule.arrived.connect(self._take)
+        self._schedule.discovered.connect(self._adopt)
+        self._schedule.followed.connect(self._follow_preview)
+        self._schedule.counted.connect(self._take_tally)
+        self._schedule.settled.connect(self.settled)
+        self._store = timer(self, 1000, self.save_settings)
         self.settings.on_change = self.state.on_change = self._store.start
         self.lanes.unhandled.connect(self.report)
         self.documents.edited.connect(self.refresh)
         self.documents.disk_changed.connect(self.refresh)
         self.documents.saved.connect(self.refresh)
-        self._render()
+        self._schedule.render(self.tree(), self.chosen)
 
     # Reading
 
@@ -148,7 +142,7 @@ class Model(QObject):
     @property
     def rendering(self) -> bool:
         """Whether `rendered` or `assembly_changed` is still to come."""
-        return self.lanes.preview.busy() or self._follow.isActive()
+        return self._schedule.rendering
 
     @property
     def behind(self) -> bool:
@@ -161,7 +155,17 @@ class Model(QObject):
     @property
     def busy(self) -> bool:
         """Whether a render, a job, or a signal that follows a render is still to come."""
-        return self.lanes.busy() or self._follow.isActive() or self._settle.isActive()
+        return self.lanes.busy() or self._schedule.busy
+
+    def service(self, kind: Callable[["Model"], S]) -> S:
+        """The window's one instance of a class, made on first use."""
+        if kind not in self._services:
+            self._services[kind] = kind(self)
+        return cast("S", self._services[kind])
+
+    def is_locked(self, path: str) -> bool:
+        document = self.documents.get(path)
+        return path in self.project.locked and not (document and document.unlocked)
 
     def colour_of(self, name: str) -> QColor:
         """The colour of a file or a layer, the same in every view."""
@@ -180,7 +184,7 @@ class Model(QObject):
             return
         self.chosen = chosen
         self.selection = choices.effective(self.project, chosen) if self.ready else chosen
-        self._render()
+        self._schedule.render(self.tree(), self.chosen)
         remember_selection(self.state, chosen)
         self.settings.set("tokenizer", chosen.tokenizer)
         self.selection_changed.emit()
@@ -223,10 +227,12 @@ class Model(QObject):
 
         The edit is saved unless the manifest already had unsaved text. An error is reported, and gives False.
         """
-        from workbench.gui.shell.save_to_folder import edit_manifest
-
         try:
-            edit_manifest(self.documents, change)
+            document = self.documents.open(MANIFEST)
+            had_edits = document.dirty
+            document.set_text(change(document.text if document.text.strip() else NEW_MANIFEST))
+            if not had_edits:
+                self.documents.save(MANIFEST)
         except WorkbenchError as error:
             self.report(error)
             return False
@@ -242,7 +248,7 @@ class Model(QObject):
     def refresh(self) -> None:
         """Render again from the documents as they are now."""
         self._tree = None
-        self._render()
+        self._schedule.render(self.tree(), self.chosen)
         self.tree_changed.emit()
 
     # Requests
@@ -288,13 +294,19 @@ class Model(QObject):
     def report(self, error: WorkbenchError) -> None:
         self.notify(Notice(str(error), "error"))
 
-    def save_settings(self) -> None:
-        self._store.stop()
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a `WorkbenchError` to the user, and go on after the block."""
         try:
-            self.settings.save()
-            self.state.save()
+            yield
         except WorkbenchError as error:
             self.report(error)
+
+    def save_settings(self) -> None:
+        self._store.stop()
+        with self.reporting():
+            self.settings.save()
+            self.state.save()
 
     def close(self) -> None:
         self.closing.emit()
@@ -302,25 +314,12 @@ class Model(QObject):
         self.lanes.close()
         self.save_settings()
         self.settings.on_change = self.state.on_change = None
-        self._follow.stop()
-        self._settle.stop()
+        self._schedule.stop()
 
-    # Rendering
-
-    def _timer(self, milliseconds: int, slot: Callable[[], None]) -> QTimer:
-        timer = QTimer(self, singleShot=True, interval=milliseconds)
-        timer.timeout.connect(slot)
-        return timer
-
-    def _render(self) -> None:
-        self._settle.stop()
-        self.lanes.preview.run(
-            "render", jobs.render_frame, self.tree(), self.chosen, self._stamp, done=self._take, failed=self._fail
-        )
+    # What the schedule brings
 
     def _take(self, frame: Frame) -> None:
         self.ready = True
-        toggled = frame.selection != self.good_selection or not self._started
         self.assembly = frame.assembly
         if frame.assembly.error is None:
             self.good, self.good_selection = frame.assembly, frame.selection
@@ -330,27 +329,11 @@ class Model(QObject):
                 if self.good.layers
                 else frame.project
             )
-            self._stamp = frame.stamp if project is frame.project else "steadied"
+            # A stamp that names no project has the worker send the next one whole.
+            self._schedule.stamp = frame.stamp if project is frame.project else "patched"
             if project != self.project or project is frame.project:
                 self._adopt(project)
         self.rendered.emit()
-        # The other widgets wait for the preview to be painted, and longer after a key.
-        if not self._follow.isActive():
-            self._follow.start(FOLLOW_MS)
-        if toggled:
-            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
-
-    def customEvent(self, event: QEvent) -> None:
-        if self._follow.isActive():
-            self._follow.start(0)
-
-    def _fail(self, error: WorkbenchError) -> None:
-        self._take(Frame(Assembly(error=error.finding, findings=(error.finding,)), self.selection))
-        if not self._stamp:
-            # The toggles may lead away from a runaway, so they are needed even without a text.
-            self.lanes.preview.run(
-                "render", jobs.discover, self.tree(), self.chosen, done=self._adopt, failed=lambda _error: None
-            )
 
     def _adopt(self, project: Project) -> None:
         self.project = project
@@ -362,30 +345,15 @@ class Model(QObject):
 
     def _follow_preview(self) -> None:
         assembly = self.assembly
-        self._settle.start()
         self.assembly_changed.emit()
         self.publish("render", (*self.project.findings, *assembly.findings, *filter(None, [assembly.error])))
         if not self._started:
             self._started = True
             self.started.emit()
-        if not self.lanes.background.busy("count"):
-            self._count()
-
-    def _count(self) -> None:
-        """One count is in flight at most, and none is dropped, so the figures move while the user types."""
-        if self.good is not self.counted:
-            done = partial(self._take_tally, self.good)
-            self.lanes.background.run("count", jobs.count_frame, self.good, self.good_selection.tokenizer, done=done)
 
     def _take_tally(self, assembly: Assembly, tally: "TokenTally") -> None:
         self.counted, self.tally = assembly, tally
         self.counts_changed.emit()
-        if not self._follow.isActive():
-            self._count()
-
-    def _come_to_rest(self) -> None:
-        if not self.lanes.preview.busy():
-            self.settled.emit()
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.gui.core.window_model import Model
@@ -12,6 +12,7 @@ from workbench.gui.widgets.buttons import Button
 from workbench.gui.widgets.dialogs import FormDialog, choose_folder
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 from workbench.project.examples import copy_example, list_examples
 from workbench.start_folder import free_name
@@ -30,8 +31,7 @@ class NewDialog(FormDialog):
         self.list.setAccessibleName(tr("Examples"))
         self.list.setHeaderLabels([tr("Example"), tr("What it shows")])
         self.list.setRootIsDecorated(False)
-        self.place = QLineEdit()
-        self.place.setAccessibleName(tr("New folder"))
+        self.place = text_field(tr("New folder"))
         self.list.currentItemChanged.connect(self._suggest)
         for index, example in enumerate(list_examples()):
             item = QTreeWidgetItem(self.list, [example.name, example.summary])

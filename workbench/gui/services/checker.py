@@ -86,8 +86,3 @@ class Checker(QObject):
         count = len(self.report.problems)
         self._model.set_badge(TAB, f"{count:,}" if count else "")
         self.changed.emit()
-
-
-def checker_of(model: Model) -> Checker:
-    """The window's one Checker, made on first use."""
-    return model.findChild(Checker) or Checker(model)

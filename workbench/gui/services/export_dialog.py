@@ -1,6 +1,7 @@
 """Asking where an export goes, and writing it."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -9,18 +10,30 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import choose_save_path
 from workbench.i18n import tr
 
+Deliver = Callable[[str], None]
 
-def export_text(model: Model, title: str, ending: str, text_for: Callable[[Path], str], filters: str) -> None:
-    """The suggested name is the workspace's, then `ending`."""
 
-    def write(path: Path) -> None:
-        try:
-            write_atomically(path, text_for(path).encode("utf-8", "backslashreplace"))
-        except WorkbenchError as error:
-            model.report(error)
-        else:
-            model.settings.set("export_folder", str(path.parent))
-            model.notify(tr("Exported to {file}.", file=path))
+def ask_to_export(
+    model: Model, title: str, ending: str, make: Callable[[Path, Deliver], object], filters: str = ""
+) -> None:
+    """The suggested name is the workspace's, then `ending`. `make` hands the text over, at once or from a job."""
+    suggested = Path(model.settings.get("export_folder", str(model.folder.parent))) / f"{model.folder.name}{ending}"
+    dialog = choose_save_path(
+        model.window, title, suggested, lambda path: make(path, partial(_write, model, path)), filters
+    )
+    dialog.setDefaultSuffix(suggested.suffix)
 
-    folder = Path(model.settings.get("export_folder", str(Path.home())))
-    choose_save_path(model.window, title, folder / f"{model.folder.name}-{ending}", write, filters)
+
+def export_text(model: Model, title: str, ending: str, text: str, filters: str = "") -> None:
+    ask_to_export(model, title, ending, lambda _path, deliver: deliver(text), filters)
+
+
+def _write(model: Model, path: Path, text: str) -> None:
+    try:
+        # Half a surrogate pair is written as its escape.
+        write_atomically(path, text.encode("utf-8", "backslashreplace"))
+    except WorkbenchError as error:
+        model.report(error)
+    else:
+        model.settings.set("export_folder", str(path.parent))
+        model.notify(tr("Exported to {file}.", file=path))

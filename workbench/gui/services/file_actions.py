@@ -13,7 +13,6 @@ from workbench.editing.workspace_paths import free_entry, moved_selection, spare
 from workbench.errors import WorkbenchError
 from workbench.gui.core.navigation import Notice, RevealRequest
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.editor.editor_commands import current_document
 from workbench.gui.services.name_dialog import NameDialog
 from workbench.gui.widgets.dialogs import ask
 from workbench.i18n import tr, trn
@@ -48,10 +47,6 @@ def duplicate(model: Model, path: str) -> None:
     NameDialog(model, tr("Duplicate"), tr("Path of the copy"), suggestion, tr("Create"), create).open()
 
 
-def rename_current(model: Model) -> None:
-    rename(model, current_document(model).path)
-
-
 def rename(model: Model, old: str, suggestion: str = "") -> None:
     def plan(new: str) -> None:
         if new != old:
@@ -76,10 +71,8 @@ def _confirm_rename(model: Model, old: str, new: str, plan: RenamePlan) -> None:
         model.notify(updated if texts else tr("Renamed."))
 
     def despite_doubts() -> None:
-        try:
+        with model.reporting():
             carry_out()
-        except WorkbenchError as error:
-            model.report(error)
 
     if doubts:
         ask(model.window, tr("Rename"), "\n".join(doubts[:_MOST_NAMED]), [(tr("Rename anyway"), despite_doubts)])

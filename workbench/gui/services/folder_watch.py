@@ -80,14 +80,10 @@ class Watch(QObject):
         self._watcher.stop()
 
 
-def watch_of(model: Model) -> Watch:
-    return model.findChild(Watch, options=Qt.FindChildOption.FindDirectChildrenOnly) or Watch(model)
-
-
 class WatchStatus(Label):
     def __init__(self, model: Model) -> None:
         super().__init__()
-        self._watch = watch_of(model)
+        self._watch = model.service(Watch)
         self._watch.state_changed.connect(self._show)
         self._show()
 

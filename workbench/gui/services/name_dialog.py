@@ -4,15 +4,16 @@ import posixpath
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
-from PySide6.QtWidgets import QDialog, QLineEdit
+from PySide6.QtWidgets import QDialog
 
-from workbench.editing.workspace_paths import clean_path
+from workbench.editing.workspace_paths import typed_path
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.positions import qt_length
+from workbench.gui.widgets.text_field import text_field
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -26,8 +27,7 @@ class NameDialog(FormDialog):
     ) -> None:
         super().__init__(model.window, title, self.accept, verb)
         self._model, self._use = model, use
-        self.field = QLineEdit(path)
-        self.field.setAccessibleName(label)
+        self.field = text_field(label, path)
         self.body.addWidget(Label(label, wrap=True))
         self.body.addWidget(self.field)
         self.setMinimumWidth(520)
@@ -38,7 +38,7 @@ class NameDialog(FormDialog):
         self.rejected.connect(lambda: model.lanes.background.cancel(self))
 
     def accept(self) -> None:
-        self._attempt(lambda: self._use(clean_path(self.field.text())))
+        self._attempt(lambda: self._use(typed_path(self.field.text())))
 
     def wait_for(self, job: Callable[[Tree, *Ts], T], *arguments: *Ts, then: Callable[[T], object]) -> None:
         """Run `job(tree, *arguments)`, and again if the files change meanwhile."""

@@ -12,7 +12,7 @@ from workbench.files.lines import line_at
 from workbench.findings import Finding
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
-from workbench.gui.services.checker import checker_of
+from workbench.gui.services.checker import Checker
 from workbench.gui.widgets.buttons import add_item
 from workbench.i18n import tr
 from workbench.sweep.cases import Case
@@ -31,7 +31,7 @@ def apply_fix(model: Model, finding: Finding) -> None:
         if finding.rule == "encoding" and model.documents.save(finding.file, as_utf8=True):
             model.notify(tr("Saved {file} as UTF-8.", file=finding.file))
         return
-    edits = moved_edits(finding.fix, checker_of(model).report.texts, model.tree())
+    edits = moved_edits(finding.fix, model.service(Checker).report.texts, model.tree())
     if not edits:
         model.notify(tr("This text has changed since it was checked. Try again in a moment."))
         return
@@ -81,7 +81,7 @@ def fill_silence_menu(menu: QMenu, model: Model, finding: Finding) -> None:
 
 
 def fill_case_menu(menu: QMenu, model: Model, problem: Problem) -> None:
-    cases = checker_of(model).report.cases_of(problem)
+    cases = model.service(Checker).report.cases_of(problem)
     for case in cases[:_MOST_CASES]:
         add_item(menu, case.title, partial(preview_case, model, case))
     if len(cases) > _MOST_CASES:
@@ -93,7 +93,7 @@ def fill_problem_menu(menu: QMenu, model: Model, problem: Problem) -> None:
     add_item(menu, tr("Go to source"), partial(model.reveal_finding, finding), enabled=bool(finding.file))
     if label := fix_label(finding):
         add_item(menu, label, partial(apply_fix, model, finding))
-    if checker_of(model).report.extent(problem):
+    if model.service(Checker).report.extent(problem):
         fill_case_menu(menu.addMenu(tr("Preview where it occurs")), model, problem)
     menu.addSeparator()
     fill_silence_menu(menu, model, finding)

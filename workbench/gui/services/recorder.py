@@ -156,7 +156,3 @@ class Recorder(QObject):
         if self._model.folder.is_dir() and str(error) != self._reported:
             self._reported = str(error)
             self._model.notify(Notice(tr("Versions aren't being kept. {error}", error=error), "warning"))
-
-
-def recorder_of(model: Model) -> Recorder:
-    return model.findChild(Recorder) or Recorder(model)

@@ -8,8 +8,9 @@ from PySide6.QtCore import QByteArray, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from workbench.deferred import Deferred, load
 from workbench.gui.core.command import Command
-from workbench.gui.core.features import all_features
+from workbench.gui.core.features import RequestHandler, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.shell.menus import build_menus
@@ -41,7 +42,6 @@ class MainWindow(QMainWindow):
         self._closed = False
         self._views = {view.id: view for view in all_features().views}
         self._pages: dict[str, QWidget] = {}
-        self._services: list[object] = []
 
         for number, view in enumerate(self._views.values(), 1):
             keys = f"Ctrl+{number}" if number < 10 else ""
@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         build_menus(self, model)
 
         model.show_requested.connect(self._route)
+        model.palette_requested.connect(partial(Deferred("workbench.gui.shell.palette.open_palette"), model))
         model.started.connect(self._start)
         self.show_view(HOME_VIEW)
         self._restore_geometry()
@@ -86,8 +87,8 @@ class MainWindow(QMainWindow):
 
     def _route(self, id: str, request: object) -> None:
         target = self.show_view(id) if id in self._views else self._show_tab(id)
-        if request is not None and (handle := getattr(target, "handle_request", None)):
-            handle(request)
+        if request is not None and isinstance(target, RequestHandler):
+            target.handle_request(request)
 
     def _show_tab(self, id: str) -> QWidget | None:
         for view in (self.current_view, HOME_VIEW):
@@ -105,7 +106,7 @@ class MainWindow(QMainWindow):
         steps = [
             *(partial(self.top_bar.add_item, item) for item in features.top_items),
             *(partial(self.status.add_item, item) for item in features.status_items),
-            *(lambda start=start: self._services.append(start(model)) for start in features.services),
+            *(partial(model.service, load(str(service))) for service in features.services),
         ]
         for step in steps:
             QTimer.singleShot(0, self, lambda step=step: self._closed or step())

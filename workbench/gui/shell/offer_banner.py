@@ -67,9 +67,7 @@ class OfferBanner(Banner):
         return tr("Open {folder}", folder=name), partial(self._model.open_requested.emit, folder)
 
     def _list_folders(self) -> None:
-        from workbench.gui.shell.palette import open_palette
-
-        open_palette(self._model, f">{tr('Prompt folder')} ")
+        self._model.palette_requested.emit(f">{tr('Prompt folder')} ")
 
 
 def review_allowed(model: Model) -> None:
@@ -82,9 +80,5 @@ def review_allowed(model: Model) -> None:
 
 
 def _withdraw(model: Model) -> None:
-    from workbench.gui.shell.main_window import MainWindow
-    from workbench.gui.shell.open_folder import reopen
-
     model.state.set("allowed", [])
-    if isinstance(window := model.window, MainWindow):
-        reopen(window, model.folder)
+    model.reopen_requested.emit()

@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell.appearance import prepare_application
 from workbench.gui.shell.main_window import MainWindow
@@ -27,6 +26,7 @@ def open_path(path: str | os.PathLike[str], worker: Worker | None = None) -> Mai
     windows.append(window)
     window.closed.connect(partial(windows.remove, window))
     window.model.open_requested.connect(partial(go_to, window))
+    window.model.reopen_requested.connect(partial(reopen, window, folder))
     window.show()
     if file:
         window.first_file = file
@@ -37,14 +37,12 @@ def open_path(path: str | os.PathLike[str], worker: Worker | None = None) -> Mai
 def go_to(window: MainWindow, path: Path) -> None:
     """A file of the window's folder opens in its editor. Any other place replaces the window."""
     model = window.model
-    try:
+    with model.reporting():
         folder, file = locate(path, model.folder)
         if folder != model.folder:
             reopen(window, path)
         elif file:
             window.open_file(file)
-    except WorkbenchError as error:
-        model.report(error)
 
 
 def reopen(window: MainWindow, path: Path) -> MainWindow:

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.editing.name_ranking import rank
 from workbench.gui import theme
@@ -16,6 +16,7 @@ from workbench.gui.shell import mode_toggles, pickers
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 from workbench.settings import recent_folders
 
@@ -81,9 +82,11 @@ class Palette(QWidget):
         self._paths = list(dict.fromkeys((*model.good.files, *model.project.files)))
         self._shown: list[Entry] = []
 
-        self.field = QLineEdit(text)
-        self.field.setAccessibleName(tr("Go to file or command"))
-        self.field.setPlaceholderText(tr("Type a file, a command or a mode. Start with > to leave files out."))
+        self.field = text_field(
+            tr("Go to file or command"),
+            text,
+            hint=tr("Type a file, a command or a mode. Start with > to leave files out."),
+        )
         self.list = QTreeWidget()
         self.list.setAccessibleName(tr("Matches"))
         self.list.setColumnCount(2)

@@ -117,6 +117,4 @@ class Picker(MenuButton):
         menu.addActions([model.commands.action(id) for id in self._commands])
 
     def _search(self) -> None:
-        from workbench.gui.shell.palette import open_palette
-
-        open_palette(self._model, f">{self.title} ")
+        self._model.palette_requested.emit(f">{self.title} ")

@@ -1,54 +1,41 @@
 """The window's edits of the manifest: settings and scenarios that are saved to the folder."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from workbench.gui.core.documents import Documents
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import ask, ask_text
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.project.manifest import edit_settings
 
-if TYPE_CHECKING:
-    from workbench.gui.core.window_model import Model
 
-
-def edit_manifest(documents: Documents, change: Callable[[str], str]) -> None:
-    document = documents.open(MANIFEST)
-    had_edits = document.dirty
-    document.set_text(change(document.text if document.text.strip() else edit_settings.NEW_MANIFEST))
-    if not had_edits:
-        documents.save(MANIFEST)
-
-
-def _say_saved(model: "Model") -> None:
+def _say_saved(model: Model) -> None:
     if MANIFEST in model.documents.edits():
         model.notify(tr("Added to {file}, which has unsaved edits. Save it to keep them.", file=MANIFEST))
     else:
         model.notify(tr("Saved to {file}.", file=MANIFEST))
 
 
-def save_dialect(model: "Model") -> None:
+def save_dialect(model: Model) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_dialect(text, model.project, model.selection)):
         model.select(replace(model.chosen, dialect=None, jinja={}))
         _say_saved(model)
 
 
-def save_settings(model: "Model") -> None:
+def save_settings(model: Model) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_settings(text, model.project, model.selection)):
         model.select(edit_settings.after_settings(model.project, model.chosen))
         _say_saved(model)
 
 
-def ask_scenario_name(model: "Model") -> None:
+def ask_scenario_name(model: Model) -> None:
     label = tr("The modes, the persona and your values go into {file} under this name:", file=MANIFEST)
     name = model.selection.scenario or ""
     ask_text(model.window, tr("Save values as a scenario"), label, partial(_confirm, model), name, tr("Save"))
 
 
-def _confirm(model: "Model", name: str) -> None:
+def _confirm(model: Model, name: str) -> None:
     if name != model.selection.scenario and any(scenario.name == name for scenario in model.project.scenarios):
         text = tr("There is already a scenario named {name}.", name=name)
         ask(model.window, tr("Save values as a scenario"), text, [(tr("Replace it"), partial(_save, model, name))])
@@ -56,7 +43,7 @@ def _confirm(model: "Model", name: str) -> None:
         _save(model, name)
 
 
-def _save(model: "Model", name: str) -> None:
+def _save(model: Model, name: str) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_new_scenario(text, name, model.project, model.selection)):
         model.select(replace(model.chosen, scenario=name, values={}, persona=None, without=frozenset()))
         _say_saved(model)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar, QWidget
 
 from workbench.gui.core.features import BarItem
@@ -12,6 +11,7 @@ from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler, LinkButton
 from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
 
 MESSAGE_MS = 6000
@@ -33,8 +33,7 @@ class StatusBar(QStatusBar):
         box.addWidget(self.message, 1)
         box.addLayout(self._right)
         self.addPermanentWidget(holder, 1)
-        self._expiry = QTimer(self, singleShot=True, interval=MESSAGE_MS)
-        self._expiry.timeout.connect(self.message.clear)
+        self._expiry = timer(self, MESSAGE_MS, self.message.clear)
         model.notified.connect(self._say)
         model.project_changed.connect(self._name_dialect)
 

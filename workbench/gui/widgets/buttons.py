@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
@@ -95,3 +95,8 @@ def add_item(menu: QMenu, text: str, run: Handler, *, checked: bool | None = Non
         action.setChecked(checked)
     action.triggered.connect(lambda: run())
     return action
+
+
+def on_context_menu(widget: QWidget, open_menu: Callable[[QPoint], object]) -> None:
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(open_menu)

@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QPushButton, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.labels import Label, caption
 from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 
 
@@ -92,8 +93,7 @@ def ask_text(
     parent: QWidget | None, title: str, label: str, done: Callable[[str], object], text: str = "", verb: str = ""
 ) -> FormDialog:
     """Ask for one line that isn't blank. `done` may raise a `WorkbenchError` to refuse it."""
-    field = QLineEdit(text)
-    field.setAccessibleName(label)
+    field = text_field(label, text)
     dialog = FormDialog(parent, title, lambda: done(field.text().strip()), verb)
     dialog.body.addWidget(Label(label, wrap=True))
     dialog.body.addWidget(field)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 from workbench.editing.text_search import Query
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 
 
@@ -34,9 +35,7 @@ class QueryFields(QWidget):
         self.field.setFocus()
 
     def _line(self, name: str) -> QLineEdit:
-        line = QLineEdit()
-        line.setPlaceholderText(name)
-        line.setAccessibleName(name)
+        line = text_field(name, hint=name)
         line.textChanged.connect(self.changed)
         return line
 

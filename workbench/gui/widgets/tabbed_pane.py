@@ -1,6 +1,7 @@
 """A pane's header, and a pane of flat tabs whose pages are built on demand."""
 
 from collections.abc import Callable
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
@@ -44,6 +45,11 @@ class PaneHeader(QWidget):
         return QSize(super().sizeHint().width(), max(super().sizeHint().height(), self.fontMetrics().height() + 19))
 
 
+@runtime_checkable
+class HasHeaderTools(Protocol):
+    header_tools: QWidget  # stands beside the tabs while the page is the current one
+
+
 class TabbedPane(QWidget):
     """A header of flat tabs over their pages. A page is built when it is first shown."""
 
@@ -77,6 +83,10 @@ class TabbedPane(QWidget):
         if id not in self._pages:
             self._pages[id] = self._factories[id]()
             self.stack.addWidget(self._pages[id])
+            if isinstance(page := self._pages[id], HasHeaderTools):
+                self.header.add(page.header_tools)
+                page.header_tools.setVisible(id == self.current)
+                self.current_changed.connect(lambda current: page.header_tools.setVisible(id == current))
             tab_after(self.tabs, self._pages[id])
         return self._pages[id]
 

@@ -5,14 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files.tree import Tree
 from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
 from workbench.model.project import MANIFEST, KeyPath
-from workbench.model.selection import Selection
-from workbench.project.manifest.effective import manifest_of
 
 Spec = Mapping[str, Any]
 
@@ -27,16 +24,6 @@ def is_declared(layer: Layer) -> bool:
 
 def has_layers(text: str) -> bool:
     return bool(_data(text).get("layers"))
-
-
-def implied_stack(tree: Tree, selection: Selection) -> Spec:
-    """The manifest's keys for the stack that a folder has without any `layers`. It runs in a worker."""
-    from workbench.project.discovery import discover
-
-    project = discover(tree, selection)
-    if (manifest := manifest_of(project)) and manifest.layers:
-        return manifest.model_dump(mode="json", include={"layers", "collections"}, exclude_unset=True)
-    return {"layers": [{"entry": True}]} if project.entries else {}
 
 
 def with_stack(text: str, implied: Spec) -> str:

@@ -8,8 +8,6 @@ from workbench.model.choices import mode_value, scenario_of
 from workbench.model.project import MANIFEST, Project, Scenario
 from workbench.model.selection import FromFile, Selection
 
-NEW_MANIFEST = "format: 1\n"
-
 
 def with_dialect(text: str, project: Project, chosen: Selection) -> str:
     dialect = project.dialect

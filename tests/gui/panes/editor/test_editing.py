@@ -19,8 +19,8 @@ from tests.gui.driving import (
     wait_until,
 )
 from workbench.gui import theme
-from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.panes.editor.source_view import SourceView
+from workbench.why.answers import Question
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 MAIN = """🌊🌊𠮷 {{ userName }}
@@ -101,7 +101,7 @@ def test_a_fix_is_offered_in_the_context_menu(open_window, make_folder):
 def test_the_context_menu_asks_why(window, qtbot):
     with qtbot.waitSignal(window.model.show_requested) as asked:
         context_items(window, "Planning")["Why is this line in or out?"].trigger()
-    assert asked.args == ["why", WhyRequest(file="main.j2", line=5)]
+    assert asked.args == ["why", Question(file="main.j2", line=5)]
 
 
 def test_an_input_method_composes_while_the_preview_refreshes(window):

@@ -21,7 +21,7 @@ from tests.gui.driving import (
     wait_until,
 )
 from workbench.files.home import workspace_home
-from workbench.gui.services.folder_watch import watch_of
+from workbench.gui.services.folder_watch import Watch
 from workbench.history.drafts import aside_folder
 
 FILES = {"main.j2": 'one\ntwo\n{% include "part.md" %}', "part.md": "part"}
@@ -36,7 +36,7 @@ def folder(make_folder):
 @pytest.fixture
 def window(open_window, folder):
     window = open_window(folder, background=False)
-    wait_until(lambda: watch_of(window.model).state == "watching")
+    wait_until(lambda: window.model.service(Watch).state == "watching")
     return window
 
 

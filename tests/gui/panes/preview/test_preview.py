@@ -83,7 +83,7 @@ def test_find_steps_through_matches(open_window, make_folder):
     field = named(window, "Find in the prompt")
     type_text(field, "line 39")
     QTest.keyClick(field, Qt.Key.Key_Return)
-    assert "2 of 11" in labels(field.parent())
+    assert "2 of 11" in labels(window)
     start, end = view.visible_range()
     assert "Line 390 " in view.shown.exact[start:end]
     QTest.keyClick(field, Qt.Key.Key_Escape)

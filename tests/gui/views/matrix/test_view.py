@@ -14,12 +14,13 @@ from tests.gui.driving import (
     menu_items,
     named,
     preview_text,
+    save_as,
     settle,
     type_text,
     wait_until,
 )
 from workbench.gui.core.navigation import CompareRequest
-from workbench.gui.views.matrix.matrix_export import export
+from workbench.gui.views.matrix.matrix_export import choose_export
 
 PLAN_LOOP = "interactionmode/plan/fragments/agent-loop.md"
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -176,7 +177,8 @@ def test_exports_hold_the_unsaved_text(open_matrix, example, tmp_path):
     window.model.documents.open(PLAN_LOOP).replace(0, 0, "<b>未保存</b>")
     settle(window)
     for format in ("html", "csv", "json"):
-        export(window.model, format, tmp_path / f"out.{format}")
+        choose_export(window.model, format)
+        save_as(tmp_path / f"out.{format}")
     settle(window)
     assert (tmp_path / "out.html").read_text(encoding="utf-8").count("&lt;b&gt;未保存") == 3
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbfwelcomeMode,workMode,tokens")

@@ -3,7 +3,6 @@ import json
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from tests.gui.driving import click, dialog, labels, menu_items, named, preview_text, settle, type_text, wait_until
-from workbench.gui.views.personas.tiles import MARKS
 
 
 def act(view, path, text):
@@ -61,7 +60,7 @@ def test_personas_alone_are_searched_and_previewed_verbatim(personas, make_folde
         type_text(view.gallery.search, query + "\n")
         settle(window)
         assert list(view.gallery.items) == [path]
-        assert view.gallery.items[path].data(MARKS) == "in use"
+        assert view.gallery.items[path].figure == "in use"
         assert preview_text(window).endswith(body)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.driving import click, dialog, editor, labels, menu_items, named, preview_text, settle, type_text
-from workbench.gui.services.checker import checker_of
+from workbench.gui.services.checker import Checker
 from workbench.gui.services.problem_actions import apply_fix
 
 MODES = "format: 1\nmodes: {role: [lead, aide]}\n"
@@ -144,7 +144,7 @@ def test_own_checks_ignore_which_entry_and_scenario_are_previewed(open_window, m
 
 def test_a_stopped_run_is_not_shown_as_clean(open_window, make_folder):
     window = open_window(make_folder({"system.j2": "Be {{ tone }}."}))
-    checker_of(window.model).stop()
+    window.model.service(Checker).stop()
     assert count(window) == "Not checked"
     window.model.documents.open("system.j2").replace(0, 0, "Go. ")
     settle(window)
@@ -172,6 +172,6 @@ def test_a_runaway_in_another_mode_leaves_the_rest_checked(open_window, make_fol
     loop = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
     template = "You lead.\n<rules>{% if role == 'aide' %}" + loop + "{% endif %}"
     window = open_window(make_folder({"workbench.yaml": MODES, "system.j2": template}))
-    report = checker_of(window.model).report
+    report = window.model.service(Checker).report
     extents = {problem.finding.rule: report.extent(problem) for problem in report.problems}
     assert extents == {"limit": "in aide", "unbalanced-section": "in lead"}

@@ -35,7 +35,7 @@ def trials(open_window, agent):
 
 def rows(window):
     trial_list = named(window, "Trials", QListWidget)
-    return [trial_list.item(row).data(Qt.ItemDataRole.AccessibleTextRole) for row in range(trial_list.count())]
+    return [f"{entry.title}: {entry.detail}" for entry in trial_list.entries]
 
 
 def text_of(window, name):

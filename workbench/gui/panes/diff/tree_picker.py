@@ -3,30 +3,26 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.navigation import DISK, WORKING_COPY
+from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.dialogs import ask_text, choose_folder
 from workbench.gui.widgets.labels import tooltip
 from workbench.history.revisions import Revision, list_revisions, resolve, when
 from workbench.i18n import tr
 
-if TYPE_CHECKING:
-    from workbench.gui.core.window_model import Model
-
 _RECENT = 8
 _NAMED = 15
 _REFS = 40
 
 
-def tree_of(model: "Model", rev: str) -> Tree:
+def tree_of(model: Model, rev: str) -> Tree:
     """The tree that a REV, `WORKING_COPY` or `DISK` stands for. Raises `WorkbenchError`."""
     if rev == WORKING_COPY:
         return model.tree()
@@ -71,7 +67,7 @@ class TreePicker(ElidedMenuButton):
 
     chosen = Signal(str)
 
-    def __init__(self, model: "Model", name: str, rev: str = WORKING_COPY, *, flat: bool = False) -> None:
+    def __init__(self, model: Model, name: str, rev: str = WORKING_COPY, *, flat: bool = False) -> None:
         super().__init__(name, self._fill, flat=flat)
         self._model = model
         self._revisions: Sequence[Revision] = ()
@@ -94,10 +90,8 @@ class TreePicker(ElidedMenuButton):
     def _fill(self, menu: QMenu) -> None:
         for rev in (WORKING_COPY, DISK):
             add_item(menu, title_of(rev, ()), partial(self._pick, rev), checked=rev == self.rev)
-        try:
+        with self._model.reporting():
             self._revisions = list_revisions(self._model.folder)
-        except WorkbenchError as error:
-            self._model.report(error)
         versions = [revision for revision in self._revisions if revision.kind == "version"]
         near = {*versions[:_RECENT], *[version for version in versions if version.named][:_NAMED], *versions[-1:]}
         menu.addSeparator()
@@ -118,10 +112,8 @@ class TreePicker(ElidedMenuButton):
             add_item(menu, f"{title}\t{when(revision.time)}", pick, checked=revision.rev == self.rev)
 
     def _pick(self, rev: str) -> None:
-        try:
+        with self._model.reporting():
             self.choose(rev)
-        except WorkbenchError as error:
-            self._model.report(error)
 
     def _ask_name(self) -> None:
         label = tr("A version's name or id, or a git ref such as HEAD~2:")

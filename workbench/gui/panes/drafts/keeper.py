@@ -1,12 +1,13 @@
 """Sees that no text is lost: writes drafts, and tells the user of each failed save and each conflict."""
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.core.document import Document
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.timers import timer
 from workbench.history.drafts import DraftBox, Unsaved
 from workbench.i18n import tr
 
@@ -30,14 +31,12 @@ class Keeper(QObject):
         self._failures: list[tuple[str, WorkbenchError]] = []
         self._warned = False
         # The timer isn't restarted by each key, so drafts are written during steady typing too.
-        self._due = QTimer(self, singleShot=True, interval=DRAFT_MS)
-        self._due.timeout.connect(self._write)
+        self._due = timer(self, DRAFT_MS, self._write)
         documents = model.documents
         for signal in (documents.edited, documents.state_changed, documents.renamed, documents.removed):
             signal.connect(self._write_soon)
         documents.edited.connect(self._note_edit)
         documents.closed.connect(self._close)
-        documents.changed_outside.connect(self._point_to_conflict)
         documents.save_failed.connect(self._note_failure)
         documents.save_conflicted.connect(self._settle)
 
@@ -70,15 +69,6 @@ class Keeper(QObject):
             # The window is going, so the last resort has to stand without it.
             Deferred("workbench.gui.panes.drafts.failed_saves.offer_last_copy")(self.unsaved(), error)
 
-    def _point_to_conflict(self, path: str) -> None:
-        """A dialog would swallow keys, so typing is only met with a banner, or with this where none is in view."""
-        from workbench.gui.panes.editor.source_view import visible_source
-
-        document, view = self._model.documents.get(path), visible_source(self._model)
-        if document and document.conflict and not (view and view.document is document):
-            text = tr("Another program changed {file} while it had unsaved edits.", file=path)
-            self._model.notify(Notice(text, "warning", ((tr("Compare and choose…"), lambda: self._settle(path)),)))
-
     def _settle(self, path: str) -> None:
         _settle_conflict(self._model, self._model.documents.open(path))
 
@@ -91,7 +81,3 @@ class Keeper(QObject):
         failures, self._failures = self._failures, []
         if failures:
             _explain_failures(self._model, failures)
-
-
-def keeper_of(model: Model) -> Keeper:
-    return model.findChild(Keeper, options=Qt.FindChildOption.FindDirectChildrenOnly) or Keeper(model)

@@ -5,7 +5,7 @@ from functools import partial
 from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.drafts.keeper import keeper_of
+from workbench.gui.panes.drafts.keeper import Keeper
 from workbench.gui.widgets.banner import Banner
 from workbench.history.drafts import Draft, LeftDrafts, digest, set_aside
 from workbench.i18n import tr, trn
@@ -18,7 +18,7 @@ class DraftsBanner(Banner):
 
     def __init__(self, model: Model) -> None:
         super().__init__(closable=True, narrow=True)
-        self._model, self._keeper = model, keeper_of(model)
+        self._model, self._keeper = model, model.service(Keeper)
         model.started.connect(self._look)
         self._keeper.draft_settled.connect(self._look)
 
@@ -42,7 +42,7 @@ class DraftsBanner(Banner):
 
 
 def review_drafts(model: Model) -> None:
-    if drafts := keeper_of(model).box.left_behind(model.disk).drafts:
+    if drafts := model.service(Keeper).box.left_behind(model.disk).drafts:
         _review(model, drafts).open()
     else:
         model.notify(tr("There are no drafts to recover."))
@@ -50,7 +50,7 @@ def review_drafts(model: Model) -> None:
 
 def restore(model: Model, draft: Draft) -> None:
     """As unsaved text that can be undone. If the file has changed since, that is a conflict."""
-    keeper, document = keeper_of(model), model.documents.open(draft.path)
+    keeper, document = model.service(Keeper), model.documents.open(draft.path)
     if document.dirty and document.text != draft.text:
         set_aside(model.folder, draft.path, document.text)
     document.set_text(draft.text)
@@ -67,13 +67,13 @@ def restore(model: Model, draft: Draft) -> None:
 def discard(model: Model, draft: Draft) -> None:
     set_aside(model.folder, draft.path, draft.text)
     draft.remove()
-    keeper_of(model).draft_settled.emit()
+    model.service(Keeper).draft_settled.emit()
 
 
 def _restore_all(model: Model) -> None:
     """Where two texts claim one file, the user chooses."""
     undecided = False
-    for draft in keeper_of(model).box.left_behind(model.disk).drafts:
+    for draft in model.service(Keeper).box.left_behind(model.disk).drafts:
         try:
             if model.documents.edits().get(draft.path, draft.text) == draft.text:
                 restore(model, draft)

@@ -1,12 +1,16 @@
 """The code editor's keys and mouse: indenting, completing, following includes, and explaining marks."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QInputMethodEvent, QKeyEvent, QMouseEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
 from workbench.editing import line_edits
 from workbench.editing.links import Link, link_at
+from workbench.editing.text_search import Match
 from workbench.files.lines import line_start
+from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.completer import Completer
 from workbench.gui.panes.editor.surface import Surface
@@ -16,6 +20,8 @@ from workbench.i18n import tr
 
 _CONTROL = Qt.KeyboardModifier.ControlModifier
 _MOST_EXPLAINED = 5
+
+_LIT_EACH_WAY = 200
 
 
 class CodeEditor(Surface):
@@ -83,6 +89,19 @@ class CodeEditor(Surface):
         if marks.left_out_in(start, end):
             parts.append(tr("This branch isn't taken with the current modes and values. Right-click to ask why."))
         return "\n\n".join(parts)
+
+    def searched_text(self) -> str | None:
+        return self.shown.text if self.shown else None
+
+    def show_matches(self, matches: Sequence[Match], nearest: int) -> None:
+        selections = []
+        if self.shown:
+            for match in matches[max(0, nearest - _LIT_EACH_WAY) : nearest + _LIT_EACH_WAY]:
+                selection = QTextEdit.ExtraSelection()
+                selection.cursor = self.shown.cursor(match.start, match.end)
+                selection.format.setBackground(theme.colour("match_bg"))
+                selections.append(selection)
+        self.set_layer("matches", selections)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.completer.take_key(event):

@@ -10,10 +10,11 @@ from workbench.editing.line_edits import toggle_comment
 from workbench.errors import UsageError
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.drafts.keeper import keeper_of
+from workbench.gui.panes.drafts.keeper import Keeper
 from workbench.gui.panes.editor.extract import ask_to_extract
 from workbench.gui.panes.editor.source_view import SourceView, visible_source
-from workbench.gui.panes.editor.surface import WRAP, Surface
+from workbench.gui.panes.editor.surface import WRAP
+from workbench.gui.services import file_actions
 from workbench.gui.widgets.dialogs import ask_text
 from workbench.history.drafts import aside_folder
 from workbench.i18n import tr, trn
@@ -30,7 +31,7 @@ def source(model: Model) -> SourceView:
 
 def current_document(model: Model) -> Document:
     """The file in the visible editor; in a view without one, the file that was edited last."""
-    view, latest = visible_source(model), keeper_of(model).latest
+    view, latest = visible_source(model), model.service(Keeper).latest
     document = view.document if view else latest and model.documents.get(latest.path)
     if document := document or model.documents.get(model.cursor[0]):
         return document
@@ -96,7 +97,7 @@ def on_text(model: Model, action: str) -> None:
     elif view := visible_source(model):
         if not (changes and view.editor.isReadOnly()):
             getattr(view.editor, action)()
-    elif action in ("undo", "redo") and (latest := keeper_of(model).latest):
+    elif action in ("undo", "redo") and (latest := model.service(Keeper).latest):
         getattr(latest.qt, action)()
 
 
@@ -161,8 +162,9 @@ def extract(model: Model) -> None:
         ask_to_extract(model, view.editor)
 
 
-def toggle_wrap(model: Model) -> None:
-    wrap = model.commands.action("view.wrap").isChecked()
-    model.settings.set(WRAP, wrap)
-    for editor in model.window.findChildren(Surface) if model.window else ():
-        editor.set_wrap(wrap)
+def remember_wrap(model: Model) -> None:
+    model.settings.set(WRAP, model.commands.action("view.wrap").isChecked())
+
+
+def rename_current(model: Model) -> None:
+    file_actions.rename(model, current_document(model).path)

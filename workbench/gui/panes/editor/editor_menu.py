@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 
-from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.code_editor import CodeEditor
 from workbench.gui.panes.editor.extract import ask_to_extract
 from workbench.gui.services.problem_actions import apply_fix, fix_label
 from workbench.gui.widgets.buttons import add_item, context_menu
 from workbench.i18n import tr
+from workbench.why.answers import Question
 
 
 def show_menu(model: Model, editor: CodeEditor, point: QPoint) -> None:
@@ -28,7 +28,7 @@ def show_menu(model: Model, editor: CodeEditor, point: QPoint) -> None:
     menu.addSeparator()
     if link := editor.link(clicked):
         add_item(menu, tr("Open {file}", file=model.project.label(link.path)), partial(editor.follow, link))
-    why = WhyRequest(file=document.path, line=clicked.blockNumber() + 1)
+    why = Question(file=document.path, line=clicked.blockNumber() + 1)
     add_item(menu, tr("Why is this line in or out?"), partial(model.show, "why", why))
     extractable = writable and selected and colouring.language.dialect is not None
     add_item(menu, tr("Extract into a fragment…"), partial(ask_to_extract, model, editor), enabled=extractable)

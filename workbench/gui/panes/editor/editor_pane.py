@@ -13,7 +13,7 @@ from workbench.gui.panes.drafts.recovery import DraftsBanner
 from workbench.gui.panes.editor.file_tabs import FileTabs
 from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.panes.editor.surface import WRAP
-from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, live_menu
+from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, live_menu, on_context_menu
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.styling import column, styled
@@ -52,8 +52,7 @@ class EditorPane(QWidget):
         self.tabs.currentChanged.connect(self._show_current)
         self.tabs.tabBarClicked.connect(lambda: self.editor.setFocus())
         self.tabs.tabCloseRequested.connect(lambda index: self.close_file(self.tabs.paths[index]))
-        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.tabs.customContextMenuRequested.connect(self._open_tab_menu)
+        on_context_menu(self.tabs, self._open_tab_menu)
         model.reveal_requested.connect(self.reveal)
         model.closing.connect(self._remember)
         # An edit that is saved at once, such as a rename's, needs no tab.

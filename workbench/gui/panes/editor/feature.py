@@ -13,16 +13,18 @@ def _row(id: str, title: str, order: int, target: str, shortcut: str = "") -> Co
 
 
 def _text_row(action: str, title: str, order: int, shortcut: str) -> Command:
-    on_text = Deferred("workbench.gui.panes.editor.editor_commands.on_text")
+    on_text = _OWN.editor_commands.on_text
     return Command(f"edit.{action}", title, "edit", shortcut, lambda model: on_text(model, action), order)
 
+
+_OWN = Deferred("workbench.gui.panes.editor")
 
 FEATURE = Feature(
     status_items=(
         BarItem(Deferred("workbench.gui.services.folder_watch.WatchStatus"), 800, right=True),
-        BarItem(Deferred("workbench.gui.panes.editor.encoding_status.EncodingStatus"), 900, right=True),
+        BarItem(_OWN.encoding_status.EncodingStatus, 900, right=True),
     ),
-    services=(Deferred("workbench.gui.services.folder_watch.watch_of"),),
+    services=(Deferred("workbench.gui.services.folder_watch.Watch"),),
     commands=(
         _row("file.new", mark("New file…"), 200, "services.file_actions.new_file", "Ctrl+N"),
         _row("file.new_folder", mark("New folder…"), 205, "services.file_actions.new_folder"),
@@ -31,7 +33,7 @@ FEATURE = Feature(
         _row("file.save_utf8", mark("Save as UTF-8"), 230, "save_as_utf8"),
         _row("file.save_copy", mark("Save a copy…"), 240, "save_a_copy"),
         _row("file.revert", mark("Revert to saved"), 250, "revert"),
-        _row("file.rename", mark("Rename file…"), 260, "services.file_actions.rename_current", "F2"),
+        _row("file.rename", mark("Rename file…"), 260, "rename_current", "F2"),
         Command("file.close", mark("Close tab"), "file", "Ctrl+W", order=300, show="compose"),
         Command("file.reopen", mark("Reopen closed tab"), "file", "Ctrl+Shift+T", order=310, show="compose"),
         _row("file.drafts", mark("Recover drafts…"), 320, "panes.drafts.recovery.review_drafts"),
@@ -57,13 +59,7 @@ FEATURE = Feature(
             "view.previous_file", mark("Previous tab"), "view", "Ctrl+Shift+Tab|Ctrl+PgUp", order=510, show="compose"
         ),
         Command(
-            "view.wrap",
-            mark("Wrap lines"),
-            "view",
-            "Alt+Z",
-            Deferred("workbench.gui.panes.editor.editor_commands.toggle_wrap"),
-            520,
-            checkable=True,
+            "view.wrap", mark("Wrap lines"), "view", "Alt+Z", _OWN.editor_commands.remember_wrap, 520, checkable=True
         ),
     ),
 )

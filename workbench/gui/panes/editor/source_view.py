@@ -2,16 +2,19 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from workbench.deferred import Deferred
 from workbench.gui.core.document import Document
+from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.code_editor import CodeEditor
-from workbench.gui.panes.editor.find_replace import FindBar
+from workbench.gui.panes.editor.find_replace import FindReplaceBar
 from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import on_context_menu
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.styling import column
 from workbench.i18n import tr
@@ -20,24 +23,19 @@ _show_menu = Deferred("workbench.gui.panes.editor.editor_menu.show_menu")
 _settle_conflict = Deferred("workbench.gui.panes.drafts.conflict.settle_conflict")
 
 
-def is_locked(model: Model, path: str) -> bool:
-    document = model.documents.get(path)
-    return path in model.project.locked and not (document and document.unlocked)
-
-
 class SourceView(QWidget):
     """Any view can hold one. The Edit menu acts on the one that is visible."""
 
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
+        model.service(SourceViews).views.append(self)
         self.banner = Banner()
         self.editor = CodeEditor(model)
-        self.find_bar = FindBar(model, self.editor)
+        self.find_bar = FindReplaceBar(model, self.editor)
         column(self, self.banner, self.find_bar, self.editor).setStretchFactor(self.editor, 1)
         self.setFocusProxy(self.editor)
-        self.editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.editor.customContextMenuRequested.connect(self._open_menu)
+        on_context_menu(self.editor, self._open_menu)
         model.documents.state_changed.connect(self._show_state)
         model.project_changed.connect(self._show_state)
         self._show_state()
@@ -58,7 +56,7 @@ class SourceView(QWidget):
             super().keyPressEvent(event)
 
     def unlock(self) -> None:
-        if (document := self.document) and is_locked(self._model, document.path):
+        if (document := self.document) and self._model.is_locked(document.path):
             question = tr(
                 "{file} is locked in workbench.yaml, so that nobody changes it by accident. "
                 "Unlock it until this window closes?",
@@ -72,7 +70,7 @@ class SourceView(QWidget):
 
     def _show_state(self) -> None:
         model, document = self._model, self.document
-        locked = document is None or is_locked(model, document.path)
+        locked = document is None or model.is_locked(document.path)
         if locked != self.editor.isReadOnly():
             self.editor.setReadOnly(locked)
             if locked:
@@ -107,6 +105,26 @@ def _set_unlocked(document: Document, unlocked: bool) -> None:
     document.state_changed.emit()
 
 
+class SourceViews(QObject):
+    """A window's editors, each of which signs in here."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._model = model
+        self.views: list[SourceView] = []
+        model.documents.changed_outside.connect(self._point_to_conflict)
+
+    def visible(self) -> SourceView | None:
+        return next((view for view in self.views if isValid(view) and view.isVisible() and view.document), None)
+
+    def _point_to_conflict(self, path: str) -> None:
+        """A dialog would swallow keys, so a conflict shows as the editor's banner, or as this notice without one."""
+        model, view = self._model, self.visible()
+        if (document := model.documents.get(path)) and document.conflict and not (view and view.document is document):
+            text = tr("Another program changed {file} while it had unsaved edits.", file=path)
+            settle = tr("Compare and choose…"), partial(_settle_conflict, model, document)
+            model.notify(Notice(text, "warning", (settle,)))
+
+
 def visible_source(model: Model) -> SourceView | None:
-    views = model.window.findChildren(SourceView) if model.window else []
-    return next((view for view in views if view.isVisible() and view.document), None)
+    return model.service(SourceViews).visible()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QMimeData, QRectF, QTimer, Signal
+from PySide6.QtCore import QMimeData, QRectF, Signal
 from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
@@ -23,6 +23,7 @@ from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.colours_in_view import SLICE_SECONDS, Colouring, colouring_of
 from workbench.gui.panes.editor.gutter import Gutter
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 
 WRAP = "editor.wrap"
@@ -46,11 +47,11 @@ class Surface(QPlainTextEdit):
         self._blank.setDocumentLayout(QPlainTextDocumentLayout(self._blank))
         self._line = -1
         self._coloured: object = None
-        self._resume = QTimer(self, singleShot=True, interval=0)
-        self._resume.timeout.connect(self.repaint_all)
+        self._resume = timer(self, 0, self.repaint_all)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr("Editor"))
         self.set_wrap(model.settings.get(WRAP, True))
+        model.commands.action("view.wrap").toggled.connect(self.set_wrap)
         self.blockCountChanged.connect(self._fit_gutter)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.cursorPositionChanged.connect(self._move_line)

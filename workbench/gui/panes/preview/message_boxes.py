@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.preview.prompt_finder import FindBar
+from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
@@ -20,7 +20,7 @@ class MessagesPane(QWidget):
         self.view = TracedText(model, tr("Message"))
         self.view.setObjectName("message")
         self.view.setMinimumHeight(40)
-        self._find = FindBar(self.view)
+        self._find = PromptFindBar(model, self.view)
         self._header = styled(PaneHeader(self.tabs), surface="window")
         column(self, self._header, self._find, self.view)
         self.tabs.currentChanged.connect(self._show_current)

@@ -49,10 +49,6 @@ class PreviewPane(FeatureTabs):
         model.counts_changed.connect(self._show_tokens)
         self._turned()
 
-    def handle_find(self) -> None:
-        self.show_tab("prompt")
-        self.prompt.find_bar.start()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_tokens()
 

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.message_boxes import MessagesPane
-from workbench.gui.panes.preview.prompt_finder import FindBar
+from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.styling import column, splitter
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
 from workbench.model.assembly import Assembly
 from workbench.model.choices import describe
@@ -30,7 +30,7 @@ class PromptPage(QWidget):
         self._shown: Assembly | None = None
         self.view = TracedText(model, tr("System prompt"))
         self.view.setObjectName("preview")
-        self.find_bar = FindBar(self.view)
+        self.find_bar = PromptFindBar(model, self.view)
         self.stale = Banner(narrow=True)
         self.stale.setObjectName("stale")
         self.samples = Banner(narrow=True, closable=True)
@@ -45,11 +45,10 @@ class PromptPage(QWidget):
         column(self, self.find_bar, self.stale, self.cut, self._split, self.samples).setStretchFactor(self._split, 1)
         self.setFocusProxy(self.view)
 
-        self._follow = QTimer(self, singleShot=True, interval=FOLLOW_MS)
-        self._follow.timeout.connect(self._scroll_to_lit)
-        self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
-        self._slow.timeout.connect(self._say_slow)
+        self._follow = timer(self, FOLLOW_MS, self._scroll_to_lit)
+        self._slow = timer(self, SLOW_MS, self._say_slow)
         self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
+        self.view.selectionChanged.connect(self._report_selection)
         model.rendered.connect(self._rendered)
         model.assembly_changed.connect(self._catch_up)
         model.counts_changed.connect(self._caption_boundaries)
@@ -59,6 +58,8 @@ class PromptPage(QWidget):
         self._await()
 
     def showEvent(self, event: QShowEvent) -> None:
+        # Several views hold a preview, and the command goes to the one in sight.
+        self._model.commands.bind("preview.find", self.find_bar.open)
         if self._model.ready:
             self._catch_up()
 
@@ -79,6 +80,9 @@ class PromptPage(QWidget):
         self._slow.stop()
         if self.isVisible():
             self._show_prompt()
+
+    def _report_selection(self) -> None:
+        self._model.selected_output = self.view.textCursor().selectedText().replace("\u2029", "\n")
 
     def _show_prompt(self) -> None:
         self._shown, good = self._model.assembly, self._model.good

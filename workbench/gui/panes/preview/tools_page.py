@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QHeaderView, QPlainTextEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.gui import theme
-from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.core.window_model import Model
-from workbench.gui.widgets.buttons import add_item, context_menu
+from workbench.gui.widgets.buttons import add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.i18n import tr
 from workbench.model.assembly import Tool
+from workbench.why.answers import Question
 
 _INDEX = Qt.ItemDataRole.UserRole
 
@@ -29,7 +29,6 @@ class ToolsPage(QWidget):
         self.list.setColumnCount(2)
         self.list.setHeaderHidden(True)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.detail = QPlainTextEdit()
         self.detail.setAccessibleName(tr("The tool's description and schema"))
         self.detail.setReadOnly(True)
@@ -44,7 +43,7 @@ class ToolsPage(QWidget):
 
         self.list.currentItemChanged.connect(self._describe)
         self.list.itemActivated.connect(self._open)
-        self.list.customContextMenuRequested.connect(self._menu)
+        on_context_menu(self.list, self._menu)
         model.assembly_changed.connect(self._refresh)
         theme.signals.changed.connect(self._restyle)
         self._refresh()
@@ -109,5 +108,5 @@ class ToolsPage(QWidget):
         if tool := self._current():
             menu = context_menu(self)
             add_item(menu, tr("Go to source"), self._open, enabled=bool(tool.file))
-            add_item(menu, tr("Why?"), lambda: self._model.show("why", WhyRequest(tool.name)))
+            add_item(menu, tr("Why?"), lambda: self._model.show("why", Question(tool.name)))
             menu.popup(self.list.viewport().mapToGlobal(point))

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.files.lines import line_at
 from workbench.gui import theme
-from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.gui.panes.preview.span_painter import Line, Marks, TextPainter, paint_gutter, visible_lines
@@ -27,6 +26,7 @@ from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.span_owners import Lit, is_sample, lit_by_layer, lit_by_source
 from workbench.templating.spans import Span, span_at
+from workbench.why.answers import Question
 
 _KEYS = QKeySequence.StandardKey
 _OWN_KEYS = (_KEYS.Copy, _KEYS.SelectAll, _KEYS.Find, _KEYS.FindNext, _KEYS.FindPrevious)
@@ -203,7 +203,7 @@ class TracedText(PatchedText):
         offset = self.offset_at(event.pos()) if by_mouse else self.offset_of(self.textCursor().position())
         span, menu = span_at(self.marks.spans, offset), context_menu(self)
         if span and span.file:
-            why = WhyRequest(file=span.file, line=self._line_of(span, offset))
+            why = Question(file=span.file, line=self._line_of(span, offset))
             add_item(menu, tr("Go to source"), lambda: self.go_to_source(offset))
             add_item(menu, tr("Why is this here?"), lambda: self._model.show("why", why))
             menu.addSeparator()

@@ -3,13 +3,14 @@
 import html
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from workbench import jobs
 from workbench.diff.cache_prefix import PARTS, Break, Prefix
 from workbench.errors import WorkbenchError
 from workbench.gui import theme
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.cache.request_side import RequestSide
@@ -59,13 +60,8 @@ class CacheTab(QScrollArea):
         self._result.hide()
         self.setFocusProxy(self.sides[1].message)
 
-        for side in self.sides:
-            side.changed.connect(self._ask)
-        model.settled.connect(self._ask)
+        self._query = LiveQuery(model, self, self._ask, model.settled, *(side.changed for side in self.sides))
         theme.signals.changed.connect(self._show_break)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._ask()
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()
@@ -80,12 +76,10 @@ class CacheTab(QScrollArea):
         return grid
 
     def _ask(self) -> None:
-        if self.isVisible():
-            for side in self.sides:
-                side.refresh()
-            asked = self._model.tree(), self.sides[0].selection(), self.sides[1].selection()
-            lane = self._model.lanes.background
-            lane.run(("prefix", id(self)), jobs.shared_prefix, *asked, done=self._show, failed=self._fail, owner=self)
+        for side in self.sides:
+            side.refresh()
+        first, second = (side.selection() for side in self.sides)
+        self._query.run(jobs.shared_prefix, self._model.tree(), first, second, done=self._show, failed=self._fail)
 
     def _fail(self, error: WorkbenchError) -> None:
         self.prefix = None

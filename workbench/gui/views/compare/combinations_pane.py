@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench import jobs
@@ -12,8 +12,9 @@ from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.sweep.axes import unpinned
 
@@ -34,15 +35,14 @@ class CombinationsPane(QWidget):
         self._basis: object = None
         self._shown: Comparison | None = None
         self.count = Label("", "muted")
-        self.list = EntryList(tr("Changed combinations"))
+        self.list = styled(EntryList(tr("Changed combinations")), surface="window")
         self._message = Label("", "muted", wrap=True)
         self._message.setContentsMargins(12, 10, 12, 10)
         self._message.setAlignment(Qt.AlignmentFlag.AlignTop)
         column(self, PaneHeader(tr("Changed combinations"), self.count), self.list, self._message)
         self._message.hide()
-        self._repaint = QTimer(self, singleShot=True, interval=250)
-        self._repaint.timeout.connect(self._fill)
-        self.list.picked.connect(lambda key: self.picked.emit(self.changed[int(key)]))
+        self._repaint = timer(self, 250, self._fill)
+        self.list.picked.connect(lambda: self.picked.emit(self.list.subject))
 
     def compare(self, old: Tree, new: Tree) -> None:
         selection = unpinned(self._model.project, self._model.selection)
@@ -105,16 +105,17 @@ class CombinationsPane(QWidget):
         colours: dict[str, int] = {}
         entries = [
             Entry(
-                str(index),
                 each.label.replace(" / ", " · "),
+                key=str(index),
+                subject=each,
                 figure=each.summary,
-                colour=colours.setdefault(each.summary, len(colours) + 1),
+                swatch=colours.setdefault(each.summary, len(colours) + 1),
                 tip=f"{each.label}\n{each.summary}",
             )
             for index, each in enumerate(self.changed)
         ]
         shown = (str(index) for index, each in enumerate(self.changed) if self._shown and self._shown.shows(each))
-        self.list.set_entries(entries, next(shown, ""))
+        self.list.show_entries(entries, next(shown, ""))
         self.list.setVisible(busy or bool(entries))
         self._message.setVisible(not busy and not entries)
         count = tr("{count} of {total}", count=len(entries), total=self._total) if self._total else ""

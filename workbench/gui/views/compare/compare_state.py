@@ -10,9 +10,10 @@ from workbench.diff.text_diff import NEW, OLD
 from workbench.diff.tree_diff import CombinationDiff, Comparison, Side
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
-from workbench.gui.services.recorder import recorder_of
+from workbench.gui.services.recorder import Recorder
 from workbench.history.revisions import last_different, resolve
 from workbench.model import choices
 from workbench.model.selection import Selection
@@ -28,10 +29,10 @@ class CompareState(QObject):
     changed = Signal()
     arrived = Signal()
 
-    def __init__(self, model: Model, parent: QObject) -> None:
-        super().__init__(parent)
-        self._model = model
-        self._recorder = recorder_of(model)
+    def __init__(self, model: Model, query: LiveQuery) -> None:
+        super().__init__(query)
+        self._model, self._query = model, query
+        self._recorder = model.service(Recorder)
         self._automatic = True
         self._basis: object = None
         self._resolved: dict[str, Tree] = {}
@@ -98,7 +99,7 @@ class CompareState(QObject):
         self.changed.emit()
         known = {**self._resolved, WORKING_COPY: model.tree(), DISK: model.disk}
         revs = [side.rev for side in self.sides]
-        model.lanes.background.cancel("compare")
+        self._query.cancel()
         model.lanes.io.run(
             "compare",
             lambda: {rev: known.get(rev) or resolve(model.folder, rev, model.allowed) for rev in revs},
@@ -133,8 +134,7 @@ class CompareState(QObject):
             self._basis = basis
             self._take(result, pair, error)
 
-        lane = self._model.lanes.background
-        lane.run("compare", jobs.compare_sides, old, new, owner=self, done=take, failed=partial(take, None))
+        self._query.run(jobs.compare_sides, old, new, done=take, failed=partial(take, None))
 
     def _take(self, result: Comparison | None, trees: tuple[Tree, Tree], error: WorkbenchError | None = None) -> None:
         self.result, self.trees, self.error = result, trees, error

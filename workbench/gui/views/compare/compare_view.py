@@ -10,14 +10,14 @@ from workbench.diff.review_formats import Chapter, Review
 from workbench.diff.sections import Origin, Section
 from workbench.diff.text_diff import NEW, OLD
 from workbench.diff.tree_diff import CombinationDiff
-from workbench.errors import WorkbenchError
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.diff.canvas import DiffCanvas
 from workbench.gui.panes.diff.overview import Overview
 from workbench.gui.panes.diff.side_by_side import ChangeNavigator, column_heads
 from workbench.gui.panes.diff.tree_picker import title_of, tree_of
-from workbench.gui.services.recorder import recorder_of
+from workbench.gui.services.recorder import Recorder
 from workbench.gui.views.compare.combinations_pane import CombinationsPane
 from workbench.gui.views.compare.compare_state import CompareState
 from workbench.gui.views.compare.export_menu import fill_export_menu
@@ -35,7 +35,9 @@ class CompareView(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self.state = CompareState(model, self)
+        signals = model.settled, model.selection_changed, model.service(Recorder).changed
+        query = LiveQuery(model, self, lambda: self.state.refresh(), *signals, on_show=self._look_again)
+        self.state: CompareState = CompareState(model, query)
         self.versions = VersionsPane(model)
         self.combinations = CombinationsPane(model)
         kinds = {"rendered": tr("Rendered"), "source": tr("Source files"), "tools": tr("Tools")}
@@ -58,10 +60,11 @@ class CompareView(QWidget):
         self.kind.set_value("source" if request.history_of or request.left.file or request.right.file else "rendered")
         self.state.request(request)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def _look_again(self) -> None:
         self.versions.reload()
         self.state.forget_trees()
-        self.state.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.setFocus()
 
@@ -75,14 +78,7 @@ class CompareView(QWidget):
         bar = styled(QWidget(), role="header")
         swap = Button(tr("Swap sides"), self.state.swap)
         row(
-            bar,
-            self.kind,
-            None,
-            ChangeNavigator(self.canvas),
-            swap,
-            self._restore,
-            self.export,
-            margins=(12, 6, 12, 7),
+            bar, self.kind, None, ChangeNavigator(self.canvas), swap, self._restore, self.export, margins=(12, 6, 12, 7)
         )
         sheet, main = QWidget(), styled(QWidget(), surface="base")
         row(sheet, self.canvas, Overview(self.canvas), gap=0)
@@ -110,8 +106,6 @@ class CompareView(QWidget):
         self.heads[NEW].tree.chosen.connect(lambda rev: state.set_revs(right=rev))
         for index, head in enumerate(self.heads):
             head.selected.connect(partial(state.set_selection, index))
-        for signal in (model.settled, model.selection_changed, recorder_of(model).changed):
-            signal.connect(self._refresh)
         model.commands.bind("compare.next", partial(self._step, 1))
         model.commands.bind("compare.previous", partial(self._step, -1))
         model.commands.bind("compare.restore", self._restore_left)
@@ -122,10 +116,6 @@ class CompareView(QWidget):
         if self.canvas.changes:
             self.canvas.step(by)
             self.canvas.setFocus()
-
-    def _refresh(self) -> None:
-        if self.isVisible():
-            self.state.refresh()
 
     def _pick(self, rev: str) -> None:
         """A version from the list is compared with the right side, unless that is in the list too."""
@@ -257,10 +247,8 @@ class CompareView(QWidget):
     def _restore_rev(self, rev: str, path: str = "") -> None:
         files = tuple(filter(None, [path or self.state.file]))
         self.state.hold()
-        try:
+        with self._model.reporting():
             Rollback(self._model, tree_of(self._model, rev), title_of(rev, self.versions.revisions), files).start()
-        except WorkbenchError as error:
-            self._model.report(error)
 
     def _fill_export(self, menu: QMenu) -> None:
         left, right = (head.tree.title for head in self.heads)

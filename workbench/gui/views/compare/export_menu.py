@@ -1,19 +1,15 @@
 """The Export menu of the Compare view."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench import jobs
 from workbench.diff.review_formats import Review, as_html, as_markdown, as_unified
-from workbench.errors import WorkbenchError
-from workbench.files.saving import write_atomically
 from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.export_dialog import ask_to_export
 from workbench.gui.widgets.buttons import add_item
-from workbench.gui.widgets.dialogs import choose_save_path
 from workbench.i18n import tr
 
 
@@ -34,17 +30,8 @@ def fill_export_menu(
         model.notify(tr("Copied the comparison."))
 
     def save(make: Callable[[Callable[[Review], str], Callable[[str], object]], None], html: bool) -> None:
-        def store(path: Path, text: str) -> None:
-            try:
-                write_atomically(path, text.encode("utf-8", "backslashreplace"))
-            except WorkbenchError as error:
-                model.report(error)
-            else:
-                model.notify(tr("Exported to {path}.", path=path))
-
-        suggested = model.folder.parent / f"{model.folder.name}-changes.{'html' if html else 'diff'}"
-        write = as_html if html else as_unified
-        choose_save_path(model.window, tr("Export"), suggested, lambda path: make(write, partial(store, path)))
+        write, ending = (as_html, "-changes.html") if html else (as_unified, "-changes.diff")
+        ask_to_export(model, tr("Export"), ending, lambda _path, deliver: make(write, deliver))
 
     differs = bool(shown.chapters)
     add_item(menu, tr("This comparison as HTML…"), lambda: save(this, html=True), enabled=differs)

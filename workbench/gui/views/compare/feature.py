@@ -1,45 +1,45 @@
 """How versions and the Compare view plug into the window."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from workbench.deferred import Deferred
 from workbench.gui.core.command import Command
 from workbench.gui.core.features import BarItem, Feature, MenuItem, View
 from workbench.gui.core.navigation import CompareRequest
+from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr
-
-if TYPE_CHECKING:
-    from workbench.gui.core.window_model import Model
-    from workbench.model.assembly import Layer
+from workbench.model.assembly import Layer
 
 
-def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
+def _layer_actions(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
     if layer and layer.file:
         request = CompareRequest(history_of=layer.file)
         yield MenuItem(tr("History of this file"), lambda: model.show("compare", request))
 
 
-def _file_history(model: "Model") -> None:
+def _file_history(model: Model) -> None:
     model.show("compare", CompareRequest(history_of=model.cursor[0] or model.assembly.entry))
 
 
-_ASK_NAME = Deferred("workbench.gui.views.compare.version_dialogs.ask_version_name")
-_ASK_OLD_FOLDER = Deferred("workbench.gui.views.compare.version_dialogs.ask_old_folder")
+_OWN = Deferred("workbench.gui.views.compare")
 
 FEATURE = Feature(
-    views=(
-        View(
-            "compare", mark("Compare"), "compare", Deferred("workbench.gui.views.compare.compare_view.CompareView"), 40
-        ),
-    ),
-    top_items=(BarItem(Deferred("workbench.gui.views.compare.version_dialogs.save_button"), 900),),
+    views=(View("compare", mark("Compare"), "compare", _OWN.compare_view.CompareView, 40),),
+    top_items=(BarItem(_OWN.version_dialogs.save_button, 900),),
     layer_actions=(_layer_actions,),
-    services=(Deferred("workbench.gui.services.recorder.recorder_of"),),
+    services=(Deferred("workbench.gui.services.recorder.Recorder"),),
     commands=(
-        Command("version.save", mark("Save version…"), "file", "Ctrl+Alt+S", _ASK_NAME, 400),
+        Command(
+            "version.save", mark("Save version…"), "file", "Ctrl+Alt+S", _OWN.version_dialogs.ask_version_name, 400
+        ),
         Command("version.file", mark("History of this file"), "file", run=_file_history, order=410),
-        Command("version.reattach", mark("Reattach a moved folder's history…"), "file", run=_ASK_OLD_FOLDER, order=420),
+        Command(
+            "version.reattach",
+            mark("Reattach a moved folder's history…"),
+            "file",
+            run=_OWN.version_dialogs.ask_old_folder,
+            order=420,
+        ),
         Command("compare.next", mark("Next change"), "tools", "F7", order=400, show="compare"),
         Command("compare.previous", mark("Previous change"), "tools", "Shift+F7", order=410, show="compare"),
         Command("compare.restore", mark("Restore version…"), "tools", order=415, show="compare"),

@@ -10,8 +10,7 @@ from workbench.files.tree import Tree
 from workbench.findings import TextEdit
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.editor.source_view import is_locked
-from workbench.gui.services.recorder import recorder_of
+from workbench.gui.services.recorder import Recorder
 from workbench.gui.widgets.dialogs import ask
 from workbench.history.record_version import record
 from workbench.history.restore_files import Restored, plan_restore, restore
@@ -25,7 +24,7 @@ Plan = Mapping[str, bytes | None]
 def restore_change(model: Model, edits: Sequence[TextEdit]) -> None:
     """An edit like any other: unsaved, and one step of the file's undo history."""
     document = model.documents.open(edits[0].file)
-    if is_locked(model, document.path):
+    if model.is_locked(document.path):
         model.notify(Notice(tr("{file} is locked. Unlock it in the editor first.", file=document.path), "warning"))
         return
     before = document.text
@@ -61,7 +60,7 @@ class Rollback:
             self.model.lanes.background.run("compare.restore", jobs.prompt_files, self.target, done=planned)
 
     def _plan(self, then: tuple[str, ...], done: Callable[[Plan], None]) -> None:
-        recorder = recorder_of(self.model)
+        recorder = self.model.service(Recorder)
         recorder.run(
             partial(plan_restore, recorder.history, self.target, then, recorder.known_files(), self.files), done
         )
@@ -86,7 +85,7 @@ class Rollback:
         ask(self.model.window, tr("Restore a version"), text, [(tr("Restore"), lambda: self._carry_out(plan))])
 
     def _carry_out(self, plan: Plan) -> None:
-        recorder, unsaved = recorder_of(self.model), self._unsaved(plan)
+        recorder, unsaved = self.model.service(Recorder), self._unsaved(plan)
         history, now = recorder.history, recorder.known_files()
 
         def write() -> Restored:
@@ -110,7 +109,7 @@ class Rollback:
         if restored.before is None:
             self.model.notify(tr("The files already match {title}.", title=self.title))
             return
-        before = recorder_of(self.model).history.tree(restored.before)
+        before = self.model.service(Recorder).history.tree(restored.before)
         title = tr("the state before the restore")
         files = tuple(path for path in paths if path in restored.paths or before.exists(path))
         undo = Rollback(self.model, before, title, files, unsaved)

@@ -1,19 +1,20 @@
 """The list of versions, or of git refs, beside the comparison."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
-from workbench.gui.services.recorder import recorder_of
+from workbench.gui.services.recorder import Recorder
 from workbench.gui.views.compare.version_dialogs import ask_new_name
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import IconButton, add_item, context_menu
+from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.item_list import Entry, EntryList
-from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
+from workbench.gui.widgets.text_field import text_field
 from workbench.history.revisions import Revision, git_revisions, when
 from workbench.i18n import tr, trn
 
@@ -31,17 +32,15 @@ class VersionsPane(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self._recorder = recorder_of(model)
+        self._recorder = model.service(Recorder)
         self._refs: list[Revision] = []
         self._git_error = ""
         self._current = self.file = ""
         self.tabs = FlatTabs(tr("Where versions come from"))
         self.tabs.addTab(tr("Versions"))
         self.tabs.addTab(tr("Git"))
-        self.list = EntryList(tr("Versions"))
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.search = QLineEdit(placeholderText=tr("Find by name or file"), clearButtonEnabled=True)
-        self.search.setAccessibleName(tr("Find a version"))
+        self.list = styled(EntryList(tr("Versions"), wrap=False), surface="window")
+        self.search = text_field(tr("Find a version"), hint=tr("Find by name or file"), clearable=True)
         self._banner = Banner(narrow=True)
         self._empty = EmptyState()
         header = PaneHeader(self.tabs, IconButton("search", tr("Find a version"), self._toggle_search))
@@ -52,7 +51,7 @@ class VersionsPane(QWidget):
         self.tabs.currentChanged.connect(self._fill)
         self.search.textChanged.connect(self._fill)
         self.list.picked.connect(self._pick)
-        self.list.customContextMenuRequested.connect(self._popup)
+        on_context_menu(self.list, self._popup)
 
     @property
     def revisions(self) -> list[Revision]:
@@ -91,8 +90,10 @@ class VersionsPane(QWidget):
         if not git and not words:
             edited = len(self._model.documents.edits())
             detail = trn("{n} unsaved file", "{n} unsaved files", edited) if edited else tr("all saved")
-            entries.insert(0, Entry(DISK, tr("Working copy"), detail, tip=tr("Compare unsaved edits with the disk")))
-        self.list.set_entries(entries, self._current)
+            entries.insert(
+                0, Entry(tr("Working copy"), detail=detail, key=DISK, tip=tr("Compare unsaved edits with the disk"))
+            )
+        self.list.show_entries(entries, self._current)
         self.list.setVisible(bool(entries))
         self._empty.setVisible(not entries)
         if words and not entries:
@@ -142,4 +143,4 @@ class VersionsPane(QWidget):
 def _entry(revision: Revision) -> Entry:
     detail = " · ".join(filter(None, (when(revision.time), revision.note)))
     tip = "\n".join((revision.title, f"{revision.time:%Y-%m-%d %H:%M:%S}", *revision.paths[:20]))
-    return Entry(revision.rev, revision.title, detail, bold=revision.named, tip=tip)
+    return Entry(revision.title, detail=detail, key=revision.rev, bold=revision.named, tip=tip)

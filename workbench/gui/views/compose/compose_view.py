@@ -84,11 +84,13 @@ class ComposeView(QStackedWidget):
             self.addWidget(Deferred("workbench.gui.panes.example_picker.EmptyFolderPage")(model))
         self.setCurrentIndex(int(empty))
 
-    def _show_bottom(self) -> None:
+    def _show_bottom(self, lines: int) -> None:
         self.bottom.show()
         above, below = self._middle.sizes()
-        if below < (above + below) // 5:
-            self._middle.setSizes([3 * (above + below) // 4, (above + below) // 4])
+        total = above + below
+        wanted = max(min(lines * self.fontMetrics().height(), total // 2), total // 4 if below < total // 5 else 0)
+        if below < wanted:
+            self._middle.setSizes([total - wanted, wanted])
 
     def _focus_slots(self) -> None:
         self._left.show()

@@ -20,7 +20,6 @@ def _layer_row(id: str, title: str, order: int, run: Deferred, shortcut: str = "
 
 FEATURE = Feature(
     layer_actions=(_LAYERS.menu_items,),
-    services=(Deferred("workbench.gui.views.compose.layer_drag.LayerDragging"),),
     views=(
         View(
             "compose", mark("Compose"), "compose", Deferred("workbench.gui.views.compose.compose_view.ComposeView"), 10

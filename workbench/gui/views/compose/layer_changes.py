@@ -13,10 +13,9 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import ask
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
-from workbench.model.project import MANIFEST, KeyPath
+from workbench.model.project import MANIFEST, NEW_MANIFEST, KeyPath
 from workbench.project.manifest import edit_layers
 from workbench.project.manifest.edit_layers import Spec
-from workbench.project.manifest.edit_settings import NEW_MANIFEST
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,6 @@ class _Change:
     before: str
     after: str
     layer: str
-
-
-def changes_of(model: Model) -> "LayerChanges":
-    return model.findChild(LayerChanges) or LayerChanges(model)
 
 
 class LayerChanges(QObject):
@@ -133,10 +128,8 @@ class LayerChanges(QObject):
         return text if text.strip() else NEW_MANIFEST
 
     def _reported(self, step: Callable[..., object], *args: object) -> None:
-        try:
+        with self._model.reporting():
             step(*args)
-        except WorkbenchError as error:
-            self._model.report(error)
 
     def _find(self, layer: Layer | None, act: Callable[[Target], object]) -> None:
         model, original = self._model, self._text()

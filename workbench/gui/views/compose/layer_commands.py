@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from workbench.editing.workspace_paths import clean_path, free_entry
-from workbench.errors import WorkbenchError
+from workbench.editing.workspace_paths import free_entry, typed_path
 from workbench.files import globs
 from workbench.gui.core.features import MenuItem
 from workbench.gui.core.window_model import Model
-from workbench.gui.views.compose.layer_changes import Target, changes_of
+from workbench.gui.views.compose.layer_changes import LayerChanges, Target
 from workbench.gui.views.compose.layer_dialog import LayerDialog
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
@@ -20,7 +19,7 @@ Action = Callable[[Model, Target], object]
 
 
 def menu_items(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
-    changes, text = changes_of(model), model.tree().text(MANIFEST) or ""
+    changes, text = model.service(LayerChanges), model.tree().text(MANIFEST) or ""
 
     def item(title: str, command: str, run: Callable[[], object], enabled: bool = True) -> MenuItem:
         return MenuItem(f"{title}\t{model.commands.keys(command)}".rstrip(), run, enabled)
@@ -48,7 +47,7 @@ def menu_items(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
 
 
 def add_current(model: Model) -> None:
-    changes_of(model).when_rendered(lambda: _begin_adding(model, _current(model)))
+    model.service(LayerChanges).when_rendered(lambda: _begin_adding(model, _current(model)))
 
 
 def configure_current(model: Model) -> None:
@@ -76,13 +75,13 @@ def drop(model: Model, layer: Layer, other: Layer) -> None:
 
     def move(_: Model, target: Target) -> None:
         text, key = edit_layers.move_layer_to(target.text, target.key, edit_layers.key_of(target.text, other))
-        changes_of(model).commit(target, text, key, tr("Moved {name}", name=target.name))
+        model.service(LayerChanges).commit(target, text, key, tr("Moved {name}", name=target.name))
 
     _on_layer(model, layer, move)
 
 
 def undo(model: Model) -> None:
-    changes_of(model).undo()
+    model.service(LayerChanges).undo()
 
 
 def _current(model: Model) -> Layer | None:
@@ -90,7 +89,7 @@ def _current(model: Model) -> Layer | None:
 
 
 def _on_current(model: Model, action: Action) -> None:
-    changes_of(model).when_rendered(lambda: _on_layer(model, _current(model), action))
+    model.service(LayerChanges).when_rendered(lambda: _on_layer(model, _current(model), action))
 
 
 def _on_layer(model: Model, layer: Layer | None, action: Action) -> None:
@@ -100,7 +99,7 @@ def _on_layer(model: Model, layer: Layer | None, action: Action) -> None:
         file = layer.origin or MANIFEST
         model.notify(tr("{name} is brought in by {file}: edit it there.", name=layer.name, file=file))
     else:
-        changes_of(model).begin(layer, partial(action, model))
+        model.service(LayerChanges).begin(layer, partial(action, model))
 
 
 def _begin_adding(model: Model, layer: Layer | None) -> None:
@@ -108,7 +107,7 @@ def _begin_adding(model: Model, layer: Layer | None) -> None:
     layers = model.good.layers
     while layer and not edit_layers.is_declared(layer):
         layer = layers[layer.parent] if layer.parent >= 0 else None
-    changes_of(model).begin(layer, partial(_add, model), beside=True)
+    model.service(LayerChanges).begin(layer, partial(_add, model), beside=True)
 
 
 def _add(model: Model, target: Target, inside: bool = False) -> None:
@@ -138,13 +137,11 @@ def _commit_with_file(model: Model, target: Target, text: str, key: KeyPath, spe
     model.disk.locate(path)  # refuses a path that leads out of the workspace
     missing = path and not spec.get("optional") and not model.tree().exists(globs.clean_path(path))
     if missing:
-        free_entry(model.disk, clean_path(path))
-    changes_of(model).commit(target, text, key, what)
+        free_entry(model.disk, typed_path(path))
+    model.service(LayerChanges).commit(target, text, key, what)
     if missing:
-        try:
+        with model.reporting():
             model.reveal(model.documents.create(path).path)
-        except WorkbenchError as error:
-            model.report(error)
 
 
 def _move(model: Model, target: Target, step: int) -> None:
@@ -152,16 +149,16 @@ def _move(model: Model, target: Target, step: int) -> None:
     if key == target.key:
         model.notify(tr("{name} can't move further that way.", name=target.name))
     else:
-        changes_of(model).commit(target, text, key, tr("Moved {name}", name=target.name))
+        model.service(LayerChanges).commit(target, text, key, tr("Moved {name}", name=target.name))
 
 
 def _toggle(model: Model, target: Target) -> None:
     was_off = target.spec.get("disabled")
     text = edit_layers.configure_layer(target.text, target.key, {"disabled": None if was_off else True})
     what = tr("Enabled {name}", name=target.name) if was_off else tr("Disabled {name}", name=target.name)
-    changes_of(model).commit(target, text, target.key, what)
+    model.service(LayerChanges).commit(target, text, target.key, what)
 
 
 def _remove(model: Model, target: Target) -> None:
     text = edit_layers.remove_layer(target.text, target.key)
-    changes_of(model).commit(target, text, (), tr("Removed {name}", name=target.name))
+    model.service(LayerChanges).commit(target, text, (), tr("Removed {name}", name=target.name))

@@ -14,26 +14,7 @@ _EDGE = 16
 _drop = Deferred("workbench.gui.views.compose.layer_commands.drop")
 
 
-class LayerDragging(QObject):
-    """The tree is built when Compose is first shown, and it has the focus before it is first pressed."""
-
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
-        self._model = model
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._equip)
-        if model.window:
-            self._equip(None, model.window.findChild(QTreeWidget, "layers"))
-
-    def _equip(self, _old: QWidget | None, tree: QWidget | None) -> None:
-        if not isinstance(tree, QTreeWidget) or tree.objectName() != "layers":
-            return
-        if tree.window() is self._model.window and not tree.findChild(_DropLine):
-            _DropLine(self._model, tree)
-
-
-class _DropLine(QWidget):
+class LayerDropLine(QWidget):
     """Follows the mouse in the tree, and shows where the held layer would land. Escape calls the move off."""
 
     def __init__(self, model: Model, tree: QTreeWidget) -> None:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPixmap, QStaticText
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
 from workbench.model.layer_outline import Row
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from workbench.gui.views.compose.layer_tree import LayerTree
 
 KEY, DETAIL = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
-Index = QModelIndex | QPersistentModelIndex
 
 _INDENT = 11
 _CHEVRON = 14

@@ -8,14 +8,16 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from workbench.gui.core.features import all_features
-from workbench.gui.core.navigation import Highlight, WhyRequest
+from workbench.gui.core.navigation import Highlight
 from workbench.gui.core.window_model import Model
+from workbench.gui.views.compose.layer_drag import LayerDropLine
 from workbench.gui.views.compose.layer_rows import DETAIL, KEY, LayerDelegate, RowItem
-from workbench.gui.widgets.buttons import add_item, context_menu
+from workbench.gui.widgets.buttons import add_item, context_menu, on_context_menu
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr, trn
 from workbench.model.assembly import Layer
 from workbench.model.layer_outline import Row, outline
+from workbench.why.answers import Question
 
 _OFFSET = Layer._fields.index("offset")  # `conditions` follows it
 
@@ -44,14 +46,14 @@ class LayerTree(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(LayerDelegate(model, self))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        LayerDropLine(model, self)
 
         self.currentItemChanged.connect(self._go)
         self.itemClicked.connect(self._clicked)
         self.itemDoubleClicked.connect(self._enter)
         self.itemExpanded.connect(self._note_expansion)
         self.itemCollapsed.connect(self._note_expansion)
-        self.customContextMenuRequested.connect(self._open_menu)
+        on_context_menu(self, self._open_menu)
         model.rendered.connect(self._follow_toggle)
         model.assembly_changed.connect(self._refresh)
         model.assembly_changed.connect(self._take_wanted)
@@ -225,7 +227,7 @@ class LayerTree(QTreeWidget):
         layer = self._layer(row) if row else None
         if row and row.kind != "fold":
             if not layer:
-                add_item(menu, tr("Why is it out?"), lambda: model.show("why", WhyRequest(row.file)))
+                add_item(menu, tr("Why is it out?"), lambda: model.show("why", Question(row.file)))
             if row.file:
                 add_item(menu, tr("Open"), lambda: self._open(row, focus=True))
             if layer and layer.origin:

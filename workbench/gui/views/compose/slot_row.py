@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.errors import FileError, WorkbenchError
-from workbench.gui.core.navigation import WhyRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import Button, IconButton, add_item, live_menu
 from workbench.gui.widgets.dialogs import choose_file
@@ -29,6 +28,7 @@ from workbench.i18n import mark, tr
 from workbench.model.selection import FromFile
 from workbench.model.slot_states import SlotState
 from workbench.model.values import parse_value
+from workbench.why.answers import Question
 
 _ORIGINS = {
     "user": mark("You set this value. It is kept for you, not in the folder."),
@@ -173,7 +173,7 @@ class SlotRow(QWidget):
         )
         add_item(menu, tr("Reset"), self._reset, enabled=self._name in model.chosen.values)
         menu.addSeparator()
-        add_item(menu, tr("Why?"), partial(model.show, "why", WhyRequest(self._name)))
+        add_item(menu, tr("Why?"), partial(model.show, "why", Question(self._name)))
 
 
 class _Choices(QComboBox):

@@ -6,6 +6,4 @@ from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.views.files")
 
-FEATURE = Feature(
-    side_tabs=(Tab("files", mark("Files"), _OWN.files_panel.FilesPanel, 10),),
-)
+FEATURE = Feature(side_tabs=(Tab("files", mark("Files"), _OWN.files_panel.FilesPanel, 10),))

@@ -4,18 +4,19 @@ import posixpath
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QTreeWidgetItem, QWidget
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import CompareRequest, RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.services import file_actions
 from workbench.gui.views.files.file_tree import FileTree
-from workbench.gui.widgets.buttons import IconButton, add_item, context_menu
+from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.styling import column, row
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 
 
@@ -24,12 +25,9 @@ class FilesPanel(QWidget):
         super().__init__()
         self._model = model
         self._paths: tuple[str, ...] = ()
-        self._listed: object = None
         self._wanted = self._followed = model.cursor[0]
         self._problem = ""
-        self.filter = QLineEdit()
-        self.filter.setPlaceholderText(tr("Filter files"))
-        self.filter.setAccessibleName(tr("Filter files"))
+        self.filter = text_field(tr("Filter files"), hint=tr("Filter files"))
         self.tree = FileTree(model)
         self.empty = EmptyState()
         self.empty.hide()
@@ -43,9 +41,8 @@ class FilesPanel(QWidget):
         self.tree.rename_asked.connect(partial(file_actions.rename, model))
         self.tree.move_asked.connect(lambda old, new: file_actions.rename(model, old, new))
         self.tree.delete_asked.connect(partial(file_actions.delete, model))
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.tree.customContextMenuRequested.connect(self._open_menu)
-        model.documents.disk_changed.connect(self._list)
+        on_context_menu(self.tree, self._open_menu)
+        self._query = LiveQuery(model, self, self._list, model.documents.disk_changed)
         model.cursor_changed.connect(self._follow_editor)
 
     def handle_request(self, request: RevealRequest) -> None:
@@ -54,16 +51,8 @@ class FilesPanel(QWidget):
         self.tree.point_to(request.file)
         self.tree.setFocus()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._list()
-
     def _list(self) -> None:
-        disk = self._model.disk
-        if self.isVisible() and disk.key != self._listed:
-            self._listed = disk.key
-            self._model.lanes.background.run(
-                self, jobs.list_folder, disk, done=self._take, failed=self._fail, owner=self
-            )
+        self._query.run(jobs.list_folder, self._model.disk, done=self._take, failed=self._fail)
 
     def _take(self, paths: tuple[str, ...], problem: str = "") -> None:
         newly_listed = self._wanted in paths and self._wanted not in self._paths

@@ -5,11 +5,11 @@ from workbench.gui.core.command import Command
 from workbench.gui.core.features import BarItem, Feature, View
 from workbench.i18n import mark
 
+_OWN = Deferred("workbench.gui.views.matrix")
+
 FEATURE = Feature(
-    views=(
-        View("matrix", mark("Matrix"), "matrix", Deferred("workbench.gui.views.matrix.matrix_view.MatrixView"), 20),
-    ),
-    status_items=(BarItem(Deferred("workbench.gui.views.matrix.reach_button.ReachButton"), 10),),
+    views=(View("matrix", mark("Matrix"), "matrix", _OWN.matrix_view.MatrixView, 20),),
+    status_items=(BarItem(_OWN.reach_button.ReachButton, 10),),
     commands=(
         Command(
             "matrix.changed", mark("Show the combinations that unsaved edits change"), "prompt", "", None, 610, "matrix"

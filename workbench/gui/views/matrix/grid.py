@@ -3,16 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
@@ -20,13 +11,13 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.matrix.cell_card import CardPainter
 from workbench.gui.views.matrix.table_headers import TABLE_STYLE, CaptionHeader
+from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
 from workbench.matrix.arrangement import Grid
 from workbench.matrix.table import Matrix, Reach, describe_cell
 from workbench.model.selection import Selection
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.timers import timer
 from workbench.matrix.arrangement import Setup, base_selection
 from workbench.matrix.batches import Batch, Depth, MatrixPass
 from workbench.matrix.table import Matrix, Reach, reach_of
@@ -44,14 +45,9 @@ class LiveMatrix(QObject):
         self._edited: MatrixPass | None = None
         self._saved: MatrixPass | None = None
         self._covered: MatrixPass | None = None
-        self._paint = QTimer(self, singleShot=True, interval=_PAINT_MS)
-        self._paint.timeout.connect(self._publish)
+        self._paint = timer(self, _PAINT_MS, self._publish)
         model.settled.connect(self.update)
         model.tree_changed.connect(self._forget_reach)
-
-    @classmethod
-    def of(cls, model: Model) -> "LiveMatrix":
-        return model.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly) or cls(model)
 
     @property
     def has_edits(self) -> bool:

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QStackedWidget, QWidget
 
-from workbench.gui.core.navigation import DISK, CompareRequest, CompareSide, WhyRequest
+from workbench.gui.core.navigation import DISK, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.preview_pane import PreviewPane
 from workbench.gui.views.matrix.grid import CellGrid
@@ -20,18 +20,20 @@ from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel, Label, tooltip
 from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 from workbench.matrix.arrangement import Grid, base_selection, current_index
 from workbench.matrix.presence import Row, presence
 from workbench.matrix.table import Matrix
 from workbench.sweep.axes import MAX_COMBINATIONS, optional_axes
 from workbench.sweep.cases import case_at
+from workbench.why.answers import Question
 
 
 class MatrixView(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
-        self._model, self._live = model, LiveMatrix.of(model)
+        self._model, self._live = model, model.service(LiveMatrix)
         self._shown: Matrix | None = None
         self._rows: tuple[Row, ...] = ()
         self._wants_changed = self._dragged = False
@@ -79,10 +81,7 @@ class MatrixView(QWidget):
     def _table_header(self) -> PaneHeader:
         self.differing = QCheckBox(tr("Only rows that differ"))
         self.differing.setChecked(self._model.state.get("matrix_differing", False))
-        self.filter = QLineEdit()
-        self.filter.setPlaceholderText(tr("Filter rows"))
-        self.filter.setAccessibleName(tr("Filter rows"))
-        self.filter.setClearButtonEnabled(True)
+        self.filter = text_field(tr("Filter rows"), hint=tr("Filter rows"), clearable=True)
         self.filter.setMaximumWidth(180)
         legend = ElidedLabel(tr("● included   ○ deferred   · left out"), "muted")
         header = PaneHeader(tr("What ends up where"), legend, self.filter)
@@ -231,11 +230,11 @@ class MatrixView(QWidget):
         if row.kind == "file":
             self._model.reveal(row.name)
         else:
-            self._model.show("why", WhyRequest(row.name))
+            self._model.show("why", Question(row.name))
 
     def _ask_why(self, row: Row, cell: int) -> None:
         self._preview(cell)
-        self._model.show("why", WhyRequest(row.name))
+        self._model.show("why", Question(row.name))
 
     def _compare(self, left: CompareSide, right: CompareSide) -> None:
         self._model.show("compare", CompareRequest(left, right))

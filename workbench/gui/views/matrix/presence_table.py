@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QPointF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -19,11 +19,11 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.matrix.grid import CellModel
 from workbench.gui.views.matrix.table_headers import TABLE_STYLE, GroupedHeader, NameHeader
+from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
 from workbench.matrix.presence import DEFERRED, IN, OUT, Row, mark_name
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 

@@ -14,7 +14,7 @@ class ReachButton(LinkButton):
     def __init__(self, model: Model) -> None:
         super().__init__("", lambda: model.commands.trigger("matrix.changed"))
         self.setObjectName("reach")
-        self._live = LiveMatrix.of(model)
+        self._live = model.service(LiveMatrix)
         self._live.changed.connect(self._show)
         model.tree_changed.connect(self._show)
         self._show()

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from workbench.deferred import Deferred
 from workbench.gui.core.command import Command
 from workbench.gui.core.features import Feature, MenuItem, View
 from workbench.gui.core.navigation import PersonaRequest
+from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr
-
-if TYPE_CHECKING:
-    from workbench.gui.core.window_model import Model
-    from workbench.model.assembly import Layer
+from workbench.model.assembly import Layer
 
 
-def _layer_actions(model: "Model", layer: "Layer | None") -> Iterator[MenuItem]:
+def _layer_actions(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
     file = model.project.files.get(layer.file) if layer else None
     if file and file.kind in ("persona", "skill", "rule"):
         yield MenuItem(tr("Edit as a form"), partial(model.show, "personas", PersonaRequest(file.path)))

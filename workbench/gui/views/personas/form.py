@@ -9,7 +9,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
 from workbench import jobs
-from workbench.errors import WorkbenchError
 from workbench.findings import Finding
 from workbench.gui.core.navigation import Highlight
 from workbench.gui.core.window_model import Model
@@ -21,6 +20,7 @@ from workbench.gui.views.personas.locked_note import LockedLayers
 from workbench.gui.views.personas.text_box import TextBox
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.personas import card_edits
@@ -62,8 +62,7 @@ class PersonaForm(QScrollArea):
         self._deck.made.connect(self._line.watch)
         self._deck.dealt.connect(self._show_notes)
         self.verticalScrollBar().valueChanged.connect(self._deck.hurry)
-        self._follow = QTimer(self, singleShot=True, interval=20)
-        self._follow.timeout.connect(self._follow_cursor)
+        self._follow = timer(self, 20, self._follow_cursor)
         self.editing.reshaped.connect(self._refresh)
         self.editing.changed.connect(self._notice)
         self.editing.written.connect(self._light_up)
@@ -233,10 +232,8 @@ class PersonaForm(QScrollArea):
         if edit.file == MANIFEST:
             self._model.edit_manifest(lambda text: text[: edit.start] + edit.text + text[edit.end :])
             return
-        try:
+        with self._model.reporting():
             self._model.documents.apply(found.fix.edits)
-        except WorkbenchError as error:
-            self._model.report(error)
         self.go_to(edit.start + len(edit.text.rstrip("\n# ")))
 
 

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench import jobs
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
-from workbench.gui.views.personas.tiles import MARKS, SUMMARY, TileDelegate, marks
-from workbench.gui.widgets.buttons import LinkButton, context_menu
-from workbench.gui.widgets.labels import Label, tooltip
+from workbench.gui.views.personas.tiles import TileList, tile
+from workbench.gui.widgets.buttons import LinkButton, context_menu, on_context_menu
+from workbench.gui.widgets.item_list import Entry
+from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import language, mark, tr
 from workbench.personas.placement import in_use
 from workbench.personas.summaries import Summary, listed
@@ -32,19 +36,8 @@ class Gallery(QWidget):
         self._model, self._fill_menu = model, fill_menu
         self.summaries: dict[str, Summary] = {}
         self._current = ""
-        self._asked: object = None
-        self._filling = False
-        self.search = QLineEdit()
-        self.search.setPlaceholderText(tr("Search"))
-        self.search.setAccessibleName(tr("Search personas"))
-        self.search.setClearButtonEnabled(True)
-        self.list = styled(QListWidget(), surface="window")
-        self.list.setAccessibleName(tr("Personas"))
-        self.list.setItemDelegate(TileDelegate(self.list))
-        self.list.setMouseTracking(True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.search = text_field(tr("Search personas"), hint=tr("Search"), clearable=True)
+        self.list = TileList(tr("Personas"))
         self.nothing = Label(tr("Nothing matches. Try fewer words."), "muted", wrap=True)
         self.nothing.setContentsMargins(12, 6, 12, 6)
         self.nothing.hide()
@@ -57,34 +50,24 @@ class Gallery(QWidget):
         delete.activated.connect(partial(model.commands.trigger, "persona.delete"))
         self.search.textChanged.connect(self._fill)
         self.search.returnPressed.connect(self._enter_list)
-        self.list.currentItemChanged.connect(self._choose)
-        self.list.itemClicked.connect(self._choose)
-        self.list.customContextMenuRequested.connect(self._open_menu)
-        model.project_changed.connect(self._reload)
-        model.settled.connect(self._reload)
-        model.assembly_changed.connect(self._mark)
-        model.documents.state_changed.connect(self._mark)
+        self.list.picked.connect(self._choose)
+        on_context_menu(self.list, self._open_menu)
+        self._query = LiveQuery(model, self, self._reload, model.project_changed, model.settled, on_show=self._fill)
+        model.assembly_changed.connect(self._fill)
+        model.documents.state_changed.connect(self._fill)
+        self._named = False
 
     @property
-    def items(self) -> dict[str, QListWidgetItem]:
+    def items(self) -> dict[str, Entry]:
         """The entries that are listed now, by path."""
-        items = (self.list.item(index) for index in range(self.list.count()))
-        return {item.data(SUMMARY).path: item for item in items if item.data(SUMMARY)}
+        return {entry.key: entry for entry in self.list.entries if entry.key}
 
     def name_of(self, path: str) -> str:
         return self.summaries[path].name if path in self.summaries else self._model.project.label(path)
 
     def set_current(self, path: str) -> None:
-        self._current, self._filling = path, True
-        if item := self.items.get(path):
-            self.list.setCurrentItem(item)
-        else:
-            self.list.setCurrentRow(-1)
-        self._filling = False
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._reload()
-        self._mark()
+        self._current = path
+        self.list.choose(path)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
@@ -95,69 +78,45 @@ class Gallery(QWidget):
             super().keyPressEvent(event)
 
     def _reload(self) -> None:
-        model = self._model
-        kinds, tokenizer = listed(model.project), model.selection.tokenizer
-        if not self.isVisible() or self._asked == (model.tree(), kinds, tokenizer):
-            return
-        self._asked = (model.tree(), kinds, tokenizer)
+        model, kinds = self._model, listed(self._model.project)
         if kinds.keys() != self.summaries.keys():
             # File names stand in until the worker has read the files.
-            self._take([self.summaries.get(p) or Summary(p, kind, model.project.label(p)) for p, kind in kinds.items()])
-        read = partial(
-            model.lanes.background.run, "persona gallery", jobs.summarize_personas, model.tree(), kinds, language()
-        )
-        count = partial(read, tokenizer, done=self._take, owner=self)
-
-        def name_then_count(found: list[Summary]) -> None:
-            self._take(found)
-            count()
-
-        if any(summary.tokens is not None for summary in self.summaries.values()):
-            count()
-        else:
-            # Names and faces needn't wait for the vocabulary.
-            read(None, done=name_then_count, owner=self)
+            self.summaries = {
+                p: self.summaries.get(p) or Summary(p, k, model.project.label(p)) for p, k in kinds.items()
+            }
+            self._fill()
+        # The first time, names and faces don't wait for the vocabulary.
+        tokenizer = model.selection.tokenizer if self._named else None
+        self._query.run(jobs.summarize_personas, model.tree(), kinds, language(), tokenizer, done=self._take)
 
     def _take(self, found: list[Summary]) -> None:
-        if found != list(self.summaries.values()):
-            self.summaries = {summary.path: summary for summary in found}
-            self._fill()
+        self.summaries = {summary.path: summary for summary in found}
+        self._fill()
+        if not self._named:
+            self._named = True
+            self._query.refresh()
 
     def _fill(self) -> None:
+        if not self.isVisible():
+            return
+        model, entries = self._model, list[Entry]()
+        used, unsaved = in_use(model.project, model.good), model.documents.edits()
         shown = [summary for summary in self.summaries.values() if summary.matches(self.search.text())]
-        self._filling = True
-        if list(self.items) != [summary.path for summary in shown]:
-            self.list.clear()
-            kind = "persona"
-            for summary in shown:
-                if summary.kind != kind:
-                    kind = summary.kind
-                    title = QListWidgetItem(tr(_GROUPS[kind]), self.list)
-                    title.setFlags(Qt.ItemFlag.NoItemFlags)
-                QListWidgetItem(self.list).setData(SUMMARY, summary)
-            self.set_current(self._current)
-        for path, item in self.items.items():
-            summary = self.summaries[path]
-            item.setData(SUMMARY, summary)
-            item.setText(summary.name)
-            item.setToolTip(tooltip("\n".join(filter(None, (summary.name, summary.description, path)))))
-        self._filling = False
+        for kind, group in groupby(shown, key=lambda summary: summary.kind):
+            if kind != "persona" or entries:
+                entries.append(Entry(tr(_GROUPS[kind]), heading=True))
+            for summary in group:
+                states = (
+                    tr("in use") if summary.path in used else "",
+                    tr("unsaved") if summary.path in unsaved else "",
+                )
+                entries.append(tile(summary, " · ".join(filter(None, states))))
+        self.list.show_entries(entries, self._current)
         self.nothing.setVisible(bool(self.summaries) and not shown)
-        self._mark()
 
-    def _mark(self) -> None:
-        if self.isVisible():
-            model = self._model
-            used, unsaved = in_use(model.project, model.good), model.documents.edits()
-            for path, item in self.items.items():
-                state = marks(path in used, path in unsaved)
-                item.setData(MARKS, state)
-                item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, f"{self.summaries[path].description} {state}")
-
-    def _choose(self, item: QListWidgetItem | None) -> None:
-        if item and not self._filling and (summary := item.data(SUMMARY)):
-            self._current = summary.path
-            self.chosen.emit(summary.path)
+    def _choose(self, path: str) -> None:
+        self._current = path
+        self.chosen.emit(path)
 
     def _enter_list(self) -> None:
         if items := self.items:
@@ -167,7 +126,7 @@ class Gallery(QWidget):
 
     def _open_menu(self, point: QPoint) -> None:
         item = self.list.itemAt(point) or self.list.currentItem()
-        if item and (summary := item.data(SUMMARY)):
+        if item and (path := self.list.entries[self.list.row(item)].key):
             menu = context_menu(self)
-            self._fill_menu(menu, summary.path)
+            self._fill_menu(menu, path)
             menu.popup(self.list.viewport().mapToGlobal(point))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.headers import header_fields, read_header
 from workbench.files.yaml import yaml_edit
+from workbench.files.yaml.loading import json_mapping
 from workbench.findings import Finding
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.field_controls import FieldList, Path
@@ -22,7 +23,6 @@ from workbench.gui.widgets.dialogs import ask_text
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
-from workbench.personas.experts import listing_fields
 from workbench.personas.fields import LABELS, blank_value, form_fields
 from workbench.personas.header_edit import remove_field, set_field
 from workbench.personas.persona_parser import parse
@@ -148,7 +148,7 @@ class ListingCard(QWidget):
         return True
 
     def _refresh(self) -> None:
-        self.fields.show_values(listing_fields(self.writer.document.text))
+        self.fields.show_values(json_mapping(self.writer.document.text))
 
     def _set(self, path: Path, value: Any, box: object) -> None:
         self._edit(partial(yaml_edit.set_value, path=path, value=value), box)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
 from workbench.files.headers import body_start
 from workbench.gui.core.window_model import Model
-from workbench.gui.views.personas.tiles import SUMMARY, TileDelegate
+from workbench.gui.views.personas.tiles import TileList, tile
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import row, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import LANGUAGES, language, tr
 from workbench.personas.starters import Starter, new_path, starters
 from workbench.personas.summaries import Summary
@@ -23,12 +24,9 @@ class NewPersonaDialog(FormDialog):
         self._model, self._made = model, made
         self._starters: list[Starter] = []
         self._language_chosen = False
-        self.name = QLineEdit()
-        self.name.setAccessibleName(tr("Name"))
+        self.name = text_field(tr("Name"))
         self.language = Segmented(tr("Language of the persona"), LANGUAGES)
-        self.list = styled(QListWidget(), surface="window")
-        self.list.setAccessibleName(tr("Starters"))
-        self.list.setItemDelegate(TileDelegate(self.list))
+        self.list = TileList(tr("Starters"))
         self.list.setFixedWidth(310)
         self.text = styled(QPlainTextEdit(), role="field")
         self.text.setReadOnly(True)
@@ -66,10 +64,12 @@ class NewPersonaDialog(FormDialog):
     def _list(self, name: str) -> None:
         current, self._starters = max(0, self.list.currentRow()), starters(name)
         self.language.set_value(name)
-        self.list.clear()
+        tiles = []
         for starter in self._starters:
             summary = Summary("", "persona", starter.name, starter.description, starter.emoji)
-            QListWidgetItem(starter.name, self.list).setData(SUMMARY, summary)
+            tiles.append(tile(summary))
+        self.list.show_entries(tiles)
+        self.list.setCurrentRow(-1)
         self.list.setCurrentRow(current)
 
     def _describe(self) -> None:

@@ -12,7 +12,6 @@ from workbench.editing.workspace_paths import free_entry, moved_selection
 from workbench.errors import WorkbenchError
 from workbench.gui.core.navigation import WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.editor.source_view import is_locked
 from workbench.gui.services import file_actions as files
 from workbench.gui.views.personas.new_dialog import NewPersonaDialog
 from workbench.gui.widgets.buttons import add_item
@@ -80,7 +79,7 @@ class PersonaActions(QObject):
         fixed = renamed_path(path, "a") == renamed_path(path, "b") or bool(listing_of(model.tree(), path))
 
         def apply(name: str) -> None:
-            if is_locked(model, path):
+            if model.is_locked(path):
                 raise WorkbenchError(tr("This file is locked."), tr("Unlock it first."), file=path)
             target = renamed_path(path, name) if also.isChecked() and not fixed else path
             if target != path:
@@ -118,10 +117,8 @@ class PersonaActions(QObject):
         return self._known()[path].name if path in self._known() else self._model.project.label(path)
 
     def _guarded(self, act: Callable[..., object], *arguments: object) -> None:
-        try:
+        with self._model.reporting():
             act(*arguments)
-        except WorkbenchError as error:
-            self._model.report(error)
 
     def _twin_moves(self, path: str, name: str) -> list[tuple[str, str]]:
         return [(twin, renamed_path(twin, name)) for twin in twins.twins_of(path, self._known())]

@@ -5,10 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.editor.source_view import SourceView, is_locked
+from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.views.personas.form import PersonaForm
 from workbench.gui.views.personas.persona_actions import PersonaActions
 from workbench.gui.widgets.banner import Banner
@@ -126,14 +125,14 @@ class PersonaPane(QWidget):
         self.facts.setText(" · ".join(filter(None, (self.path, self._tokens))))
         self.save.setVisible(any(document.dirty for document in self._documents()))
         for form in self.forms:
-            form.sheet.setEnabled(not is_locked(self._model, form.path))
+            form.sheet.setEnabled(not self._model.is_locked(form.path))
         document = self.forms[0].editing.document if self.forms and not self.tabs.currentIndex() else None
         if document and document.conflict:
             settle = (tr("Compare and choose…"), partial(self._model.documents.save, document.path))
             self.banner.show_message(
                 tr("Another program changed this file while you were editing it."), "warning", [settle]
             )
-        elif document and is_locked(self._model, document.path):
+        elif document and self._model.is_locked(document.path):
             self.banner.show_message(tr("This file is locked."), "info", [(tr("Unlock…"), self._unlock)])
         else:
             self.banner.hide()
@@ -149,10 +148,8 @@ class PersonaPane(QWidget):
 
     def _toggle_twin(self) -> None:
         self._side_by_side = not self._side_by_side
-        try:
+        with self._model.reporting():
             self.show_file(self.path)
-        except WorkbenchError as error:
-            self._model.report(error)
 
 
 def _titled(form: PersonaForm) -> QWidget:

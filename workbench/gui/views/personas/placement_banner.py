@@ -44,7 +44,7 @@ class LandingBanner(Banner):
 
     def refresh(self) -> None:
         model, path, parent = self._model, self._path, self.parentWidget()
-        model.lanes.background.cancel("persona landing")
+        model.lanes.background.cancel(self)
         if parent is None or not parent.isVisible() or model.lanes.preview.busy():
             return
         index = placement.layer_of(model.assembly, path)

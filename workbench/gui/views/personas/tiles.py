@@ -2,69 +2,51 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QBuffer, QByteArray, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QImage, QImageReader, QPainter, QPainterPath
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QBuffer, QByteArray, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QImage, QImageReader, QPainter, QPainterPath
 
 from workbench.gui import theme
-from workbench.i18n import tr, trn
+from workbench.gui.widgets.item_list import Entry, EntryList, write
+from workbench.gui.widgets.styling import styled
+from workbench.i18n import trn
 from workbench.personas.summaries import Summary
 
-SUMMARY = Qt.ItemDataRole.UserRole
-MARKS = Qt.ItemDataRole.UserRole + 1
 _FACE = 34
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-
-Index = QModelIndex | QPersistentModelIndex
 
 
-def marks(in_use: bool, unsaved: bool) -> str:
-    return " · ".join([tr("in use")] * in_use + [tr("unsaved")] * unsaved)
+def tile(summary: Summary, state: str = "") -> Entry:
+    """`state` says whether it is in use or unsaved."""
+    tip = "\n".join(filter(None, (summary.name, summary.description, summary.path)))
+    return Entry(summary.name, state, summary.description, subject=summary, key=summary.path, tip=tip)
 
 
-class TileDelegate(QStyledItemDelegate):
-    """An item without a `SUMMARY` is the title of a group."""
+class TileList(EntryList):
+    """Its entries are headings, or are made by `tile`."""
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        line, summary = option.fontMetrics.height(), index.data(SUMMARY)
-        return QSize(120, (2 + bool(summary.path)) * line + 14 if summary else line + 12)
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        styled(self, surface="window")
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        summary: Summary | None = index.data(SUMMARY)
-        area, line = option.rect, option.fontMetrics.height()
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    def row_height(self, row: int) -> int:
+        summary = self.entries[row].subject
+        return (3 if summary.path else 2) * self.fontMetrics().height() + 14 if summary else super().row_height(row)
+
+    def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
+        summary, state, line = self.entries[row].subject, self.entries[row].figure, self.fontMetrics().height()
         if summary is None:
-            _write(painter, area.adjusted(12, 6, -8, 0), index.data(), theme.small_font(), "muted")
-            painter.restore()
+            super().paint_row(painter, area, row)
             return
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, theme.colour("selected"))
-        elif option.state & QStyle.StateFlag.State_MouseOver:
-            painter.fillRect(area, theme.colour("hover"))
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(QRect(area.left(), area.top(), 2, area.height()), theme.colour("accent"))
-        _draw_face(painter, QRect(area.left() + 10, area.center().y() - _FACE // 2, _FACE, _FACE), summary, option.font)
-        bold, small = QFont(option.font), theme.small_font()
+        _draw_face(painter, QRect(area.left() + 10, area.center().y() - _FACE // 2, _FACE, _FACE), summary, self.font())
+        bold, small = QFont(self.font()), theme.small_font()
         bold.setWeight(QFont.Weight.DemiBold)
         first = QRect(area.left() + _FACE + 20, area.top() + 7, area.width() - _FACE - 28, line)
-        _write(painter, first, summary.name, bold, "text")
-        _write(painter, first.translated(0, line + 1), summary.description, small, "muted")
+        write(painter, first, summary.name, bold, "text")
+        write(painter, first.translated(0, line + 1), summary.description, small, "muted")
         tokens = "" if summary.tokens is None else trn("{n} token", "{n} tokens", summary.tokens)
-        third, state = first.translated(0, 2 * line), index.data(MARKS) or ""
-        used = _write(painter, third, state, small, "accent")
+        third = first.translated(0, 2 * line)
+        used = write(painter, third, state, small, "accent")
         facts = " · ".join(filter(None, (summary.tag, tokens)))
-        _write(painter, third.adjusted(used, 0, 0, 0), f" · {facts}" if state and facts else facts, small, "muted")
-        painter.restore()
-
-
-def _write(painter: QPainter, area: QRect, text: str, font: QFont, colour: str) -> int:
-    metrics = QFontMetrics(font)
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.setFont(font)
-    painter.setPen(theme.colour(colour))
-    painter.drawText(area, _LEFT | Qt.TextFlag.TextDontClip, text)
-    return metrics.horizontalAdvance(text)
+        write(painter, third.adjusted(used, 0, 0, 0), f" · {facts}" if state and facts else facts, small, "muted")
 
 
 def _draw_face(painter: QPainter, area: QRect, summary: Summary, font: QFont) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
 from workbench.findings import Finding
 from workbench.gui import theme
 from workbench.gui.panes.diff.side_by_side import SideBySide
-from workbench.gui.widgets.detail_list import Entry, EntryList
+from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.positions import Positions
 from workbench.gui.widgets.styling import column, splitter, styled

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from workbench import jobs
-from workbench.editing.workspace_paths import clean_path
+from workbench.editing.workspace_paths import typed_path
 from workbench.errors import FileError, WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.plugins.effects_report import InjectionReport
@@ -86,7 +86,7 @@ class AddDialog(FormDialog):
         model.lanes.background.cancel(_JOB)
         self._previewed, self._placement, self._taken = False, None, ()
         try:
-            placement = self._offered.get(typed) or whole(clean_path(typed))
+            placement = self._offered.get(typed) or whole(typed_path(typed))
             self._taken = taken_targets(model.disk, package, placement)
         except WorkbenchError as error:
             self._fail(error)

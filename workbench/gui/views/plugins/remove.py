@@ -7,8 +7,8 @@ from functools import partial
 from workbench.gui.core.features import MenuItem
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.file_actions import delete
-from workbench.gui.widgets.detail_list import Entry, EntryList
 from workbench.gui.widgets.dialogs import FormDialog, tell
+from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.labels import Label
 from workbench.i18n import tr
 from workbench.model.assembly import Layer

@@ -1,10 +1,9 @@
 """The dialog that adds one of the user's own checks to the manifest."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit
 
 from workbench.checks.fixes import EXPECTATIONS, modes_expression, new_check, with_check
 from workbench.errors import FileError
@@ -15,10 +14,8 @@ from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import row
 from workbench.i18n import tr
+from workbench.model.assembly import Layer
 from workbench.model.project import MANIFEST
-
-if TYPE_CHECKING:
-    from workbench.model.assembly import Layer
 
 
 class AddCheckDialog(FormDialog):
@@ -89,18 +86,12 @@ class AddCheckDialog(FormDialog):
 
 def add_check(model: Model, key: str = "contains", value: str | None = None) -> AddCheckDialog:
     """Without a value, the dialog starts from the line that is selected in the preview."""
-    dialog = AddCheckDialog(model, key, _selected_line(model) if value is None else value)
+    dialog = AddCheckDialog(model, key, model.selected_output.strip().partition("\n")[0] if value is None else value)
     dialog.open()
     return dialog
 
 
-def _selected_line(model: Model) -> str:
-    window = model.window
-    preview = window.findChild(QPlainTextEdit, "preview") if window else None
-    return preview.textCursor().selectedText().strip().partition("\u2029")[0] if preview else ""
-
-
-def layer_actions(model: Model, layer: "Layer | None") -> Iterator[MenuItem]:
+def layer_actions(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
     if layer and layer.kind != "boundary":
         key = "includes" if layer.included else "excludes"
         yield MenuItem(tr("Add check…"), lambda: add_check(model, key, layer.file or layer.name))

@@ -5,24 +5,18 @@ from workbench.gui.core.command import Command
 from workbench.gui.core.features import BarItem, Feature, Tab
 from workbench.i18n import mark
 
+_OWN = Deferred("workbench.gui.views.problems")
+
 FEATURE = Feature(
-    bottom_tabs=(
-        Tab("problems", mark("Problems"), Deferred("workbench.gui.views.problems.problems_panel.ProblemsPanel"), 10),
-    ),
-    status_items=(BarItem(Deferred("workbench.gui.views.problems.problem_count.ProblemCount"), 20),),
-    layer_actions=(Deferred("workbench.gui.views.problems.add_check.layer_actions"),),
-    services=(Deferred("workbench.gui.services.checker.checker_of"),),
+    bottom_tabs=(Tab("problems", mark("Problems"), _OWN.problems_panel.ProblemsPanel, 10),),
+    status_items=(BarItem(_OWN.problem_count.ProblemCount, 20),),
+    layer_actions=(_OWN.add_check.layer_actions,),
+    services=(Deferred("workbench.gui.services.checker.Checker"),),
     commands=(
         Command("problems.show", mark("Problems"), "tools", "Ctrl+Shift+M", order=200, show="problems"),
         Command("problems.next", mark("Next problem"), "tools", "F8", order=210, show="problems"),
         Command("problems.previous", mark("Previous problem"), "tools", "Shift+F8", order=220, show="problems"),
         Command("problems.fix", mark("Fix problem"), "tools", "Ctrl+.", order=230, show="problems"),
-        Command(
-            "problems.add",
-            mark("Add check…"),
-            "tools",
-            run=Deferred("workbench.gui.views.problems.add_check.add_check"),
-            order=240,
-        ),
+        Command("problems.add", mark("Add check…"), "tools", run=_OWN.add_check.add_check, order=240),
     ),
 )

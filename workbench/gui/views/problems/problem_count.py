@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon
 from workbench.checks.report import SEVERITIES
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
-from workbench.gui.services.checker import checker_of
+from workbench.gui.services.checker import Checker
 from workbench.gui.views.problems.problem_list import ICONS
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import tooltip
@@ -17,7 +17,7 @@ class ProblemCount(LinkButton):
     def __init__(self, model: Model) -> None:
         super().__init__("", lambda: model.show("problems"))
         self.setObjectName("problem-count")
-        self._checker = checker_of(model)
+        self._checker = model.service(Checker)
         self._checker.changed.connect(self._refresh)
         theme.signals.changed.connect(self._refresh)
         self._refresh()

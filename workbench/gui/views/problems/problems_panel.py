@@ -2,22 +2,21 @@
 
 import re
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.checks.report import Problem
 from workbench.files.lines import line_at
 from workbench.gui.core.window_model import Model
 from workbench.gui.services import problem_actions
-from workbench.gui.services.checker import checker_of
+from workbench.gui.services.checker import Checker
 from workbench.gui.views.problems.add_check import add_check
 from workbench.gui.views.problems.problem_list import ProblemList
-from workbench.gui.widgets.buttons import LinkButton, context_menu
+from workbench.gui.widgets.buttons import LinkButton, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.tabbed_pane import TabbedPane
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr, trn
 from workbench.model.project import MANIFEST
 
@@ -27,27 +26,25 @@ _ROWS_WITHOUT_FILTER = 4
 class ProblemsPanel(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
-        self._model, self._checker = model, checker_of(model)
+        self._model, self._checker = model, model.service(Checker)
         styled(self, surface="base")
         self.list = ProblemList(model)
         self.empty = EmptyState()
         self.progress = ElidedLabel("", "muted")
-        self.filter = QLineEdit(placeholderText=tr("Filter"), clearButtonEnabled=True)
-        self.filter.setAccessibleName(tr("Filter problems"))
+        self.filter = text_field(tr("Filter problems"), hint=tr("Filter"), clearable=True)
         self.filter.setMaximumWidth(130)
         self._stop = LinkButton(tr("Stop"), self._checker.stop)
         self._silenced = LinkButton("", self._show_silences, "muted")
         self._pages = QStackedWidget()
         self._pages.addWidget(self.list)
         self._pages.addWidget(self.empty)
-        self._tools = QWidget(self)
+        self.header_tools = QWidget(self)  # the pane is too low for a row of its own
         add = LinkButton(tr("Add check…"), lambda: add_check(model))
-        row(self._tools, self.progress, self._stop, self._silenced, self.filter, add)
+        row(self.header_tools, self.progress, self._stop, self._silenced, self.filter, add)
         column(self, self._pages)
         self.setFocusProxy(self.list)
 
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.list.customContextMenuRequested.connect(self._open_menu)
+        on_context_menu(self.list, self._open_menu)
         self.list.chosen.connect(self._act)
         self.filter.textChanged.connect(self._refresh)
         self._checker.changed.connect(self._refresh)
@@ -57,20 +54,6 @@ class ProblemsPanel(QWidget):
         model.commands.bind("problems.previous", lambda: self._step(-1))
         model.commands.bind("problems.fix", self._fix)
         self._refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        """The pane is low, so the tools stand in its header, beside the tabs."""
-        pane = self.parentWidget()
-        while pane and not isinstance(pane, TabbedPane):
-            pane = pane.parentWidget()
-        if isinstance(pane, TabbedPane) and self._tools.parentWidget() is self:
-            pane.header.add(self._tools)
-        self._tools.show()
-        super().showEvent(event)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._tools.hide()
-        super().hideEvent(event)
 
     def _refresh(self) -> None:
         report, words = self._checker.report, self.filter.text().casefold().split()
@@ -125,13 +108,13 @@ class ProblemsPanel(QWidget):
 
     def _focus(self) -> None:
         if self.list.problems and not self.list.current:
-            self.list.select_row(0)
+            self.list.setCurrentRow(0)
         self.list.setFocus()
 
     def _step(self, step: int) -> None:
         if problems := self.list.problems:
             here = self.list.currentIndex().row() if self.list.current else min(0, -step)
-            self.list.select_row((here + step) % len(problems))
+            self.list.setCurrentRow((here + step) % len(problems))
             self._act(problems[(here + step) % len(problems)], "open", QPoint())
 
     def _fix(self) -> None:

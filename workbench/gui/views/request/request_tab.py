@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench import jobs
 from workbench.gui import theme
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.export_dialog import export_text
 from workbench.gui.views.request.request_text import RequestText
@@ -15,17 +15,12 @@ from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import LinkButton, MenuButton, add_item, context_menu
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 from workbench.model import choices
 from workbench.model.assembly import Assembly
 from workbench.providers.endpoints import current_endpoint
-from workbench.providers.request_parts import (
-    CACHE_MINIMUM_SETTING,
-    DEFAULT_CACHE_MINIMUM,
-    Measure,
-    hints_for,
-    parts_of,
-)
+from workbench.providers.request_parts import CACHE_MINIMUM_SETTING, DEFAULT_CACHE_MINIMUM, Measure, hints_for, parts_of
 from workbench.providers.requests import FORMAT_NAMES, FORMATS, build_request, request_json
 
 _SETTING = "request_format"
@@ -47,9 +42,7 @@ class RequestTab(QWidget):
         self._hints = Label("", "muted", wrap=True)
         self._hints.setContentsMargins(12, 6, 12, 0)
         self._text = RequestText()
-        self._message = QLineEdit()
-        self._message.setAccessibleName(tr("User message"))
-        self._message.setMaxLength(1_000_000)
+        self._message = text_field(tr("User message"))
         self._message.textEdited.connect(self._set_message)
         self._links = [LinkButton(tr("Copy"), self.copy), LinkButton(tr("Export…"), self.export)]
         bar = styled(QWidget(), role="header")
@@ -57,18 +50,18 @@ class RequestTab(QWidget):
         box = column(self, bar, self._banner, self._text, self._hints)
         box.setStretch(2, 1)
         box.addLayout(row(None, self._message, margins=(10, 6, 10, 8)))
-        model.settled.connect(self._follow)
+        self._query = LiveQuery(model, self, self._follow, model.settled, on_show=self._begin)
         model.assembly_changed.connect(self._mark_stale)
         model.selection_changed.connect(self._show_message)
         theme.signals.changed.connect(self._draw)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def _begin(self) -> None:
         # Several views hold a preview pane, and the commands go to the one in sight.
         self._model.commands.bind("request.copy", self.copy)
         self._model.commands.bind("request.export", self.export)
         self._show_message()
         self._assembly = None
-        self._follow()
+        self._query.cancel()
 
     def copy(self) -> None:
         self._with_format(self._copy)
@@ -98,8 +91,7 @@ class RequestTab(QWidget):
         self._model.notify(tr("Copied the request for {format}.", format=FORMAT_NAMES[format]))
 
     def _export(self, format: str) -> None:
-        text = self._json(format)
-        export_text(self._model, tr("Export the request"), f"{format}.json", lambda _path: text, "JSON (*.json)")
+        export_text(self._model, tr("Export the request"), f"-{format}.json", self._json(format), "JSON (*.json)")
 
     def _fill_formats(self, menu: QMenu) -> None:
         for name, title in {"": tr("Readable"), **FORMAT_NAMES}.items():
@@ -134,19 +126,17 @@ class RequestTab(QWidget):
             widget.setEnabled(not model.stale)
         # The last good request must never pass for another combination's.
         if model.stale and model.good_selection != model.selection:
+            self._query.cancel()
             self._take(Assembly(), Measure((), ()))
 
     def _follow(self) -> None:
         model = self._model
-        if self.isVisible():
-            self._mark_stale()
-            if model.good is not self._assembly and not model.stale:
-                done = partial(self._take, model.good)
-                model.lanes.background.run(
-                    self, jobs.measure_request, model.good, model.selection.tokenizer, done=done, owner=self
-                )
-                if self._assembly is None:
-                    self._take(model.good, Measure((), ()))
+        self._mark_stale()
+        if not model.stale:
+            done = partial(self._take, model.good)
+            self._query.run(jobs.measure_request, model.good, model.selection.tokenizer, done=done)
+            if self._assembly is None:
+                self._take(model.good, Measure((), ()))
 
     def _take(self, assembly: Assembly, measured: Measure) -> None:
         self._assembly, self._measure = assembly, measured

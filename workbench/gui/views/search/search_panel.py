@@ -1,7 +1,7 @@
 """The Search tab: finding and replacing across the folder, unsaved edits included."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench import jobs
@@ -9,13 +9,16 @@ from workbench.editing.text_search import MOST_HITS, Hit
 from workbench.errors import WorkbenchError
 from workbench.findings import TextEdit
 from workbench.gui import theme
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.editor.source_view import is_locked, visible_source
+from workbench.gui.panes.editor.source_view import visible_source
 from workbench.gui.widgets.buttons import Button
 from workbench.gui.widgets.dialogs import ask
+from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.query_fields import QueryFields
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
 
 _PLACE = Qt.ItemDataRole.UserRole
@@ -27,8 +30,8 @@ class SearchPanel(QWidget):
         super().__init__()
         self._model = model
         self.hits: dict[str, list[Hit]] = {}
-        self._asked: object = None
-        self._fresh = False
+        self._fresh = True  # the next batch replaces the results
+        self._query = LiveQuery(model, self, self._search, model.settled)
         self.fields = QueryFields(tr("Search the folder"))
         self.replace_button = Button(tr("Replace all"), self._confirm)
         self.summary = Label("", "muted", wrap=True)
@@ -44,31 +47,26 @@ class SearchPanel(QWidget):
         top.addWidget(self.summary)
         column(self, self.results).insertLayout(0, top)
         self.setFocusProxy(self.fields.field)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._search)
+        self._pause = timer(self, _PAUSE_MS, self._query.refresh)
         self.fields.changed.connect(self._search_soon)
         self.fields.field.returnPressed.connect(self._enter_results)
         self.results.currentItemChanged.connect(lambda item: self._reveal(item, focus=False))
         self.results.itemClicked.connect(lambda item: self._reveal(item, focus=False))
         self.results.itemActivated.connect(lambda item: self._reveal(item, focus=True))
-        model.settled.connect(self._search)
         model.tree_changed.connect(self._outdate)
         model.commands.bind("edit.search", self._begin)
         self._finish()
 
-    def hit_at(self, index: QModelIndex | QPersistentModelIndex) -> Hit | None:
+    def hit_at(self, index: Index) -> Hit | None:
         return self.hits[index.data(_PLACE)][index.row()] if index.parent().isValid() else None
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._pause.start()
 
     def _begin(self) -> None:
         view = visible_source(self._model)
         self.fields.begin(view.editor.selected_text() if view else "")
 
     def _outdate(self) -> None:
-        self._asked = None
-        self._model.lanes.background.cancel(self)
+        self._fresh = True
+        self._query.cancel()
         self.replace_button.setEnabled(False)
 
     def _search_soon(self) -> None:
@@ -77,22 +75,10 @@ class SearchPanel(QWidget):
 
     def _search(self) -> None:
         model, query = self._model, self.fields.query()
-        if not self.isVisible() or self._asked == query:
-            return
-        self._asked, self._fresh = query, True
         if query.text:
-            first = (*model.good.files, *model.project.files)
-            model.lanes.background.stream(
-                self,
-                jobs.search_tree,
-                model.tree(),
-                query,
-                first,
-                item=self._take,
-                done=self._finish,
-                failed=self._fail,
-                owner=self,
-            )
+            first = tuple(model.project.files)
+            asked = model.tree(), query, first
+            self._query.stream(jobs.search_tree, *asked, item=self._take, done=self._finish, failed=self._fail)
         else:
             self._take([])
             self._finish()
@@ -151,21 +137,19 @@ class SearchPanel(QWidget):
 
     def _confirm(self) -> None:
         model, tree = self._model, self._model.tree()
-        free = {path: hits for path, hits in self.hits.items() if not is_locked(model, path)}
+        free = {path: hits for path, hits in self.hits.items() if not model.is_locked(path)}
         texts = {path: tree.text(path) for path in free}
         question = tr("Replace {extent}? The files stay unsaved, and each can be undone.", extent=self._extent(free))
         if locked := sorted(self.hits.keys() - free.keys()):
             question += "\n\n" + tr("Locked files stay as they are: {files}", files=", ".join(locked[:5]))
 
         def replace() -> None:
-            try:
+            with model.reporting():
                 if any(model.documents.open(path).text != text for path, text in texts.items()):
                     raise WorkbenchError(
                         tr("The file has just changed again."), tr("Look at it once more, then choose.")
                     )
                 model.documents.apply(TextEdit(path, *hit.match) for path, hits in free.items() for hit in hits)
-            except WorkbenchError as error:
-                model.report(error)
 
         ask(self, tr("Replace all"), question, [(tr("Replace"), replace)] if free else [])
 
@@ -177,14 +161,12 @@ class _HitPainter(QStyledItemDelegate):
         super().__init__(panel)
         self._panel = panel
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if index.parent().isValid():
             option.text = " "
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if hit := self._panel.hit_at(index):
             area = option.rect.adjusted(2, 0, 0, 0)

@@ -1,28 +1,21 @@
 """The Skills tab: type a message, and see which items each collection picks, and why."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.core.navigation import Highlight
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import IconButton
-from workbench.gui.widgets.detail_list import Entry, EntryList
 from workbench.gui.widgets.empty import EmptyState
+from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
-from workbench.model.choices import scenario_of
+from workbench.model.choices import message_of
 from workbench.model.collection_ranking import Standing, contests
-from workbench.model.project import MANIFEST, Project
-from workbench.model.selection import Selection
+from workbench.model.project import MANIFEST
 
 _MOST_ROWS = 200
-
-
-def message_of(project: Project, selection: Selection) -> str:
-    """The user's message as it is chosen, which a render may not have caught up with."""
-    scenario, slot = scenario_of(project, selection), project.slot("message")
-    given = {"message": slot and slot.default, **(scenario.values if scenario else {}), **selection.values}
-    return given["message"] if isinstance(given["message"], str) else ""
 
 
 class SkillsTab(QWidget):
@@ -31,8 +24,7 @@ class SkillsTab(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self.message = QLineEdit(placeholderText=tr("Type a user message"), maxLength=10**7)
-        self.message.setAccessibleName(tr("User message"))
+        self.message = text_field(tr("User message"), hint=tr("Type a user message"), maxLength=10**7)
         self._reset = IconButton("reset", tr("Go back to the scenario's message"), self._forget)
         add = model.commands.action("plugin.add").trigger
         self.list = styled(EntryList(tr("Skills")), surface="window")

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from workbench import jobs
 from workbench.diff.sections import Section
 from workbench.errors import WorkbenchError
-from workbench.files.saving import write_atomically
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.export_dialog import export_text
 from workbench.gui.widgets.buttons import Button, LinkButton
-from workbench.gui.widgets.dialogs import FormDialog, choose_file, choose_save_path
+from workbench.gui.widgets.dialogs import FormDialog, choose_file
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row, styled
 from workbench.i18n import tr, trn
@@ -111,20 +111,7 @@ class SnapshotSign(QWidget):
         self._model.notify(tr("The prompt follows the files again."))
 
     def _choose_path(self) -> None:
-        model = self._model
-        suggested = model.folder.parent / f"{model.folder.name}.snapshot.json"
-        choose_save_path(
-            model.window, tr("Save the snapshot"), suggested, partial(self._save, self._snapshot or ""), _filters()
-        )
-
-    def _save(self, snapshot: str, path: Path) -> None:
-        try:
-            # Half a surrogate pair becomes its JSON escape.
-            write_atomically(path, snapshot.encode("utf-8", "backslashreplace"))
-        except WorkbenchError as error:
-            self._model.report(error)
-        else:
-            self._model.notify(tr("Saved to {file}.", file=path))
+        export_text(self._model, tr("Save the snapshot"), ".snapshot.json", self._snapshot or "", _filters())
 
 
 def _drift_dialog(model: Model, sections: Sequence[Section]) -> FormDialog:

@@ -9,7 +9,7 @@ from workbench.files.tree import Tree
 from workbench.gui.core.navigation import DISK, WORKING_COPY
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.diff.tree_picker import ElidedMenuButton, TreePicker
-from workbench.gui.services.recorder import recorder_of
+from workbench.gui.services.recorder import Recorder
 from workbench.gui.views.trials.reply_sheet import TONES
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.labels import ElidedLabel, Label
@@ -57,7 +57,7 @@ class SideHead(QWidget):
     def start_before_last_change(self) -> None:
         """Without unsaved edits the disk is the working copy again, and would be a baseline that tells nothing."""
         if self.picker.rev == DISK and not self._model.documents.edits():
-            versions = recorder_of(self._model).versions
+            versions = self._model.service(Recorder).versions
             if len(versions) > 1 and (before := last_different(versions)):
                 self.picker.set_rev(before.rev, versions)
                 self.look_again()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.diff.tree_picker import ElidedMenuButton
@@ -11,6 +11,7 @@ from workbench.gui.views.trials.saved_endpoints import Endpoints
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import row, styled
+from workbench.gui.widgets.text_field import text_field
 from workbench.i18n import tr
 from workbench.providers.endpoints import Endpoint
 
@@ -19,11 +20,9 @@ class EndpointBar(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self._endpoints = Endpoints.of(model)
+        self._endpoints = model.service(Endpoints)
         self._picker = ElidedMenuButton(tr("Endpoint"), self._fill)
-        self._name = QLineEdit()
-        self._name.setAccessibleName(tr("Model"))
-        self._name.setPlaceholderText(tr("The model's name"))
+        self._name = text_field(tr("Model"), hint=tr("The model's name"))
         self._name.setFixedWidth(self.fontMetrics().averageCharWidth() * 36)
         self._name.editingFinished.connect(self._take_name)
         row(self, Label(tr("Send to"), "muted"), self._picker, self._name)

@@ -20,7 +20,7 @@ from workbench.providers.request_parts import CACHE_MINIMUM_SETTING, DEFAULT_CAC
 class EndpointsPage(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
-        self._endpoints = Endpoints.of(model)
+        self._endpoints = model.service(Endpoints)
         self._list = QTreeWidget()
         self._list.setAccessibleName(tr("Endpoints"))
         self._list.setHeaderLabels([tr("Name"), tr("Base URL"), tr("Key")])

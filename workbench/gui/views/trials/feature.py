@@ -5,13 +5,11 @@ from workbench.gui.core.command import Command
 from workbench.gui.core.features import Feature, Tab, View
 from workbench.i18n import mark
 
+_OWN = Deferred("workbench.gui.views.trials")
+
 FEATURE = Feature(
-    views=(
-        View("trials", mark("Trials"), "trials", Deferred("workbench.gui.views.trials.trials_view.TrialsView"), 50),
-    ),
-    preference_pages=(
-        Tab("endpoints", mark("Endpoints"), Deferred("workbench.gui.views.trials.endpoints_page.EndpointsPage"), 50),
-    ),
+    views=(View("trials", mark("Trials"), "trials", _OWN.trials_view.TrialsView, 50),),
+    preference_pages=(Tab("endpoints", mark("Endpoints"), _OWN.endpoints_page.EndpointsPage, 50),),
     commands=(
         Command("trials.try", mark("Try the prompt on a model"), "tools", "Ctrl+T", order=710, show="trials"),
         Command("trials.run", mark("Run the trials"), "tools", "F5", order=720, show="trials"),

@@ -23,10 +23,6 @@ class Endpoints(QObject):
         self.keyring = model.lanes.new_lane()
         self._asking = model.lanes.new_lane(Worker(), patience=0)
 
-    @classmethod
-    def of(cls, model: Model) -> "Endpoints":
-        return model.findChild(cls) or cls(model)
-
     @property
     def all(self) -> list[Endpoint]:
         return endpoints.saved_endpoints(self._model.settings)

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.trials.saved_endpoints import Endpoints
+from workbench.gui.widgets.timers import timer
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Waiting
 from workbench.trials.reply_store import ReplyStore
@@ -24,14 +26,13 @@ class Session(QObject):
 
     changed = Signal()
 
-    def __init__(self, model: Model, sides: Callable[[], Sequence[Side]], parent: QObject) -> None:
-        super().__init__(parent)
-        self._model, self._sides = model, sides
+    def __init__(self, model: Model, sides: Callable[[], Sequence[Side]], query: LiveQuery) -> None:
+        super().__init__(query)
+        self._model, self._sides, self._query = model, sides, query
         self._runner = Runner()
         self._lane = model.lanes.new_lane()
         self._store = ReplyStore.of(model.folder)
-        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
-        self._redraw.timeout.connect(self.changed)
+        self._redraw = timer(self, _REDRAW_MS, self.changed)
         self.runs = 1
         self.results: Results | None = None
         self.error: WorkbenchError | None = None
@@ -59,15 +60,14 @@ class Session(QObject):
 
     def _plan(self, done: Callable[[Plan], None]) -> None:
         model = self._model
-        endpoint = Endpoints.of(model).current or Endpoint("", "")
+        endpoint = model.service(Endpoints).current or Endpoint("", "")
         try:
             arguments = (model.tree(), model.selection, self._sides(), endpoint, self._store, self.runs)
         except WorkbenchError as error:
             self._fail(error)
         else:
-            model.lanes.background.run(
-                "trials", jobs.plan_workspace, *arguments, done=done, failed=self._fail, owner=self
-            )
+            self._query.cancel()  # more replies may have been stored since the same was asked
+            self._query.run(jobs.plan_workspace, *arguments, done=done, failed=self._fail)
 
     def _adopt(self, plan: Plan) -> None:
         """Unless the plan asks for something new, the results stay, errors and all."""

@@ -3,13 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.gui import theme
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, CompareRequest, Notice
 from workbench.gui.core.window_model import Model
-from workbench.gui.services.export_dialog import export_text
+from workbench.gui.services.export_dialog import ask_to_export
 from workbench.gui.views.trials.column_head import SideHead
 from workbench.gui.views.trials.endpoint_bar import EndpointBar
 from workbench.gui.views.trials.reply_sheet import RunsSheet
@@ -19,7 +20,7 @@ from workbench.gui.views.trials.session import Session
 from workbench.gui.views.trials.trial_dialog import TrialDialog
 from workbench.gui.views.trials.trial_list import TrialList
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import Handler, IconButton, LinkButton, add_item, context_menu
+from workbench.gui.widgets.buttons import Handler, IconButton, LinkButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, splitter, styled
@@ -36,11 +37,13 @@ class SetPage(QStackedWidget):
     def __init__(self, model: Model, endpoint_bar: EndpointBar, try_it: Handler) -> None:
         super().__init__()
         self._model, self._endpoint_bar, self._try_it = model, endpoint_bar, try_it
-        self._endpoints = Endpoints.of(model)
+        self._endpoints = model.service(Endpoints)
         self._comparing = False
         self._wanted = ""
         self._drawn: object = None
-        self.session = Session(model, self._sides, self)
+        signals = self._endpoints.changed, model.settled
+        query = LiveQuery(model, self, lambda: self.session.replan(), *signals, on_show=self._look_again)
+        self.session: Session = Session(model, self._sides, query)
         self._list = TrialList()
         self._changes = ElidedLabel("", "muted")
         self._run_bar = RunBar(self.session, self.run, self.export)
@@ -64,18 +67,11 @@ class SetPage(QStackedWidget):
             head.changed.connect(self.session.replan)
         self._list.currentRowChanged.connect(self._turn_to_trial)
         self._list.itemActivated.connect(self._edit)
-        self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._list.customContextMenuRequested.connect(self._show_menu)
+        on_context_menu(self._list, self._show_menu)
         delete = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self._list, self._remove)
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.session.changed.connect(self._refresh)
-        self._endpoints.changed.connect(self._follow)
-        model.settled.connect(self._follow)
         theme.signals.changed.connect(self._turn_to_trial)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._look_again()
-        self._follow()
 
     def run(self, only: str | None = None) -> None:
         if self._endpoint_bar.ready():
@@ -106,8 +102,12 @@ class SetPage(QStackedWidget):
             self._model.notify(tr("There are no results yet. Run the trials first."))
             return
         filters = f"JSON (*.json);;JUnit (*.xml);;{tr('Text')} (*.txt)"
-        export_text(
-            self._model, tr("Export the results"), "trials.json", partial(result_formats.for_file, results), filters
+        ask_to_export(
+            self._model,
+            tr("Export the results"),
+            "-trials.json",
+            lambda path, deliver: deliver(result_formats.for_file(results, path)),
+            filters,
         )
 
     def _lay_out(self) -> None:
@@ -134,10 +134,6 @@ class SetPage(QStackedWidget):
     def _look_again(self) -> None:
         for head in self._heads:
             head.look_again()
-
-    def _follow(self) -> None:
-        if self.isVisible():
-            self.session.replan()
 
     def _add_baseline(self) -> None:
         self._heads[0].start_before_last_change()

@@ -1,21 +1,21 @@
 """The Why tab: asks about a name or the cursor's line, and asks again whenever the prompt changes."""
 
-from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit, QScrollArea, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt
+from PySide6.QtWidgets import QCheckBox, QCompleter, QScrollArea, QWidget
 
 from workbench import jobs
 from workbench.errors import UsageError, WorkbenchError
-from workbench.gui.core.navigation import WhyRequest
+from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.why.answer_view import AnswerView
 from workbench.gui.views.why.feature import cursor_request
 from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.why.answers import Question
 
 _FOLLOW_MS = 150
-_LINES = 20
 
 
 class WhyPanel(QWidget):
@@ -24,9 +24,7 @@ class WhyPanel(QWidget):
         styled(self, surface="base")
         self._model = model
         self._question: Question | None = None
-        self.field = QLineEdit()
-        self.field.setAccessibleName(tr("What to explain"))
-        self.field.setPlaceholderText(tr("A file, slot, skill, tool or layer, or file:line"))
+        self.field = text_field(tr("What to explain"), hint=tr("A file, slot, skill, tool or layer, or file:line"))
         self._names = QStringListModel(self)
         completer = QCompleter(self._names, self)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -43,28 +41,22 @@ class WhyPanel(QWidget):
         column(self, scroll).insertLayout(0, row(None, self.field, self.follow, margins=(12, 6, 12, 2)))
         self.setFocusProxy(self.field)
 
-        self._moved = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
-        self._moved.timeout.connect(self._follow_cursor)
+        self._moved = timer(self, _FOLLOW_MS, self._follow_cursor)
         self.field.returnPressed.connect(self._ask_typed)
-        completer.activated.connect(lambda name: self.handle_request(WhyRequest(name)))
+        completer.activated.connect(lambda name: model.show("why", Question(name)))
         self.follow.toggled.connect(self._follow_cursor)
         model.cursor_changed.connect(self._moved.start)
-        model.selection_changed.connect(self._ask)
-        model.settled.connect(self._ask)
+        self._query = LiveQuery(
+            model, self, self._ask, model.selection_changed, model.settled, on_show=self._follow_cursor
+        )
         model.commands.bind("why.ask", self._focus_field)
         self._ask()
 
-    def handle_request(self, request: WhyRequest) -> None:
+    def handle_request(self, request: Question) -> None:
         self.follow.blockSignals(True)
         self.follow.setChecked(not request.name and request == cursor_request(self._model))
         self.follow.blockSignals(False)
         self._put(request)
-        self._make_room()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._follow_cursor()
-        self._ask()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
@@ -80,50 +72,35 @@ class WhyPanel(QWidget):
             )
         return False
 
-    def _make_room(self) -> None:
-        """The pane under the editor starts too low for a chain of steps."""
-        pane: QWidget = self
-        while (parent := pane.parentWidget()) and not isinstance(parent, QSplitter):
-            pane = parent
-        if isinstance(parent, QSplitter) and parent.count() == 2 and parent.indexOf(pane) == 1:
-            above, own = parent.sizes()
-            wanted = min(self.fontMetrics().height() * _LINES, (above + own) // 2)
-            if own < wanted:
-                parent.setSizes([above + own - wanted, wanted])
-
     def _focus_field(self) -> None:
-        self._make_room()
         self.field.setFocus()
         self.field.selectAll()
 
     def _ask_typed(self) -> None:
-        self.handle_request(WhyRequest(self.field.text().strip()))
+        self._model.show("why", Question(self.field.text().strip()))
 
     def _follow_cursor(self) -> None:
         if self.follow.isChecked() and self.isVisible():
             self._put(cursor_request(self._model))
 
-    def _put(self, request: WhyRequest) -> None:
-        question = Question(request.name, request.file, request.line, request.layer)
+    def _put(self, request: Question) -> None:
         label = self._model.project.label(request.name or request.file)
         self.field.setText(f"{label}:{request.line}" if request.line else label)
-        if question != self._question:
-            self._question = question if label else None
-            self._ask()
+        if request != self._question:
+            self._question = request if label else None
+            self._query.refresh()
 
     def _ask(self) -> None:
         model = self._model
         if self._question is None:
-            model.lanes.background.cancel("why")
+            self._query.cancel()
             self.answer.show_message(
                 tr("Nothing asked yet"),
                 tr("Type a name above, put the cursor on a line of a file, or right-click a layer."),
             )
-        elif self.isVisible():
+        else:
             asked = model.tree(), model.selection, self._question
-            model.lanes.background.run(
-                "why", jobs.explain, *asked, done=self.answer.show_answer, failed=self._fail, owner=self
-            )
+            self._query.run(jobs.explain, *asked, done=self.answer.show_answer, failed=self._fail)
 
     def _fail(self, error: WorkbenchError) -> None:
         title = tr("Not found") if isinstance(error, UsageError) else tr("The prompt can't be rendered")

@@ -1,0 +1,99 @@
+"""When the window renders, and when its other work follows a render."""
+
+from functools import partial
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
+
+from workbench import jobs
+from workbench.errors import WorkbenchError
+from workbench.files.tree import Tree
+from workbench.gui.core.lanes import Lanes
+from workbench.gui.widgets.timers import timer
+from workbench.model.assembly import Assembly
+from workbench.model.frames import Frame, TokenTally
+from workbench.model.selection import Selection
+
+FOLLOW_MS = 60
+SETTLE_MS = 300
+_AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+
+
+class PreviewSchedule(QObject):
+    """The preview comes first, then the other widgets and the token count, and heavy work once typing has paused."""
+
+    arrived = Signal(object)  # a Frame
+    discovered = Signal(object)  # a Project, where the first render ran away
+    followed = Signal()
+    counted = Signal(object, object)  # an Assembly and its TokenTally
+    settled = Signal()
+
+    def __init__(self, lanes: Lanes, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes = lanes
+        self.stamp = ""  # names the project that the window holds, so that the worker needn't send it again
+        self._good: Frame | None = None
+        self._counted: Assembly | None = None
+        self._follow = timer(self, FOLLOW_MS, self._follow_preview)
+        self._settle = timer(self, SETTLE_MS, self._come_to_rest)
+
+    @property
+    def rendering(self) -> bool:
+        """Whether `arrived` or `followed` is still to come."""
+        return self._lanes.preview.busy() or self._follow.isActive()
+
+    @property
+    def busy(self) -> bool:
+        return self.rendering or self._settle.isActive()
+
+    def render(self, tree: Tree, chosen: Selection) -> None:
+        self._settle.stop()
+        failed = partial(self._fail, tree, chosen)
+        self._lanes.preview.run("render", jobs.render_frame, tree, chosen, self.stamp, done=self._take, failed=failed)
+
+    def stop(self) -> None:
+        self._follow.stop()
+        self._settle.stop()
+
+    def _take(self, frame: Frame) -> None:
+        toggled = self._good is None or frame.selection != self._good.selection
+        if frame.assembly.error is None:
+            self._good = frame
+        self.arrived.emit(frame)
+        # The other widgets wait for the preview to be painted, and longer after a key.
+        if not self._follow.isActive():
+            self._follow.start(FOLLOW_MS)
+        if toggled:
+            QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
+
+    def customEvent(self, event: QEvent) -> None:
+        if self._follow.isActive():
+            self._follow.start(0)
+
+    def _fail(self, tree: Tree, chosen: Selection, error: WorkbenchError) -> None:
+        self._take(Frame(Assembly(error=error.finding, findings=(error.finding,)), chosen))
+        if not self.stamp:
+            # The toggles may lead away from a runaway, so they are needed even without a text.
+            done = self.discovered.emit
+            self._lanes.preview.run("render", jobs.discover, tree, chosen, done=done, failed=lambda _error: None)
+
+    def _follow_preview(self) -> None:
+        self._settle.start()
+        self.followed.emit()
+        if not self._lanes.background.busy("count"):
+            self._count()
+
+    def _count(self) -> None:
+        """One count is in flight at most, and none is dropped, so the figures move while the user types."""
+        if (good := self._good) and good.assembly is not self._counted:
+            done = partial(self._take_tally, good.assembly)
+            self._lanes.background.run("count", jobs.count_frame, good.assembly, good.selection.tokenizer, done=done)
+
+    def _take_tally(self, assembly: Assembly, tally: TokenTally) -> None:
+        self._counted = assembly
+        self.counted.emit(assembly, tally)
+        if not self._follow.isActive():
+            self._count()
+
+    def _come_to_rest(self) -> None:
+        if not self._lanes.preview.busy():
+            self.settled.emit()
