@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import workbench.editing.extract_fragment
     import workbench.editing.rename_file
     import workbench.editing.text_search
+    import workbench.files.decoding
     import workbench.files.empty_folders
     import workbench.matrix.cells
     import workbench.matrix.matrix_page
@@ -39,11 +40,14 @@ if TYPE_CHECKING:
 else:
     workbench = Deferred("workbench")
 
+# While a worker waits for its first job
+load_engine = workbench.assembly.live_preview.load_engine
+load_manifest_model = workbench.assembly.live_preview.load_manifest_model
+load_decoder = workbench.files.decoding.load_decoder
+
 # The preview
 render_frame = workbench.assembly.live_preview.render_frame
 discover = workbench.project.discovery.discover
-warm_up = workbench.assembly.live_preview.warm_up
-warm_up_manifests = workbench.assembly.live_preview.warm_up_manifests
 count_frame = workbench.assembly.live_preview.count_frame
 count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded

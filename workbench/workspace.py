@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from workbench import jobs
@@ -62,7 +61,7 @@ class Workspace:
     def __init__(self, folder: str | os.PathLike[str], allow: Iterable[str | os.PathLike[str]] = ()) -> None:
         self.folder, self.allowed = _real_folder(folder), tuple(map(_real_folder, allow))
         self.remarks: list[str] = []  # what the last call has to say besides its result, such as a likely slip
-        self._worker = Worker(jobs.warm_up)
+        self._worker = Worker(jobs.load_decoder, jobs.load_engine)
         self._worker.start()
 
     def inspect(self, values: Values = None, **choices: Unpack[Choices]) -> "Project":
@@ -259,9 +258,7 @@ class Workspace:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
 

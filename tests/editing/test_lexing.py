@@ -6,7 +6,7 @@ from jinja2 import TemplateSyntaxError
 from workbench.editing.line_lexer import FileLanguage, State, lex_line, state_after
 from workbench.hosts.registry import DIALECTS
 from workbench.templating.dialects import Dialect
-from workbench.templating.jinja.lexer import scan
+from workbench.templating.jinja.parser import scan
 from workbench.templating.syntax import syntax_of
 
 JINJA = FileLanguage("markdown", Dialect())

@@ -3,6 +3,7 @@
 from tests.prompts import project_of
 from workbench.model.selection import Selection
 from workbench.sweep.cases import MOST_TRIED, every_case, some_cases
+from workbench.workspace import Workspace
 
 FOLDER = {"main.j2": "{{ m }}", "workbench.yaml": "modes: {m: [a, b, c]}\nscenarios: {night: {values: {m: b}}}"}
 
@@ -31,3 +32,12 @@ def test_a_spot_check_reaches_every_scenario_however_many_combinations_there_are
     project = project_of({"main.j2": "{{ m0 }}", "workbench.yaml": f"modes:\n{modes}scenarios: {{night: }}"})
     some, count = some_cases(project, Selection(), scenarios=True)
     assert (len(some), count, {case.scenario for case in some}) == (MOST_TRIED, 2 * 2**20, {"", "night"})
+
+
+def test_a_mode_of_switches_pins_the_same_cases_however_it_is_spelled(make_folder):
+    manifest = "modes: {fast: [true, false]}\nscenarios: {quick: {values: {fast: true}}}"
+    with Workspace(make_folder({"main.j2": "{{ fast }}", "workbench.yaml": manifest})) as workspace:
+        reports = workspace.check_report({"fast": True}), workspace.check_report(typed={"fast": "true"})
+        given, typed = ([title.lower() for title in titles(c for c in r.cases if not c.probe)] for r in reports)
+        assert given == typed == ["quick · true", "true"]
+        assert workspace.render({"fast": False}).text == "False"

@@ -41,18 +41,10 @@ def collect(name: str, spec: "CollectionSpec", scope: "Scope") -> tuple[list[Any
         for rank, item in enumerate(members[len(entries) :], len(entries) + 1):
             item.reason = tr("ranked {rank}; the top {top} stay", rank=rank, top=spec.top)
         result.append({"name": group, "entries": entries, "total": len(members), "more": len(members) - len(entries)})
-    candidates = [
-        Candidate(
-            name,
-            item.name,
-            item.file,
-            not item.reason,
-            item.reason,
-            None if item.terms is None else item.score,
-            item.terms or (),
-        )
-        for item in items
-    ]
+    candidates = []
+    for item in items:
+        score = None if item.terms is None else item.score
+        candidates.append(Candidate(name, item.name, item.file, not item.reason, item.reason, score, item.terms or ()))
     return (result if spec.group else entries), candidates
 
 

@@ -4,7 +4,7 @@ import os
 
 from workbench.assembly.assemble import assemble
 from workbench.errors import OutsideError, WorkbenchError
-from workbench.files.tree import MemoryTree, Tree
+from workbench.files.tree import Tree
 from workbench.model.assembly import Assembly
 from workbench.model.choices import effective
 from workbench.model.frames import Frame, TokenTally
@@ -38,10 +38,9 @@ def count_frame(assembly: Assembly, tokenizer: str) -> TokenTally:
     return TokenTally(count_assembly(assembly, tokenizer), tokenizer, tuple(above))
 
 
-def warm_up() -> None:
-    """Load what a first render needs, while the parent is still starting."""
-    assemble(MemoryTree({"warm.j2": b"{{ up }}"}), Selection())
+def load_engine() -> None:
+    """Importing this module is all that it takes."""
 
 
-def warm_up_manifests() -> None:
+def load_manifest_model() -> None:
     manifest_from(ManifestSource("format: 1"))

@@ -36,17 +36,9 @@ def declared_tools(scope: "Scope") -> list[Tool]:
 
 def tools_for_templates(scope: "Scope") -> list[dict[str, Any]]:
     """The value `tools`. Headers are read only while rendering, so their tools aren't in it."""
-    return [
-        {
-            **tool.data,
-            "name": tool.name,
-            "description": tool.description,
-            "deferred": tool.deferred,
-            "owner": tool.owner,
-        }
-        for tool in _apply_rules(scope.tools, scope)
-        if not tool.reason
-    ]
+    keys = ("name", "description", "deferred", "owner")
+    offered = (tool for tool in _apply_rules(scope.tools, scope) if not tool.reason)
+    return [{**tool.data, **{key: getattr(tool, key) for key in keys}} for tool in offered]
 
 
 def request_tools(scope: "Scope", layers: Iterable[Layer]) -> list[Tool]:
@@ -100,9 +92,6 @@ def _read_file(path: str, scope: "Scope") -> Iterator[Tool]:
         )
         schema = next((schema for schema in schemas if schema is not None), None)
         if not isinstance(tool, dict) or not isinstance(tool.get("name"), str) or not isinstance(schema, dict | None):
-            raise FileError(
-                tr("Tool {number} has no name, or its schema isn't a mapping.", number=number),
-                tr("List the tools as OpenAI, Anthropic or MCP does."),
-                file=path,
-            )
+            cause = tr("Tool {number} has no name, or its schema isn't a mapping.", number=number)
+            raise FileError(cause, tr("List the tools as OpenAI, Anthropic or MCP does."), file=path)
         yield Tool(tool["name"], bool(outer.get("defer_loading")), str(tool.get("description") or ""), schema, path)

@@ -12,7 +12,7 @@ from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.project import Project
 from workbench.model.selection import Selection
-from workbench.model.values import check_mode_value, lookup, parse_value
+from workbench.model.values import check_mode_value, lookup, parse_value, spell_mode_value
 from workbench.project.discovery import discover
 from workbench.tokens import check_tokenizer
 
@@ -24,6 +24,8 @@ def validate(tree: Tree, selection: Selection, typed: Mapping[str, str]) -> tupl
     values = {**selection.values, **{name: parse_value(project, name, text) for name, text in typed.items()}}
     for name, value in values.items():
         check_mode_value(project, name, value)
+        if isinstance(value, bool) and any(mode.name == name and not mode.inferred for mode in project.modes):
+            values[name] = spell_mode_value(value)
     nulls = frozenset(name for name, value in values.items() if value is None)
     selection = replace(selection, values=values, nulls=nulls, persona=_persona_named(selection.persona, tree, project))
     # A broken manifest offers nothing, and its own error says more.

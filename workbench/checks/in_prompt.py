@@ -8,6 +8,7 @@ from itertools import groupby
 
 from workbench import limits
 from workbench.checks import (
+    comments,
     references,
     repeats,
     safety,
@@ -26,7 +27,9 @@ from workbench.model.assembly import Assembly, Message
 from workbench.model.choices import scenario_of
 from workbench.model.project import Project
 from workbench.model.selection import Selection
+from workbench.project.template_source import source_of
 from workbench.sweep.render_cache import Render
+from workbench.templating.source import Source
 from workbench.templating.spans import Span, span_at
 from workbench.templating.syntax import syntax_of
 
@@ -42,14 +45,11 @@ def unsilenced_in(render: Render) -> tuple[Finding, ...]:
 
 
 def found_in(render: Render) -> tuple[Finding, ...]:
-    return tuple(all_findings(render.tree, render.project, render.selection, render.assembly))
-
-
-def all_findings(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> list[Finding]:
+    tree, project, selection, assembly = render.tree, render.project, render.selection, render.assembly
     if assembly.error:
-        return [assembly.error, *assembly.findings]
+        return assembly.error, *assembly.findings
     failed = user_checks.failed_checks(tree, project, selection, assembly)
-    return [*assembly.findings, *failed, *rule_findings(tree, project, selection, assembly)]
+    return *assembly.findings, *failed, *rule_findings(tree, project, selection, assembly)
 
 
 def rule_findings(tree: Tree, project: Project, selection: Selection, assembly: Assembly) -> list[Finding]:
@@ -120,3 +120,15 @@ def _unsafe_values(sent: Message, assembly: Assembly, tree: Tree) -> Iterator[Fi
 def _placed(hits: Iterable[Hit], shift: int, sent: Message, tree: Tree) -> Iterator[Finding]:
     for hit in hits:
         yield in_output(replace(hit, start=hit.start + shift, end=hit.end + shift), sent.spans, tree)
+
+
+def problems_of(render: Render) -> tuple[Finding, ...]:
+    tree, project = render.tree, render.project
+    templates = [path for path in render.assembly.files if path in project.files and project.files[path].template]
+    lost = [each for path in templates for each in _in_comments(source_of(tree, project, path), project.persona_slot)]
+    return tuple(dict.fromkeys((*unsilenced_in(render), *unsilenced(lost, tree, project))))
+
+
+@lru_cache(maxsize=256)
+def _in_comments(source: Source, persona_slot: str) -> tuple[Finding, ...]:
+    return *comments.commented_slots(source, persona_slot), *comments.swallowed_text(source)

@@ -30,15 +30,12 @@ def unsilenced(findings: Iterable[Finding], tree: Tree, project: Project, every_
     """
     lint = lint_of(project)
     silences = lint.ignore if lint else ()
-    return [
-        finding
-        for finding in dict.fromkeys(findings)
-        if finding.severity == "error"
-        or (
-            (every_rule or is_enabled(finding.rule, project))
-            and not any(_covers(silence, finding, tree) for silence in silences)
-        )
-    ]
+
+    def is_heard(finding: Finding) -> bool:
+        enabled = every_rule or is_enabled(finding.rule, project)
+        return enabled and not any(_covers(silence, finding, tree) for silence in silences)
+
+    return [finding for finding in dict.fromkeys(findings) if finding.severity == "error" or is_heard(finding)]
 
 
 def line_text(finding: Finding, tree: Tree) -> str:

@@ -29,6 +29,7 @@ _DEFINED_ID = re.compile(_LINE_START + rf"(?:{_RULE_WORD} ?)?" + _ID, re.MULTILI
 _ID_CUE = re.compile(
     rf"(?:{_RULE_WORD}|(?i:\b(?:see|per|follow|obey|apply|violates?))|遵守|遵循|违反|参见|详见|按照?|见)[ *]*$"
 )
+_LIST_JOINS = (",", "、", "和", "and", "与")
 _STANDARDS = frozenset({"PEP", "RFC", "ISO", "UTF", "SHA", "GPT", "ES", "MD", "HTTP", "HTML", "CSS", "GB", "MP", "SOC"})
 _NUMBERED_RULE = re.compile(_RULE_WORD + r" ?[#第]? ?(?P<number>\d{1,2})(?![\d%]|\.\d| ?[个次种])")
 _NUMBERED_LINE = re.compile(rf"^[ \t>#|*_-]*(?:{_RULE_WORD} ?#?|第 ?)?(\d{{1,2}})(?!\d)", re.MULTILINE)
@@ -119,13 +120,7 @@ def _rule_ids(prose: str) -> Iterator[Hit]:
     seen |= {match["id"] for match in mentions if re.match(r"\** ?[:：=(（]", prose[match.end() : match.end() + 4])}
     for match in mentions:
         cited = _ID_CUE.search(prose, max(0, match.start() - 16), match.start())
-        listed = match.start() - last_end < 6 and prose[last_end : match.start()].strip() in (
-            ",",
-            "、",
-            "和",
-            "and",
-            "与",
-        )
+        listed = match.start() - last_end < 6 and prose[last_end : match.start()].strip() in _LIST_JOINS
         if cited or listed or families[match["family"]] > 1:
             last_end = match.end()
             if match["id"] not in seen and match["family"].rstrip("-") not in _STANDARDS:

@@ -14,11 +14,10 @@ from workbench.errors import failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.findings import Finding
-from workbench.hosts.file_kinds import TEMPLATE_ENDINGS
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.choices import describe
-from workbench.model.project import Project
+from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.sweep.axes import OFF, TooManyCombinationsError, optional_axes

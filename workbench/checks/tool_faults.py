@@ -7,10 +7,9 @@ from workbench.checks.places import Hit, about, in_file, in_output
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
-from workbench.model.assembly import Assembly, Tool
+from workbench.model.assembly import TOOL_NAME, Assembly, Tool
 from workbench.templating.spans import span_at
 
-_PORTABLE = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # In a header, `Bash(git add:*)`, `mcp__mail__*` and `edit/files` grant permissions; none is sent as a name.
 _PERMISSION = re.compile(r"\(.*\)$|[*/.]", re.DOTALL)
 _LIMITS = re.compile(
@@ -27,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[。！？；\n]")
 def tool_names(assembly: Assembly, tree: Tree) -> Iterator[Finding]:
     for tool in assembly.tools:
         defined = not tool.file.lower().endswith(".md")
-        if not _PORTABLE.fullmatch(tool.name) and (defined or not _PERMISSION.search(tool.name)):
+        if not TOOL_NAME.fullmatch(tool.name) and (defined or not _PERMISSION.search(tool.name)):
             message = tr("Providers reject the tool name “{name}”.", name=tool.name)
             yield _at_tool(tool, tree, "tool-name", message, tr("Use 1 to 64 ASCII letters, digits, _ and -."))
 

@@ -86,15 +86,8 @@ def idle_checks(
             yield _at_check(tree, project, index, "scenario", "check", message, suggestion(check.scenario, scenarios))
         elif applied is not None and index not in applied:
             message = tr("Check “{name}” applies to no combination, so it can't fail.", name=check.name)
-            yield _at_check(
-                tree,
-                project,
-                index,
-                "when",
-                "idle-check",
-                message,
-                tr("Correct its when, or add a scenario in which it holds."),
-            )
+            remedy = tr("Correct its when, or add a scenario in which it holds.")
+            yield _at_check(tree, project, index, "when", "idle-check", message, remedy)
         for name in check.excludes if applied is not None else ():
             if name not in known and not tree.exists(name):
                 message = tr(

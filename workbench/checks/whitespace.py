@@ -28,14 +28,9 @@ def glued_lines(source: Source, ends_mid_line: EndsMidLine) -> Iterator[Finding]
         if kind == "block" and _word(source, sites[start]) in ("else", "elif"):
             continue
         if _prints_before(source, index, sites, ends_mid_line) and _prints_next(source, index, sites):
-            hit = Hit(
-                "glued-lines",
-                start,
-                end,
-                tr("trim_blocks removes the line end after this tag, so the next line is joined to this one."),
-                tr("Add an empty line after it."),
-                (tr("Keep the line break"), source.text[start:end] + "\n"),
-            )
+            cause = tr("trim_blocks removes the line end after this tag, so the next line is joined to this one.")
+            fix = tr("Keep the line break"), source.text[start:end] + "\n"
+            hit = Hit("glued-lines", start, end, cause, tr("Add an empty line after it."), fix)
             yield in_file(hit, source.path, source.text)
 
 

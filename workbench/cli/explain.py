@@ -22,16 +22,9 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "text":
         write("".join(f"{line}\n" for line in _lines(answer)))
     else:
-        write_json(
-            {
-                "kind": answer.kind,
-                "name": answer.name,
-                "included": answer.included,
-                "reason": answer.reason,
-                "chain": [step._asdict() for step in answer.steps],
-                "appears_with": answer.way and answer.way.label,
-            }
-        )
+        facts = {key: getattr(answer, key) for key in ("kind", "name", "included", "reason")}
+        chain = [step._asdict() for step in answer.steps]
+        write_json({**facts, "chain": chain, "appears_with": answer.way and answer.way.label})
     return 0
 
 

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.format == "json":
         write_json(_as_json(assembly, count_assembly(assembly, args.tokenizer), args.tokenizer))
     else:
-        write_json(build_request(assembly, args.format, **({"model": args.model} if args.model else {})))
+        write_json(build_request(assembly, args.format, args.model))
     return 0
 
 

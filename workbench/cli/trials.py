@@ -33,15 +33,8 @@ def run(args: argparse.Namespace) -> int:
     endpoint = _endpoint(args)
     with options.open_workspace(args) as workspace:
         values, choices = options.chosen(args, workspace)
-        plan = workspace.plan_trials(
-            endpoint,
-            values,
-            runs=args.runs,
-            names=args.trial,
-            against=args.against,
-            against_persona=args.against_persona,
-            **choices,
-        )
+        baseline = {"against": args.against, "against_persona": args.against_persona}
+        plan = workspace.plan_trials(endpoint, values, runs=args.runs, names=args.trial, **baseline, **choices)
     if args.dry_run and args.format == "json":
         sent = len(plan.to_send(args.afresh))
         write_json({"requests": sent, "stored": len(plan.samples()) - sent})

@@ -5,7 +5,6 @@ import gc
 from pathlib import Path
 
 from workbench import jobs
-from workbench.cli import desktop
 from workbench.worker.client import Worker
 
 
@@ -17,11 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     # The worker loads the engine while this process imports Qt.
-    worker = Worker(jobs.warm_up, jobs.warm_up_manifests)
+    worker = Worker(jobs.load_decoder, jobs.load_manifest_model)
     worker.start()
     # Starting makes much that lasts and little garbage. The application collects again after its first preview.
     gc.disable()
     try:
+        from workbench.cli import desktop
         from workbench.start_folder import locate, starting_folder
 
         if args.folder:

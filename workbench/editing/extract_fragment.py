@@ -70,10 +70,8 @@ def _check_stretch(source: Source, start: int, end: int, fragment: str) -> None:
     later = " ".join(source.text[tag.start : tag.end] for tag in tags if tag.start >= end)
     needed = [name for name in sorted(alone.outline.defines) if re.search(rf"\b{re.escape(name)}\b", later)]
     if needed:
-        raise UsageError(
-            tr("The selection sets {name}, which is used after it.", name=needed[0]),
-            tr("Leave that tag out of the selection."),
-        )
+        cause = tr("The selection sets {name}, which is used after it.", name=needed[0])
+        raise UsageError(cause, tr("Leave that tag out of the selection."))
     looping = any(arm.kind == "for" for arm in alone.outline.arms.values())
     if re.search(r"\bloop\.", inside) and not looping:
         raise UsageError(tr("An included file can't see loop."), tr("Select the whole loop."))
@@ -105,10 +103,8 @@ def _check_prompts(tree: Tree, project: Project, selection: Selection, plan: Ext
         before = render_of(tree, each).assembly
         # The new file must not change which entry ranks first.
         if not before.error and _sent(render_of(changed, replace(each, entry=before.entry)).assembly) != _sent(before):
-            raise UsageError(
-                tr("The prompt would change if this text stood in a file of its own."),
-                tr("Select whole lines, without a header, a block or a macro."),
-            )
+            cause = tr("The prompt would change if this text stood in a file of its own.")
+            raise UsageError(cause, tr("Select whole lines, without a header, a block or a macro."))
 
 
 def _sent(assembly: Assembly) -> object:

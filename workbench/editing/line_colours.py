@@ -21,21 +21,8 @@ _CODE = (
     ("Keyword", "key"),
     ("Name.Tag", "key"),
 )
-_LANGUAGES = {
-    "json",
-    "toml",
-    "yaml",
-    "python",
-    "py",
-    "bash",
-    "sh",
-    "shell",
-    "javascript",
-    "js",
-    "typescript",
-    "ts",
-    "sql",
-}
+_LANGUAGES = {"json", "toml", "yaml", "sql", "python", "py", "bash", "sh", "shell"}
+_LANGUAGES |= {"javascript", "js", "typescript", "ts"}
 # Pygments' Markdown passes over tags such as <persona>, which prompts are full of.
 _MARKUP = re.compile(r"(?P<comment><!--.{0,500}?-->)|(?P<markup></?[^\W\d][\w:.-]*+(?:\s[^<>]{0,300})?/?>)")
 # Its lexers look far ahead, so their time grows faster than a line does.

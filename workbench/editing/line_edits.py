@@ -4,7 +4,7 @@ import re
 
 from workbench.editing.line_lexer import FileLanguage
 from workbench.errors import UsageError
-from workbench.files.lines import line_start
+from workbench.files.lines import line_end, line_start
 from workbench.i18n import tr
 
 INDENT = "  "
@@ -14,8 +14,7 @@ Changes = list[tuple[int, int, str]]
 
 def line_range(text: str, start: int, end: int) -> tuple[int, int]:
     """The lines that a selection touches, without the last line end."""
-    stop = text.find("\n", end - 1 if end > start else end)
-    return line_start(text, start), len(text) if stop < 0 else stop
+    return line_start(text, start), line_end(text, end - 1 if end > start else end)
 
 
 def indent(text: str, start: int, end: int) -> Changes:
@@ -31,10 +30,8 @@ def toggle_comment(text: str, start: int, end: int, language: FileLanguage) -> C
     """Raises `UsageError` where a comment can't keep the lines out of the prompt."""
     if language.dialect is None:
         if language.prose in ("markdown", "json"):
-            raise UsageError(
-                tr("This file is sent as it is, so a comment would reach the model too."),
-                tr("Delete the text instead."),
-            )
+            cause = tr("This file is sent as it is, so a comment would reach the model too.")
+            raise UsageError(cause, tr("Delete the text instead."))
         return _toggle_hashes(text, start, end)
     opens, closes = language.dialect.comment_start_string, language.dialect.comment_end_string
     low, high = line_range(text, start, end)

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.editing.line_colours import line_tokens
-from workbench.hosts.file_kinds import TEMPLATE_ENDINGS
-from workbench.model.project import Project
+from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.colours import Token
 from workbench.templating.dialects import Dialect
 from workbench.templating.syntax import syntax_of

@@ -10,15 +10,7 @@ SHOWN_CHARS = 2_000_000
 LINE_CHARS = 100_000
 
 # A text widget breaks the line at the first four, and drops the others.
-_STAND_INS = {
-    "\r": "\n",
-    "\u2029": "\n",
-    "\ufdd0": "\n",
-    "\ufdd1": "\n",
-    "\ufeff": "\u200b",
-    "\ufffe": "\ufffd",
-    "\0": "␀",
-}
+_STAND_INS = dict.fromkeys("\r\u2029\ufdd0\ufdd1", "\n") | {"\ufeff": "\u200b", "\ufffe": "\ufffd", "\0": "␀"}
 _SMALL = 2000
 _MOST_PATCHES = 50
 

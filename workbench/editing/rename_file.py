@@ -18,7 +18,7 @@ from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.findings import TextEdit, apply_edits
 from workbench.i18n import tr
-from workbench.model.project import MANIFEST, Project
+from workbench.model.project import MANIFEST, KeyPath, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.project.template_source import source_of
@@ -28,8 +28,6 @@ from workbench.templating.source import Source
 _PATH_KEYS = {"file", "files", "template", "entry", "locked", "persona", "records", "roots", "golden"}
 _CHECK_KEYS = {"includes", "excludes"}
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
-
-_Key = tuple[str | int, ...]
 
 
 @dataclass
@@ -146,7 +144,7 @@ def _update_manifest(plan: RenamePlan, tree: Tree, project: Project, names: Name
         plan.edits += [TextEdit(MANIFEST, *change) for change in differences(text, changed)]
 
 
-def _paths_in(data: Any, key: _Key) -> Iterator[tuple[_Key, str]]:
+def _paths_in(data: Any, key: KeyPath) -> Iterator[tuple[KeyPath, str]]:
     if isinstance(data, dict | list):
         for part, value in data.items() if isinstance(data, dict) else enumerate(data):
             yield from _paths_in(value, (*key, part))

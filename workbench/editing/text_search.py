@@ -81,10 +81,8 @@ def _matches(text: str, query: Query) -> Iterator[Match]:
         for found in re.finditer(source, text, re.MULTILINE | (0 if query.case else re.IGNORECASE)):
             yield Match(*found.span(), found.expand(replacement) if query.regex and replacement else replacement)
     except (re.error, IndexError, OverflowError, RecursionError) as error:
-        raise UsageError(
-            tr("This isn't a valid regular expression: {reason}.", reason=getattr(error, "msg", error)),
-            tr("Correct it, or switch regular expressions off."),
-        ) from None
+        cause = tr("This isn't a valid regular expression: {reason}.", reason=getattr(error, "msg", error))
+        raise UsageError(cause, tr("Correct it, or switch regular expressions off.")) from None
 
 
 def _hits(text: str, matches: list[Match]) -> list[Hit]:

@@ -10,14 +10,8 @@ from workbench.i18n import tr
 
 _BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252")
-_NAMES = {
-    "cp1251": "Windows-1251",
-    "cp1252": "Windows-1252",
-    "cp932": "Shift-JIS",
-    "big5hkscs": "Big5",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
-}
+_NAMES = {"cp1251": "Windows-1251", "cp1252": "Windows-1252", "cp932": "Shift-JIS", "big5hkscs": "Big5"}
+_NAMES |= {"utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE"}
 # English counts for Windows-1252, so in full it would outvote the few Chinese words of a file in GB18030.
 # Bytes are cut in pairs, which UTF-16 needs.
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{6})(?:[\x01-\x7f]{2})+([\x01-\x7f]{6})")
@@ -108,3 +102,7 @@ def decode(data: bytes, path: str = "") -> TextFile:
     # A save keeps the BOM and its byte order, and lets a file that is all ASCII take any character.
     marked = next((encoding for encoding, bom in _BOMS.items() if data.startswith(bom)), None)
     return from_raw_text(raw, marked or ("utf-8" if found == "ascii" else str(found)), marked is not None)
+
+
+def load_decoder() -> None:
+    decode("é".encode())

@@ -105,11 +105,8 @@ class DiskTree(Tree):
         except (FileNotFoundError, NotADirectoryError):
             raise missing(path) from None
         except OSError as error:
-            raise FileError(
-                tr("This file can't be read: {reason}.", reason=error.strerror or error),
-                tr("Check its permissions."),
-                file=path,
-            ) from error
+            cause = tr("This file can't be read: {reason}.", reason=error.strerror or error)
+            raise FileError(cause, tr("Check its permissions."), file=path) from error
         check_size(path, len(data))
         return data
 

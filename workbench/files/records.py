@@ -20,15 +20,9 @@ def load_record(path: Path, version: int) -> dict[str, Any] | None:
         record = None
     if not isinstance(record, dict) or not isinstance(record.get("format"), int):
         raise FileError(tr("This file is damaged."), tr("Restore it from a backup, or move it away."), file=str(path))
-    if record["format"] > version:
-        raise FileError(
-            tr(
-                "This file has format {found}; this release reads up to {known}.", found=record["format"], known=version
-            ),
-            tr("Update Prompt Workbench."),
-            file=str(path),
-            rule="newer-format",
-        )
+    if (found := record["format"]) > version:
+        cause = tr("This file has format {found}; this release reads up to {known}.", found=found, known=version)
+        raise FileError(cause, tr("Update Prompt Workbench."), file=str(path), rule="newer-format")
     return record
 
 

@@ -55,11 +55,8 @@ def missing(path: str) -> MissingFileError:
 
 def check_size(path: str, size: int) -> None:
     if size > limits.FILE_BYTES:
-        raise LimitError(
-            tr("This file is larger than the limit of {size} MB.", size=limits.FILE_BYTES // 1024**2),
-            tr("Split it, or leave it out of the prompt."),
-            file=path,
-        )
+        cause = tr("This file is larger than the limit of {size} MB.", size=limits.FILE_BYTES // 1024**2)
+        raise LimitError(cause, tr("Split it, or leave it out of the prompt."), file=path)
 
 
 class MemoryTree(Tree):

@@ -55,10 +55,8 @@ def git_tree(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> CommitTr
         if commit is None:
             return None
         if _subtree(repo, commit, prefix) is None:
-            raise UsageError(
-                tr("The folder {folder} doesn't exist in {rev}.", folder=prefix.rstrip("/"), rev=rev),
-                tr("Choose a commit that holds it."),
-            )
+            cause = tr("The folder {folder} doesn't exist in {rev}.", folder=prefix.rstrip("/"), rev=rev)
+            raise UsageError(cause, tr("Choose a commit that holds it."))
         return CommitTree(top, commit.id.decode(), prefix, folder, allowed)
 
 

@@ -80,11 +80,8 @@ def restore(
                 if not file.is_dir()
             )
             if real.exists() and not emptied:
-                raise FileError(
-                    tr("What is here now can't be kept in the history, so nothing was restored."),
-                    tr("Move it away, and restore again."),
-                    file=path,
-                )
+                cause = tr("What is here now can't be kept in the history, so nothing was restored.")
+                raise FileError(cause, tr("Move it away, and restore again."), file=path)
         paths = {*now, *plan}
         before = record(history, paths, "before-restore", source=source, always=True)
         done: list[str] = []

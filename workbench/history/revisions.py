@@ -56,17 +56,10 @@ def resolve(folder: Path, rev: str, allowed: Iterable[Path] = ()) -> Tree:
 
 def saved_revisions(folder: Path) -> list[Revision]:
     """The versions, newest first."""
+    named = tr("named")
     return [
-        Revision(
-            version.id,
-            version.title,
-            "version",
-            version.time,
-            tr("named") if version.name else "",
-            bool(version.name),
-            version.paths,
-        )
-        for version in History(folder).versions()
+        Revision(each.id, each.title, "version", each.time, named if each.name else "", bool(each.name), each.paths)
+        for each in History(folder).versions()
     ]
 
 

@@ -5,9 +5,8 @@ import re
 
 from workbench.files.headers import header_fields
 from workbench.files.secrets import is_secret
-from workbench.model.project import FileKind
+from workbench.model.project import TEMPLATE_ENDINGS, FileKind
 
-TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
 PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
 PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
 _CODE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")

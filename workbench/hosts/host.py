@@ -35,7 +35,7 @@ class Host(Protocol):
     """An instance is the host as it was found in one tree."""
 
     dialect: ClassVar[Dialect]  # unless the manifest or the user chooses another
-    plugin_listings: ClassVar[tuple[str, ...]]  # where a plugin names itself, from the plugin's folder
+    plugin_listings: ClassVar[tuple[str, ...]] = ()  # where a plugin names itself, from the plugin's folder
 
     @classmethod
     def detect(cls, tree: Tree) -> Self | None:
@@ -44,10 +44,12 @@ class Host(Protocol):
     @staticmethod
     def roots(paths: tuple[str, ...]) -> Iterable[str]:
         """The subfolders that are laid out for it, each ending in `/`."""
+        return ()
 
     @staticmethod
     def findings(tree: Tree, project: Project) -> Iterable[Finding]:
         """Asked about every folder, because one of any kind may lie inside this host's own."""
+        return ()
 
     def survey(self, dialect: Dialect, declared: Declared) -> Survey:
         """What each file is, and the entries, modes, slots and stack that the host's rules give."""

@@ -4,17 +4,16 @@ import math
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from workbench.files.tree import Tree
-from workbench.findings import Finding
-from workbench.hosts.file_kinds import PROMPT_FOLDER, TEMPLATE_ENDINGS, is_candidate, is_repository, prose_kind
-from workbench.hosts.host import Arrival, Declared, Destination
+from workbench.hosts.file_kinds import PROMPT_FOLDER, is_candidate, is_repository, prose_kind
+from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.include_roots import infer_names
 from workbench.hosts.survey import Survey, outlined
-from workbench.model.project import Project
+from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.dialects import JINJA, Dialect
 from workbench.templating.include_names import Names
 
@@ -30,24 +29,15 @@ _SIDE_FOLDERS = re.compile(
 
 
 @dataclass(frozen=True)
-class PlainFolder:
+class PlainFolder(Host):
     """The `Host` of a folder whose program isn't known."""
 
     tree: Tree
     dialect: ClassVar = JINJA
-    plugin_listings: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def detect(cls, tree: Tree) -> Self:
         return cls(tree)
-
-    @staticmethod
-    def roots(paths: tuple[str, ...]) -> Iterable[str]:
-        return ()
-
-    @staticmethod
-    def findings(tree: Tree, project: Project) -> Iterable[Finding]:
-        return ()
 
     def survey(self, dialect: Dialect, declared: Declared) -> Survey:
         survey = _classify(self.tree, dialect, declared.templates, declared.verbatim)
@@ -110,14 +100,8 @@ def has_jinja(text: str, dialect: Dialect) -> bool:
 def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
     """Nothing is hidden, and being included counts for little: many a real entry is."""
     included = Counter(target for targets in survey.includes.values() for target in targets)
-    extended = {
-        survey.names.resolve(name, tree)
-        for source in survey.sources.values()
-        if source
-        for include in source.outline.includes
-        if include.kind != "include"
-        for name in include.names
-    }
+    tags = (tag for source in survey.sources.values() if source for tag in source.outline.includes)
+    extended = {survey.names.resolve(name, tree) for tag in tags if tag.kind != "include" for name in tag.names}
 
     def points(path: str) -> float:
         name = posixpath.basename(path)

@@ -7,6 +7,7 @@ from workbench.model.assembly import Assembly
 from workbench.model.choices import mode_value
 from workbench.model.project import Project
 from workbench.model.selection import Selection
+from workbench.model.values import lookup
 from workbench.sweep.axes import OFF, ON, Axis, axes_of, count_of, index_of, optional_axes, unpinned, values_at
 
 _MOST_COLUMNS = 6
@@ -126,8 +127,5 @@ def _current(project: Project, selection: Selection, assembly: Assembly, axis: A
             return project.label(selection.persona or assembly.persona or "")
         case "entry":
             return project.label(selection.entry or next(iter(project.entries), ""))
-    # That module brings YAML with it, which would hold up the start of the command line's worker.
-    from workbench.model.values import lookup
-
     value = selection.values.get(axis.name, lookup(assembly.values, axis.name))
     return (ON if value else OFF) if axis.kind == "switch" else str(value)

@@ -65,7 +65,7 @@ def plain_cell(render: Render) -> Cell:
 
 def detailed_cell(render: Render) -> Cell:
     # The checks bring a Markdown parser with them, which a plain matrix has no use for.
-    from workbench.matrix.cell_problems import problems_of
+    from workbench.checks.in_prompt import problems_of
 
     assembly = render.assembly
     if assembly.error:

@@ -1,6 +1,7 @@
 """The matrix as a self-contained HTML page."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 
 from markupsafe import Markup
@@ -60,14 +61,10 @@ def matrix_html(
 def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Markup:
     columns = range(grid.columns)
     head = tag("tr", tag("th"), (tag("th", " / ".join(grid.column_captions(n)), scope="col") for n in columns))
-    body = (
-        tag(
-            "tr",
-            tag("th", " / ".join(grid.row_captions(row)), scope="row"),
-            (_card(matrix, matrix.cells[grid.index(row, column)], texts) for column in columns),
-        )
-        for row in range(grid.rows)
-    )
+    body = []
+    for row in range(grid.rows):
+        cards = [_card(matrix, matrix.cells[grid.index(row, column)], texts) for column in columns]
+        body.append(tag("tr", tag("th", " / ".join(grid.row_captions(row)), scope="row"), cards))
     return tag("table", head, body, class_="grid")
 
 
@@ -107,10 +104,7 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
 
 
 def _problems(matrix: Matrix) -> Markup | None:
-    counts: dict[str, int] = {}
-    for _, cell in rendered_cells(matrix):
-        for text in dict.fromkeys(map(str, cell.problems)):
-            counts[text] = counts.get(text, 0) + 1
+    counts = Counter(text for _, cell in rendered_cells(matrix) for text in dict.fromkeys(map(str, cell.problems)))
     items = (
         tag("li", text, " ", tag("span", trn("{n} combination", "{n} combinations", count), class_="muted"))
         for text, count in counts.items()

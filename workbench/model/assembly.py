@@ -1,5 +1,6 @@
 """The result of one render. The window, the command line, the matrix, the checks and the diff all read it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import repeat
@@ -10,6 +11,8 @@ from workbench.templating.spans import Span
 
 AUTHORS = ("product", "deployer", "user", "plugin", "runtime")
 """From the highest rank to the lowest."""
+
+TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 
 Place = Literal["system", "first_message", "turn"]
 LayerKind = Literal["entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary"]

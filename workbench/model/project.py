@@ -10,6 +10,7 @@ from workbench.templating.include_names import Names
 from workbench.templating.shapes import Shape
 
 MANIFEST = "workbench.yaml"
+TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
 NEW_MANIFEST = "format: 1\n"
 # The last value of an inferred mode whose conditions have an `else`.
 ANYTHING_ELSE = "anything else"

@@ -73,16 +73,8 @@ class SlotState:
 
 def is_conversation(value: Any) -> bool:
     """Whether every item has a role, and plain text or none."""
-    return (
-        isinstance(value, list | tuple)
-        and bool(value)
-        and all(
-            isinstance(turn, Mapping)
-            and isinstance(turn.get("role"), str)
-            and isinstance(turn.get("content", turn.get("text")), str | None)
-            for turn in value
-        )
-    )
+    turns = value if isinstance(value, list | tuple) else ()
+    return bool(turns) and all(map(_is_turn, turns))
 
 
 def slot_states(project: Project, selection: Selection, assembly: Assembly) -> list[SlotState]:
@@ -127,3 +119,8 @@ def grouped(states: list[SlotState]) -> dict[str, list[SlotState]]:
     for state in states:
         groups.setdefault(state.slot.name.partition(".")[0], []).append(state)
     return groups
+
+
+def _is_turn(turn: Any) -> bool:
+    has_role = isinstance(turn, Mapping) and isinstance(turn.get("role"), str)
+    return has_role and isinstance(turn.get("content", turn.get("text")), str | None)

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.files.headers import read_header
 from workbench.files.lines import line_at
+from workbench.files.text_changes import change_between
 from workbench.findings import Finding, Fix, TextEdit
 from workbench.i18n import tr
 from workbench.personas.header_edit import set_field
@@ -69,7 +70,5 @@ def _setting(path: str, text: str, key: str, value: Any) -> Fix | None:
 
 def rewriting(label: str, path: str, old: str, new: str) -> Fix:
     """A fix that turns `old` into `new` by replacing only the stretch that differs."""
-    shortest = min(len(old), len(new))
-    same = next((n for n in range(shortest) if old[n] != new[n]), shortest)
-    tail = next((n for n in range(shortest - same) if old[-1 - n] != new[-1 - n]), shortest - same)
-    return Fix(label, (TextEdit(path, same, len(old) - tail, new[same : len(new) - tail]),))
+    start, old_end, new_end = change_between(old, new)
+    return Fix(label, (TextEdit(path, start, old_end, new[start:new_end]),))

@@ -9,8 +9,9 @@ from workbench.checks.safety import check_untrusted
 from workbench.files.headers import as_list, header_fields
 from workbench.files.yaml.loading import json_mapping
 from workbench.findings import Finding
-from workbench.hosts.file_kinds import TEMPLATE_ENDINGS, is_candidate, prose_kind
+from workbench.hosts.file_kinds import is_candidate, prose_kind
 from workbench.i18n import tr
+from workbench.model.project import TEMPLATE_ENDINGS
 from workbench.plugins.package import Package
 from workbench.tokens import count
 

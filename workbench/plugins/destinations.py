@@ -1,12 +1,11 @@
 """Where a package belongs in a workspace: by the manifest's patterns, or else by the host."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.editing.workspace_paths import within
-from workbench.files.globs import clean_path, matches
+from workbench.files.globs import clean_path, is_pattern, matches
 from workbench.files.tree import Tree
 from workbench.hosts.file_kinds import is_candidate
 from workbench.hosts.host import Arrival
@@ -14,8 +13,6 @@ from workbench.hosts.registry import host_of
 from workbench.model.project import Project
 from workbench.plugins.package import SKILL, Package
 from workbench.project.manifest.effective import manifest_of
-
-_WILD = re.compile(r"[*?[]")
 
 
 @dataclass(frozen=True)
@@ -74,9 +71,9 @@ def _patterns(project: Project, package: Package) -> list[str]:
 
 def _for_pattern(package: Package, pattern: str) -> Iterator[Placement]:
     *folders, last = pattern.split("/")
-    if pattern.startswith(("../", "/")) or not _WILD.search(pattern):
+    if pattern.startswith(("../", "/")) or not is_pattern(pattern):
         return
-    wild = [number for number, step in enumerate(folders, 1) if _WILD.search(step)]
+    wild = [number for number, step in enumerate(folders, 1) if is_pattern(step)]
     for depth in wild:
         yield whole(_filled(folders[:depth], package.name))
     paths = package.tree.paths()
@@ -102,4 +99,4 @@ def _for_pattern(package: Package, pattern: str) -> Iterator[Placement]:
 
 
 def _filled(steps: Sequence[str], name: str) -> str:
-    return "/".join(name if _WILD.search(step) else step for step in steps)
+    return "/".join(name if is_pattern(step) else step for step in steps)

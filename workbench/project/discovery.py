@@ -178,14 +178,8 @@ def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
         persona_slot = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
     computed = (*manifest.collections, *manifest.derive) if manifest else ()
     names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
-    return replace(
-        project,
-        modes=inputs.modes,
-        slots=inputs.slots,
-        shapes=inputs.shapes,
-        input_names=frozenset(name.partition(".")[0] for name in names),
-        persona_slot=persona_slot,
-    )
+    project = replace(project, input_names=frozenset(name.partition(".")[0] for name in names))
+    return replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
 
 
 def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":

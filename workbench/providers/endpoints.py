@@ -78,10 +78,8 @@ def base_url(text: str) -> str:
         raise UsageError(tr("The endpoint isn't a URL."), tr("Give a base URL such as http://127.0.0.1:8000/v1."))
     parts = urlsplit(text)
     if "@" in parts.netloc or parts.query or parts.fragment:
-        raise UsageError(
-            tr("An endpoint's URL can't hold a user name, a password or a query."),
-            tr("Keep the key in an environment variable or in the keyring."),
-        )
+        cause = tr("An endpoint's URL can't hold a user name, a password or a query.")
+        raise UsageError(cause, tr("Keep the key in an environment variable or in the keyring."))
     path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
     return f"{parts.scheme}://{parts.netloc.lower()}{path}"
 
@@ -93,10 +91,8 @@ def checked(endpoint: Endpoint) -> Endpoint:
         raise UsageError(tr("The protocol must be one of: {names}.", names=", ".join(PROTOCOLS)))
     # Some keys are valid names, but none is written in capitals alone or is this short.
     if variable and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[A-Za-z_][A-Za-z0-9_]{0,23}", variable):
-        raise UsageError(
-            tr("That isn't the name of an environment variable."),
-            tr("Give the variable's name, such as MY_API_KEY, and not the key itself."),
-        )
+        cause = tr("That isn't the name of an environment variable.")
+        raise UsageError(cause, tr("Give the variable's name, such as MY_API_KEY, and not the key itself."))
     if not (endpoint.max_tokens >= 1 and 0 < endpoint.timeout < math.inf and 1 <= endpoint.at_once <= MOST_AT_ONCE):
         raise UsageError(tr("The reply limit, the timeout and the requests at once must be above 0."))
     if endpoint.temperature is not None and not 0 <= endpoint.temperature <= 2:

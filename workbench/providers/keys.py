@@ -89,7 +89,5 @@ def _keyring_faults() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # each backend raises its own kinds
-        raise ApiKeyError(
-            tr("The system keyring can't be used ({reason}).", reason=type(error).__name__),
-            tr("Unlock it, or keep the key in an environment variable."),
-        ) from None
+        cause = tr("The system keyring can't be used ({reason}).", reason=type(error).__name__)
+        raise ApiKeyError(cause, tr("Unlock it, or keep the key in an environment variable.")) from None

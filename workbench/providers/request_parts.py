@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 
 from workbench.i18n import tr, trn
-from workbench.model.assembly import Assembly, Message, Tool
-from workbench.providers.requests import MOST_CACHE_MARKS, TOOL_NAME, build_request, conversation, system_blocks
+from workbench.model.assembly import TOOL_NAME, Assembly, Message, Tool
+from workbench.providers.requests import MOST_CACHE_MARKS, build_request, conversation, system_blocks
 from workbench.tokens import count_each
 
 CACHE_MINIMUM_SETTING = "cache_minimum"

@@ -1,7 +1,6 @@
 """An assembly as the body of a request to each provider. No provider's client is imported."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
@@ -20,7 +19,6 @@ FORMAT_NAMES = {
 NO_MODEL = "MODEL"
 DEFAULT_MAX_TOKENS = 1024
 MOST_CACHE_MARKS = 4
-TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 Body = dict[str, Any]
 

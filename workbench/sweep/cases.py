@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench.i18n import tr
 from workbench.model.project import Project, Scenario
 from workbench.model.selection import Selection
+from workbench.model.values import spell_mode_value
 from workbench.sweep.axes import Axis, axes_of, check_count, count_of, unpinned, values_at
 
 MOST_TRIED = 400  # by a search or a spot check, which does with some of the cases
@@ -113,7 +114,7 @@ def _under(scenario: Scenario, project: Project, selection: Selection) -> Select
     """The scenario as its author wrote it, or None if it is about another value of a pinned mode."""
     shared = selection.values.keys() & scenario.values.keys()
     if any(
-        str(selection.values[mode.name]) != str(scenario.values[mode.name])
+        spell_mode_value(selection.values[mode.name]) != spell_mode_value(scenario.values[mode.name])
         for mode in project.modes
         if mode.name in shared
     ):

@@ -116,9 +116,6 @@ class Store:
         self._moments: dict[Hashable, _Moment] = {}
         self._outlines: list[tuple[Project, int, object]] = []
 
-    def render(self, tree: Tree, selection: Selection) -> Render:
-        return Render(self, tree, selection)
-
     def moment(self, tree: Tree) -> _Moment:
         known = self._moments.pop(tree.key, None)
         moment = self._moments[tree.key] = known or _Moment(tree)
@@ -183,4 +180,4 @@ STORE = Store()
 
 def render_of(tree: Tree, selection: Selection) -> Render:
     """From the store that every sweep shares."""
-    return STORE.render(tree, selection)
+    return Render(STORE, tree, selection)

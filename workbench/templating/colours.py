@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
 
 # By the start of Pygments' name for a token. The first that fits counts.
 Kinds = Sequence[tuple[str, str]]
@@ -26,5 +26,7 @@ def pygments_tokens(text: str, language: str, kinds: Kinds) -> Iterator[Token]:
 
 
 @cache
-def _lexer(language: str) -> Lexer:
+def _lexer(language: str) -> "Lexer":
+    from pygments.lexers import get_lexer_by_name  # the first preview comes before any colours
+
     return get_lexer_by_name(language)

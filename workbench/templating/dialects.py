@@ -80,7 +80,7 @@ NUNJUCKS = Dialect(
     keep_trailing_newline=True,
 )
 OPTIONS = tuple(field.name for field in fields(Dialect) if field.name not in ("name", "syntax", "about", "stock"))
-SWITCH_WORDS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def _option_value(name: str, value: Any) -> Any:

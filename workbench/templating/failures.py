@@ -91,10 +91,8 @@ def include_too_deep(trail: list[str]) -> WorkbenchError:
             circle = " → ".join(trail[trail.index(path) : end + 1])
             cause = tr("These files include each other without end: {circle}.", circle=circle)
             return WorkbenchError(cause, tr("Remove one of the includes."), rule="include-cycle")
-    return LimitError(
-        tr("Includes are nested deeper than the limit of {depth}.", depth=limits.INCLUDE_DEPTH),
-        tr("Include the files side by side instead."),
-    )
+    cause = tr("Includes are nested deeper than the limit of {depth}.", depth=limits.INCLUDE_DEPTH)
+    return LimitError(cause, tr("Include the files side by side instead."))
 
 
 def _unknown_filter(name: str) -> tuple[str, str]:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from jinja2 import nodes
-
 from workbench.findings import Finding
 from workbench.templating.colours import Token
 from workbench.templating.dialects import Dialect
 from workbench.templating.scan import Scan, Tag
 
 if TYPE_CHECKING:
+    from jinja2 import nodes
+
     from workbench.templating.environment import TracedEnvironment
     from workbench.templating.source import Source
 
@@ -31,7 +31,7 @@ class ParserNote(NamedTuple):
 
 @dataclass(frozen=True)
 class Parsed:
-    template: nodes.Template  # every `lineno` is a site, and a `TemplateData` stands for the prose before its site
+    template: "nodes.Template"  # every `lineno` is a site, and a `TemplateData` stands for the prose before it
     chains: dict[int, tuple[int, ...]]  # each `if` and `for` → the sites of its arms and of its end tag
     notes: tuple[ParserNote, ...] = ()
 

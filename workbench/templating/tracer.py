@@ -120,8 +120,5 @@ class Tracer:
 
 def check_output(size: int, path: str) -> None:
     if size > limits.OUTPUT_CHARS:
-        raise LimitError(
-            tr("The output is larger than the limit of {size} MB.", size=limits.OUTPUT_CHARS // 1024**2),
-            tr("Look for a loop or a repetition that runs away."),
-            file=path,
-        )
+        cause = tr("The output is larger than the limit of {size} MB.", size=limits.OUTPUT_CHARS // 1024**2)
+        raise LimitError(cause, tr("Look for a loop or a repetition that runs away."), file=path)

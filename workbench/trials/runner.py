@@ -40,9 +40,9 @@ class Runner:
         self._sending = False
         self._runaways: set[tuple[tuple[Expect, ...], str]] = set()
 
-    def send(self, endpoint: Endpoint, bodies: Sequence[Body], pieces: bool = True) -> Iterator[Event]:
+    def send(self, endpoint: Endpoint, bodies: Sequence[Body]) -> Iterator[Event]:
         """Ends early after `stop`, even if that comes before the first event is asked for."""
-        return self._send(endpoint, bodies, pieces, self._stops)
+        return self._send(endpoint, bodies, True, self._stops)
 
     def stored(self, plan: Plan) -> Iterator[Step]:
         """The outcomes that are known without sending anything."""

@@ -61,12 +61,11 @@ class Spec:
 
 
 def specs_of(project: Project) -> tuple[Spec, ...]:
-    if manifest_of(project) is None and (
-        broken := [f for f in project.findings if f.file == MANIFEST and f.severity == "error"]
-    ):
+    manifest = manifest_of(project)
+    if manifest is None and (broken := [f for f in project.findings if f.file == MANIFEST and f.severity == "error"]):
         raise WorkbenchError(broken[0].message, broken[0].remedy, file=MANIFEST, line=broken[0].line, rule="manifest")
     specs = []
-    for trial in manifest.trials if (manifest := manifest_of(project)) else ():
+    for trial in manifest.trials if manifest else ():
         given = [(kind, getattr(expectation, kind)) for expectation in trial.expect for kind in KINDS]
         expect = tuple(
             Expect(kind, one)

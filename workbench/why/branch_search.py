@@ -58,8 +58,7 @@ class Exploration:
         self._taken = set(render.fact(_taken) or ())
         self._tried = {repr({})}
         self._dead: set[tuple[str, int]] = set()
-        sources = filter(None, map(self._graph.source, self._graph.scope))
-        self._arms = [(source, arm) for source in sources for arm in source.outline.arms.values()]
+        self._arms = [(source, arm) for source in self._graph.sources() for arm in source.outline.arms.values()]
         # Another entry may include a file under conditions of its own.
         others = (path for path in project.includes if path not in self._graph.scope)
         self._shared = project.reach(*others)
@@ -109,7 +108,7 @@ class Exploration:
         piece, path = source.tag(arm.site), source.path
         tag = " ".join(source.text[piece.start : piece.end].split())
         dead = (path, arm.site) in self._dead
-        nested = dead and (any((path, guard) in self._dead for guard in arm.guards) or self._is_cut_off(path))
+        nested = dead and (any((path, guard) in self._dead for guard in arm.guards) or self._is_dead(path, ()))
         tests = [
             *tests_of(next(iter(self._graph.routes(path)), ())),
             *self._graph.guards(path, (*arm.guards, arm.site)),
@@ -117,6 +116,3 @@ class Exploration:
         names = dict.fromkeys(name for test in tests if not self._solver.is_closed(test) for name in test.names)
         tag = tag if len(tag) <= _LONGEST_TAG else tag[: _LONGEST_TAG - 1] + "…"
         return Unreached(path, source.line(arm.site), piece.start, piece.end, tag, dead, nested, tuple(names))
-
-    def _is_cut_off(self, path: str) -> bool:
-        return self._is_dead(path, ())

@@ -60,14 +60,8 @@ class Chains:
                 text = tr("{parent} includes {name}", parent=label(hop.file), name=label(hop.target))
                 yield Step("include", text, alive or None, "", hop.file, self.line(hop.file, hop.offset))
             elif hop.target:
-                yield Step(
-                    "start",
-                    tr("The prompt starts from {name}", name=label(hop.target)),
-                    alive or None,
-                    "",
-                    hop.target,
-                    1,
-                )
+                text = tr("The prompt starts from {name}", name=label(hop.target))
+                yield Step("start", text, alive or None, "", hop.target, 1)
 
     def _arm(self, outcomes: list[tuple[Test, bool | None]]) -> Step:
         """One step for an arm. The arms before it are named only for an `else`, or if one of them took its turn."""

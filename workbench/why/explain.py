@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from workbench.assembly.conditions import unmet_reason
 from workbench.errors import failure
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
@@ -114,7 +115,7 @@ def _tool_facts(graph: IncludeGraph, subject: Subject, steps: list[Step]) -> lis
         passed = None if _first_failure(steps) else False
         return [Step("fact", tr("Only files that aren't in this prompt list it: {names}", names=names), passed)]
     text = graph.tree.text(known.file) or ""
-    line = text.count("\n", 0, max(0, text.find(known.name))) + 1
+    line = line_at(text, max(0, text.find(known.name)))
     facts = [Step("fact", tr("{file} declares it", file=project.label(known.file)), True, "", known.file, line)]
     if known.reason:
         facts.append(Step("fact", tr("It is left out: {reason}", reason=known.reason), False))

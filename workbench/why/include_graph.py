@@ -96,6 +96,10 @@ class IncludeGraph:
             known.update(fresh)
         return found
 
+    def sources(self) -> Iterator[Source]:
+        """Those of `scope` that can be read."""
+        return filter(None, map(self.source, self.scope))
+
     def layer_tests(self, index: int) -> tuple[Test, ...]:
         """The conditions that the assembly has recorded for a layer and those above it."""
         tests: tuple[Test, ...] = ()
@@ -157,13 +161,11 @@ class IncludeGraph:
     @cached_property
     def _incoming(self) -> dict[str, list[Hop]]:
         incoming: dict[str, list[Hop]] = {}
-        for path in self.scope:
-            source = self.source(path)
-            for include in source.outline.includes if source else ():
-                assert source is not None
-                guards, offset = self.guards(path, include.guards), source.tag(include.site).start
+        for source in self.sources():
+            for include in source.outline.includes:
+                guards, offset = self.guards(source.path, include.guards), source.tag(include.site).start
                 for target, tests in self._targets(source, include):
-                    incoming.setdefault(target, []).append(Hop(target, guards + tests, path, offset))
+                    incoming.setdefault(target, []).append(Hop(target, guards + tests, source.path, offset))
         return incoming
 
     def _targets(self, source: Source, include: Include) -> Iterator[tuple[str, tuple[Test, ...]]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, product
@@ -57,10 +58,8 @@ class Solver:
     def solutions(self, tests: Sequence[Test]) -> Iterator[dict[str, Any]]:
         """Changes to the values that may pass all tests, the smaller first. Only a render can confirm one."""
         self._fuel = _MOST_EVALUATIONS
-        try:
+        with suppress(_GaveUpError):
             yield from self._search(tests, keep=True)
-        except _GaveUpError:
-            return
 
     def impossible(self, tests: Sequence[Test]) -> bool:
         """Whether the tests that name only modes and switches rule each other out. Any other test may pass."""
@@ -154,10 +153,9 @@ class Solver:
     @cached_property
     def _uses(self) -> dict[str, list[tuple[str, Use]]]:
         uses: dict[str, list[tuple[str, Use]]] = {}
-        for path in self._graph.scope:
-            source = self._graph.source(path)
-            for use in source.outline.uses if source else ():
-                uses.setdefault(self._own(use.name), []).append((path, use))
+        for source in self._graph.sources():
+            for use in source.outline.uses:
+                uses.setdefault(self._own(use.name), []).append((source.path, use))
         return uses
 
 

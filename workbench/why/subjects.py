@@ -1,7 +1,7 @@
 """What a question is about: how to tell that it is in a prompt, and the places where it could come in."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -58,7 +58,7 @@ def find_subject(graph: IncludeGraph, question: Question) -> Subject:
     if name in tools:
         files = tuple(tools[name])
         return Subject("tool", name, lambda other: any(tool.name == name for tool in other.tools), files=files)
-    if any(name == commented for source in _sources(graph) for commented, _ in source.commented):
+    if any(name == commented for source in graph.sources() for commented, _ in source.commented):
         return _slot(graph, name)
     if match := _FILE_AND_LINE.fullmatch(name):
         return _line(graph, _one_file(graph, match[1]), int(match[2]))
@@ -108,10 +108,6 @@ def _declared_tools(graph: IncludeGraph) -> dict[str, list[str]]:
             for name in as_list(header_fields(graph.tree.text(path) or "").get("tools")):
                 tools.setdefault(read_tool_name(name)[0], []).append(path)
     return tools
-
-
-def _sources(graph: IncludeGraph) -> Iterator[Source]:
-    return filter(None, map(graph.source, graph.scope))
 
 
 def _included(owns: Callable[[Layer], bool]) -> Callable[[Assembly], bool]:
@@ -170,7 +166,7 @@ def _slot(graph: IncludeGraph, name: str) -> Subject:
         return _included(owns)(assembly) or any(span.slot == name for m in assembly.messages for span in m.spans)
 
     printed, tested, commented = list[Place](), list[Place](), list[Place]()
-    for source in _sources(graph):
+    for source in graph.sources():
         for use in source.outline.uses:
             if is_named(use.name):
                 tag = source.outline.prints.get(use.site)

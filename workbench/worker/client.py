@@ -135,7 +135,7 @@ class Worker:
     def stream(self, job: Callable[P, Iterator[T]], *args: P.args, **kwargs: P.kwargs) -> Generator[T, None, None]:
         """Run a generator, one item for each that is asked for. To cancel it, stop asking.
 
-        `run` may be called between two items; a second `stream` ends the first.
+        `run` may be called between two items; once a second `stream` has begun, the first must be left alone.
         """
         delivered = Delivered()
         while True:

@@ -7,12 +7,13 @@ import os
 import pickle
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from workbench import i18n, limits
-from workbench.deferred import load
+from workbench.deferred import Deferred
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
@@ -31,10 +32,18 @@ def serve(preload: Iterable[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     cap_memory(limits.WORKER_BYTES)
     _widen(requests, replies)
-    gc.set_threshold(_YOUNG_OBJECTS)
-    for job in preload:
-        load(job)()
+    # Loading makes much that lasts and little garbage, and pydantic would search every package for its plugins.
+    gc.disable()
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
+    # Side by side, because unpacking the decoder's models leaves the interpreter free.
+    threads = [threading.Thread(target=Deferred(job)) for job in preload]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
     gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.enable()
 
     jobs = _Jobs()
     with contextlib.suppress(EOFError, OSError):

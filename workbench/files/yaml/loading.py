@@ -62,12 +62,12 @@ for _name, _pattern, _first in (
     Loader.add_implicit_resolver(_TAG + _name, re.compile(_pattern), list(_first))
 
 
-def compose_yaml(text: str, path: str = "", first_line: int = 1) -> yaml.Node | None:
+def compose_yaml(text: str, path: str = "") -> yaml.Node | None:
     """The node tree, with marks in code points of `text`. Blank documents are passed over."""
-    with yaml_errors(text, path, first_line):
+    with yaml_errors(text, path):
         nodes = [node for node in yaml.compose_all(text, Loader=Loader) if node.value != ""]
     if len(nodes) > 1:
-        line = first_line + nodes[1].start_mark.line
+        line = nodes[1].start_mark.line + 1
         raise FileError(
             tr("This file holds more than one YAML document."), tr("Keep one."), file=path, line=line, rule="yaml"
         )
@@ -76,9 +76,9 @@ def compose_yaml(text: str, path: str = "", first_line: int = 1) -> yaml.Node | 
     return nodes[0] if nodes else None
 
 
-def load_yaml(text: str, path: str = "", first_line: int = 1) -> Any:
-    node = compose_yaml(text, path, first_line)
-    with yaml_errors(text, path, first_line):
+def load_yaml(text: str, path: str = "") -> Any:
+    node = compose_yaml(text, path)
+    with yaml_errors(text, path):
         return None if node is None else Loader("").construct_document(node)
 
 
@@ -148,11 +148,8 @@ def _check_expansion(root: yaml.Node, path: str) -> None:
         node = pending.pop()
         visited += 1 + (len(node.value) // 200 if isinstance(node, yaml.ScalarNode) else 0)
         if visited + len(pending) > limits.YAML_NODES:
-            raise LimitError(
-                tr("This YAML expands to more than the limit of {count:,} values.", count=limits.YAML_NODES),
-                tr("Remove the aliases that repeat it."),
-                file=path,
-            )
+            cause = tr("This YAML expands to more than the limit of {count:,} values.", count=limits.YAML_NODES)
+            raise LimitError(cause, tr("Remove the aliases that repeat it."), file=path)
         if isinstance(node, yaml.MappingNode):
             pending.extend(part for pair in node.value for part in pair)
         elif isinstance(node, yaml.SequenceNode):

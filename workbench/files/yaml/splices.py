@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.files.lines import line_end, line_start
-from workbench.files.yaml import spelling as spelling
+from workbench.files.text_changes import change_between
+from workbench.files.yaml import spelling
 from workbench.files.yaml.node_tree import Node, column, starts_line
 
 
@@ -41,9 +42,7 @@ def _reworded(text: str, node: Node, value: str) -> Iterator[str]:
     """A text that is wrapped over several lines keeps its line breaks where only some words change."""
     if not node.style and not spelling.is_plain(value):
         return
-    old, shortest = node.value, min(len(node.value), len(value))
-    same = next((n for n in range(shortest) if old[n] != value[n]), shortest)
-    tail = next((n for n in range(shortest - same) if old[-1 - n] != value[-1 - n]), shortest - same)
+    old, change = node.value, change_between(node.value, value)
     first = line_end(text, node.start) if node.style in ("|", ">") else node.start + bool(node.style)
     visible = [offset for offset in range(first, node.end) if not text[offset].isspace()]
 
@@ -54,8 +53,8 @@ def _reworded(text: str, node: Node, value: str) -> Iterator[str]:
             return visible[count] if count < len(visible) else None
         return visible[count - 1] + 1 if 0 < count <= len(visible) else None
 
-    start, end = source(same), source(len(old) - tail)
-    if start is not None and end is not None and "\n" not in (words := value[same : len(value) - tail]):
+    start, end = source(change.start), source(change.old_end)
+    if start is not None and end is not None and "\n" not in (words := value[change.start : change.new_end]):
         yield text[:start] + words + text[end:]
 
 

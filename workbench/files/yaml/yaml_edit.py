@@ -12,8 +12,7 @@ from typing import Any
 
 from workbench.errors import FileError, WorkbenchError
 from workbench.files.decoding import from_raw_text
-from workbench.files.yaml import spelling as spelling
-from workbench.files.yaml import splices as splices
+from workbench.files.yaml import spelling, splices
 from workbench.files.yaml.loading import load_json, load_yaml
 from workbench.files.yaml.node_tree import Node, locate
 from workbench.i18n import tr

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
-from workbench.gui.core.command import Command
+from workbench.gui.core.features import Command
 from workbench.i18n import tr
 
 if TYPE_CHECKING:

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from workbench.files.decoding import TextFile
 from workbench.files.text_changes import Change, change_between, differences
-from workbench.gui.widgets.positions import Positions
-from workbench.gui.widgets.raw_text import raw_text
+from workbench.gui.widgets.positions import Positions, raw_text
 
 # Qt takes the first three for the end of a block, and the last two for a byte order mark.
 _UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe"

@@ -15,13 +15,43 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
+from workbench.i18n import mark
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
     from workbench.gui.core.window_model import Model
     from workbench.model.assembly import Layer
+
+
+MENUS = {
+    "file": mark("&File"),
+    "edit": mark("&Edit"),
+    "view": mark("&View"),
+    "prompt": mark("&Prompt"),
+    "tools": mark("&Tools"),
+    "help": mark("&Help"),
+}
+
+
+@dataclass(frozen=True)
+class Command:
+    """`title` is `mark`ed. `menu` is a key of `MENUS`, or empty for the palette alone.
+
+    A menu is sorted by `order`, with a line between hundreds. `shortcut` is in Qt's portable spelling, with `|`
+    between alternatives. The command calls `run(model)`, or else what a widget gave to `model.commands.bind`.
+    The view or tab named by `show` is shown first, and so built, which is when a widget binds its commands.
+    """
+
+    id: str
+    title: str
+    menu: str = ""
+    shortcut: str = ""
+    run: Callable[["Model"], object] | None = None
+    order: int = 500
+    show: str = ""
+    checkable: bool = False
+
 
 Factory = Callable[["Model"], "QWidget"]
 

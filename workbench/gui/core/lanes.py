@@ -7,10 +7,11 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, TypeVarTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from workbench.errors import WorkbenchError
+from workbench.gui.widgets.timers import timer
 from workbench.worker.client import Worker
 from workbench.worker.progress import Delivered
 
@@ -65,8 +66,7 @@ class Lane(QObject):
         self._warm_pid: int | None = None
         self._cold_seconds = _COLD_SECONDS
         self._warm_seconds = 0.0
-        self._watch = QTimer(self, singleShot=True)
-        self._watch.timeout.connect(self._end_runaway)
+        self._watch = timer(self, 0, self._end_runaway)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(

@@ -6,6 +6,7 @@ from typing import TypeVar, TypeVarTuple
 from PySide6.QtCore import QEvent, QObject, SignalInstance, Slot
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from workbench.errors import LimitError
 from workbench.files.tree import Tree
 from workbench.gui.core.lanes import Failed
 from workbench.gui.core.window_model import Model
@@ -93,6 +94,8 @@ class LiveQuery(QObject):
     def _ending(self, callback: Callable[..., object]) -> Callable[..., object]:
         def end(*answer: object) -> None:
             self._hide_sign()
+            if answer and isinstance(answer[0], LimitError):
+                self._asked = None  # it may have failed for want of time or memory alone
             callback(*answer)
 
         return end

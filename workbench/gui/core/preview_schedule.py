@@ -11,6 +11,7 @@ from workbench.gui.core.lanes import Lanes
 from workbench.gui.widgets.timers import timer
 from workbench.model.assembly import Assembly
 from workbench.model.frames import Frame, TokenTally
+from workbench.model.project import Project
 from workbench.model.selection import Selection
 
 FOLLOW_MS = 60
@@ -73,8 +74,11 @@ class PreviewSchedule(QObject):
         self._take(Frame(Assembly(error=error.finding, findings=(error.finding,)), chosen))
         if not self.stamp:
             # The toggles may lead away from a runaway, so they are needed even without a text.
-            done = self.discovered.emit
-            self._lanes.preview.run("render", jobs.discover, tree, chosen, done=done, failed=lambda _error: None)
+            self._lanes.preview.run("render", jobs.discover, tree, chosen, done=self._adopt, failed=lambda _error: None)
+
+    def _adopt(self, project: Project) -> None:
+        self.discovered.emit(project)
+        self._settle.start()
 
     def _follow_preview(self) -> None:
         self._settle.start()

@@ -71,7 +71,7 @@ class Model(QObject):
         self.folder = folder
         self.settings = Settings.for_user()  # this and `state` are saved soon after each `set`
         self.state = Settings.for_workspace(folder)
-        self.lanes = Lanes(worker or Worker(jobs.warm_up), self)
+        self.lanes = Lanes(worker or Worker(jobs.load_decoder, jobs.load_engine), self)
         self.commands = Commands(self, all_features().commands)
         self.allowed = tuple(Path(path) for path in self.state.texts("allowed"))
         self.documents = Documents(folder, self.allowed, self)

@@ -12,7 +12,7 @@ from workbench.gui.widgets.buttons import Button
 from workbench.gui.widgets.dialogs import FormDialog, choose_folder
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.project.examples import copy_example, list_examples
 from workbench.start_folder import free_name

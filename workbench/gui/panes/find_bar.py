@@ -141,8 +141,7 @@ class FindBar(QWidget):
 
     def _fail(self, error: WorkbenchError) -> None:
         self._light([])
-        self.error.setText(tr("This pattern takes too long. Simplify it.") if error.rule == "limit" else str(error))
-        self.error.show()
+        self.error.show_text(tr("This pattern takes too long. Simplify it.") if error.rule == "limit" else str(error))
 
     def _go_from_origin(self, matches: list[Match]) -> None:
         """Each letter searches from where the search began, and not from the match of the letters before it."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
 from workbench.files.saving import write_atomically
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import choose_save_path
@@ -29,11 +28,8 @@ def export_text(model: Model, title: str, ending: str, text: str, filters: str =
 
 
 def _write(model: Model, path: Path, text: str) -> None:
-    try:
+    with model.reporting():
         # Half a surrogate pair is written as its escape.
         write_atomically(path, text.encode("utf-8", "backslashreplace"))
-    except WorkbenchError as error:
-        model.report(error)
-    else:
         model.settings.set("export_folder", str(path.parent))
         model.notify(tr("Exported to {file}.", file=path))

@@ -13,7 +13,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.positions import qt_length
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -65,8 +65,7 @@ class NameDialog(FormDialog):
 
     def _fail(self, error: WorkbenchError) -> None:
         self._set_waiting(False)
-        self.error.setText(str(error))
-        self.error.show()
+        self.error.show_text(str(error))
 
     def _set_waiting(self, waiting: bool) -> None:
         self.field.setReadOnly(waiting)

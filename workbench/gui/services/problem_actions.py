@@ -16,6 +16,7 @@ from workbench.gui.services.checker import Checker
 from workbench.gui.widgets.buttons import add_item
 from workbench.i18n import tr
 from workbench.sweep.cases import Case
+from workbench.why.answers import FIELDS
 
 _MOST_CASES = 40
 
@@ -58,16 +59,7 @@ def silence(model: Model, finding: Finding, scope: Scope) -> None:
 def preview_case(model: Model, case: Case) -> None:
     """Switch the window to a prompt in which a problem occurs."""
     wanted = case.selection
-    model.select(
-        replace(
-            model.chosen,
-            entry=wanted.entry,
-            values=wanted.values,
-            scenario=wanted.scenario,
-            persona=wanted.persona,
-            without=wanted.without,
-        )
-    )
+    model.select(replace(model.chosen, **{name: getattr(wanted, name) for name in ("values", *FIELDS)}))
 
 
 def fill_silence_menu(menu: QMenu, model: Model, finding: Finding) -> None:

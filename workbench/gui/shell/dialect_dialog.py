@@ -15,6 +15,7 @@ from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.text_fields import text_field
 from workbench.hosts.registry import DIALECTS
 from workbench.i18n import mark, tr
 from workbench.model.choices import with_advice
@@ -72,8 +73,7 @@ class DialectDialog(FormDialog):
         self._show()
 
     def _field(self, name: str) -> QLineEdit:
-        field = self.fields[name] = QLineEdit()
-        field.setAccessibleName(name)
+        field = self.fields[name] = text_field(name)
         field.setToolTip(name)
         field.textEdited.connect(partial(self._set, name))
         return field
@@ -106,8 +106,7 @@ class DialectDialog(FormDialog):
         try:
             self._model.project.dialect.with_options(options)
         except WorkbenchError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            self.error.show_text(str(error))
             return
         self.error.hide()
         self._model.select(replace(chosen, jinja=options))

@@ -2,26 +2,21 @@
 
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench import __version__
 from workbench.files.home import home
 from workbench.gui import theme
-from workbench.gui.core.command import MENUS
+from workbench.gui.core.features import MENUS
 from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.column_list import column_list
 from workbench.gui.widgets.dialogs import FormDialog, tell
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
 
 
 def show_shortcuts(model: Model) -> None:
-    table = styled(QTreeWidget(), role="roomy")
-    table.setAccessibleName(tr("Keyboard shortcuts"))
-    table.setHeaderLabels([tr("Command"), tr("Keys")])
-    table.setRootIsDecorated(False)
-    table.header().setStretchLastSection(False)
-    table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-    table.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+    table = styled(column_list(tr("Keyboard shortcuts"), [tr("Command"), tr("Keys")]), role="roomy")
     menus = [*MENUS, ""]
     for command in sorted(model.commands.table.values(), key=lambda row: (menus.index(row.menu), row.order)):
         action = model.commands.action(command.id)

@@ -9,8 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workbench.deferred import Deferred, load
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import RequestHandler, all_features
+from workbench.gui.core.features import Command, RequestHandler, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.shell.menus import build_menus

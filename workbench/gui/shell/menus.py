@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from workbench.gui.core.command import MENUS
+from workbench.gui.core.features import MENUS
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import add_item, live_menu
 from workbench.i18n import tr

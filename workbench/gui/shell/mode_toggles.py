@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.gui.core.command import Command
+from workbench.gui.core.features import Command
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import Label, caption, tooltip

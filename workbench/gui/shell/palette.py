@@ -7,16 +7,17 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QTreeWidgetItem, QWidget
 
 from workbench.editing.name_ranking import rank
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell import mode_toggles, pickers
 from workbench.gui.widgets.buttons import Handler
+from workbench.gui.widgets.column_list import column_list
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.settings import recent_folders
 
@@ -87,17 +88,9 @@ class Palette(QWidget):
             text,
             hint=tr("Type a file, a command or a mode. Start with > to leave files out."),
         )
-        self.list = QTreeWidget()
-        self.list.setAccessibleName(tr("Matches"))
-        self.list.setColumnCount(2)
-        self.list.setHeaderHidden(True)
-        self.list.setRootIsDecorated(False)
+        self.list = styled(column_list(tr("Matches")), role="roomy")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        styled(self.list, role="roomy")
         self._nothing = Label(tr("Nothing matches. Try fewer letters."), "muted")
         column(self, self.field, self._nothing, self.list, margins=(8, 8, 8, 8), gap=6)
 

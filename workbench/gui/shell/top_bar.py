@@ -52,15 +52,10 @@ class TopBar(QWidget):
         self.go.setToolTip(tr("Go to file or command"))
 
         self._toggles = row(None, gap=12)
-        self._box = row(self, self.name, margins=(14, 7, 12, 8), gap=10)
+        parts = self.name, self.entry, self._toggles, self.more, self.scenario, self.persona, None, self.go
+        self._box = row(self, *parts, margins=(14, 7, 12, 8), gap=10)
         self._box.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self._box.addSpacing(8)
-        self._box.addWidget(self.entry)
-        self._box.addLayout(self._toggles)
-        for widget in (self.more, self.scenario, self.persona):
-            self._box.addWidget(widget)
-        self._box.addStretch(1)
-        self._box.addWidget(self.go)
+        self._box.insertSpacing(1, 8)
         self.more.hide()
         self._last_stop: QWidget = self.go
 

@@ -31,9 +31,8 @@ class Banner(QWidget):
         self._titles: list[str] = []
         self._handlers: list[Handler] = []
         self._links = FlowLayout(gap=6) if narrow else row(None, gap=6)
-        body = column(None, self.label, gap=2) if narrow else row(None, self.label)
+        body = column(None, self.label, self._links, gap=2) if narrow else row(None, self.label, self._links)
         body.setStretch(0, 1)
-        body.addLayout(self._links)
         box = row(self, margins=(12, 6, 8, 6))
         box.addWidget(self._icon, 0, Qt.AlignmentFlag.AlignTop if narrow else Qt.AlignmentFlag.AlignVCenter)
         box.addLayout(body, 1)

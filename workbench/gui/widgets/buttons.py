@@ -55,6 +55,15 @@ class IconButton(QToolButton):
         self.setIcon(theme.icon(self._icon))
 
 
+class MoreButton(IconButton):
+    """Three dots that open a menu, which `fill(menu)` builds afresh each time."""
+
+    def __init__(self, name: str, fill: Callable[[QMenu], object]) -> None:
+        super().__init__("more", name)
+        self.setMenu(live_menu(self, fill))
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+
 class MenuButton(Button):
     """Opens a menu that `fill(menu)` builds afresh each time. `name` is its accessible name."""
 

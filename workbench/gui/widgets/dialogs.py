@@ -13,7 +13,7 @@ from workbench.errors import WorkbenchError
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.labels import Label, caption
 from workbench.gui.widgets.styling import column
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 
 
@@ -83,8 +83,7 @@ class FormDialog(QDialog):
             if self._submit:
                 self._submit()
         except WorkbenchError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            self.error.show_text(str(error))
         else:
             super().accept()
 

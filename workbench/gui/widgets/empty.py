@@ -20,9 +20,7 @@ class EmptyState(QWidget):
         for label in (self.title, self.text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._buttons = row(None)
-        box = column(self, None, self.title, self.text, margins=(24, 12, 24, 12), gap=8)
-        box.addLayout(self._buttons)
-        box.addStretch(1)
+        column(self, None, self.title, self.text, self._buttons, None, margins=(24, 12, 24, 12), gap=8)
         self.set_content(title, text, actions)
 
     def set_content(self, title: str, text: str = "", actions: Sequence[tuple[str, Handler]] = ()) -> None:

@@ -53,7 +53,7 @@ class EntryList(QListWidget):
         self.setMouseTracking(True)
         self.setItemDelegate(_Delegate(self))
         self.itemSelectionChanged.connect(self._pick)
-        self.itemClicked.connect(self._pick)
+        self.itemClicked.connect(lambda item: self._pick() if item.isSelected() else None)
 
     @property
     def subject(self) -> Any:

@@ -34,6 +34,10 @@ class Label(QLabel):
         self.setText(text)
         self.set_tone(tone)
 
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.show()
+
     def set_tone(self, tone: str) -> None:
         styled(self, tone=tone)
 

@@ -1,7 +1,9 @@
-"""Code points ↔ Qt's UTF-16 positions: the one place that converts them."""
+"""Text and positions, to and from Qt: the one place that converts code points to UTF-16."""
 
 import re
 from bisect import bisect_left
+
+from PySide6.QtGui import QTextDocument
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -41,3 +43,8 @@ class Positions:
 
     def from_qt(self, position: int) -> int:
         return max(0, min(position - bisect_left(self._positions, position), self._length))
+
+
+def raw_text(document: QTextDocument) -> str:
+    """`toPlainText` would turn a no-break space into a space."""
+    return document.toRawText().replace("\u2029", "\n")

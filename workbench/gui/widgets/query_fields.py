@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 from workbench.editing.text_search import Query
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import row
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 
 

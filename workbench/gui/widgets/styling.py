@@ -3,11 +3,12 @@
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QBoxLayout)
 Margins = tuple[int, int, int, int]
+Item = QWidget | QLayout | None
 
 
 def styled(widget: W, **properties: str | bool) -> W:
@@ -24,26 +25,26 @@ def styled(widget: W, **properties: str | bool) -> W:
     return widget
 
 
-def row(parent: QWidget | None, *items: QWidget | None, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QHBoxLayout:
+def row(parent: QWidget | None, *items: Item, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QHBoxLayout:
     """Lay widgets out from left to right. None is a stretch."""
     return _filled(QHBoxLayout(parent) if parent else QHBoxLayout(), items, margins, gap)
 
 
-def column(
-    parent: QWidget | None, *items: QWidget | None, margins: Margins = (0, 0, 0, 0), gap: int = 0
-) -> QVBoxLayout:
+def column(parent: QWidget | None, *items: Item, margins: Margins = (0, 0, 0, 0), gap: int = 0) -> QVBoxLayout:
     """Lay widgets out from top to bottom. None is a stretch."""
     return _filled(QVBoxLayout(parent) if parent else QVBoxLayout(), items, margins, gap)
 
 
-def _filled(layout: B, items: tuple[QWidget | None, ...], margins: Margins, gap: int) -> B:
+def _filled(layout: B, items: tuple[Item, ...], margins: Margins, gap: int) -> B:
     layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
     for item in items:
         if item is None:
             layout.addStretch(1)
-        else:
+        elif isinstance(item, QWidget):
             layout.addWidget(item)
+        else:
+            layout.addLayout(item)
     return layout
 
 
@@ -54,6 +55,13 @@ def splitter(*panes: QWidget, vertical: bool = False) -> QSplitter:
     result.setChildrenCollapsible(False)
     for pane in panes:
         result.addWidget(pane)
+    return result
+
+
+def stacked(*pages: QWidget) -> QStackedWidget:
+    result = QStackedWidget()
+    for page in pages:
+        result.addWidget(page)
     return result
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from workbench.files.globs import expand
 from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import TEMPLATE_ENDINGS, is_candidate, prose_kind
+from workbench.hosts.file_kinds import is_candidate, prose_kind
 from workbench.hosts.survey import Survey
 from workbench.hosts.workbuddy.plugin_tree import PluginTree, read_settings
 from workbench.i18n import mark
-from workbench.model.project import Budget, Mode, Slot
+from workbench.model.project import TEMPLATE_ENDINGS, Budget, Mode, Slot
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
 

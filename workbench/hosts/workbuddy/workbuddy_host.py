@@ -10,7 +10,7 @@ from workbench.files.disk import DiskTree
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_repository
-from workbench.hosts.host import Arrival, Declared, Destination
+from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.survey import Survey
 from workbench.hosts.workbuddy.plugin_survey import survey_plugins
 from workbench.hosts.workbuddy.plugin_tree import LISTING_FOLDERS, PluginTree, find_plugins, welcome_roots
@@ -29,7 +29,7 @@ _HOME_FOLDERS = (".workbuddy", ".codebuddy")
 
 
 @dataclass(frozen=True)
-class WorkBuddy:
+class WorkBuddy(Host):
     tree: Tree
     plugins: PluginTree
     dialect: ClassVar = Dialect(

@@ -57,11 +57,8 @@ def key_of(text: str, layer: Layer) -> KeyPath:
             return keys[name]
     if layer.kind == "entry" and (key := next((key for key, spec in specs.items() if spec.get("entry")), None)):
         return key
-    raise WorkbenchError(
-        tr("{name} isn't among the manifest's layers.", name=layer.name),
-        tr("Edit the template or collection that brings it in."),
-        file=MANIFEST,
-    )
+    cause = tr("{name} isn't among the manifest's layers.", name=layer.name)
+    raise WorkbenchError(cause, tr("Edit the template or collection that brings it in."), file=MANIFEST)
 
 
 def add_layer(text: str, spec: Spec, after: KeyPath | None = None, *, inside: bool = False) -> tuple[str, KeyPath]:

@@ -9,9 +9,8 @@ from workbench.findings import Finding
 from workbench.templating.colours import Token, pygments_tokens
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import TracedEnvironment
-from workbench.templating.jinja.lexer import scan
 from workbench.templating.jinja.line_tags import tags_in
-from workbench.templating.jinja.parser import TagParser
+from workbench.templating.jinja.parser import TagParser, scan
 from workbench.templating.scan import Scan, Tag
 from workbench.templating.source import Source
 from workbench.templating.syntax import Parsed, Vocabulary

@@ -1,17 +1,17 @@
-"""Parsing a template from its tags alone, so that the result holds for any prose between them."""
+"""Lexing and parsing Jinja. A template is parsed from its tags alone, so the result holds for any prose."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
-from jinja2 import nodes
+from jinja2 import Environment, nodes
 from jinja2.ext import do, loopcontrols
 from jinja2.lexer import TokenStream
 from jinja2.parser import Parser
 
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import ARM_MARKER
-from workbench.templating.jinja.lexer import lexing_environment
-from workbench.templating.scan import Tag
+from workbench.templating.scan import Piece, Scan, Tag
 from workbench.templating.syntax import Parsed, ParserNote
 
 
@@ -66,3 +66,57 @@ class TagParser(Parser):
     def fail_eof(self, end_tokens: tuple[str, ...] | None = None, lineno: int | None = None) -> Any:
         # The tag that was never closed is the place to look, not the end of the file.
         super().fail_eof(end_tokens, self.open_sites[-1][0] if self.open_sites else lineno)
+
+
+@lru_cache(maxsize=32)
+def lexing_environment(dialect: Dialect) -> Environment:
+    return Environment(
+        dialect.block_start_string,
+        dialect.block_end_string,
+        dialect.variable_start_string,
+        dialect.variable_end_string,
+        dialect.comment_start_string,
+        dialect.comment_end_string,
+        trim_blocks=dialect.trim_blocks,
+        lstrip_blocks=dialect.lstrip_blocks,
+        keep_trailing_newline=dialect.keep_trailing_newline,
+    )
+
+
+def scan(text: str, start: int, end: int, dialect: Dialect) -> Scan:
+    """Lex `text[start:end]`. Raises `TemplateSyntaxError`, with lines counted from `start`."""
+    body, openers = (
+        text[start:end],
+        (dialect.block_start_string, dialect.variable_start_string, dialect.comment_start_string),
+    )
+    if not any(opener in body for opener in (*openers, "\r")):
+        # Most fragments are all prose, which the lexer's patterns crawl through.
+        stop = start + len(body if dialect.keep_trailing_newline else body.removesuffix("\n"))
+        return Scan((Piece("text", start, stop),) if start < stop else (), (), ())
+    pieces: list[Piece] = []
+    positions: list[int] = []
+    tags: list[Tag] = []
+    tokens: list[tuple[str, str]] = []
+    cursor = opened = start
+    for _, kind, value in lexing_environment(dialect).lex(body):
+        if kind.endswith("_begin") or kind == "raw_end":
+            # Whitespace eaten before a tag is all that the lexer leaves out.
+            cursor = opened = text.index(value, cursor)
+        if kind == "data":
+            if value:
+                pieces.append(Piece("text", cursor, cursor + len(value)))
+        elif kind in ("raw_begin", "raw_end", "comment_end"):
+            pieces.append(Piece(kind.partition("_")[0], opened, cursor + len(value.rstrip())))
+        elif kind in ("block_end", "variable_end"):
+            positions.append(len(pieces))
+            pieces.append(Piece(kind[:-4], opened, cursor + len(value.rstrip())))
+            tags.append((*tokens, (kind, value.rstrip())))
+            tokens = []
+        elif kind not in ("whitespace", "comment", "comment_begin"):
+            tokens.append((kind, value))
+        cursor += len(value)
+    if tokens:  # an unclosed tag, which the parser reports
+        positions.append(len(pieces))
+        pieces.append(Piece(tokens[0][0].partition("_")[0], opened, cursor))
+        tags.append(tuple(tokens))
+    return Scan(tuple(pieces), tuple(positions), tuple(tags))

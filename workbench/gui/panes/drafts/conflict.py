@@ -43,8 +43,7 @@ class ChoiceDialog(FormDialog):
         try:
             run()
         except WorkbenchError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            self.error.show_text(str(error))
 
 
 class ConflictDialog(ChoiceDialog):

@@ -48,11 +48,8 @@ def save_copy(model: Model, document: Document) -> None:
             data = document.file.to_bytes()
         except WorkbenchError:
             data = TextFile(document.text, endings=document.file.endings).to_bytes()
-        try:
+        with model.reporting():
             write_atomically(target, data)
-        except WorkbenchError as error:
-            model.report(error)
-        else:
             model.notify(tr("Saved a copy as {file}.", file=target))
 
     suggested = model.folder / document.path

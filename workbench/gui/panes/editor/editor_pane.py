@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench.editing.workspace_paths import moved_path, within
 from workbench.errors import WorkbenchError
@@ -13,10 +13,10 @@ from workbench.gui.panes.drafts.recovery import DraftsBanner
 from workbench.gui.panes.editor.file_tabs import FileTabs
 from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.panes.editor.surface import WRAP
-from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, live_menu, on_context_menu
+from workbench.gui.widgets.buttons import MoreButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.empty import EmptyState
-from workbench.gui.widgets.styling import column, styled
+from workbench.gui.widgets.styling import column, stacked, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
 from workbench.i18n import tr
 
@@ -40,12 +40,8 @@ class EditorPane(QWidget):
             tr("Choose a layer or a file on the left, or click the preview."),
             [(tr("New file…"), partial(model.commands.trigger, "file.new"))],
         )
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.view)
-        listing = IconButton("more", tr("Open files"))
-        listing.setMenu(live_menu(listing, self._list_tabs))
-        listing.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._pages = stacked(self.empty, self.view)
+        listing = MoreButton(tr("Open files"), self._list_tabs)
         column(self, PaneHeader(self.tabs, listing), DraftsBanner(model), self._pages).setStretchFactor(self._pages, 1)
         self.setFocusProxy(self.editor)
 

@@ -1,8 +1,7 @@
 """What the editor adds to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import BarItem, Feature
+from workbench.gui.core.features import BarItem, Command, Feature
 from workbench.i18n import mark
 
 

@@ -39,7 +39,9 @@ class FindReplaceBar(FindBar):
 
     def _replace_one(self, matches: list[Match]) -> None:
         index, selected = self.nearest(matches)
-        if selected and self._may_edit():
+        if not self._may_edit():
+            return
+        if selected:
             match = matches[index]
             self._editor.change([match])
             self._editor.select(match.start + len(match.replacement))
@@ -52,6 +54,5 @@ class FindReplaceBar(FindBar):
 
     def _may_edit(self) -> bool:
         if self._editor.isReadOnly():
-            self.error.setText(tr("This file is locked. Unlock it first."))
-            self.error.show()
+            self.error.show_text(tr("This file is locked. Unlock it first."))
         return not self._editor.isReadOnly()

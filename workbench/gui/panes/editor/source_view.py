@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -35,7 +35,7 @@ class SourceView(QWidget):
         self.find_bar = FindReplaceBar(model, self.editor)
         column(self, self.banner, self.find_bar, self.editor).setStretchFactor(self.editor, 1)
         self.setFocusProxy(self.editor)
-        on_context_menu(self.editor, self._open_menu)
+        on_context_menu(self.editor, lambda point: _show_menu(model, self.editor, point))
         model.documents.state_changed.connect(self._show_state)
         model.project_changed.connect(self._show_state)
         self._show_state()
@@ -63,10 +63,6 @@ class SourceView(QWidget):
                 file=document.path,
             )
             ask(self, tr("Unlock"), question, [(tr("Unlock"), partial(_set_unlocked, document, True))])
-
-    def _open_menu(self, point: QPoint) -> None:
-        if self.document:
-            _show_menu(self._model, self.editor, point)
 
     def _show_state(self) -> None:
         model, document = self._model, self.document

@@ -1,8 +1,7 @@
 """The preview's commands."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature
+from workbench.gui.core.features import Command, Feature
 from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.panes.preview")

@@ -90,14 +90,9 @@ class CacheTab(QScrollArea):
     def _show(self, prefix: Prefix) -> None:
         self.prefix = prefix
         self.headline.set_tone("title")
-        self.headline.setText(
-            tr(
-                "Shared prefix: {shared:,} of {total:,} tokens ({percent}%)",
-                shared=prefix.shared,
-                total=prefix.total,
-                percent=100 * prefix.shared // max(1, prefix.total),
-            )
-        )
+        shared, total = prefix.shared, prefix.total
+        figures = {"shared": shared, "total": total, "percent": 100 * shared // max(1, total)}
+        self.headline.setText(tr("Shared prefix: {shared:,} of {total:,} tokens ({percent}%)", **figures))
         for share in prefix.shares:
             bar, figure = self._bars[share.part]
             bar.fill(share.shared / share.total if share.total else 0)

@@ -1,8 +1,7 @@
 """What the Cache tab adds to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, Tab
+from workbench.gui.core.features import Command, Feature, Tab
 from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.views.cache")

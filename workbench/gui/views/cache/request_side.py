@@ -10,7 +10,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import Label, caption, tooltip
 from workbench.gui.widgets.styling import column, row
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.model import choices
 from workbench.model.choices import message_of
@@ -31,7 +31,7 @@ class RequestSide(QWidget):
         self.picker = MenuButton(title, self._fill, flat=True)
         self.picker.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.picker.setMinimumWidth(60)
-        self.message = text_field(tr("{side}: message", side=title), hint=tr("Type a user message"), maxLength=10**7)
+        self.message = text_field(tr("{side}: message", side=title), hint=tr("Type a user message"))
         column(self, self.message, gap=1).insertLayout(0, row(None, Label(title, "title"), self.picker, None, gap=4))
         self.message.textEdited.connect(self._type)
 

@@ -53,16 +53,9 @@ class CombinationsPane(QWidget):
             self._basis, self.changed, self._total = basis, [], 0
             self._repaint.start()
             lane = self._model.lanes.background
+            asked = old, new, selection
             lane.stream(
-                _JOB,
-                jobs.list_changes,
-                old,
-                new,
-                selection,
-                item=self._add,
-                done=self._end,
-                failed=self.show_error,
-                owner=self,
+                _JOB, jobs.list_changes, *asked, item=self._add, done=self._end, failed=self.show_error, owner=self
             )
 
     def stop(self) -> None:

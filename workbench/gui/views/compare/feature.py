@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import BarItem, Feature, MenuItem, View
+from workbench.gui.core.features import BarItem, Command, Feature, MenuItem, View
 from workbench.gui.core.navigation import CompareRequest
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr

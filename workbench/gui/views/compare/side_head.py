@@ -28,7 +28,6 @@ class SideHead(QWidget):
 
     def __init__(self, model: Model, tree_name: str, combination_name: str) -> None:
         super().__init__()
-        self._model = model
         self._project, self._selection, self._entry = model.project, model.selection, ""
         self._own = False
         self.tree = TreePicker(model, tree_name, flat=True)

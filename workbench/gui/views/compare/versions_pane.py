@@ -14,7 +14,7 @@ from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.history.revisions import Revision, git_revisions, when
 from workbench.i18n import tr, trn
 

@@ -1,8 +1,7 @@
 """Compose's place in the rail, and its commands."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, View
+from workbench.gui.core.features import Command, Feature, View
 from workbench.i18n import mark
 
 

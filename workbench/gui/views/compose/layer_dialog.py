@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.errors import UsageError
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import choice_box, form_layout
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.message_field import MessageField
 from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.text_fields import MessageField
 from workbench.i18n import mark, tr
 from workbench.model.layer_outline import AUTHORS
 from workbench.model.project import MANIFEST
@@ -69,15 +70,15 @@ class LayerDialog(FormDialog):
         self._suggestions = {"file": files, "template": files, "value": values, "use": ids}
 
         kinds = {key: titles[0] for key, titles in _SOURCES.items() if new or (key in HOLDERS) == (source in HOLDERS)}
-        self.kind = _choice(kinds if source else {"": mark("Nothing: it only disables")} | kinds, source)
+        self.kind = choice_box(kinds if source else {"": mark("Nothing: it only disables")} | kinds, source)
         self.content = _typed((), "")
         self.text = MessageField(str(spec.get("text", "")))
         self._hint = Label("", "muted", wrap=True)
         self.id = _line(spec.get("id"), tr("Optional. Shown in the tree"))
         self.when = _line(spec.get("when"), tr("Always. Or a condition, such as mode == 'plan'"))
-        self.place = _choice(_PLACES, spec.get("place"))
-        self.author = _choice({"": mark("As its group, or product"), **AUTHORS}, spec.get("author"))
-        self.role = _choice(_ROLES, spec.get("role"))
+        self.place = choice_box(_PLACES, spec.get("place"))
+        self.author = choice_box({"": mark("As its group, or product"), **AUTHORS}, spec.get("author"))
+        self.role = choice_box(_ROLES, spec.get("role"))
         self.owner = _typed(project.capabilities, spec.get("owner"), tr("None"))
         self.replaces = _typed(ids, spec.get("replaces"), tr("No other layer"))
         self.wrap = _line(spec.get("wrap"), tr("No tag. Or one such as system-reminder"))
@@ -89,8 +90,7 @@ class LayerDialog(FormDialog):
         self.place.setEnabled(top)
         self.switches["frozen"].setEnabled(top)
 
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form = form_layout()
         self._form.setVerticalSpacing(6)
         self._details = {
             tr("Sent"): self.place,
@@ -119,7 +119,7 @@ class LayerDialog(FormDialog):
         self.limit = QSpinBox(maximum=10**8, singleStep=100)
         self.limit.setSpecialValueText(tr("No limit"))
         self.limit.setValue(min(int(float(budget.get(unit) or 0)), self.limit.maximum()))
-        self.unit = _choice(_UNITS, unit)
+        self.unit = choice_box(_UNITS, unit)
         self.marker = _line(
             budget.get("marker", "").replace("\n", "\\n") if budget.get("marker") else "", tr("Marker for the cut")
         )
@@ -194,14 +194,6 @@ def _line(value: object, placeholder: str) -> QLineEdit:
     field = QLineEdit(text.replace("\n", " "), placeholderText=placeholder)
     field.setCursorPosition(0)
     return field
-
-
-def _choice(titles: Mapping[str, str], value: object) -> QComboBox:
-    box = QComboBox()
-    for key, title in titles.items():
-        box.addItem(tr(title), key)
-    box.setCurrentIndex(max(0, box.findData(value or "")))
-    return box
 
 
 def _typed(suggestions: Iterable[str], value: object, placeholder: str = "") -> QComboBox:

@@ -14,13 +14,12 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyle,
     QStyleOptionButton,
-    QToolButton,
     QWidget,
 )
 
 from workbench.errors import FileError, WorkbenchError
 from workbench.gui.core.window_model import Model
-from workbench.gui.widgets.buttons import Button, IconButton, add_item, live_menu
+from workbench.gui.widgets.buttons import Button, MoreButton, add_item
 from workbench.gui.widgets.dialogs import choose_file
 from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import row, styled
@@ -49,9 +48,7 @@ class SlotRow(QWidget):
         self.label = ElidedLabel(name.partition(".")[2] if nested else name)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.label.setContentsMargins(18 * nested, 0, 0, 0)
-        self.more = IconButton("more", tr("More for {name}", name=name))
-        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.more.setMenu(live_menu(self.more, self._fill_menu))
+        self.more = MoreButton(tr("More for {name}", name=name), self._fill_menu)
         self.control = self._make_control()
         self._box = row(self, self.label, self.control, self.more, gap=4)
         self._box.setStretch(0, 1)

@@ -12,9 +12,10 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import Button, IconButton, LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import text_area
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.raw_text import raw_text
-from workbench.gui.widgets.styling import clear, column, row, show_all, styled
+from workbench.gui.widgets.positions import raw_text
+from workbench.gui.widgets.styling import clear, column, row, show_all
 from workbench.i18n import tr, trn
 from workbench.model.slot_states import SlotState
 from workbench.model.values import parse_value
@@ -24,13 +25,6 @@ ROLES = ("system", "user", "assistant", "tool")
 
 def edit_value(model: Model, state: SlotState) -> None:
     (ConversationDialog if state.control == "conversation" else TextDialog)(model, state).open()
-
-
-def _text_area(name: str, text: str) -> QPlainTextEdit:
-    area = styled(QPlainTextEdit(text), role="field")
-    area.setAccessibleName(name)
-    area.setTabChangesFocus(True)
-    return area
 
 
 class _ValueDialog(FormDialog):
@@ -53,8 +47,7 @@ class _ValueDialog(FormDialog):
             self._apply()
         except WorkbenchError as error:
             line = tr("Line {number}: ", number=error.line) if error.line else ""
-            self.error.setText(line + str(error))
-            self.error.show()
+            self.error.show_text(line + str(error))
         else:
             self.error.hide()
 
@@ -67,7 +60,7 @@ class TextDialog(_ValueDialog):
     def __init__(self, model: Model, state: SlotState) -> None:
         super().__init__(model, state, self._value)
         self._structured = state.control in ("structured", "conversation")
-        self.area = _text_area(state.slot.name, state.text)
+        self.area = text_area(state.slot.name, state.text)
         self._size = Label("", "muted")
         if self._structured:
             self.area.setFont(theme.mono_font())
@@ -84,10 +77,8 @@ class TextDialog(_ValueDialog):
         return load_data(text) if self._structured else parse_value(self._model.project, self._state.slot.name, text)
 
     def _measure(self) -> None:
-        text, budget = (
-            trn("{n} character", "{n} characters", len(raw_text(self.area.document()))),
-            self._state.slot.budget,
-        )
+        text = trn("{n} character", "{n} characters", len(raw_text(self.area.document())))
+        budget = self._state.slot.budget
         if budget and budget.unit == "chars":
             text += " · " + tr("cut at {limit:,}", limit=budget.limit)
         self._size.setText(tr("JSON or YAML") if self._structured else text)
@@ -102,11 +93,10 @@ class ConversationDialog(_ValueDialog):
         self._turns = [dict(turn) for turn in turns]
         self._key = "text" if any("text" in turn for turn in turns) else "content"
         self.areas: list[QPlainTextEdit] = []
-        holder, self._scroll = QWidget(), QScrollArea()
+        holder, scroll = QWidget(), QScrollArea(widgetResizable=True)
         self._box = column(holder, margins=(0, 0, 4, 0), gap=6)
-        self._scroll.setWidgetResizable(True)
-        self._scroll.setWidget(holder)
-        self.body.addWidget(self._scroll, 1)
+        scroll.setWidget(holder)
+        self.body.addWidget(scroll, 1)
         self.body.addLayout(row(None, LinkButton(tr("Add a message"), self._add), None))
         self.buttons.addButton(Button(tr("Edit as JSON"), self._as_json), QDialogButtonBox.ButtonRole.ResetRole)
         self._build()
@@ -131,7 +121,7 @@ class ConversationDialog(_ValueDialog):
         role.addItems(list(dict.fromkeys((*ROLES, turn["role"]))))
         role.setCurrentText(turn["role"])
         role.currentTextChanged.connect(lambda text: self._put(index, "role", text))
-        area = _text_area(tr("Message {number}", number=index + 1), turn.get(self._key) or "")
+        area = text_area(tr("Message {number}", number=index + 1), turn.get(self._key) or "")
         area.setFixedHeight(area.fontMetrics().lineSpacing() * 3 + 14)
         area.textChanged.connect(lambda: self._put(index, self._key, raw_text(area.document())))
         up = IconButton("up", tr("Move up"), lambda: self._raise(index))

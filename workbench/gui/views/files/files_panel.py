@@ -16,7 +16,7 @@ from workbench.gui.views.files.file_tree import FileTree
 from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.styling import column, row
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 
 

@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.item_list import Index, write
 from workbench.i18n import tr, trn
 from workbench.matrix.table import Cell, signed
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from workbench.gui.views.matrix.grid import CellModel
 
 _GAP, _PADDING, _BAR = 4, 11, 7
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 State = QStyle.StateFlag
 
 
@@ -28,12 +28,7 @@ def _large(weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
 
 def _write(painter: QPainter, line: QRect, text: str, token: str, font: QFont) -> None:
     """Write at the left of `line`, and leave what remains of it."""
-    metrics = QFontMetrics(font)
-    shown = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, line.width())
-    painter.setFont(font)
-    painter.setPen(theme.colour(token))
-    painter.drawText(line, _LEFT, shown)
-    line.setLeft(line.left() + metrics.horizontalAdvance(shown))
+    line.setLeft(line.left() + write(painter, line, text, font, token))
 
 
 class CardPainter(QStyledItemDelegate):
@@ -46,9 +41,7 @@ class CardPainter(QStyledItemDelegate):
         around = 2 * (_GAP + _PADDING)
         return QSize(large.horizontalAdvance("0") * 15 + around, large.height() + small.height() + _BAR + 8 + around)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         place = self._cells.cell_index(index)
         cell = self._cells.matrix.cells[place]
         card = option.rect.adjusted(_GAP, _GAP, -_GAP, -_GAP)

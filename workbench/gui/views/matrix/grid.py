@@ -5,12 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.matrix.cell_card import CardPainter
-from workbench.gui.views.matrix.table_headers import TABLE_STYLE, CaptionHeader
+from workbench.gui.views.matrix.table_headers import CaptionHeader, make_plain
 from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
@@ -71,18 +71,9 @@ class CellGrid(QTableView):
         self.setModel(self.cells)
         self._painter = CardPainter(model, self.cells, self)
         self.setItemDelegate(self._painter)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setCornerButtonEnabled(False)
-        self.setTabKeyNavigation(False)
+        make_plain(self)
         self.setMouseTracking(True)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.setStyleSheet(TABLE_STYLE)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.selectionModel().selectionChanged.connect(self._selection_changed)
         self.doubleClicked.connect(lambda index: self.opened.emit(self.cells.cell_index(index)))
         theme.signals.changed.connect(self._fit)

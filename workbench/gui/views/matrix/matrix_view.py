@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QWidget
 
 from workbench.gui.core.navigation import DISK, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
@@ -15,12 +15,12 @@ from workbench.gui.views.matrix.matrix_export import choose_export
 from workbench.gui.views.matrix.presence_table import WhereTable
 from workbench.gui.views.matrix.toolbar import AxisBar
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import Button, LinkButton, MenuButton, add_item, context_menu
+from workbench.gui.widgets.buttons import Button, LinkButton, MenuButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel, Label, tooltip
-from workbench.gui.widgets.styling import column, splitter, styled
+from workbench.gui.widgets.styling import column, splitter, stacked, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.matrix.arrangement import Grid, base_selection, current_index
 from workbench.matrix.presence import Row, presence
@@ -50,9 +50,7 @@ class MatrixView(QWidget):
         self._halves = splitter(above, below, vertical=True)
         self._halves.setStretchFactor(1, 1)
         self._halves.splitterMoved.connect(self._keep_halves)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._halves)
-        self._pages.addWidget(self.empty)
+        self._pages = stacked(self._halves, self.empty)
         left = styled(QWidget(), surface="base")
         column(left, self._header(), self.banner, self.axis_bar, self._pages).setStretch(3, 1)
         panes = splitter(left, PreviewPane(model))
@@ -67,9 +65,8 @@ class MatrixView(QWidget):
 
     def _header(self) -> PaneHeader:
         self.title = ElidedLabel("", "title")
-        self.progress = QProgressBar()
+        self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName(tr("Combinations rendered"))
-        self.progress.setTextVisible(False)
         self.progress.setFixedSize(100, 8)
         self.counter = Label("", "muted")
         self.stop = LinkButton(tr("Stop"), self._live.stop)
@@ -96,7 +93,7 @@ class MatrixView(QWidget):
         self.grid.picked.connect(self._preview)
         self.grid.opened.connect(self._open)
         self.grid.selected_changed.connect(self._enable_compare)
-        self.grid.customContextMenuRequested.connect(self._cell_menu)
+        on_context_menu(self.grid, self._cell_menu)
         self.table.picked.connect(self._preview)
         self.table.asked.connect(self._ask_why)
         self.table.named.connect(self._open_row)

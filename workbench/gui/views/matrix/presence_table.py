@@ -5,20 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFrame,
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.matrix.grid import CellModel
-from workbench.gui.views.matrix.table_headers import TABLE_STYLE, GroupedHeader, NameHeader
+from workbench.gui.views.matrix.table_headers import GroupedHeader, NameHeader, make_plain
 from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
@@ -115,16 +107,9 @@ class WhereTable(QTableView):
         self.setVerticalHeader(self._names)
         self.setModel(self.rows)
         self.setItemDelegate(_Dots(model, self.rows, self))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setShowGrid(False)
-        self.setCornerButtonEnabled(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet(TABLE_STYLE)
+        make_plain(self)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         for header in (self._groups, self._names):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(10)
         self.clicked.connect(lambda index: self.picked.emit(self.rows.cell_index(index.column())))
         self.doubleClicked.connect(self._ask)

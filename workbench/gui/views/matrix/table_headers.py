@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
 from workbench.gui import theme
 from workbench.matrix.arrangement import Grid
@@ -14,9 +14,22 @@ from workbench.sweep.axes import Axis
 Align = Qt.AlignmentFlag
 _WIDEST = 200
 # Qt paints the corners and the room beside the last section in the window's colour.
-TABLE_STYLE = """
+_TABLE_STYLE = """
 QHeaderView, QTableCornerButton::section, QAbstractScrollArea::corner { border: none; background: palette(base); }
 """
+
+
+def make_plain(table: QTableView) -> None:
+    """For a table whose delegate paints everything. Its headers must be in place."""
+    table.setFrameShape(QFrame.Shape.NoFrame)
+    table.setShowGrid(False)
+    table.setCornerButtonEnabled(False)
+    table.setTabKeyNavigation(False)
+    table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    table.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    table.setStyleSheet(_TABLE_STYLE)
+    for header in (table.horizontalHeader(), table.verticalHeader()):
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
 
 def widest_caption(widget: QWidget, axes: Sequence[Axis]) -> int:

@@ -54,10 +54,8 @@ class CardWidget(QWidget):
             stretches = widget in (self.title, self.opening)
             line.addWidget(widget, int(stretches), Qt.AlignmentFlag(0) if stretches else Qt.AlignmentFlag.AlignTop)
         self._rows = column(None, gap=4)
-        self._box = column(self, top, gap=4)
-        self._box.addLayout(self._rows)
-        self._box.addLayout(row(None, self.add_item, self.add_text, None, margins=(16, 0, 0, 0), gap=10))
-        self._box.addWidget(self.hints)
+        adding = row(None, self.add_item, self.add_text, None, margins=(16, 0, 0, 0), gap=10)
+        self._box = column(self, top, self._rows, adding, self.hints, gap=4)
         theme.signals.changed.connect(self._restyle)
         self._restyle()
 

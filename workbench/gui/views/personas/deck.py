@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.findings import Finding
 from workbench.gui.views.personas.card import CardWidget
 from workbench.gui.views.personas.form_link import Editing
 from workbench.gui.widgets.styling import column
+from workbench.gui.widgets.timers import timer
 from workbench.personas import card_edits
 
 _FIRST_ROWS = 24
@@ -31,8 +32,7 @@ class Deck(QWidget):
         self._editing, self._apply = editing, apply
         self.cards: list[CardWidget] = []
         self._box = column(self, gap=10)
-        self._more = QTimer(self, singleShot=True)
-        self._more.timeout.connect(self._go_on)
+        self._more = timer(self, 0, self._go_on)
         self._more.start(0)
         editing.written.connect(self._give_way)
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, MenuItem, View
+from workbench.gui.core.features import Command, Feature, MenuItem, View
 from workbench.gui.core.navigation import PersonaRequest
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr

@@ -47,13 +47,11 @@ class PersonaForm(QScrollArea):
         self.header = HeaderCard(model, self.editing, self._apply)
         self.listing = ListingCard(model, listing) if (listing := listing_of(model.tree(), path)) else None
         self.add_section = LinkButton(tr("+ Add section"), self._add_section)
-        self._box = column(self.sheet, self.header, self._deck, margins=(14, 12, 14, 24), gap=10)
-        self._box.addLayout(row(None, self.add_section, None))
         self._locked = LockedLayers(model, self.editing.document)
-        self._box.addWidget(self._locked)
+        parts = self.header, self._deck, row(None, self.add_section, None), self._locked, None
+        box = column(self.sheet, *parts, margins=(14, 12, 14, 24), gap=10)
         if self.listing:
-            self._box.insertWidget(0, self.listing)
-        self._box.addStretch(1)
+            box.insertWidget(0, self.listing)
         self._line = DropLine(self, self.sheet, self.cards)
         self.setWidget(self.sheet)
         self.setWidgetResizable(True)

@@ -17,7 +17,7 @@ from workbench.gui.widgets.item_list import Entry
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import language, mark, tr
 from workbench.personas.placement import in_use
 from workbench.personas.summaries import Summary, listed

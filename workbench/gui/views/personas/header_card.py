@@ -44,9 +44,8 @@ class HeaderCard(QWidget):
         self.raw.typed.connect(lambda head: editing.type(replace(editing.persona, head=head + "\n"), self.raw))
         self.hints = Hints(apply)
         self.add = LinkButton(tr("+ Add field"), self._offer)
-        box = self._box = column(self, self.fields, self.raw, margins=CARD_MARGINS, gap=4)
-        box.addLayout(row(None, self.add, None))
-        box.addWidget(self.hints)
+        adding = row(None, self.add, None)
+        self._box = column(self, self.fields, self.raw, adding, self.hints, margins=CARD_MARGINS, gap=4)
 
     def refresh(self) -> None:
         self._typing = (None, "")
@@ -80,14 +79,11 @@ class HeaderCard(QWidget):
 
     def _remove(self, path: Path) -> None:
         persona = self._editing.persona
-        try:
+        with self._model.reporting():
             head = remove_field(persona.head, path, self._editing.document.path)
-        except WorkbenchError as error:
-            self._model.report(error)
-            return
-        empty = head.split() in (["---", "---"], ["+++", "+++"])
-        self._editing.rearrange(replace(persona, head="", gap="") if empty else replace(persona, head=head))
-        self.add.setFocus()
+            empty = head.split() in (["---", "---"], ["+++", "+++"])
+            self._editing.rearrange(replace(persona, head="", gap="") if empty else replace(persona, head=head))
+            self.add.setFocus()
 
     def _offer(self) -> None:
         self.field_menu().popup(self.add.mapToGlobal(self.add.rect().bottomLeft()))

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit
-
 from workbench.files.headers import body_start
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.tiles import TileList, tile
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import text_area
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.segmented import Segmented
-from workbench.gui.widgets.styling import row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import LANGUAGES, language, tr
 from workbench.personas.starters import Starter, new_path, starters
 from workbench.personas.summaries import Summary
@@ -28,10 +27,8 @@ class NewPersonaDialog(FormDialog):
         self.language = Segmented(tr("Language of the persona"), LANGUAGES)
         self.list = TileList(tr("Starters"))
         self.list.setFixedWidth(310)
-        self.text = styled(QPlainTextEdit(), role="field")
+        self.text = text_area(tr("Text of the starter"))
         self.text.setReadOnly(True)
-        self.text.setTabChangesFocus(True)
-        self.text.setAccessibleName(tr("Text of the starter"))
         self.place = ElidedLabel("", "muted")
         self.body.addLayout(row(None, Label(tr("Name")), self.name, self.language))
         self.body.addLayout(row(None, self.list, self.text), 1)
@@ -64,11 +61,8 @@ class NewPersonaDialog(FormDialog):
     def _list(self, name: str) -> None:
         current, self._starters = max(0, self.list.currentRow()), starters(name)
         self.language.set_value(name)
-        tiles = []
-        for starter in self._starters:
-            summary = Summary("", "persona", starter.name, starter.description, starter.emoji)
-            tiles.append(tile(summary))
-        self.list.show_entries(tiles)
+        summaries = (Summary("", "persona", each.name, each.description, each.emoji) for each in self._starters)
+        self.list.show_entries([tile(summary) for summary in summaries])
         self.list.setCurrentRow(-1)
         self.list.setCurrentRow(current)
 

@@ -45,7 +45,7 @@ class PersonaActions(QObject):
         if not twins.twins_of(path, self._known()) and not is_skill(path):
             language = "en" if is_chinese(self._model.tree().text(path) or "") else "zh_CN"
             title = tr("Add an English twin") if language == "en" else tr("Add a Chinese twin")
-            add_item(menu, title, partial(self._guarded, self._add_twin, path, language))
+            add_item(menu, title, partial(self._add_twin, path, language))
         menu.addSeparator()
         add_item(menu, tr("History and rollback"), partial(self.history, path))
         kind = self._known()[path].kind if path in self._known() else ""
@@ -116,10 +116,6 @@ class PersonaActions(QObject):
     def _name(self, path: str) -> str:
         return self._known()[path].name if path in self._known() else self._model.project.label(path)
 
-    def _guarded(self, act: Callable[..., object], *arguments: object) -> None:
-        with self._model.reporting():
-            act(*arguments)
-
     def _twin_moves(self, path: str, name: str) -> list[tuple[str, str]]:
         return [(twin, renamed_path(twin, name)) for twin in twins.twins_of(path, self._known())]
 
@@ -127,6 +123,7 @@ class PersonaActions(QObject):
         """One file after another, since each changes the manifest that the next is planned on."""
         model, (old, new), tree = self._model, moves[0], self._model.tree()
 
+        @model.reporting()
         def carry_out(plan: RenamePlan) -> None:
             edits, doubts = plan.edits, plan.doubts
             if any(model.tree().text(edit.file) != tree.text(edit.file) for edit in edits):
@@ -139,14 +136,14 @@ class PersonaActions(QObject):
                 if moves[1:]:
                     self._move(moves[1:])
 
-        done = partial(self._guarded, carry_out)
         model.lanes.background.run(
-            ("persona rename", old), jobs.plan_rename, tree, model.selection, old, new, done=done
+            ("persona rename", old), jobs.plan_rename, tree, model.selection, old, new, done=carry_out
         )
 
     def _add_twin(self, path: str, language: str) -> None:
-        original = self._model.documents.open(path).file
-        self._model.documents.create(twins.in_language(path, language), original.text, original)
+        with self._model.reporting():
+            original = self._model.documents.open(path).file
+            self._model.documents.create(twins.in_language(path, language), original.text, original)
 
     def _compare(self, other: str, path: str) -> None:
         sides = CompareSide(WORKING_COPY, file=other), CompareSide(WORKING_COPY, file=path)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
@@ -11,9 +11,9 @@ from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.views.personas.form import PersonaForm
 from workbench.gui.views.personas.persona_actions import PersonaActions
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import Button, IconButton, LinkButton, add_item, live_menu
+from workbench.gui.widgets.buttons import Button, LinkButton, MoreButton, add_item
 from workbench.gui.widgets.labels import ElidedLabel
-from workbench.gui.widgets.styling import column, row, splitter, styled
+from workbench.gui.widgets.styling import column, row, splitter, stacked, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
 from workbench.i18n import tr, trn
 from workbench.personas.summaries import listed
@@ -39,16 +39,12 @@ class PersonaPane(QWidget):
         self.facts.elide = Qt.TextElideMode.ElideLeft
         self.save = Button(tr("Save"), self._save, primary=True)
         self.save.setStyleSheet("padding: 2px 10px")
-        self.more = IconButton("more", tr("More actions"))
-        self.more.setMenu(live_menu(self.more, self._fill_menu))
-        self.more.setPopupMode(IconButton.ToolButtonPopupMode.InstantPopup)
+        self.more = MoreButton(tr("More actions"), self._fill_menu)
         history = LinkButton(tr("History"), lambda: actions.history(self.path))
         self.banner = Banner()
         self.source = SourceView(model)
         self._forms = splitter()
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._forms)
-        self._pages.addWidget(self.source)
+        self._pages = stacked(self._forms, self.source)
         header = PaneHeader(self.tabs, self.facts, history, self.save, self.more)
         column(self, header, self.banner, self._pages).setStretchFactor(self._pages, 1)
         self.setMinimumWidth(360)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start
@@ -16,7 +16,7 @@ from workbench.gui.views.personas.persona_actions import PersonaActions
 from workbench.gui.views.personas.persona_pane import PersonaPane
 from workbench.gui.views.personas.placement_banner import LandingBanner
 from workbench.gui.widgets.empty import EmptyState
-from workbench.gui.widgets.styling import row, splitter
+from workbench.gui.widgets.styling import row, splitter, stacked
 from workbench.i18n import tr
 from workbench.personas.summaries import listed
 
@@ -25,7 +25,7 @@ class PersonasView(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self._path = ""
+        self.path = ""
         self._awaited = ""
         self.doing: PersonaActions = PersonaActions(model, lambda: self.gallery.summaries, self)
         self.gallery = Gallery(model, self.doing.fill_menu)
@@ -33,9 +33,7 @@ class PersonasView(QWidget):
         self.empty = EmptyState()
         self.landing = LandingBanner(model)
         self.preview = PreviewPane(model)
-        self._middle = QStackedWidget()
-        self._middle.addWidget(self.empty)
-        self._middle.addWidget(self.pane)
+        self._middle = stacked(self.empty, self.pane)
         under_tabs = self.preview.layout()
         assert isinstance(under_tabs, QBoxLayout)
         under_tabs.insertWidget(1, self.landing)
@@ -58,10 +56,6 @@ class PersonasView(QWidget):
         for name in ("duplicate", "rename", "delete", "history"):
             model.commands.bind(f"persona.{name}", partial(self._on_current, getattr(self.doing, name)))
 
-    @property
-    def path(self) -> str:
-        return self._path
-
     def handle_request(self, request: PersonaRequest) -> None:
         self.gallery.search.clear()
         self.choose(request.path)
@@ -79,7 +73,7 @@ class PersonasView(QWidget):
             self.gallery.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._model.highlight.file == self._path:
+        if self._model.highlight.file == self.path:
             self._model.light_up(Highlight())
 
     def _follow(self) -> None:
@@ -88,14 +82,14 @@ class PersonasView(QWidget):
         if not self.isVisible() or not model.ready:
             return
         known = listed(model.project)
-        document = model.documents.get(self._path)
+        document = model.documents.get(self.path)
         if self._awaited in known:
             path, self._awaited = self._awaited, ""
             self.handle_request(PersonaRequest(path))
             if self.pane.forms:
                 self.pane.forms[0].header.fields.focus(("description",))
-        elif self._path in known or (document and (document.exists or document.dirty)):
-            self._show(self._path)
+        elif self.path in known or (document and (document.exists or document.dirty)):
+            self._show(self.path)
         else:
             likely = (model.good.persona, *(path for path in model.good.files if path in model.project.personas))
             present = (
@@ -104,7 +98,7 @@ class PersonasView(QWidget):
             self._show(next(present, None) or "")
 
     def _show(self, path: str) -> None:
-        fresh, self._path = path != self._path, path
+        fresh, self.path = path != self.path, path
         try:
             self.pane.show_file(path)
         except WorkbenchError as error:
@@ -128,7 +122,7 @@ class PersonasView(QWidget):
         self._show(path)
 
     def _follow_rename(self, old: str, new: str) -> None:
-        if old == self._path:
+        if old == self.path:
             self._show(new)
 
     def _follow_removal(self, path: str) -> None:
@@ -136,8 +130,8 @@ class PersonasView(QWidget):
             self._show("")
 
     def _on_current(self, act: Callable[[str], object]) -> None:
-        if self._path:
-            act(self._path)
+        if self.path:
+            act(self.path)
 
     def _share_width(self, twins: bool) -> None:
         gallery, *rest = self._panes.sizes()

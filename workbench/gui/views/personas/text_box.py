@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QTextEdit, QWidg
 from workbench.files.text_changes import change_between
 from workbench.gui.views.personas.form_link import undo_direction
 from workbench.gui.widgets.buttons import add_item, context_menu
-from workbench.gui.widgets.positions import from_qt, to_qt
-from workbench.gui.widgets.raw_text import raw_text
+from workbench.gui.widgets.positions import from_qt, raw_text, to_qt
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
 

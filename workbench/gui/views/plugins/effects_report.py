@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.findings import Finding
 from workbench.gui import theme
@@ -11,7 +11,7 @@ from workbench.gui.panes.diff.side_by_side import SideBySide
 from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.positions import Positions
-from workbench.gui.widgets.styling import column, splitter, styled
+from workbench.gui.widgets.styling import column, splitter, stacked, styled
 from workbench.i18n import tr, trn
 from workbench.plugins.contents import Content
 from workbench.plugins.effects import Effect, Injection, Offer
@@ -38,9 +38,7 @@ class InjectionReport(QWidget):
         self.text.setAccessibleName(tr("The file's text"))
         self.text.setFont(theme.mono_font())
         self.text.setFrameShape(QPlainTextEdit.Shape.NoFrame)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.text)
-        self._pages.addWidget(self.diff)
+        self._pages = stacked(self.text, self.diff)
         right = styled(QWidget(), surface="base")
         column(right, self.about, self._pages).setStretch(1, 1)
         split = splitter(self.list, right)

@@ -1,8 +1,7 @@
 """What skills and plugins add to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature
+from workbench.gui.core.features import Command, Feature
 from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.views.plugins")

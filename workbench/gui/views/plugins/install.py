@@ -99,14 +99,8 @@ class AddDialog(FormDialog):
             )
         self.report.show_result(None, self._placement.files(package) if self._placement else {})
         self.replace.setChecked(False)
-        self.replace.setText(
-            caption(
-                tr(
-                    "Replace {path}, and move what is there now to the trash",
-                    path=", ".join(self._taken[:3]) + ", …" * (len(self._taken) > 3),
-                )
-            )
-        )
+        taken = ", ".join(self._taken[:3]) + (", …" if len(self._taken) > 3 else "")
+        self.replace.setText(caption(tr("Replace {path}, and move what is there now to the trash", path=taken)))
         self.replace.setVisible(bool(self._taken))
         self._allow_adding()
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter
 
 from workbench.checks.fixes import EXPECTATIONS, modes_expression, new_check, with_check
 from workbench.errors import FileError
@@ -11,8 +11,10 @@ from workbench.gui.core.features import MenuItem
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import choice_box, form_layout
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
 from workbench.model.project import MANIFEST
@@ -23,26 +25,25 @@ class AddCheckDialog(FormDialog):
         super().__init__(model.window, tr("Add a check"), self._add, tr("Add"))
         self._model = model
         self.setMinimumWidth(540)
-        self.kind = QComboBox()
-        for name, title in EXPECTATIONS.items():
-            self.kind.addItem(tr(title), name)
-        self.value = QLineEdit(value)
+        self.kind = choice_box(EXPECTATIONS, key)
+        self.kind.setAccessibleName(tr("The prompt"))
+        self.value = text_field(tr("What to look for"), value)
         self._suggestions = QStringListModel(self)
         completer = QCompleter(self._suggestions, self)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.value.setCompleter(completer)
         self.whole_request = QCheckBox(tr("Look at every message, not only the system prompt"))
-        self.when = QLineEdit(placeholderText=tr("Every combination, or a Jinja expression"))
+        self.when = text_field(tr("Only when"), hint=tr("Every combination, or a Jinja expression"))
         expression = modes_expression(model.project, model.selection, model.good.values)
         self.scenario = QComboBox()
+        self.scenario.setAccessibleName(tr("Scenario"))
         self.scenario.addItem(tr("Every scenario"), "")
         for scenario in model.project.scenarios:
             self.scenario.addItem(scenario.name, scenario.name)
-        self.name = QLineEdit(placeholderText=tr("Shown when the check fails"))
+        self.name = text_field(tr("Name"), hint=tr("Shown when the check fails"))
 
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form = form_layout()
         form.addRow(tr("The prompt"), self.kind)
         form.addRow("", self.value)
         form.addRow("", self.whole_request)
@@ -56,11 +57,6 @@ class AddCheckDialog(FormDialog):
         self.body.addWidget(
             Label(tr("It is kept in workbench.yaml, and runs as you type and in CI."), "muted", wrap=True)
         )
-        named = (self.kind, self.value, self.when, self.scenario, self.name)
-        titles = (tr("The prompt"), tr("What to look for"), tr("Only when"), tr("Scenario"), tr("Name"))
-        for field, title in zip(named, titles, strict=True):
-            field.setAccessibleName(title)
-        self.kind.setCurrentIndex(self.kind.findData(key))
         self.kind.currentIndexChanged.connect(self._follow_kind)
         self._follow_kind()
         self.value.setFocus()

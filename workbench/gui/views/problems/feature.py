@@ -1,8 +1,7 @@
 """What the Problems panel adds to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import BarItem, Feature, Tab
+from workbench.gui.core.features import BarItem, Command, Feature, Tab
 from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.views.problems")

@@ -17,6 +17,7 @@ from workbench.i18n import mark, tr
 
 ICONS = {"error": "error", "warning": "warning", "hint": "info"}
 _SEVERITY_NAMES = {"error": mark("Error"), "warning": mark("Warning"), "hint": mark("Hint")}
+_BATCH = 40
 _LEFT, _RIGHT, _ABOVE, _ICON = 34, 10, 5, 15
 
 
@@ -33,7 +34,7 @@ class ProblemList(EntryList):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(True)
         self.setLayoutMode(QListView.LayoutMode.Batched)
-        self.setBatchSize(40)
+        self.setBatchSize(_BATCH)
         theme.signals.changed.connect(self._restyle)
 
     @property
@@ -53,6 +54,8 @@ class ProblemList(EntryList):
         if entries != self.entries:
             current, row = self.current, self.currentRow()
             self._documents.clear()
+            # The scrolling can only be kept as far as the first batch is laid out.
+            self.setBatchSize(max(0, self.indexAt(QPoint(0, 0)).row()) + _BATCH)
             self.show_entries(entries)
             if current:
                 self.setCurrentRow(problems.index(current) if current in problems else min(row, len(problems) - 1))

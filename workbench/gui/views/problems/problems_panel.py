@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.checks.report import Problem
 from workbench.files.lines import line_at
@@ -15,8 +15,8 @@ from workbench.gui.views.problems.problem_list import ProblemList
 from workbench.gui.widgets.buttons import LinkButton, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel
-from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.styling import column, row, stacked, styled
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr, trn
 from workbench.model.project import MANIFEST
 
@@ -35,9 +35,7 @@ class ProblemsPanel(QWidget):
         self.filter.setMaximumWidth(130)
         self._stop = LinkButton(tr("Stop"), self._checker.stop)
         self._silenced = LinkButton("", self._show_silences, "muted")
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.list)
-        self._pages.addWidget(self.empty)
+        self._pages = stacked(self.list, self.empty)
         self.header_tools = QWidget(self)  # the pane is too low for a row of its own
         add = LinkButton(tr("Add check…"), lambda: add_check(model))
         row(self.header_tools, self.progress, self._stop, self._silenced, self.filter, add)

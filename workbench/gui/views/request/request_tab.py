@@ -15,7 +15,7 @@ from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import LinkButton, MenuButton, add_item, context_menu
 from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.model import choices
 from workbench.model.assembly import Assembly
@@ -47,9 +47,8 @@ class RequestTab(QWidget):
         self._links = [LinkButton(tr("Copy"), self.copy), LinkButton(tr("Export…"), self.export)]
         bar = styled(QWidget(), role="header")
         row(bar, self._picker, self._total, *self._links, margins=(10, 5, 8, 6)).setStretch(1, 1)
-        box = column(self, bar, self._banner, self._text, self._hints)
-        box.setStretch(2, 1)
-        box.addLayout(row(None, self._message, margins=(10, 6, 10, 8)))
+        message = row(None, self._message, margins=(10, 6, 10, 8))
+        column(self, bar, self._banner, self._text, self._hints, message).setStretch(2, 1)
         self._query = LiveQuery(model, self, self._follow, model.settled, on_show=self._begin)
         model.assembly_changed.connect(self._mark_stale)
         model.selection_changed.connect(self._show_message)

@@ -1,8 +1,7 @@
 """What the Skills tab adds to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, Tab
+from workbench.gui.core.features import Command, Feature, Tab
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark
 from workbench.model.collection_ranking import cut_layers

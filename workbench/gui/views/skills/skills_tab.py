@@ -9,7 +9,7 @@ from workbench.gui.widgets.buttons import IconButton
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.model.choices import message_of
 from workbench.model.collection_ranking import Standing, contests
@@ -24,7 +24,7 @@ class SkillsTab(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self.message = text_field(tr("User message"), hint=tr("Type a user message"), maxLength=10**7)
+        self.message = text_field(tr("User message"), hint=tr("Type a user message"))
         self._reset = IconButton("reset", tr("Go back to the scenario's message"), self._forget)
         add = model.commands.action("plugin.add").trigger
         self.list = styled(EntryList(tr("Skills")), surface="window")

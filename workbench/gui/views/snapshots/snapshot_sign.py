@@ -82,15 +82,8 @@ class SnapshotSign(QWidget):
         model = self._model
         if model.selection.snapshot is not None:
             done, failed = partial(self._take, show), model.report if show else self._fail
-            model.lanes.background.run(
-                ("drift", show),
-                jobs.drift_sections,
-                model.tree(),
-                model.selection,
-                done=done,
-                failed=failed,
-                owner=self,
-            )
+            lane, asked = model.lanes.background, (model.tree(), model.selection)
+            lane.run(("drift", show), jobs.drift_sections, *asked, done=done, failed=failed, owner=self)
 
     def _take(self, show: bool, sections: Sequence[Section]) -> None:
         count = len(sections)

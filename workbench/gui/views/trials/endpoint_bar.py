@@ -11,7 +11,7 @@ from workbench.gui.views.trials.saved_endpoints import Endpoints
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.providers.endpoints import Endpoint
 

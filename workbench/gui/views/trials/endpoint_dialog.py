@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QWidget
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.gui.views.trials.saved_endpoints import Endpoints
 from workbench.gui.widgets.buttons import Button
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import choice_box, form_layout
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import row
 from workbench.i18n import tr, trn
@@ -25,9 +26,7 @@ class EndpointDialog(FormDialog):
         self._endpoints, self._old = endpoints, old
         self._name, self._url, self._variable, self._key = QLineEdit(), QLineEdit(), QLineEdit(), QLineEdit()
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
-        self._protocol, self._model_name = QComboBox(), QComboBox(editable=True)
-        for name, title in PROTOCOLS.items():
-            self._protocol.addItem(tr(title), name)
+        self._protocol, self._model_name = choice_box(PROTOCOLS), QComboBox(editable=True)
         self._max_tokens = QSpinBox(minimum=1, maximum=1_000_000)
         self._timeout = QDoubleSpinBox(decimals=0, minimum=1, maximum=86_400)
         self._at_once = QSpinBox(minimum=1, maximum=MOST_AT_ONCE)
@@ -60,9 +59,8 @@ class EndpointDialog(FormDialog):
             self._save(endpoint)
 
     def _lay_out(self) -> None:
-        form = QFormLayout()
+        form = form_layout()
         form.setSpacing(8)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
         def add(title: str, field: QWidget, beside: QWidget | None = None) -> None:
             field.setAccessibleName(title)
@@ -177,15 +175,13 @@ class EndpointDialog(FormDialog):
         self._tell(trn("Connected: {n} model.", "Connected: {n} models.", len(names)), "success")
 
     def _tell(self, text: str, tone: str) -> None:
-        self._answer.setText(text)
         self._answer.set_tone(tone)
-        self._answer.show()
+        self._answer.show_text(text)
 
     def _refuse(self, error: WorkbenchError) -> None:
         self.buttons.setEnabled(True)
         self._answer.hide()
-        self.error.setText(str(error))
-        self.error.show()
+        self.error.show_text(str(error))
 
     def _save(self, endpoint: Endpoint, _stored: None = None) -> None:
         self._endpoints.put(endpoint, self._old)

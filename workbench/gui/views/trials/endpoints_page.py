@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QSpinBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QSpinBox, QTreeWidgetItem, QWidget
 
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.trials.endpoint_dialog import EndpointDialog
 from workbench.gui.views.trials.saved_endpoints import Endpoints
 from workbench.gui.widgets.buttons import Button
+from workbench.gui.widgets.column_list import column_list
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import column, row
 from workbench.i18n import tr
@@ -21,16 +22,9 @@ class EndpointsPage(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._endpoints = model.service(Endpoints)
-        self._list = QTreeWidget()
-        self._list.setAccessibleName(tr("Endpoints"))
-        self._list.setHeaderLabels([tr("Name"), tr("Base URL"), tr("Key")])
-        self._list.setRootIsDecorated(False)
+        self._list = column_list(tr("Endpoints"), [tr("Name"), tr("Base URL"), tr("Key")], wide=1)
         self._list.setStyleSheet("QTreeView::item { padding: 4px 10px 4px 4px; }")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        header = self._list.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self._list.itemActivated.connect(self._edit)
         self._buttons = [Button(tr("Edit…"), self._edit), Button(tr("Remove"), self._remove)]
         add = Button(tr("Add an endpoint…"), lambda: EndpointDialog(self, self._endpoints).open())

@@ -1,8 +1,7 @@
 """What trials add to the window."""
 
 from workbench.deferred import Deferred
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, Tab, View
+from workbench.gui.core.features import Command, Feature, Tab, View
 from workbench.i18n import mark
 
 _OWN = Deferred("workbench.gui.views.trials")

@@ -99,8 +99,8 @@ class RunsSheet(Sheet):
         table = cursor.insertTable(len(rows), len(sides), layout)
         for column, side in enumerate(sides):
             outcomes = {outcome.run: outcome for outcome in side}
-            for place, run in enumerate(rows):
-                cell = table.cellAt(place, column)
+            for number, run in enumerate(rows):
+                cell = table.cellAt(number, column)
                 edges = cell.format().toTableCellFormat()
                 edges.setBottomBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
                 edges.setRightBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)

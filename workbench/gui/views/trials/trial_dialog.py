@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import IconButton, LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
+from workbench.gui.widgets.forms import choice_box, form_layout
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.message_field import MessageField
 from workbench.gui.widgets.styling import column, row
+from workbench.gui.widgets.text_fields import MessageField, text_field
 from workbench.i18n import mark, tr
 from workbench.model.project import MANIFEST
 from workbench.trials.edit_trials import expectation, put_trial
@@ -30,12 +31,9 @@ _PROMPTS = {
 class _ExpectRow(QWidget):
     def __init__(self, expect: Expect) -> None:
         super().__init__()
-        self.kind, self.value = QComboBox(), QLineEdit("" if expect.value is True else str(expect.value))
+        self.kind = choice_box(KINDS, expect.kind)
         self.kind.setAccessibleName(tr("Kind of expectation"))
-        self.value.setAccessibleName(tr("Expected value"))
-        for kind, title in KINDS.items():
-            self.kind.addItem(tr(title), kind)
-        self.kind.setCurrentIndex(self.kind.findData(expect.kind))
+        self.value = text_field(tr("Expected value"), "" if expect.value is True else str(expect.value))
         self.kind.currentIndexChanged.connect(self._follow_kind)
         row(self, self.kind, self.value, IconButton("close", tr("Remove this expectation"), self._leave))
         self._follow_kind()
@@ -62,9 +60,8 @@ class TrialDialog(FormDialog):
         project = model.project
         spec = self._spec = old or Spec("", expect=(Expect("contains", ""),))
         content = QWidget()
-        self._form = QFormLayout()
+        self._form = form_layout()
         self._form.setSpacing(8)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._name = QLineEdit(spec.name)
         self._message = MessageField(spec.message)
         self._add(tr("Name"), self._name)
@@ -83,13 +80,9 @@ class TrialDialog(FormDialog):
             text = tr("Also set in the manifest: {names}.", names=", ".join(others))
             self._form.addRow("", Label(text, "muted", wrap=True))
         self._rows = column(None, gap=6)
-        box = column(content, margins=(0, 0, 4, 0), gap=8)
-        box.addLayout(self._form)
-        box.addWidget(Label(tr("The reply"), "title"))
-        box.addLayout(self._rows)
         self._more = LinkButton(tr("Add an expectation"), lambda: self._add_row(Expect("contains", "")).setFocus())
-        box.addLayout(row(None, self._more, None))
-        box.addStretch(1)
+        title, adding = Label(tr("The reply"), "title"), row(None, self._more, None)
+        column(content, self._form, title, self._rows, adding, None, margins=(0, 0, 4, 0), gap=8)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(content)
         self.body.addWidget(scroll)

@@ -22,11 +22,6 @@ class TrialList(EntryList):
 
 def _entry(results: Results, index: int, name: str) -> Entry:
     status = results.tally(-1, index).status or ""
-    return Entry(
-        name,
-        key=name,
-        sign=SIGNS.get(status, "○"),
-        tone=TONES.get(status, "faint"),
-        detail=results.counts(index),
-        detail_tone={"regressed": "error", "improved": "success"}.get(results.change(index), "muted"),
-    )
+    sign, tone = SIGNS.get(status, "○"), TONES.get(status, "faint")
+    change = {"regressed": "error", "improved": "success"}.get(results.change(index), "muted")
+    return Entry(name, key=name, sign=sign, tone=tone, detail=results.counts(index), detail_tone=change)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent, QTextCursor
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
@@ -18,8 +18,8 @@ from workbench.gui.widgets.buttons import Button, LinkButton
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.ink import ink
 from workbench.gui.widgets.labels import ElidedLabel
-from workbench.gui.widgets.message_field import MessageField
-from workbench.gui.widgets.styling import column, row, styled
+from workbench.gui.widgets.styling import column, row, stacked, styled
+from workbench.gui.widgets.text_fields import MessageField
 from workbench.i18n import tr, trn
 from workbench.model import choices
 from workbench.providers.endpoints import Endpoint
@@ -59,9 +59,7 @@ class TryPage(QWidget):
         self._sheet = Sheet(tr("Conversation"))
         self._sheet.document().setDocumentMargin(16)
         hint = tr("The request that the preview shows is sent with your message. Nothing is sent until you press Send.")
-        self._stack = QStackedWidget()
-        self._stack.addWidget(EmptyState(tr("See what a model makes of this prompt"), hint))
-        self._stack.addWidget(self._sheet)
+        self._stack = stacked(EmptyState(tr("See what a model makes of this prompt"), hint), self._sheet)
         self.field = MessageField(sends=True)
         self.field.submitted.connect(self._send)
         self._follow_up = QCheckBox(tr("Continue the conversation"))

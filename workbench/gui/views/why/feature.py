@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from workbench.deferred import Deferred
 from workbench.files.lines import line_at
-from workbench.gui.core.command import Command
-from workbench.gui.core.features import Feature, MenuItem, Tab
+from workbench.gui.core.features import Command, Feature, MenuItem, Tab
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Layer

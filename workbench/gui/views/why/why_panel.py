@@ -10,7 +10,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.views.why.answer_view import AnswerView
 from workbench.gui.views.why.feature import cursor_request
 from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_field import text_field
+from workbench.gui.widgets.text_fields import text_field
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.why.answers import Question
@@ -61,15 +61,9 @@ class WhyPanel(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
             model = self._model
-            model.lanes.background.run(
-                "why-names",
-                jobs.names_to_ask,
-                model.tree(),
-                model.selection,
-                done=self._names.setStringList,
-                failed=lambda _error: None,  # the answer reports the same fault
-                owner=self,
-            )
+            lane, asked, done = model.lanes.background, (model.tree(), model.selection), self._names.setStringList
+            # A fault is left for the answer to report.
+            lane.run("why-names", jobs.names_to_ask, *asked, done=done, failed=lambda _error: None, owner=self)
         return False
 
     def _focus_field(self) -> None:

@@ -1,12 +1,18 @@
-"""A field for a message of a few lines."""
+"""Fields for one line and for a short message. Each has a name for screen readers."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from workbench.gui.widgets.raw_text import raw_text
+from workbench.gui.widgets.positions import raw_text
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
+
+
+def text_field(name: str, text: str = "", *, hint: str = "", clearable: bool = False) -> QLineEdit:
+    field = QLineEdit(text, placeholderText=hint, clearButtonEnabled=clearable, maxLength=1_000_000)
+    field.setAccessibleName(name)
+    return field
 
 
 class MessageField(QPlainTextEdit):
