@@ -1,8 +1,10 @@
 """The one list of cases."""
 
 from tests.prompts import project_of
+from workbench.files.disk import DiskTree
 from workbench.model.selection import Selection
-from workbench.sweep.cases import MOST_TRIED, every_case, some_cases
+from workbench.project.discovery import discover
+from workbench.sweep.cases import MOST_TRIED, every_case, prompt_selections, some_cases
 from workbench.workspace import Workspace
 
 FOLDER = {"main.j2": "{{ m }}", "workbench.yaml": "modes: {m: [a, b, c]}\nscenarios: {night: {values: {m: b}}}"}
@@ -41,3 +43,10 @@ def test_a_mode_of_switches_pins_the_same_cases_however_it_is_spelled(make_folde
         given, typed = ([title.lower() for title in titles(c for c in r.cases if not c.probe)] for r in reports)
         assert given == typed == ["quick · true", "true"]
         assert workspace.render({"fast": False}).text == "False"
+
+
+def test_each_prompt_gets_a_selection_unless_one_is_chosen(make_folder):
+    files = {"system.j2": "{% include 'rules.j2' %}", "rules.j2": "Be brief.", "review.j2": "Review {{ file }}."}
+    project = discover(DiskTree(make_folder(files)), Selection())
+    assert [each.entry for each in prompt_selections(project, Selection())] == [None, "review.j2"]
+    assert prompt_selections(project, Selection("rules.j2")) == [Selection("rules.j2")]

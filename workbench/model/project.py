@@ -60,6 +60,7 @@ class Scenario:
     values: Mapping[str, Any] = field(default_factory=dict)
     persona: str | None = None
     without: frozenset[str] = frozenset()
+    entry: str | None = None  # the prompt that it belongs to
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ class Project:
     layout: str
     names: Names  # include names ↔ paths
     guessed: bool = True  # no host's rules say what each file and mode is
-    entries: tuple[str, ...] = ()  # best first
+    entries: tuple[str, ...] = ()  # all that can be previewed, best first
+    prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
     entry_mode: str = ""  # the mode that picks the entry, if one does
     entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
     stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry

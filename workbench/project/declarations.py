@@ -82,7 +82,7 @@ def scenarios_of(manifest: "Manifest | None") -> Iterator[Scenario]:
             values["message"] = spec.message
         if spec.history:
             values["history"] = [turn.model_dump() for turn in spec.history]
-        yield Scenario(name, values, spec.persona, frozenset(spec.without))
+        yield Scenario(name, values, spec.persona, frozenset(spec.without), spec.entry and clean_path(spec.entry))
 
 
 def _scenario_value(value: Any) -> Any:

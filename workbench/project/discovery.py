@@ -142,6 +142,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         survey.names,
         survey.guessed,
         entries=tuple(survey.entries),
+        prompts=_prompts(survey, manifest),
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
         stacks_entry=any(layer.entry for layer in layers),
@@ -233,6 +234,12 @@ def _add_declared_entries(survey: Survey, manifest: "Manifest", layers: "list[La
     for path in (clean_path(layer.template) for layer in layers if layer.template):
         if path in survey.kinds:
             survey.kinds[path] = "entry"
+
+
+def _prompts(survey: Survey, manifest: "Manifest | None") -> tuple[str, ...]:
+    if manifest and (manifest.entry or manifest.layers):
+        return tuple(survey.entries[:1])
+    return (*survey.entries[:1], *(path for path in survey.entries[1:] if survey.kinds.get(path) == "entry"))
 
 
 def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:

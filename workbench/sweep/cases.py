@@ -56,6 +56,17 @@ def case_at(axes: Sequence[Axis], selection: Selection, index: int, scenario: st
     return Case(label or tr("default"), {axis.name: value for axis, value in pairs}, selection, scenario)
 
 
+def prompt_selections(project: Project, selection: Selection) -> list[Selection]:
+    """`selection` once for each prompt, or alone if it names an entry. Each has modes of its own: discover it.
+
+    The first names no entry. It stands for the best prompt, and for all those that a mode picks.
+    """
+    if selection.entry:
+        return [selection]
+    picked = set(project.entry_of.values()) if project.entry_mode else set()
+    return [selection, *(replace(selection, entry=path) for path in project.prompts[1:] if path not in picked)]
+
+
 def every_case(
     project: Project,
     selection: Selection,

@@ -83,6 +83,7 @@ class Turn(Strict):
 class ScenarioSpec(Strict):
     """A named set of values."""
 
+    entry: str | None = Field(None, description="The prompt that it belongs to.")
     values: dict[str, Any] = Field({}, description="Values of modes and slots. {file: PATH} reads one from a file.")
     message: str | None = Field(None, description="The user's current message.")
     history: tuple[Turn, ...] = Field((), description="The messages before it.")
