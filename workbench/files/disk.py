@@ -12,6 +12,7 @@ from workbench import limits
 from workbench.errors import FileError, OutsideError, UsageError
 from workbench.files.decoding import decode
 from workbench.files.listing import list_files
+from workbench.files.secrets import is_secret
 from workbench.files.tree import Tree, check_size, missing
 from workbench.i18n import tr
 
@@ -71,6 +72,12 @@ class DiskTree(Tree):
             return os.path.isfile(self.locate(path))
         except FileError as error:
             return isinstance(error, OutsideError)
+
+    def is_private(self, path: str) -> bool:
+        try:
+            return is_secret(path) or is_secret(os.path.basename(self._located_by_folder(path)))
+        except FileError:
+            return False
 
     def read_bytes(self, path: str) -> bytes:
         if path not in self._bytes:

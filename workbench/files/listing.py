@@ -3,33 +3,32 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench import limits
 from workbench.errors import FileError, LimitError
-from workbench.files.decoding import decode
+from workbench.files.ignore_rules import IGNORE_FILES, IgnoreRules, rules_above
 from workbench.files.saving import TEMPORARY_SUFFIX
+from workbench.files.secrets import is_secret
 from workbench.i18n import tr
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".venv", ".tox", ".nox", ".mypy_cache", ".ruff_cache", ".pytest_cache"}
     | {"node_modules", "__pycache__", "site-packages", "__MACOSX"}
 )
-_IGNORE_FILES = (".gitignore", ".ignore")
-
-_Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
 def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
-    """Sorted relative paths. Linked folders are followed where `permits` their target, but never in a circle."""
+    """Sorted relative paths. Linked folders are followed where `permits` their target, but never in a circle.
+
+    A link to an ignored file, or to a file of keys, is left out.
+    """
     if not root.is_dir():
         raise FileError(tr("This folder doesn't exist."), tr("Check its name."), file=str(root))
     found: list[str] = []
+    targets: dict[str, Path] = {}  # of the files that are reached through a link
+    ignored: set[str] = set()
     scanned = 0
-    pending: list[tuple[str, tuple[Path, ...], _Rules]] = [("", (root,), ())]
+    pending: list[tuple[str, tuple[Path, ...], IgnoreRules]] = [("", (root,), rules_above(root))]
     while pending:
         prefix, trail, rules = pending.pop()
         try:
@@ -39,11 +38,16 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
             continue
         if prefix and "pyvenv.cfg" in entries:
             continue
-        rules += tuple((prefix, _read_rules(entries[name])) for name in _IGNORE_FILES if name in entries)
+        for name in filter(entries.__contains__, IGNORE_FILES):
+            rules = rules.with_file(prefix, Path(entries[name]))
+        is_linked = trail[-1] != root / prefix
         for name, entry in entries.items():
             path = prefix + name
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if is_litter(name) or _ignored(path + "/" * is_folder, rules):
+            if is_litter(name):
+                continue
+            if rules.ignores(f"{path}/" if is_folder else path):
+                ignored.add(entry.path)
                 continue
             scanned += 1
             if scanned > limits.FILES_SCANNED:
@@ -54,31 +58,19 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
                 )
             if not is_folder:
                 found.append(path)
+                if is_linked or entry.is_symlink():
+                    targets[path] = Path(os.path.realpath(entry))
             elif not entry.is_symlink():
                 pending.append((path + "/", (*trail, Path(entry.path)), rules))
             elif (real := Path(os.path.realpath(entry))) not in trail and permits(real):
                 pending.append((path + "/", (*trail, real), rules))
-    return tuple(sorted(found))
+    hidden = {
+        path
+        for path, real in targets.items()
+        if is_secret(real.name) or not ignored.isdisjoint(map(str, (real, *real.parents)))
+    }
+    return tuple(sorted(set(found) - hidden))
 
 
 def is_litter(name: str) -> bool:
     return name in SKIPPED_FOLDERS or name.startswith(("._", ".#")) or name.endswith((TEMPORARY_SUFFIX, "~", ".swp"))
-
-
-def _read_rules(entry: "os.DirEntry[str]") -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    try:
-        if entry.is_file(follow_symlinks=False) and entry.stat().st_size <= limits.FILE_BYTES:
-            return GitIgnoreSpec.from_lines(decode(Path(entry.path).read_bytes()).text.split("\n"))
-    except (OSError, ValueError, FileError):
-        pass
-    return GitIgnoreSpec.from_lines([])
-
-
-def _ignored(path: str, rules: _Rules) -> bool:
-    for prefix, spec in reversed(rules):
-        verdict = spec.check_file(path[len(prefix) :]).include
-        if verdict is not None:
-            return verdict
-    return False

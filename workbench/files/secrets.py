@@ -1,4 +1,4 @@
-"""Files whose names say that they hold keys."""
+"""Files whose names say that they hold keys. `Tree.is_private` also judges a link by its target."""
 
 import re
 
@@ -12,5 +12,5 @@ _SECRET = re.compile(
 
 
 def is_secret(path: str) -> bool:
-    """Such a file is never discovered, and no wildcard matches it."""
+    """Such a file is never discovered, matched by a wildcard, kept in a version or exported."""
     return _SECRET.fullmatch(path.rpartition("/")[2]) is not None

@@ -8,6 +8,7 @@ from functools import cached_property
 from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
+from workbench.files.secrets import is_secret
 from workbench.i18n import tr
 
 
@@ -29,6 +30,10 @@ class Tree(ABC):
 
     @abstractmethod
     def exists(self, path: str) -> bool: ...
+
+    def is_private(self, path: str) -> bool:
+        """Whether its name, or that of the file that it links to, says that it holds keys."""
+        return is_secret(path)
 
     @cached_property
     def _decoded(self) -> dict[str, TextFile]:
@@ -110,6 +115,9 @@ class OverlayTree(Tree):
 
     def exists(self, path: str) -> bool:
         return self.edits[path] is not None if path in self.edits else self.base.exists(path)
+
+    def is_private(self, path: str) -> bool:
+        return self.base.is_private(path)
 
     def read(self, path: str) -> TextFile:
         if path not in self.edits:

@@ -1,0 +1,19 @@
+"""A render that may be passed on: in a review, a matrix page or a golden file."""
+
+from workbench.files.tree import OverlayTree, Tree
+from workbench.model.selection import Selection
+from workbench.sweep.render_cache import Render, render_of
+
+
+def shareable_render(tree: Tree, selection: Selection) -> Render:
+    """As `render_of`, but the name of each private file stands in place of its text."""
+    render = render_of(tree, selection)
+    private = [path for path in render.fact(_reads) if tree.is_private(path) and tree.exists(path)]
+    if not private:
+        return render
+    # Golden files hold this, so it isn't translated.
+    return render_of(OverlayTree(tree, {path: f"‹private: {path}›" for path in private}), selection)
+
+
+def _reads(render: Render) -> tuple[str, ...]:
+    return tuple(render.assembly.reads)
