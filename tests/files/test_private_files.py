@@ -10,7 +10,7 @@ from workbench.model.selection import Selection
 from workbench.sweep.shareable import shareable_render
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and POSIX permissions")
-NOTES = "layers: [{use: notes}]\ncollections: {notes: {files: '**/*.md'}}\n"
+NOTES = "layers: [{value: notes}]\ncollections: {notes: {files: '**/*.md'}}\n"
 
 
 @posix_only
