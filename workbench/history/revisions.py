@@ -10,7 +10,7 @@ from typing import Literal
 from workbench.errors import FileError, UsageError, suggestion
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
-from workbench.history.git import git_refs, git_tree
+from workbench.history.git import git_before, git_refs, git_tree
 from workbench.history.repository import History
 from workbench.i18n import tr, trn
 
@@ -50,8 +50,25 @@ def resolve(folder: Path, rev: str, allowed: Iterable[Path] = ()) -> Tree:
         raise damage
     names = [version.name or version.short_id for version in history.versions()]
     names += [ref.name for ref in git_refs(folder, commits=0)]
+    if "..." in rev:
+        rev = next((side for side in rev.split("...", 1) if side and not git_tree(history.folder, side)), rev)
     remedy = suggestion(rev, names) if names else tr("Save one first, with “workbench version save”.")
     raise UsageError(tr("There is no version, git ref or folder named “{rev}”.", rev=rev), remedy)
+
+
+def range_end(folder: Path, rev: str) -> str | None:
+    """The B of `A...B`, which is what that REV is compared with. `A...` has none, and neither has any other REV."""
+    if "..." not in rev or os.path.isdir(os.path.expanduser(rev)) or History(folder).find(rev):
+        return None
+    return rev.split("...", 1)[1] or None
+
+
+def changed_since(folder: Path, rev: str) -> str | None:
+    """The REV to compare `rev` with to see what it changed, or None if nothing came before it."""
+    versions = [version.id for version in History(folder).versions()]
+    if rev in versions:
+        return next(iter(versions[versions.index(rev) + 1 :]), None)
+    return git_before(folder, rev)
 
 
 def saved_revisions(folder: Path) -> list[Revision]:
@@ -63,14 +80,14 @@ def saved_revisions(folder: Path) -> list[Revision]:
     ]
 
 
-def git_revisions(folder: Path) -> list[Revision]:
-    """Branches, tags and recent commits; none outside a repository."""
+def git_revisions(folder: Path, file: str = "") -> list[Revision]:
+    """Branches, tags and recent commits, or all commits that changed `file`; none outside a repository."""
     kinds = {"branch": tr("branch"), "tag": tr("tag")}
     return [
         Revision(ref.rev, ref.subject or ref.name, ref.kind, ref.time, ref.name)
         if ref.kind == "commit"
         else Revision(ref.rev, ref.name, ref.kind, ref.time, ref.subject if ref.rev == "HEAD" else kinds[ref.kind])
-        for ref in git_refs(folder)
+        for ref in git_refs(folder, file=file)
     ]
 
 

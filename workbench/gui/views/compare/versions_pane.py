@@ -15,7 +15,7 @@ from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
 from workbench.gui.widgets.text_fields import text_field
-from workbench.history.revisions import Revision, git_revisions, when
+from workbench.history.revisions import Revision, changed_since, git_revisions, when
 from workbench.i18n import tr, trn
 
 _LISTED = 1000
@@ -34,7 +34,9 @@ class VersionsPane(QWidget):
         self._model = model
         self._recorder = model.service(Recorder)
         self._refs: list[Revision] = []
+        self._lane = model.lanes.new_lane()  # a file's log walks the whole repository
         self._git_error = ""
+        self._reading = False
         self._current = self.file = ""
         self.tabs = FlatTabs(tr("Where versions come from"))
         self.tabs.addTab(tr("Versions"))
@@ -61,20 +63,28 @@ class VersionsPane(QWidget):
         return [version for version in self._recorder.versions if not self.file or self.file in version.paths]
 
     def show_state(self, current: str, file: str) -> None:
-        self._current, self.file = current, file
+        other_file, self._current, self.file = file != self.file, current, file
+        if other_file:
+            self._refs = [ref for ref in self._refs if ref.kind != "commit"]
+            self._read_git()
         self._fill()
 
     def reload(self) -> None:
         self._recorder.reload()
-        folder = self._model.folder
-        self._model.lanes.io.run("compare.git", git_revisions, folder, done=self._take, failed=self._fail, owner=self)
+        self._read_git()
+
+    def _read_git(self) -> None:
+        self._reading = True
+        self._lane.run(
+            "compare.git", git_revisions, self._model.folder, self.file, done=self._take, failed=self._fail, owner=self
+        )
 
     def _take(self, refs: list[Revision]) -> None:
-        self._refs, self._git_error = refs, ""
+        self._refs, self._git_error, self._reading = refs, "", False
         self._fill()
 
     def _fail(self, error: WorkbenchError) -> None:
-        self._refs, self._git_error = [], str(error)
+        self._refs, self._git_error, self._reading = [], str(error), False
         self._fill()
 
     def _toggle_search(self) -> None:
@@ -84,7 +94,7 @@ class VersionsPane(QWidget):
 
     def _fill(self) -> None:
         git, words = self.tabs.currentIndex() == 1, self.search.text().casefold()
-        shown = self._refs if git else self.versions()
+        shown = [ref for ref in self._refs if ref.kind == "commit" or not self.file] if git else self.versions()
         shown = [each for each in shown if words in " ".join((each.title, each.rev[:8], *each.paths)).casefold()]
         entries = [_entry(revision) for revision in shown[:_LISTED]]
         if not git and not words:
@@ -98,6 +108,10 @@ class VersionsPane(QWidget):
         self._empty.setVisible(not entries)
         if words and not entries:
             self._empty.set_content(tr("Nothing matches"), tr("Try part of a version's name or of a file's."))
+        elif not entries and self._reading:
+            self._empty.set_content(tr("Reading the git history…"), "")
+        elif not entries and self._refs:
+            self._empty.set_content(tr("No git history"), tr("This file hasn't been committed yet."))
         elif not entries:
             advice = tr("Once this folder is committed to git, its branches, tags and commits appear here.")
             self._empty.set_content(tr("No git history"), self._git_error or advice)
@@ -115,20 +129,27 @@ class VersionsPane(QWidget):
         else:
             self.picked.emit(rev)
 
+    def _show_changes(self, rev: str) -> None:
+        def show(before: str | None) -> None:
+            if before:
+                self.paired.emit(before, rev)
+            else:
+                self._model.notify(tr("This repository holds no earlier commit to compare it with."))
+
+        self._model.lanes.io.run("compare.before", changed_since, self._model.folder, rev, done=show, owner=self)
+
     def _popup(self, point: QPoint) -> None:
         rev, menu = self.list.key, context_menu(self)
         revision = next((revision for revision in self.revisions if revision.rev == rev), None)
         if revision is None:
             add_item(menu, tr("Save version…"), lambda: self._model.commands.trigger("version.save"))
         else:
-            versions = self._recorder.versions
-            older = (
-                [other.rev for other in versions[versions.index(revision) + 1 :]]
-                if revision in versions
-                else [f"{rev}^"]
-            )
             add_item(menu, tr("Compare with the working copy"), lambda: self.paired.emit(rev, WORKING_COPY))
-            add_item(menu, tr("Show what it changed"), lambda: self.paired.emit(older[0], rev), enabled=bool(older))
+            if revision.kind == "branch" and rev != "HEAD":
+                since = f"{revision.title}..."
+                add_item(menu, tr("Show my changes since this branch"), lambda: self.paired.emit(since, WORKING_COPY))
+            first = revision in self._recorder.versions[-1:]
+            add_item(menu, tr("Show what it changed"), lambda: self._show_changes(rev), enabled=not first)
             pair = CompareRequest(CompareSide(rev))
             add_item(menu, tr("Try it beside the working copy"), lambda: self._model.show("trials", pair))
             menu.addSeparator()
