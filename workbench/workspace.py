@@ -243,7 +243,9 @@ class Workspace:
 
     def _choose_two(self, since: str, values: Values, choices: Choices) -> tuple[Tree, Tree, Selection]:
         """A choice is wrong only if neither tree offers it."""
-        old, new = self.tree(since), self.tree(choices.get("at"))
+        from workbench.history.revisions import range_end
+
+        old, new = self.tree(since), self.tree(choices.get("at") or range_end(self.folder, since))
         try:
             return old, new, self._choose(values, choices, new)[1]
         except UsageError:
