@@ -145,6 +145,13 @@ class Surface(QPlainTextEdit):
             cursor.endEditBlock()
             self.setTextCursor(cursor)
 
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Asked to scroll to a line that a shorter text no longer has, Qt tries the next one, without end."""
+        bar, last = self.verticalScrollBar(), self.document().lineCount() - 1
+        if bar.value() > last:
+            bar.setValue(last)
+        super().scrollContentsBy(dx, dy)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._coloured != self._view():
             self._colour_view()
