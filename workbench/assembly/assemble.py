@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from workbench import limits
 from workbench.assembly import messages, snapshots
+from workbench.assembly.conditions import assumed_conditions
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
 from workbench.assembly.layer_text import Layering, LayerText, entry_text, joined
@@ -97,6 +98,7 @@ def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
 
 
 def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
+    selection = replace(selection, assumed=frozenset())
     assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False, barred={})
     if assembly.error:
         raise RenderError(assembly.error, assembly.outside)
@@ -118,7 +120,9 @@ class _Assembler:
         project = self.project
         renderer = Renderer(self.tree, project.dialect, project.names, project.input_names, self.selection.samples)
         renderer.reads[MANIFEST] = None
-        renderer.barred = self.barred
+        renderer.barred, renderer.assumed = self.barred, self.selection.assumed
+        if self.selection.assumed:
+            renderer.environment.make_up_parts()
         scope = None
         try:
             snapshot = self._prepare()
@@ -141,6 +145,7 @@ class _Assembler:
             values=scope.shown_values() if scope else {},
             persona=scope.persona if scope else None,
             samples=(*(scope.samples if scope else ()), *renderer.environment.stood_in),
+            assumed=assumed_conditions(renderer),
             findings=tuple(dict.fromkeys([*self.findings, *renderer.trace.findings])),
         )
 

@@ -1,5 +1,6 @@
 """The conditions on the way to a layer, with their actual values, and the short reason that they give."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -10,10 +11,15 @@ from workbench.model.project import MANIFEST, KeyPath
 from workbench.model.values import lookup, spell
 from workbench.project.expressions import conjuncts, names_in
 from workbench.templating.environment import Lazy
+from workbench.templating.rendering import Renderer
+from workbench.templating.source import Source
 from workbench.templating.tracer import Node
 
 if TYPE_CHECKING:
     from workbench.assembly.scope import Scope
+
+_EQUALS = re.compile(r"""([\w.]+) ?== ?("[^"]*"|'[^']*')""")
+_BARE = re.compile(r"(not )?([\w.]+)")
 
 
 def spelled_values(scope: "Scope", names: Iterable[str]) -> tuple[tuple[str, str | None], ...]:
@@ -78,6 +84,35 @@ class ArmConditions:
             )
             self._tests[site, wanted] = test
         return self._tests[site, wanted]
+
+
+def negated(text: str) -> str:
+    """The opposite condition, in its plainest spelling."""
+    parts = [_EQUALS.fullmatch(part) for part in text.split(" or ")]
+    matches = [match for match in parts if match]
+    if len(matches) == len(parts) and len({match[1] for match in matches}) == 1:
+        name, values = matches[0][1], ", ".join(match[2] for match in matches)
+        return f"{name} != {values}" if len(matches) == 1 else f"{name} not in [{values}]"
+    if bare := _BARE.fullmatch(text):
+        return bare[2] if bare[1] else f"not {text}"
+    return f"not ({text})"
+
+
+def assumed_conditions(renderer: Renderer) -> tuple[str, ...]:
+    """What a render took as true, in the files that it ran."""
+    sources = renderer.sources
+    arms = ((sources[path], site) for path, site in sorted(renderer.assumed) if path in sources)
+    return tuple(dict.fromkeys(_assumption(source, site) for source, site in arms if site in source.outline.arms))
+
+
+def _assumption(source: Source, site: int) -> str:
+    arm = source.outline.arms[site]
+    if source.outline.arms[arm.chain[0]].kind == "for":
+        items = source.statement(arm.chain[0]).partition(" in ")[2]
+        return tr("{name} has an item", name=items) if arm.kind == "for" else tr("{name} is empty", name=items)
+    if arm.kind == "else":
+        return negated(" or ".join(source.statement(earlier) for earlier in arm.chain[:-1]))
+    return source.statement(site)
 
 
 def unmet_reason(conditions: Iterable[Condition]) -> str:

@@ -116,6 +116,7 @@ class Assembly:
     values: Mapping[str, Any] = field(default_factory=dict)  # the inputs in effect
     persona: str | None = None
     samples: tuple[str, ...] = ()  # the inputs that were made up, and the unknown filters that got stand-ins
+    assumed: tuple[str, ...] = ()  # the conditions that were taken as true: with any, this is no real prompt
     findings: tuple[Finding, ...] = ()
     error: Finding | None = None
     outside: str = ""  # a folder that the render needs the user to allow

@@ -30,11 +30,13 @@ class Selection:
     tokenizer: str = DEFAULT_TOKENIZER
     snapshot: str | None = None  # a snapshot's text, whose layers replace the frozen layers of the files
     nulls: frozenset[str] = frozenset()  # the values of None that templates get as none, rather than as unset
+    assumed: frozenset[tuple[str, int]] = frozenset()  # the arms, by file and site, that run whatever their conditions
 
     @property
     def key(self) -> frozenset[str]:
         """Each choice, spelled out. Unlike `==`, it tells 1 from True, which print differently."""
-        fields = {**vars(self), "values": None, "without": sorted(self.without), "nulls": sorted(self.nulls)}
+        sets = {"without": sorted(self.without), "nulls": sorted(self.nulls), "assumed": sorted(self.assumed)}
+        fields = {**vars(self), "values": None, **sets}
         return frozenset([*map(repr, fields.items()), *(f"={pair!r}" for pair in self.values.items())])
 
     def with_values(self, values: Mapping[str, Any]) -> "Selection":

@@ -9,9 +9,11 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from workbench.findings import Finding
+from workbench.templating.assumptions import Assumptions
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import Loading
 from workbench.templating.outline import Call
+from workbench.templating.placeholders import with_made_up_parts
 from workbench.templating.traced_text import Traced, concat, from_origin, join_values, realign
 
 
@@ -46,6 +48,7 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
     def __init__(self, dialect: Dialect, lenient: type[Undefined] = Undefined) -> None:
         super().__init__(undefined=StrictUndefined if dialect.strict_undefined else lenient, cache_size=0)
         self.stood_in: dict[str, None] = {}
+        self.assumptions = Assumptions()
         self.filters.update(indent=_indent, join=_join)
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> Any:
@@ -53,6 +56,9 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
         if self.sampling and type(obj) is dict and attribute in obj:
             return obj[attribute]
         return super().unsafe_undefined(obj, attribute)
+
+    def make_up_parts(self) -> None:
+        self.undefined = with_made_up_parts(self.undefined)  # type: ignore[assignment]
 
     def add_stand_ins(self, unknown: Iterable[Call]) -> None:
         for call in unknown:

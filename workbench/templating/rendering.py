@@ -27,6 +27,7 @@ class Renderer:
         self.tree, self.dialect, self.names = tree, dialect, names
         self.reads: dict[str, None] = {}
         self.barred: Mapping[str, Finding] = {}
+        self.assumed: frozenset[tuple[str, int]] = frozenset()
         self.sources: dict[str, Source] = {}
         self.trace = Trace(inputs)
         self.environment = syntax_of(dialect).environment()
@@ -79,8 +80,10 @@ class Renderer:
             source = self.sources[path] = read_source(path, self.read(path), self.dialect)
             if source.error:
                 raise RenderError(source.error)
+            assumed = [site for file, site in self.assumed if file == path and site in source.outline.arms]
+            self.environment.assumptions.add(path, source.outline, assumed)
             try:
-                code = source.skeleton.code(self._stand_ins)
+                code = source.skeleton.code(self._stand_ins, bool(assumed))
             except TemplateSyntaxError as error:
                 raise refuse_to_compile(source, error) from None
             if self._stand_ins:

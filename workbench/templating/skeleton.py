@@ -5,6 +5,7 @@ from types import CodeType
 
 from jinja2 import TemplateSyntaxError
 
+from workbench.templating.assumptions import open_to_assumptions
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import compile_template
 from workbench.templating.outline import Arm, Call, Outline
@@ -23,7 +24,7 @@ class Skeleton:
         self.unknown: tuple[Call, ...] = ()
         self.failure: tuple[int, str] | None = None
         self._parsed: Parsed | None = None
-        self._codes: dict[bool, CodeType] = {}
+        self._codes: dict[tuple[bool, bool], CodeType] = {}
         try:
             self._parsed = self._syntax.parse(tags)
             self.outline = draw_outline(self._parsed.template, self._parsed.chains)
@@ -51,21 +52,23 @@ class Skeleton:
 
         return tuple((arm.site, arm.end, names(arm)) for arm in arms.values())
 
-    def code(self, stand_ins: bool) -> CodeType:
+    def code(self, stand_ins: bool, assuming: bool = False) -> CodeType:
         """Raises `TemplateSyntaxError`, whose `lineno` is a site."""
         stand_ins = stand_ins and bool(self.unknown)
-        if stand_ins not in self._codes:
+        if (stand_ins, assuming) not in self._codes:
             # Compiling rewrites the syntax tree, so each one is used once.
             parsed, self._parsed = self._parsed or self._syntax.parse(self.tags), None
             environment = self._syntax.environment()
             if stand_ins:
                 environment.add_stand_ins(self.unknown)
+            if assuming:
+                open_to_assumptions(parsed.template, self.path)
             try:
                 code = compile_template(parsed.template, environment, self.path)
             except (SyntaxError, RecursionError) as error:
                 raise TemplateSyntaxError(getattr(error, "msg", str(error)), 1) from None
-            self._codes[stand_ins] = code
-        return self._codes[stand_ins]
+            self._codes[stand_ins, assuming] = code
+        return self._codes[stand_ins, assuming]
 
 
 @lru_cache(maxsize=4096)

@@ -1,19 +1,15 @@
 """A route or a layer's ancestry as steps, each with the outcome and the values that this render had."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from workbench.assembly.conditions import state_values
+from workbench.assembly.conditions import negated, state_values
 from workbench.files.lines import line_at
 from workbench.i18n import tr
 from workbench.model.values import lookup, spell
 from workbench.why.answers import Step
 from workbench.why.include_graph import IncludeGraph, Route, Test
 from workbench.why.solver import Solver
-
-_EQUALS = re.compile(r"""([\w.]+) ?== ?("[^"]*"|'[^']*')""")
-_BARE = re.compile(r"(not )?([\w.]+)")
 
 
 class Chains:
@@ -56,7 +52,10 @@ class Chains:
                     outcomes.append((test, self._passed(test, alive)))
                     alive = alive and outcomes[-1][1] is not False
                 yield self._arm(outcomes)
-            if hop.target and hop.file:
+            if hop.through:
+                text = tr("{parent} uses {name}", parent=label(hop.file), name=hop.through)
+                yield Step("include", text, alive or None, "", hop.file, self.line(hop.file, hop.offset))
+            elif hop.target and hop.file:
                 text = tr("{parent} includes {name}", parent=label(hop.file), name=label(hop.target))
                 yield Step("include", text, alive or None, "", hop.file, self.line(hop.file, hop.offset))
             elif hop.target:
@@ -93,18 +92,6 @@ class Chains:
     def _spelled(self, name: str) -> str | None:
         value, slot = lookup(self._graph.assembly.values, name), self._project.slot(name)
         return spell(False if slot and slot.type == "switch" and value == slot.off else value)
-
-
-def negated(text: str) -> str:
-    """The opposite condition, in its plainest spelling."""
-    parts = [_EQUALS.fullmatch(part) for part in text.split(" or ")]
-    matches = [match for match in parts if match]
-    if len(matches) == len(parts) and len({match[1] for match in matches}) == 1:
-        name, values = matches[0][1], ", ".join(match[2] for match in matches)
-        return f"{name} != {values}" if len(matches) == 1 else f"{name} not in [{values}]"
-    if bare := _BARE.fullmatch(text):
-        return bare[2] if bare[1] else f"not {text}"
-    return f"not ({text})"
 
 
 def _distance(steps: list[Step]) -> tuple[int, int]:

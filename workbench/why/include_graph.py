@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
+from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import Project
 from workbench.project.template_source import source_of
 from workbench.templating.outline import Include
 from workbench.templating.source import Source
+from workbench.why.definitions import Definition, calls_super, definitions_at, definitions_in, mentions
 
 MOST_ROUTES = 64
 _MOST_HOPS = 5_000
@@ -45,6 +47,7 @@ class Hop(NamedTuple):
     tests: tuple[Test, ...] = ()
     file: str = ""
     offset: int = 0
+    through: str = ""  # the macro, block or variable of `target` that the tag prints, if it includes no file
 
 
 Route = tuple[Hop, ...]
@@ -146,16 +149,75 @@ class IncludeGraph:
     def routes_to(self, path: str, offset: int) -> list[Route]:
         """Routes to one place. The last hop holds the conditions within its file, and has no target."""
         last = Hop("", self.guards(path, self.arms_at(path, offset)), path, offset)
-        return [(*route, last) for route in self.routes(path)]
+        if self._printers(path, offset) is None:
+            return [(*route, last) for route in self.routes(path)]
+        return list(islice(self._walk(path, (last,), iter(range(_MOST_HOPS))), MOST_ROUTES))
+
+    def obstacle_at(self, path: str, offset: int) -> str:
+        """Why no values can make this prompt print a place in one of its templates, if its structure tells."""
+        source = self.source(path)
+        if source is None or path not in self.scope:
+            return ""
+        around = definitions_at(source, offset)
+        for each in around:
+            if each.kind == "macro" and not self.routes_to(path, source.tag(each.site).end):
+                return tr("Nothing in this prompt calls the macro {name}.", name=each.name)
+            if each.kind == "set" and not self.routes_to(path, source.tag(each.site).end):
+                return tr("Nothing in this prompt prints {name}.", name=each.name)
+            for child, block in self._blocks(each.name) if each.kind == "block" else ():
+                if path in self._ancestors(child.path) and not calls_super(child, block):
+                    return tr("{file} overrides the block {name}.", file=self.project.label(child.path), name=each.name)
+        if around and around[-1].kind == "block" and not self.routes_to(path, source.tag(around[-1].site).end):
+            return tr("The template that this one extends has no block {name}.", name=around[-1].name)
+        extends = [each for each in source.outline.includes if each.kind == "extends" and not each.guards]
+        prose = any(piece.kind != "block" and piece.start <= offset < piece.end for piece in source.pieces)
+        if extends and prose and not around and offset >= source.tag(extends[0].site).end:
+            return tr("A template that extends another prints only its blocks.")
+        return ""
+
+    def _blocks(self, name: str) -> Iterator[tuple[Source, Definition]]:
+        for source in self.sources():
+            yield from ((source, each) for each in definitions_in(source) if (each.kind, each.name) == ("block", name))
+
+    def _ancestors(self, path: str) -> list[str]:
+        """The templates that one extends, the nearest first."""
+        found = [path]
+        for source in filter(None, map(self.source, found)):
+            tags = [include for include in source.outline.includes if include.kind == "extends"]
+            found += [target for tag in tags for target, _ in self._targets(source, tag) if target not in found]
+        return found[1:]
+
+    def _printers(self, path: str, offset: int) -> list[Hop] | None:
+        """The tags that print the macro, block or variable that holds a place. None if it is printed where it is."""
+        source = self.source(path)
+        around = definitions_at(source, offset) if source else []
+        # A block inside another stands where that one does.
+        holder = next((each for each in around if each.kind != "block"), around[-1] if around else None)
+        if holder is None:
+            return None
+        if holder.kind == "block":
+            if not (ancestors := self._ancestors(path)):
+                return None
+            tags = [(other, block.site) for other, block in self._blocks(holder.name) if other.path in ancestors]
+            tags = tags or [(other, site) for other in self.sources() for site in mentions(other, holder.name)]
+        else:
+            tags = [(other, site) for other in self.sources() for site in mentions(other, holder.name)]
+        places = [(other.path, other.tag(site).start) for other, site in tags if path in self.scope]
+        return [Hop(path, self.guards(file, self.arms_at(file, at)), file, at, holder.name) for file, at in places]
 
     def _walk(self, path: str, rest: Route, fuel: Iterator[int]) -> Iterator[Route]:
+        if rest and (printers := self._printers(path, rest[0].offset)) is not None:
+            for hop in printers:
+                if hop not in rest and next(fuel, None) is not None:
+                    yield from self._walk(hop.file, (hop, *rest), fuel)
+            return
         yield from ((start, *rest) for start in self.starts if start.target == path)
         for hop in self._incoming.get(path, ()):
             if next(fuel, None) is None:
                 # The search gives up here, so it claims no condition for what is left.
                 yield (Hop(path), *rest)
                 return
-            if hop.file != path and all(hop.file != later.target for later in rest):
+            if hop.file != path and all(hop.file != later.target or later.through for later in rest):
                 yield from self._walk(hop.file, (hop, *rest), fuel)
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from workbench.i18n import tr
 from workbench.model.choices import with_entry
@@ -13,11 +14,11 @@ from workbench.sweep.axes import mode_axes, optional_axes
 from workbench.sweep.cases import MOST_TRIED, Case, single_changes, some_cases
 from workbench.sweep.render_cache import render_of
 from workbench.why.answers import Way
-from workbench.why.include_graph import IncludeGraph, Route, tests_of
+from workbench.why.include_graph import IncludeGraph, Route, Test, tests_of
 from workbench.why.solver import Solver, sample_of, with_changes
 from workbench.why.subjects import Subject, carrier_of
 
-_SOLUTIONS_TRIED = 6
+_SOLUTIONS_TRIED, _ROUTES_ASSUMED = 6, 4
 
 
 def find_way(
@@ -28,7 +29,7 @@ def find_way(
         if selection.key not in tried:
             tried.add(selection.key)
             if subject.is_in(render_of(graph.tree, selection).assembly):
-                selection = _least(graph, subject, start, selection)
+                selection = least(graph, subject, start, selection)
                 return Way(start, selection, _label(graph, start, selection))
             if len(tried) > MOST_TRIED:
                 break
@@ -40,7 +41,7 @@ def _candidates(
 ) -> Iterator[Selection]:
     """First what the conditions call for; then, as they don't tell all, one change at a time and all modes."""
     project = graph.project
-    starts = list(_supplied(graph, subject, start))
+    starts = list(supplied(graph, subject, start))
     solutions = [changes for route in routes for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED)]
     for changes in sorted(solutions, key=len) or [{}]:
         yield from (with_changes(project, selection, changes) for selection in starts)
@@ -72,7 +73,7 @@ def routes_of(graph: IncludeGraph, subject: Subject) -> list[Route]:
     return routes + [route for path in subject.files for route in graph.routes(path)]
 
 
-def _supplied(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterator[Selection]:
+def supplied(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterator[Selection]:
     """The selection, and then with what the subject needs besides its conditions: a value, or to be chosen."""
     project, assembly = graph.project, graph.assembly
     yield start
@@ -95,17 +96,46 @@ def _supplied(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterat
             yield start.with_values({slot.name: sample_of(slot)})
 
 
-def _least(graph: IncludeGraph, subject: Subject, start: Selection, found: Selection) -> Selection:
-    """Without the changed values that it turns out not to need."""
-    for name in _changed(start, found):
+def least(graph: IncludeGraph, subject: Subject, start: Selection, found: Selection) -> Selection:
+    """Without the changed values, assumptions and samples that it turns out not to need."""
+    for arm in sorted(found.assumed - start.assumed):
+        fewer = replace(found, assumed=found.assumed - {arm})
+        if subject.is_in(render_of(graph.tree, fewer).assembly):
+            found = fewer
+    for name in changed_values(start, found):
         fewer = found.with_values({name: start.values[name]}) if name in start.values else found.without_value(name)
+        if subject.is_in(render_of(graph.tree, fewer).assembly):
+            found = fewer
+    if found.samples and not start.samples and not render_of(graph.tree, found).assembly.samples:
+        fewer = replace(found, samples=False)
         if subject.is_in(render_of(graph.tree, fewer).assembly):
             found = fewer
     return found
 
 
-def _changed(start: Selection, found: Selection) -> list[str]:
-    return [name for name, value in found.values.items() if name not in start.values or start.values[name] != value]
+def assuming(
+    graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Iterator[Selection]:
+    """Selections that take every arm of a route, with values for as many of its conditions as can be solved."""
+    start = replace(list(supplied(graph, subject, start))[-1], samples=True)
+    for route in routes[:_ROUTES_ASSUMED]:
+        tests = tests_of(route)
+        if arms := {(test.file, test.arm) for test in tests if test.arm}:
+            solvable: list[Test] = []
+            # Those that are no arms come first, as they can't be assumed.
+            for test in sorted(tests, key=lambda test: bool(test.arm)):
+                if (test.plain or not test.arm) and next(solver.solutions([*solvable, test]), None) is not None:
+                    solvable.append(test)
+            for changes in islice(solver.solutions(solvable), 2):
+                yield replace(with_changes(graph.project, start, changes), assumed=start.assumed | arms)
+
+
+def changed_values(start: Selection, found: Selection) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in found.values.items()
+        if name not in start.values or repr(start.values[name]) != repr(value)
+    }
 
 
 def _label(graph: IncludeGraph, start: Selection, found: Selection) -> str:
@@ -118,7 +148,7 @@ def _label(graph: IncludeGraph, start: Selection, found: Selection) -> str:
         parts.append(tr("the persona {name}", name=project.label(found.persona)) if found.persona else tr("no persona"))
     parts += [tr("{name} on", name=name) for name in sorted(start.without - found.without)]
     parts += [tr("{name} off", name=name) for name in sorted(found.without - start.without)]
-    for name in _changed(start, found):
+    for name in changed_values(start, found):
         value, slot = found.values[name], project.slot(name)
         if value is None:
             parts.append(tr("{name} unset", name=name))

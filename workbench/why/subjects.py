@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from workbench.errors import UsageError, suggestion
@@ -15,7 +15,8 @@ from workbench.model.tool_names import read_tool_name
 from workbench.personas.placement import has_own_place
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
-from workbench.why.include_graph import IncludeGraph
+from workbench.why.definitions import definitions_at
+from workbench.why.include_graph import IncludeGraph, tests_of
 
 Place = tuple[str, int]
 
@@ -187,12 +188,16 @@ def _line(graph: IncludeGraph, path: str, line: int) -> Subject:
     if not 1 <= line <= len(rows):
         cause = tr("This file has no line {line}.", line=line)
         raise UsageError(cause, tr("Choose a line from 1 to {last}.", last=len(rows)), file=path)
-    row, whole = rows[line - 1], _file(graph, path)
+    row = rows[line - 1]
     start = sum(map(len, rows[: line - 1])) + line - 1
     start, end = (
         (start + len(row) - len(row.lstrip()), start + len(row.rstrip())) if row.strip() else (start, start + 1)
     )
-    source = graph.source(path)
+    return replace(stretch_of(graph, path, start, end), name=f"{path}:{line}", line=line)
+
+
+def stretch_of(graph: IncludeGraph, path: str, start: int, end: int) -> Subject:
+    source, whole = graph.source(path), _file(graph, path)
     shown, tags, obstacle = _contents(source, start, end) if source and not source.error else ([], [], "")
 
     def is_in(assembly: Assembly) -> bool:
@@ -201,14 +206,47 @@ def _line(graph: IncludeGraph, path: str, line: int) -> Subject:
             # The white space beside a tag belongs to whichever arm comes before it.
             if span.kind != "join" and any(span.offset < high and low < span.offset + length for low, high in shown):
                 return True
+        if not (tags or words):
+            return False
         taken = {branch.site for branch in assembly.branches if branch.taken and branch.file == path}
-        return whole.is_in(assembly) and any(taken.issuperset(graph.arms_at(path, offset)) for offset in tags)
+        ran = [offset for offset in offsets if taken.issuperset(graph.arms_at(path, offset))]
+        # A filter may have passed the text on without its source.
+        if ran and words and path in assembly.reads and any(words in text for text in _computed(assembly)):
+            return True
+        return any(offset in tags and _is_reached(graph, assembly, path, offset) for offset in ran)
 
     shown = shown if shown or tags or obstacle else [(start, end)]
     offsets = [low for low, _ in shown] + tags or [start]
+    prose = [piece for piece in (source.pieces if source else ()) if piece.kind == "text"]
+    written = [source.text[low:high] for low, high in shown if source and any(p.start <= low < p.end for p in prose)]
+    words = _folded(max(written, key=len, default=""))
     places = tuple((path, offset) for offset in offsets) if source else whole.places
     files = () if source else whole.files
-    return Subject("line", f"{path}:{line}", is_in, whole.owns, files, places, whole.slot, obstacle, path, line)
+    return Subject("line", path, is_in, whole.owns, files, places, whole.slot, obstacle, path)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _computed(assembly: Assembly) -> list[str]:
+    spans = ((message, span) for message in assembly.messages for span in message.spans)
+    return [_folded(message.text[span.start : span.end]) for message, span in spans if span.kind != "text"]
+
+
+def _is_reached(graph: IncludeGraph, assembly: Assembly, path: str, offset: int) -> bool:
+    """Whether a tag ran. A file that was only imported is no layer, so the arms on the way to it tell."""
+    source = graph.source(path)
+    if not (source and definitions_at(source, offset)) and _file(graph, path).is_in(assembly):
+        return True
+    if assembly.error or path not in assembly.reads or graph.obstacle_at(path, offset):
+        return False
+    taken = {(branch.file, branch.site) for branch in assembly.branches if branch.taken}
+    return any(
+        all(hop.target in assembly.reads for hop in route if hop.target)
+        and all((test.file, test.arm) in taken for test in tests_of(route) if test.arm)
+        for route in graph.routes_to(path, offset)
+    )
 
 
 def _contents(source: Source, start: int, end: int) -> tuple[list[tuple[int, int]], list[int], str]:
