@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
+from workbench.files.globs import clean_path
 from workbench.i18n import tr
+from workbench.model.choices import scenario_of
 from workbench.model.project import Project, Scenario
 from workbench.model.selection import Selection
 from workbench.model.values import spell_mode_value
@@ -57,14 +59,42 @@ def case_at(axes: Sequence[Axis], selection: Selection, index: int, scenario: st
 
 
 def prompt_selections(project: Project, selection: Selection) -> list[Selection]:
-    """`selection` once for each prompt, or alone if it names an entry. Each has modes of its own: discover it.
+    """`selection` once for each prompt, and for each other entry that has a scenario. Discover each for its modes.
 
     The first names no entry. It stands for the best prompt, and for all those that a mode picks.
+    A selection that decides the entry, by name or through its scenario or persona, stands alone.
     """
-    if selection.entry:
+    if selection.entry or _is_previewed_persona(project, selection):
         return [selection]
-    picked = set(project.entry_of.values()) if project.entry_mode else set()
-    return [selection, *(replace(selection, entry=path) for path in project.prompts[1:] if path not in picked)]
+    scenario = scenario_of(project, selection)
+    if scenario and scenario.entry:
+        return [for_prompt(project, selection, scenario.entry)]
+    with_scenarios = (each.entry for each in project.scenarios if each.entry in project.entries and not scenario)
+    others = (
+        for_prompt(project, selection, path) for path in dict.fromkeys((*project.prompts, *with_scenarios)) if path
+    )
+    return [selection, *(each for each in others if each.entry)]
+
+
+def for_prompt(project: Project, selection: Selection, path: str) -> Selection:
+    """The selection whose combinations render this entry."""
+    return replace(selection, entry=None if path in entries_of(project, Selection()) else path)
+
+
+def entries_of(project: Project, selection: Selection) -> tuple[str, ...]:
+    """The entries that the combinations of a selection render: one, or all that a mode picks."""
+    if selection.entry:
+        return (clean_path(selection.entry),)
+    if project.entry_mode:
+        return tuple(project.entry_of.values())
+    if selection.persona and _is_previewed_persona(project, selection):
+        return (selection.persona,)
+    return project.entries[:1]
+
+
+def _is_previewed_persona(project: Project, selection: Selection) -> bool:
+    """Where no slot takes a persona, the chosen one is the entry."""
+    return not (project.persona_slot or project.entry_mode) and selection.persona in project.entries
 
 
 def every_case(
@@ -78,7 +108,8 @@ def every_case(
     """Every combination of the modes and the `extra` axes. A mode that `selection` gives a value is pinned.
 
     With `scenarios`, the combinations come again under each scenario, or only under the chosen one; a scenario then
-    pins the modes that it sets. Those `as_written` take no values from `selection`.
+    pins the modes that it sets, and one that names an entry goes with that prompt alone.
+    Those `as_written` take no values from `selection`.
     Raises `TooManyCombinationsError`, or `UsageError` for an unknown axis.
     """
     blocks = list(_blocks(project, selection, extra, scenarios, as_written))
@@ -116,8 +147,10 @@ def _blocks(
             own = _under(scenario, project, base)
         else:
             continue
-        if own:
+        if own and (scenario.name == selection.scenario or scenario.entry in (None, *entries_of(project, own))):
             pinned = replace(own, values={**scenario.values, **own.values})
+            if scenario.entry and scenario.entry in entries_of(project, own) and project.entry_mode:
+                pinned = replace(pinned, entry=scenario.entry)
             yield _Block(axes_of(project, pinned, extra), own, scenario.name)
 
 

@@ -26,6 +26,7 @@ ASSEMBLY_BYTES = 96 * 1024**2
 _SELECTIONS = 2 * MAX_COMBINATIONS
 _VERSIONS = 3  # of one selection: as saved, with unsaved edits, and in a version that is compared
 _MOMENTS = 4
+_OUTLINES = 16  # of one entry
 
 
 @dataclass(eq=False)
@@ -66,7 +67,7 @@ class Render:
         self.tree, self.selection = tree, selection
         self._store, self._key, self._moment = store, _key_of(selection), store.moment(tree)
         self.project = discover(self._moment.tree, selection)
-        self._outline = store.outline(self.project, self._moment.listing)
+        self._outline = store.outline(self.project, self._moment.listing, selection.entry)
         self._record = store.find(self._key, self._outline, self._moment)
         self._assembly: Assembly | None = None
 
@@ -114,7 +115,7 @@ class Store:
         self._records: OrderedDict[bytes, list[_Record]] = OrderedDict()
         self._assemblies: OrderedDict[_Record, tuple[Assembly, int]] = OrderedDict()
         self._moments: dict[Hashable, _Moment] = {}
-        self._outlines: list[tuple[Project, int, object]] = []
+        self._outlines: dict[str | None, list[tuple[Project, int, object]]] = {}
 
     def moment(self, tree: Tree) -> _Moment:
         known = self._moments.pop(tree.key, None)
@@ -123,14 +124,15 @@ class Store:
             del self._moments[next(iter(self._moments))]
         return moment
 
-    def outline(self, project: Project, listing: int) -> object:
+    def outline(self, project: Project, listing: int, entry: str | None) -> object:
         """One token for all equal projects, so that a thousand records are checked without comparing any."""
-        for known, files, token in self._outlines:
+        outlines = self._outlines.setdefault(entry, [])
+        for known, files, token in outlines:
             if known is project and files == listing:
                 return token
-        equal = (token for known, files, token in self._outlines if files == listing and known == project)
+        equal = (token for known, files, token in outlines if files == listing and known == project)
         token = next(equal, None) or object()
-        self._outlines = [(project, listing, token), *self._outlines[:63]]
+        outlines[:] = [(project, listing, token), *(each for each in outlines if each[2] is not token)][:_OUTLINES]
         return token
 
     def find(self, key: bytes, outline: object, moment: _Moment) -> _Record | None:
