@@ -9,6 +9,7 @@ from workbench.assembly.file_text import Locator, body_of
 from workbench.assembly.layer_plan import Plan, Step
 from workbench.assembly.scope import Scope
 from workbench.findings import Finding
+from workbench.hosts.file_kinds import sent_from
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
 from workbench.model.project import MANIFEST
@@ -36,18 +37,19 @@ def joined(pieces: Iterable[LayerText], separator: str) -> str:
 
 
 def entry_text(scope: Scope, path: str, layer: Layer) -> LayerText:
-    """A file that isn't a template is its own prompt, verbatim."""
+    """A file that isn't a template is its own prompt, verbatim, less a header that is meant for its host."""
     project, renderer = scope.project, scope.renderer
     layer = layer._replace(file=path, name=project.label(path), locked=layer.locked or path in project.locked)
     file, known = renderer.read(path), project.files.get(path)
     has_tags = any(start in file.text for start in project.dialect.tag_starts)
     among_templates = bool(project.includes)
-    if (known.template if known else has_tags) or (among_templates and not has_tags):
+    start = sent_from(known, file.text) if known else 0
+    if not start and ((known.template if known else has_tags) or (among_templates and not has_tags)):
         text, node = renderer.render(path, scope.values)
         node.layer = layer
     else:
         node = layer_node(layer)
-        text = verbatim(file, path, 0, len(file.text), False, "", node)
+        text = verbatim(file, path, start, len(file.text), False, "", node)
     return text.strip() if project.dialect.strip_result else text, node
 
 

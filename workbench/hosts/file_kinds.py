@@ -3,9 +3,9 @@
 import posixpath
 import re
 
-from workbench.files.headers import header_fields
+from workbench.files.headers import body_start, header_fields
 from workbench.files.secrets import is_secret
-from workbench.model.project import TEMPLATE_ENDINGS, FileKind
+from workbench.model.project import TEMPLATE_ENDINGS, FileKind, PromptFile
 
 PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
 PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
@@ -17,6 +17,7 @@ _PAPERWORK = re.compile(
     re.IGNORECASE,
 )
 _RULE_NAMES = {"AGENTS", "CLAUDE", "GEMINI", "USER", "TOOLS", "copilot-instructions"}
+_SENT_WHOLE = {"AGENTS", "CLAUDE", "GEMINI", "SOUL", "IDENTITY", "USER", "TOOLS", "MEMORY", "BOOTSTRAP"}
 
 
 def is_candidate(path: str) -> bool:
@@ -50,6 +51,14 @@ def prose_kind(path: str, text: str) -> FileKind | None:
         return "persona"
     fields = header_fields(text)
     return "persona" if "name" in fields and "description" in fields and "{%" not in text else None
+
+
+def sent_from(file: PromptFile, text: str) -> int:
+    """Where the prompt starts in an agent, skill or rule, whose header only its host reads. 0 for any other file."""
+    whole = posixpath.basename(file.path).partition(".")[0] in _SENT_WHOLE
+    if whole or file.template or file.kind not in ("persona", "skill", "rule") or not (start := body_start(text)):
+        return 0
+    return len(text) - len(text[start:].lstrip("\n"))
 
 
 def short_labels(paths: list[str]) -> dict[str, str]:

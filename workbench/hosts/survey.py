@@ -7,7 +7,6 @@ from typing import Any
 
 from workbench import limits
 from workbench.errors import WorkbenchError
-from workbench.files.secrets import is_secret
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.model.project import FileKind, Mode, Slot
@@ -64,7 +63,7 @@ class Survey:
                     else [p for p in self.kinds if self.kinds[p] in ("entry", "fragment")]
                 )
                 found += [p for p in paths if p != source.path and fnmatchcase(names.name_of(p) or "", pattern)]
-        return tuple(dict.fromkeys(path for path in found if path and not is_secret(path)))
+        return tuple(dict.fromkeys(path for path in found if path and not tree.is_private(path)))
 
 
 def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:

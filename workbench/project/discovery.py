@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.globs import clean_path, is_outside, matches
 from workbench.files.lines import line_at
-from workbench.files.secrets import is_secret
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import prose_kind, short_labels
@@ -208,7 +207,7 @@ def _saved_manifest(tree: Tree) -> "Manifest | None":
 def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileKind]) -> None:
     of_slots: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
     for path, kind in {**of_slots, **declared}.items():
-        if is_outside(path) or is_secret(path) or not tree.exists(path):
+        if is_outside(path) or tree.is_private(path) or not tree.exists(path):
             continue
         if kind == "persona" or path not in survey.sources:
             survey.kinds[path] = _document_kind(path, tree) if kind == "document" else kind
