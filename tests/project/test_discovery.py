@@ -111,7 +111,8 @@ def test_markdown_that_is_no_template_is_verbatim():
     skill = "---\nname: x\n---\nUse `${#xs[@]}` and {{ crate }}.\n"
     files = {"x/SKILL.md": skill, "SOUL.md": "Be {% calm.\n", "notes.md": "```\n{{ y }}\n```\n"}
     assert project_of(files).entries[0] == "SOUL.md"
-    assert {path: render(files, entry=path).text for path in files} == files
+    body = files["x/SKILL.md"].removeprefix("---\nname: x\n---\n")
+    assert {path: render(files, entry=path).text for path in files} == {**files, "x/SKILL.md": body}
 
 
 def test_one_broken_file_blocks_no_other():

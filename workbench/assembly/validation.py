@@ -10,6 +10,7 @@ from workbench.errors import UsageError, suggestion
 from workbench.files.globs import clean_path
 from workbench.files.tree import Tree
 from workbench.i18n import tr
+from workbench.model.choices import entry_named
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.model.values import check_mode_value, lookup, parse_value, spell_mode_value
@@ -44,12 +45,12 @@ def check_capabilities(project: Project, selection: Selection) -> None:
 
 
 def choose_entry(tree: Tree, project: Project, selection: Selection) -> str:
-    if selection.entry:
-        path = clean_path(selection.entry)
+    if named := entry_named(project, selection):
+        path = clean_path(named)
         path = path if tree.exists(path) else project.names.resolve(path, tree) or ""
         if not path:
-            cause = tr("There is no entry named {name}.", name=selection.entry)
-            raise UsageError(cause, suggestion(selection.entry, project.entries))
+            cause = tr("There is no entry named {name}.", name=named)
+            raise UsageError(cause, suggestion(named, project.entries))
         return path
     if project.entry_mode:
         value = str(lookup(given_values(project, selection), project.entry_mode))

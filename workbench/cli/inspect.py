@@ -38,6 +38,7 @@ def _as_json(project: Project, tree: Tree) -> dict[str, Any]:
         "dialect": project.dialect.name,
         "jinja": project.dialect.options(),
         "layout": project.layout,
+        "prompts": project.prompts,
         "entries": project.entries,
         "modes": {mode.name: mode.values for mode in project.modes},
         "slots": {
@@ -70,6 +71,7 @@ def _as_text(project: Project) -> str:
     if project.root_above:
         advice.append(f"Include names start from a folder above. Try opening {'/'.join(['..'] * project.root_above)}")
     sections = {
+        "Prompts, best first": project.prompts,
         "Entries, best first": project.entries,
         "Modes": [f"{mode.name}: {', '.join(mode.values)}" for mode in project.modes],
         "Slots": [f"{slot.name} ({slot.type})" for slot in project.slots],

@@ -9,7 +9,7 @@ from workbench.model.project import TEMPLATE_ENDINGS, FileKind, PromptFile
 
 PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
 PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
-_CODE_ENDINGS = (".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
+CODE_ENDINGS = (".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
 _PROJECT_FILES = {"pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile"}
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct|authors|source|requirements"
@@ -31,8 +31,12 @@ def is_candidate(path: str) -> bool:
 
 def is_repository(paths: tuple[str, ...]) -> bool:
     """A folder of code, in which most Markdown is documentation."""
-    code_files = sum(path.endswith(_CODE_ENDINGS) for path in paths)
+    code_files = sum(path.endswith(CODE_ENDINGS) for path in paths)
     return not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
+
+
+def skill_folders(paths: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(path.removesuffix("SKILL.md") for path in paths if posixpath.basename(path) == "SKILL.md")
 
 
 def prose_kind(path: str, text: str) -> FileKind | None:

@@ -9,9 +9,12 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import PROMPT_FOLDER, is_candidate, is_repository, prose_kind
+from workbench.hosts.code_mentions import Mentions, find_mentions
+from workbench.hosts.file_kinds import PROMPT_FOLDER, is_candidate, is_repository, prose_kind, skill_folders
+from workbench.hosts.file_places import is_guide, is_loadable_prose, place_of, voice_of
 from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.include_roots import infer_names
+from workbench.hosts.shipped import find_prompts
 from workbench.hosts.survey import Survey, outlined
 from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.dialects import JINJA, Dialect
@@ -40,8 +43,10 @@ class PlainFolder(Host):
         return cls(tree)
 
     def survey(self, dialect: Dialect, declared: Declared) -> Survey:
-        survey = _classify(self.tree, dialect, declared.templates, declared.verbatim)
+        survey, mentions = _classify(self.tree, dialect, declared.templates, declared.verbatim)
         _rank(survey, self.tree, tuple(folder + "/" for folder in declared.inner))
+        find_prompts(survey, self.tree, declared, mentions)
+        _mark_fragments(survey)
         return survey
 
     def destination(self, arrival: Arrival, project: Project) -> Destination:
@@ -50,13 +55,13 @@ class PlainFolder(Host):
         return Destination(f"{home}/{arrival.name}")
 
 
-def _classify(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim: Collection[str]) -> Survey:
+def _classify(
+    tree: Tree, dialect: Dialect, declared: Collection[str], verbatim: Collection[str]
+) -> tuple[Survey, Mentions]:
     paths = tree.paths()
     repository = is_repository(paths)
     survey = Survey("plain", Names.from_roots(dialect.roots), guessed=True)
-    skill_folders = tuple(
-        path[: -len("SKILL.md")] for path in paths if path.endswith("/SKILL.md") or path == "SKILL.md"
-    )
+    skills = skill_folders(paths)
     templates, plain_prose = [path for path in declared if tree.exists(path)], []
     for path in filter(is_candidate, paths):
         if path in declared or path in verbatim:
@@ -68,7 +73,7 @@ def _classify(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim:
             survey.kinds[path] = "document"
         elif kind := prose_kind(path, text):
             survey.kinds[path] = kind
-        elif path.startswith(skill_folders):
+        elif path.startswith(skills):
             survey.kinds[path] = "document"
         elif has_jinja(text, dialect) and (not repository or not re.match(r"docs?/|\.github/", path)):
             templates.append(path)
@@ -77,7 +82,16 @@ def _classify(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim:
 
     folders = {posixpath.dirname(path) for path in templates}
     below = folders - {""}
-    documents = [p for p in plain_prose if not repository or PROMPT_FOLDER.search(p) or posixpath.dirname(p) in below]
+    loadable = [p for p in (*templates, *plain_prose) if place_of(p) not in ("docs", "tests") and not is_guide(p)]
+    mentions = find_mentions(tree, loadable)
+    documents = [
+        path
+        for path in plain_prose
+        if not repository
+        or PROMPT_FOLDER.search(path)
+        or posixpath.dirname(path) in below
+        or (path in mentions.by_name and (is_loadable_prose(path) or voice_of(tree.text(path) or "").to_model))
+    ]
     survey.kinds.update(dict.fromkeys(documents, "document"))
     # Beside templates, the host renders a file even if it has no tags yet. A whole library of notes is something else.
     if folders and len(documents) <= _MOST_TAGLESS:
@@ -86,7 +100,7 @@ def _classify(tree: Tree, dialect: Dialect, declared: Collection[str], verbatim:
     if not dialect.roots:
         survey.names, survey.root_above = infer_names(tree, [outlined(tree, path, dialect) for path in templates])
     survey.add_templates(tree, dialect, templates)
-    return survey
+    return survey, mentions
 
 
 def has_jinja(text: str, dialect: Dialect) -> bool:
@@ -103,6 +117,8 @@ def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
     tags = (tag for source in survey.sources.values() if source for tag in source.outline.includes)
     extended = {survey.names.resolve(name, tree) for tag in tags if tag.kind != "include" for name in tag.names}
 
+    skills = skill_folders(tree.paths())
+
     def points(path: str) -> float:
         name = posixpath.basename(path)
         words = re.findall(r"[a-z]+|系统|提示词", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.rpartition(".")[0]).lower())
@@ -117,11 +133,16 @@ def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
         score -= 35 * any(name.startswith((stem + "_", stem + "-")) for stem in stems)
         # What belongs to a workspace further down needs that one's settings.
         score -= 60 * path.startswith(inner)
+        # A skill's references come after the skills.
+        score -= 60 * (path.startswith(skills) and name != "SKILL.md" and not name.endswith(TEMPLATE_ENDINGS))
         return score - 30 * bool(name.startswith("_") or _SIDE_FOLDERS.search(path)) - 100 * (size == 0)
 
     survey.entries = sorted(survey.kinds, key=lambda path: (-points(path), path))
-    for path in survey.entries[1:]:
-        if survey.kinds[path] == "entry" and (
-            included[path] or posixpath.basename(path).startswith("_") or _SIDE_FOLDERS.search(path)
-        ):
+
+
+def _mark_fragments(survey: Survey) -> None:
+    included = {target for targets in survey.includes.values() for target in targets}
+    for path in survey.kinds.keys() - survey.prompts:
+        is_part = path in included or path in survey.strays or _SIDE_FOLDERS.search(path)
+        if survey.kinds[path] == "entry" and is_part:
             survey.kinds[path] = "fragment"

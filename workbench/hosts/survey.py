@@ -1,6 +1,6 @@
 """What a host finds in a folder, and following includes from there."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
@@ -9,7 +9,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import Finding
-from workbench.model.project import FileKind, Mode, Slot
+from workbench.model.project import FileKind, Mode, Slot, reach
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
 from workbench.templating.source import Source, known_source, read_source
@@ -30,6 +30,9 @@ class Survey:
     includes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     entries: list[str] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)  # the entries that the folder ships
+    strays: set[str] = field(default_factory=set)  # fragments that nothing includes, and no code loads
+    maybe_included: dict[str, set[str]] = field(default_factory=dict)  # what only a wholly computed name includes
     entry_mode: str = ""
     entry_of: dict[str, str] = field(default_factory=dict)
     modes: list[Mode] = field(default_factory=list)
@@ -46,24 +49,46 @@ class Survey:
         while pending:
             path = pending.pop()
             if path not in self.includes:
-                source = self.sources[path] = outlined(tree, path, dialect)
-                self.kinds.setdefault(path, "fragment")
-                self.includes[path] = self._targets(tree, source) if source else ()
-                pending += self.includes[path]
+                pending += self._read(tree, dialect, path)
+
+    def read_as(self, tree: Tree, dialect: Dialect, prompt: str, settled: Container[str]) -> set[str]:
+        """Read a prompt and its includes again in another dialect, but for those that are `settled`. Returns them."""
+        read: set[str] = set()
+        pending = [prompt]
+        while pending:
+            path = pending.pop()
+            if path not in read and (path == prompt or path not in settled):
+                read.add(path)
+                pending += self._read(tree, dialect, path)
+        return read
+
+    def reach(self, *paths: str) -> set[str]:
+        return reach(self.includes, paths)
+
+    def _read(self, tree: Tree, dialect: Dialect, path: str) -> tuple[str, ...]:
+        source = self.sources[path] = outlined(tree, path, dialect)
+        self.kinds.setdefault(path, "fragment")
+        self.includes[path] = self._targets(tree, source) if source else ()
+        return self.includes[path]
 
     def _targets(self, tree: Tree, source: Source) -> tuple[str, ...]:
-        names, found = self.names.near(source.path), []
+        names = self.names.near(source.path)
+        found: list[str | None] = []
+        sure: set[str | None] = set()
         for include in source.outline.includes:
-            found += [names.resolve(name, tree) for name in include.names]
+            named = [names.resolve(name, tree) for name in include.names]
+            found += named
+            sure.update(named)
             for pattern in include.patterns:
                 # A name that is wholly computed could be any file: only templates are likely.
-                paths = (
-                    tree.paths()
-                    if pattern.strip("*/")
-                    else [p for p in self.kinds if self.kinds[p] in ("entry", "fragment")]
-                )
-                found += [p for p in paths if p != source.path and fnmatchcase(names.name_of(p) or "", pattern)]
-        return tuple(dict.fromkeys(path for path in found if path and not tree.is_private(path)))
+                is_narrow = bool(pattern.strip("*/"))
+                paths = tree.paths() if is_narrow else [p for p in self.kinds if self.kinds[p] in ("entry", "fragment")]
+                fitting = [p for p in paths if p != source.path and fnmatchcase(names.name_of(p) or "", pattern)]
+                found += fitting
+                sure.update(fitting if is_narrow else ())
+        targets = tuple(dict.fromkeys(path for path in found if path and not tree.is_private(path)))
+        self.maybe_included[source.path] = {path for path in targets if path not in sure}
+        return targets
 
 
 def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:

@@ -12,10 +12,18 @@ def scenario_of(project: Project, selection: Selection) -> Scenario | None:
     return next((scenario for scenario in project.scenarios if scenario.name == selection.scenario), None)
 
 
+def entry_named(project: Project, selection: Selection) -> str | None:
+    """The entry that the selection names, itself or through its scenario."""
+    scenario = scenario_of(project, selection)
+    # A mode that picks the entry is a choice of the user's too, and so beats the scenario.
+    is_picked = project.entry_mode and selection.values.get(project.entry_mode) is not None
+    return selection.entry or (scenario.entry if scenario and not is_picked else None)
+
+
 def effective(project: Project, chosen: Selection) -> Selection:
     """Start inferred modes on their first value, and pass over choices that the folder no longer offers."""
     scenario = scenario_of(project, chosen)
-    values = dict(chosen.values)
+    values, entry = dict(chosen.values), entry_named(project, chosen)
     for mode in project.modes:
         if values.get(mode.name) is not None and str(values[mode.name]) not in mode.values:
             del values[mode.name]
@@ -24,7 +32,7 @@ def effective(project: Project, chosen: Selection) -> Selection:
     return replace(
         chosen,
         values=values,
-        entry=chosen.entry if chosen.entry in project.files or chosen.entry in project.entries else None,
+        entry=entry if entry in project.files or entry in project.entries else None,
         scenario=scenario.name if scenario else None,
         persona=chosen.persona if chosen.persona in ("", *project.personas) else None,
         without=chosen.without & frozenset(project.capabilities),
@@ -33,8 +41,8 @@ def effective(project: Project, chosen: Selection) -> Selection:
 
 def mode_value(project: Project, selection: Selection, mode: Mode) -> str | None:
     """The value that a mode has, or None if it is unset."""
-    if mode.name == project.entry_mode and selection.entry:
-        return next((value for value, entry in project.entry_of.items() if entry == selection.entry), None)
+    if mode.name == project.entry_mode and (named := entry_named(project, selection)):
+        return next((value for value, entry in project.entry_of.items() if entry == named), None)
     scenario = scenario_of(project, selection)
     given: dict[str, Any] = {**(scenario.values if scenario else {}), **selection.values}
     value = given.get(mode.name, None if mode.inferred or not mode.values else mode.values[0])
@@ -48,10 +56,12 @@ def with_scenario(project: Project, chosen: Selection, name: str | None) -> Sele
     if scenario is None:
         return chosen
     named = {key.partition(".")[0] for key in scenario.values}
+    if scenario.entry:
+        named.add(project.entry_mode)
     return replace(
         chosen,
         values={key: value for key, value in chosen.values.items() if key.partition(".")[0] not in named},
-        entry=None if project.entry_mode in named else chosen.entry,
+        entry=None if scenario.entry or project.entry_mode in named else chosen.entry,
         persona=None if scenario.persona else chosen.persona,
         without=frozenset(),
     )

@@ -1,7 +1,8 @@
 """What discovery and the manifest say about a workspace, whatever values are chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
@@ -91,12 +92,16 @@ class ManifestSource(NamedTuple):
 class Project:
     """Light data, equal in every process. It holds no offsets into templates, so typing prose leaves it valid."""
 
-    dialect: Dialect
+    dialect: Dialect  # of the chosen entry
     layout: str
     names: Names  # include names ↔ paths
     guessed: bool = True  # no host's rules say what each file and mode is
     entries: tuple[str, ...] = ()  # all that can be previewed, best first
     prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
+    strays: frozenset[str] = frozenset()  # fragments that nothing includes, and no code loads
+    common_reads: frozenset[str] = frozenset()  # what any prompt may read: the manifest, layers, values and tools
+    persona_takers: frozenset[str] = frozenset()  # the prompts that have a place for a persona
+    dialects: Mapping[str, Dialect] = field(default_factory=dict)  # each template's, if some prompts have their own
     entry_mode: str = ""  # the mode that picks the entry, if one does
     entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
     stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry
@@ -129,9 +134,28 @@ class Project:
 
     def reach(self, *paths: str) -> set[str]:
         """These files, and all that they can include."""
-        reached, pending = set(paths), list(paths)
-        while pending:
-            fresh = set(self.includes.get(pending.pop(), ())) - reached
-            reached |= fresh
-            pending += fresh
-        return reached
+        return reach(self.includes, paths)
+
+    def read_by(self, prompt: str) -> set[str]:
+        """Every file that the prompt can read, with any values."""
+        return self.reach(prompt) | self.common_reads | set(self.personas if prompt in self.persona_takers else ())
+
+    @cached_property
+    def in_prompts(self) -> frozenset[str]:
+        """The files that some prompt can read."""
+        return frozenset(
+            self.reach(*self.prompts).union(self.common_reads, self.personas if self.persona_takers else ())
+        )
+
+    def dialect_of(self, path: str) -> Dialect:
+        return self.dialects.get(path, self.dialect)
+
+
+def reach(includes: Mapping[str, tuple[str, ...]], paths: Iterable[str]) -> set[str]:
+    reached = set(paths)
+    pending = list(reached)
+    while pending:
+        fresh = set(includes.get(pending.pop(), ())) - reached
+        reached |= fresh
+        pending += fresh
+    return reached

@@ -21,9 +21,14 @@ def all_layers(layers: "Iterable[LayerSpec]") -> "Iterator[LayerSpec]":
         yield from all_layers(layer.group or layer.first_of or ())
 
 
+def layer_templates(manifest: "Manifest") -> list[str]:
+    return [clean_path(layer.template) for layer in all_layers(manifest.layers) if layer.template]
+
+
 def declared_templates(manifest: "Manifest | None") -> list[str]:
-    paths = [manifest.entry, *(layer.template for layer in all_layers(manifest.layers))] if manifest else []
-    return list(dict.fromkeys(clean_path(path) for path in paths if path))
+    if manifest is None:
+        return []
+    return list(dict.fromkeys([*([clean_path(manifest.entry)] if manifest.entry else []), *layer_templates(manifest)]))
 
 
 def declared_files(manifest: "Manifest | None", tree: Tree) -> dict[str, FileKind]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
@@ -12,24 +12,26 @@ from workbench.files.lines import line_at
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import prose_kind, short_labels
+from workbench.hosts.file_places import voice_of
 from workbench.hosts.host import Declared
 from workbench.hosts.plain import has_jinja
 from workbench.hosts.registry import dialect_named, host_of
 from workbench.hosts.survey import Survey, outlined
 from workbench.i18n import language, tr
-from workbench.model.project import MANIFEST, FileKind, KeyPath, ManifestSource, Project, PromptFile
+from workbench.model.choices import entry_named
+from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, FileKind, KeyPath, ManifestSource, Project, PromptFile
 from workbench.model.selection import Selection
-from workbench.project import declarations
+from workbench.project import declarations, prompt_list
 from workbench.project.dialect_advice import advise
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
+from workbench.project.prompt_list import PERSONA_SLOT
 from workbench.project.subfolders import inner_workspaces, prompt_folders
+from workbench.templating.dialects import Dialect
 
 if TYPE_CHECKING:
-    from workbench.project.manifest.layer_keys import LayerSpec
     from workbench.project.manifest.root import Manifest
 
-_PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(prompt|text|content))?", re.IGNORECASE)
 _KEPT = 24
 
 T = TypeVar("T")
@@ -41,10 +43,10 @@ class _Folder:
 
     survey: Survey
     project: Project
+    projects: dict[tuple[str, bool], Project] = field(default_factory=dict)  # with inputs, by entry and `every_entry`
 
 
 _folders: dict[Hashable, _Folder] = {}
-_projects: dict[Hashable, Project] = {}
 _saved_marks: dict[Hashable, Hashable] = {}
 
 
@@ -64,16 +66,15 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
         state = tree.base.key, changed
     key = state, selection.dialect, repr(selection.jinja), language()
 
-    def for_entry() -> Project:
-        folder = _kept(_folders, key, lambda: _survey(tree, selection))
-        entry = clean_path(selection.entry) if selection.entry else ""
+    folder = _kept(_folders, key, lambda: _survey(tree, selection))
+    entry = clean_path(named) if (named := entry_named(folder.project, selection)) else ""
+    if (entry, every_entry) not in folder.projects:
         # A file of any name can be opened as the entry.
         unlisted = entry and entry not in folder.survey.kinds and not is_outside(entry)
-        if unlisted and has_jinja(tree.text(entry) or "", folder.project.dialect):
-            folder = _survey(tree, selection, entry)
-        return _with_inputs(folder, entry, every_entry)
-
-    return _kept(_projects, (key, selection.entry, every_entry), for_entry)
+        is_template = unlisted and has_jinja(tree.text(entry) or "", folder.project.dialect)
+        own = _survey(tree, selection, entry) if is_template else folder
+        folder.projects[entry, every_entry] = _with_inputs(own, entry, every_entry)
+    return folder.projects[entry, every_entry]
 
 
 def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
@@ -84,19 +85,19 @@ def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
 
 
 def _mark(tree: Tree, path: str, project: Project) -> Hashable:
-    """All that discovery takes from a file. Prose isn't part of it."""
+    """All that discovery takes from a file. Of its prose, that is only how it opens."""
     text, known = tree.text(path), project.files.get(path)
     if text is None or path.endswith(".json"):
         return tree.exists(path), text
     if known and known.template:
-        source = outlined(tree, path, project.dialect)
-        return source and source.skeleton
+        source = outlined(tree, path, project.dialect_of(path))
+        return source and source.skeleton, voice_of(text)
     kind = prose_kind(path, text)
-    return kind, kind is None and has_jinja(text, project.dialect) and text
+    return kind, kind is None and has_jinja(text, project.dialect) and text, known and voice_of(text)
 
 
 def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
-    key = tree.key, path, project.dialect
+    key = tree.key, path, project.dialect_of(path)
     if key not in _saved_marks:
         if len(_saved_marks) > 1000:
             _saved_marks.clear()
@@ -109,12 +110,27 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     host = host_of(tree)
     name = selection.dialect or (manifest and manifest.dialect)
     dialect = dialect_named(name) if name else host.dialect
-    try:
-        dialect = dialect.with_options(manifest.jinja if manifest else {})
-    except UsageError as error:
-        line = line_at(tree.text(MANIFEST) or "", offsets.get(("jinja",), 0))
-        findings.append(Finding("manifest", "error", error.cause, error.remedy, MANIFEST, line))
-    dialect = dialect.with_options(selection.jinja)
+
+    def with_options(plain: Dialect, options: Mapping[str, Any], key: KeyPath) -> Dialect:
+        try:
+            plain = plain.with_options(options)
+        except UsageError as error:
+            line = line_at(tree.text(MANIFEST) or "", offsets.get(key, 0))
+            findings.append(Finding("manifest", "error", error.cause, error.remedy, MANIFEST, line))
+        return plain.with_options(selection.jinja)
+
+    dialect = with_options(dialect, manifest.jinja if manifest else {}, ("jinja",))
+    own_dialects = {
+        path: with_options(
+            dialect_named(spec.dialect) if spec.dialect and not selection.dialect else dialect,
+            spec.jinja,
+            ("prompts", index, "jinja"),
+        )
+        for index, spec in enumerate(manifest.prompts or () if manifest else ())
+        if spec.dialect or spec.jinja
+        for path in prompt_list.files_of(spec, tree)
+    }
+    findings = [*dict.fromkeys(findings), *prompt_list.missing_files(manifest, tree, offsets)]
 
     templates = declarations.declared_templates(manifest)
     declared = declarations.declared_files(manifest, tree)
@@ -126,7 +142,10 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     _add_declared_files(survey, tree, declared)
     layers = list(declarations.all_layers(manifest.layers)) if manifest else []
     if manifest:
-        _add_declared_entries(survey, manifest, layers)
+        _add_declared_entries(survey, manifest, tree, dialect)
+    prompts = prompt_list.choose_prompts(survey, manifest, tree, declared)
+    survey.entries = list(dict.fromkeys([*prompts, *survey.entries]))
+    dialects = _read_in_own_dialects(survey, tree, dialect, own_dialects, prompts)
 
     if unlisted_entry:
         survey.kinds[unlisted_entry] = "entry"
@@ -141,7 +160,11 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         survey.names,
         survey.guessed,
         entries=tuple(survey.entries),
-        prompts=_prompts(survey, manifest),
+        prompts=tuple(prompts),
+        strays=frozenset(survey.strays.difference(prompts, templates, declared)),
+        common_reads=prompt_list.common_reads(survey, manifest, declared),
+        persona_takers=frozenset(path for path in prompts if prompt_list.takes_persona(survey, manifest, path)),
+        dialects=dialects,
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
         stacks_entry=any(layer.entry for layer in layers),
@@ -168,6 +191,13 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
 def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
+    if project.dialects:
+        # A fragment that prompts of two dialects share is read as the chosen one reads it.
+        start = entry or next(iter(project.entries), "")
+        own = project.dialect_of(start)
+        project = replace(
+            project, dialect=own, dialects={**project.dialects, **dict.fromkeys(survey.reach(start), own)}
+        )
     if every_entry or not survey.guessed:
         starts = [*survey.entries, *templates]
     else:
@@ -175,7 +205,7 @@ def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     inputs = find_inputs(survey, starts, project.dialect, manifest)
     persona_slot = project.persona_slot
     if not (persona_slot or (manifest and manifest.personas and manifest.personas.layer)):
-        persona_slot = next((slot.name for slot in inputs.slots if _PERSONA_SLOT.fullmatch(slot.name)), "")
+        persona_slot = next((slot.name for slot in inputs.slots if PERSONA_SLOT.fullmatch(slot.name)), "")
     computed = (*manifest.collections, *manifest.derive) if manifest else ()
     names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
     project = replace(project, input_names=frozenset(name.partition(".")[0] for name in names))
@@ -223,22 +253,35 @@ def _document_kind(path: str, tree: Tree) -> FileKind:
     return kind or "document"
 
 
-def _add_declared_entries(survey: Survey, manifest: "Manifest", layers: "list[LayerSpec]") -> None:
-    first = [clean_path(manifest.entry)] if manifest.entry else []
-    if layers and not any(layer.entry for layer in layers):
-        first = [MANIFEST]
-    survey.entries = list(dict.fromkeys(first + survey.entries))
+def _add_declared_entries(survey: Survey, manifest: "Manifest", tree: Tree, dialect: Dialect) -> None:
     if manifest.entry:
         survey.entry_mode = ""
-    for path in (clean_path(layer.template) for layer in layers if layer.template):
+    for path in declarations.layer_templates(manifest):
         if path in survey.kinds:
             survey.kinds[path] = "entry"
+    listed = [path for path, _ in prompt_list.listed_prompts(manifest, tree)]
+    owned = [scenario.entry for scenario in declarations.scenarios_of(manifest) if scenario.entry]
+    added = [path for path in (*listed, *owned) if path != MANIFEST and not is_outside(path) and tree.exists(path)]
+    for path in added:
+        if path not in survey.kinds:
+            is_template = path.lower().endswith(TEMPLATE_ENDINGS) or has_jinja(tree.text(path) or "", dialect)
+            survey.kinds[path] = "entry" if is_template else "document"
+            survey.add_templates(tree, dialect, [path] if is_template else [])
+    survey.entries = list(dict.fromkeys([*survey.entries, *added]))
 
 
-def _prompts(survey: Survey, manifest: "Manifest | None") -> tuple[str, ...]:
-    if manifest and (manifest.entry or manifest.layers):
-        return tuple(survey.entries[:1])
-    return (*survey.entries[:1], *(path for path in survey.entries[1:] if survey.kinds.get(path) == "entry"))
+def _read_in_own_dialects(
+    survey: Survey, tree: Tree, usual: Dialect, own: Mapping[str, Dialect], prompts: list[str]
+) -> dict[str, Dialect]:
+    """The dialect of every template, if any prompt has its own. To name one for a file makes it a template."""
+    dialects: dict[str, Dialect] = {}
+    settled = survey.reach(*(path for path in prompts if path not in own)) if own else set()
+    for path in (path for path in prompts if path in own):
+        survey.kinds[path] = "entry" if survey.kinds[path] == "document" else survey.kinds[path]
+        read = survey.read_as(tree, own[path], path, settled)
+        dialects.update(dict.fromkeys(read, own[path]))
+        settled |= read
+    return dict.fromkeys(survey.sources, usual) | dialects if dialects else {}
 
 
 def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:

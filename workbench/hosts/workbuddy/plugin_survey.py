@@ -76,6 +76,8 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
     for agent, manifest in plugins.experts.items():
         survey.kinds.update({agent: "persona", manifest: "data"})
     survey.add_templates(tree, dialect, [*survey.entries, *fragments])
+    survey.prompts = list(survey.entries)
+    survey.strays = set(fragments).difference(declared, *survey.includes.values())
     for path in survey.sources:
         if name := survey.names.name_of(path) or "":
             survey.labels[path] = re.sub(r"^(welcomemode|interactionmode|prompt)-|(?<=/)fragments/", "", name)

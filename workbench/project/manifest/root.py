@@ -1,14 +1,14 @@
 """The whole of `workbench.yaml`. Every key is optional: it states only what differs from discovery."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictFloat, StrictInt, field_validator
 
-from workbench.hosts.registry import DIALECTS
 from workbench.i18n import tr
 from workbench.project.manifest.base import Strict
 from workbench.project.manifest.check_keys import Check, Lint
 from workbench.project.manifest.layer_keys import LayerSpec, OverridesSpec
+from workbench.project.manifest.prompt_keys import DialectName, Prompts
 from workbench.project.manifest.tool_keys import ToolRule, ToolSpec
 from workbench.project.manifest.trial_keys import Trial
 from workbench.project.manifest.value_keys import (
@@ -23,10 +23,6 @@ from workbench.project.manifest.value_keys import (
 FORMAT = 1
 
 _ModeValues = Annotated[tuple[StrictBool | StrictInt | StrictFloat | str, ...], Field(min_length=1)]
-if TYPE_CHECKING:
-    _DialectName = str
-else:
-    _DialectName = Literal[tuple(DIALECTS)]
 _OrBlank = BeforeValidator(lambda value: {} if value is None else value)
 
 
@@ -34,9 +30,10 @@ class Manifest(Strict):
     """How a folder's system prompt is assembled."""
 
     format: Literal[1] = Field(1, description="The version of this file's format.")
-    dialect: _DialectName | None = Field(None, description="The template dialect.")
+    dialect: DialectName | None = Field(None, description="The template dialect.")
     jinja: dict[str, Any] = Field({}, description="The dialect's options, such as trim_blocks.")
     entry: str | None = Field(None, description="The template that the prompt starts from.")
+    prompts: Prompts | None = Field(None, description="The prompts that the folder ships, in place of discovery's.")
     modes: dict[str, _ModeValues] = Field({}, description="Each mode's values. The first is its default.")
     slots: dict[str, Annotated[SlotSpec, _OrBlank]] = Field({}, description="Variables that are filled at run time.")
     personas: PersonasSpec | None = Field(None, description="Where personas are kept, and what takes the chosen one.")
