@@ -10,8 +10,9 @@ from workbench.i18n import tr
 
 _BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252")
-_NAMES = {"cp1251": "Windows-1251", "cp1252": "Windows-1252", "cp932": "Shift-JIS", "big5hkscs": "Big5"}
+_NAMES = {"cp932": "Shift-JIS", "euc_jp": "EUC-JP", "big5hkscs": "Big5", "mac-roman": "Mac Roman"}
 _NAMES |= {"utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE"}
+_NAMES |= {f"cp{page}": f"Windows-{page}" for page in (874, *range(1250, 1259))}
 # English counts for Windows-1252, so in full it would outvote the few Chinese words of a file in GB18030.
 # Bytes are cut in pairs, which UTF-16 needs.
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{6})(?:[\x01-\x7f]{2})+([\x01-\x7f]{6})")
@@ -29,7 +30,7 @@ class TextFile:
 
     @property
     def encoding_name(self) -> str:
-        name = _NAMES.get(self.encoding, self.encoding.upper())
+        name = name_of(self.encoding)
         return f"{name} BOM" if self.bom and self.encoding == "utf-8" else name
 
     @property
@@ -81,6 +82,24 @@ class TextFile:
             ) from None
 
 
+def name_of(encoding: str) -> str:
+    return _NAMES.get(encoding, encoding.upper())
+
+
+def marked_encoding(data: bytes) -> str | None:
+    """The encoding that a BOM names."""
+    return next((encoding for encoding, bom in _BOMS.items() if data.startswith(bom)), None)
+
+
+def first_foreign_line(data: bytes) -> int:
+    """The first line that isn't UTF-8, or 0."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return len(_LINE_END.findall(data[: error.start].decode())) + 1
+    return 0
+
+
 def from_raw_text(raw: str, encoding: str = "utf-8", bom: bool = False) -> TextFile:
     if "\r" not in raw:
         return TextFile(raw, encoding, bom)
@@ -98,9 +117,10 @@ def decode(data: bytes, path: str = "") -> TextFile:
         raw = data.decode(found or "undefined")  # the codec that always fails
     except UnicodeError:
         cause = tr("This file isn't text in UTF-8, UTF-16 with a BOM or a common legacy encoding.")
-        raise FileError(cause, tr("Save it as UTF-8."), file=path, rule="not-text") from None
+        line = first_foreign_line(data)
+        raise FileError(cause, tr("Save it as UTF-8."), file=path, line=line, rule="not-text") from None
     # A save keeps the BOM and its byte order, and lets a file that is all ASCII take any character.
-    marked = next((encoding for encoding, bom in _BOMS.items() if data.startswith(bom)), None)
+    marked = marked_encoding(data)
     return from_raw_text(raw, marked or ("utf-8" if found == "ascii" else str(found)), marked is not None)
 
 
