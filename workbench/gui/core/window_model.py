@@ -79,7 +79,7 @@ class Model(QObject):
         tokenizer = self.settings.get("tokenizer", DEFAULT_TOKENIZER)
         tokenizer = tokenizer if tokenizer in TOKENIZERS else DEFAULT_TOKENIZER
         self.chosen = replace(remembered_selection(self.state), tokenizer=tokenizer)  # the user's own part
-        self.selection = self.chosen  # what is rendered, and so what jobs are given
+        self.selection = self.chosen  # what jobs are given: what is rendered, without the preview's assumptions
         self.project = Project(Dialect(), "plain", Names())
         self.assembly = Assembly()  # the latest render, which may hold an error
         self.good, self.good_selection = self.assembly, self.chosen  # the last render without one
@@ -183,11 +183,14 @@ class Model(QObject):
         if chosen.key == self.chosen.key:
             return
         self.chosen = chosen
-        self.selection = choices.effective(self.project, chosen) if self.ready else chosen
+        self.selection = _real(choices.effective(self.project, chosen) if self.ready else chosen)
         self._schedule.render(self.tree(), self.chosen)
         remember_selection(self.state, chosen)
         self.settings.set("tokenizer", chosen.tokenizer)
         self.selection_changed.emit()
+
+    def stop_assuming(self) -> None:
+        self.select(_real(self.chosen))
 
     def set_values(self, values: Mapping[str, Any]) -> None:
         """Set modes or slots. None leaves a name unset."""
@@ -322,7 +325,7 @@ class Model(QObject):
         self.ready = True
         self.assembly = frame.assembly
         if frame.assembly.error is None:
-            self.good, self.good_selection = frame.assembly, frame.selection
+            self.good, self.good_selection = frame.assembly, _real(frame.selection)
         if frame.project is not None:
             project = (
                 choices.with_last_good_inputs(self.project, frame.project, frame.assembly.error)
@@ -338,7 +341,7 @@ class Model(QObject):
     def _adopt(self, project: Project) -> None:
         self.project = project
         self._colours = colour_indexes(project)
-        before, self.selection = self.selection, choices.effective(project, self.chosen)
+        before, self.selection = self.selection, _real(choices.effective(project, self.chosen))
         self.project_changed.emit()
         if self.selection != before:
             self.selection_changed.emit()
@@ -346,7 +349,8 @@ class Model(QObject):
     def _follow_preview(self) -> None:
         assembly = self.assembly
         self.assembly_changed.emit()
-        self.publish("render", (*self.project.findings, *assembly.findings, *filter(None, [assembly.error])))
+        found = () if assembly.assumed else (*assembly.findings, *filter(None, [assembly.error]))
+        self.publish("render", (*self.project.findings, *found))
         if not self._started:
             self._started = True
             self.started.emit()
@@ -354,6 +358,10 @@ class Model(QObject):
     def _take_tally(self, assembly: Assembly, tally: "TokenTally") -> None:
         self.counted, self.tally = assembly, tally
         self.counts_changed.emit()
+
+
+def _real(selection: Selection) -> Selection:
+    return replace(selection, assumed=frozenset())
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:

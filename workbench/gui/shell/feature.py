@@ -36,6 +36,7 @@ FEATURE = Feature(
         _row("theme.light", mark("Light theme"), "view", 800, "appearance.use_light"),
         _row("theme.dark", mark("Dark theme"), "view", 810, "appearance.use_dark"),
         _row("theme.system", mark("System theme"), "view", 820, "appearance.use_system"),
+        Command("entry.choose", mark("Choose an entry…"), "prompt", "Ctrl+E", order=290),
         _row("scenario.save", mark("Save values as a scenario…"), "prompt", 300, "save_to_folder.ask_scenario_name"),
         _row("values.reset", mark("Reset all values"), "prompt", 310, "pickers.reset_values"),
         Command("samples", mark("Use sample values"), "prompt", order=320, checkable=True),

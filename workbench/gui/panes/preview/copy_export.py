@@ -18,6 +18,8 @@ def _with_prompt(model: Model, use: Callable[[str], object]) -> None:
         model.rendered.connect(partial(_with_prompt, model, use), Qt.ConnectionType.SingleShotConnection)
     elif model.stale:
         model.notify(tr("The prompt doesn't render, so there is no current text. Mend the error first."))
+    elif model.assembly.assumed:
+        model.notify(tr("The preview assumes a condition, so it is not the real prompt. Stop assuming first."))
     else:
         use(model.assembly.text)
 

@@ -36,13 +36,16 @@ class PromptPage(QWidget):
         self.samples = Banner(narrow=True, closable=True)
         self.samples.setObjectName("samples")
         self.cut = Banner(narrow=True)
+        self.assumed = Banner(narrow=True)
+        self.assumed.setObjectName("assumed")
         self.messages = MessagesPane(model)
         self._split = splitter(self.view, self.messages, vertical=True)
         self._split.setStretchFactor(0, 1)
         self._split.splitterMoved.connect(self._stop_fitting)
         self._fitting = True
         self.messages.hide()
-        column(self, self.find_bar, self.stale, self.cut, self._split, self.samples).setStretchFactor(self._split, 1)
+        box = column(self, self.find_bar, self.assumed, self.stale, self.cut, self._split, self.samples)
+        box.setStretchFactor(self._split, 1)
         self.setFocusProxy(self.view)
 
         self._follow = timer(self, FOLLOW_MS, self._scroll_to_lit)
@@ -90,6 +93,7 @@ class PromptPage(QWidget):
         self._caption_boundaries()
         self.find_bar.refresh()
         self._show_error()
+        self._show_assumed()
 
     def _catch_up(self) -> None:
         model = self._model
@@ -125,6 +129,13 @@ class PromptPage(QWidget):
             actions.append((tr("Use sample values"), model.commands.action("samples").trigger))
         cause = f"{error.message} {error.remedy}".strip() if actions else str(error)
         self.stale.show_message("\n".join(filter(None, (cause, self._what_is_shown()))), "error", actions)
+
+    def _show_assumed(self) -> None:
+        if conditions := self._model.assembly.assumed:
+            text = tr("Not the real prompt: the preview assumes {conditions}.", conditions="; ".join(conditions))
+            self.assumed.show_message(text, "warning", [(tr("Stop assuming"), self._model.stop_assuming)])
+        else:
+            self.assumed.hide()
 
     def _what_is_shown(self) -> str:
         model = self._model
