@@ -17,6 +17,7 @@ from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer, Message
+from workbench.model.choices import entry_named
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
@@ -141,6 +142,7 @@ class _Assembler:
         return replace(
             assembly,
             entry=self.entry,
+            tokenizer=self.selection.tokenizer,
             reads=frozenset(renderer.reads),
             values=scope.shown_values() if scope else {},
             persona=scope.persona if scope else None,
@@ -166,7 +168,7 @@ class _Assembler:
     def _make_layers(self, scope: Scope, snapshot: snapshots.Snapshot | None) -> list[LayerText]:
         manifest = self.manifest
         # In a stack that doesn't hold the entry, choosing one previews that file alone.
-        alone = self.selection.entry and self.entry != MANIFEST and not self.project.stacks_entry
+        alone = entry_named(self.project, self.selection) and self.entry != MANIFEST and not self.project.stacks_entry
         if manifest and manifest.layers and not alone:
             plan = Plan(manifest.layers, scope)
             layering = Layering(plan, scope, self.entry)

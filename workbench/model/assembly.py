@@ -1,5 +1,6 @@
 """The result of one render. The window, the command line, the matrix, the checks and the diff all read it."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
 from workbench.templating.spans import Span
+from workbench.tokens import DEFAULT_TOKENIZER, count, count_each
 
 AUTHORS = ("product", "deployer", "user", "plugin", "runtime")
 """From the highest rank to the lowest."""
@@ -120,6 +122,7 @@ class Assembly:
     findings: tuple[Finding, ...] = ()
     error: Finding | None = None
     outside: str = ""  # a folder that the render needs the user to allow
+    tokenizer: str = DEFAULT_TOKENIZER  # what `tokens` and `request_tokens` count with
 
     def __reduce__(self) -> tuple[object, ...]:
         """An assembly crosses a pipe at every key, and plain tuples are pickled faster than named ones."""
@@ -133,6 +136,35 @@ class Assembly:
     def files(self) -> tuple[str, ...]:
         """The files that are in the prompt, in order."""
         return tuple(dict.fromkeys(layer.file for layer in self.layers if layer.included and layer.file))
+
+    @property
+    def tools_text(self) -> str:
+        """The loaded tools as JSON. Each provider words them in its own way for the model, and none says how."""
+        tools = [
+            {
+                "name": tool.name,
+                **({"description": tool.description} if tool.description else {}),
+                "input_schema": {"type": "object", **(tool.schema or {"properties": {}})},
+            }
+            for tool in self.tools
+            if not tool.deferred
+        ]
+        return json.dumps(tools, ensure_ascii=False, default=str) if tools else ""
+
+    @property
+    def request_texts(self) -> list[str]:
+        """All that a request's tokens are counted in: the system prompt, the loaded tools, then each other message."""
+        return [self.text, self.tools_text, *(message.text for message in self.messages[1:])]
+
+    @property
+    def tokens(self) -> int:
+        """Of the system prompt. They are counted at each use."""
+        return count(self.text, self.tokenizer)
+
+    @property
+    def request_tokens(self) -> int:
+        """Of all messages and loaded tools. They are counted at each use."""
+        return sum(count_each(self.request_texts, self.tokenizer))
 
     def descendants(self, index: int) -> range:
         """The indexes of a layer and of all that lies below it."""
