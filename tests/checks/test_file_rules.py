@@ -24,7 +24,7 @@ def test_another_encoding_is_named_and_changes_no_other_finding(make_folder, enc
 
 def test_an_invalid_header_is_quoted_and_nothing_else_changes(make_folder):
     text = (
-        "---\r\nname: tides # short\r\ndescription: Two jobs: chart and warn\r\nlang: no\r\n---\r\nYou read tides.\r\n"
+        "---\r\nname: tides # short\r\ndescription: Two jobs: chart and warn\r\ncode: no\r\n---\r\nYou read tides.\r\n"
     )
     folder = make_folder({"agents/tides.md": text})
     (finding,) = found(folder, "header-invalid")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.checks.places import Hit, excerpt, in_file
+from workbench.checks.places import Hit, Replacement, excerpt, in_file
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.scan import Piece
@@ -41,10 +41,17 @@ def _commented(source: Source, comment: Piece, body: str, name: str, persona_slo
     else:
         message = tr("{name} is inside a comment, so its value never reaches the prompt.", name=name)
     opens, closes = dialect.variable_start_string, dialect.variable_end_string
-    only_the_tag = body.startswith(opens) and body.endswith(closes) and body.count(opens) == 1
+    only_the_tag = body.startswith(opens) and body.endswith(closes) and body.count(opens) == body.count(closes) == 1
     remedy = tr("Take it out of the comment, or delete the comment.")
-    fix = (tr("Uncomment"), body) if only_the_tag else None
+    fix = Replacement(tr("Uncomment"), _as_tag(source, comment, body)) if only_the_tag else None
     return in_file(Hit("commented-slot", comment.start, comment.end, message, remedy, fix), source.path, source.text)
+
+
+def _as_tag(source: Source, comment: Piece, tag: str) -> str:
+    """The tag strips the whitespace that the comment stripped, and no other."""
+    opens, closes = source.dialect.variable_start_string, source.dialect.variable_end_string
+    inside, marked = tag[len(opens) : -len(closes)].strip("-+"), _body(source, comment)
+    return opens + ("-" if marked.startswith("-") else "") + inside + ("-" if marked.endswith("-") else "") + closes
 
 
 def swallowed_text(source: Source) -> Iterator[Finding]:
@@ -52,15 +59,28 @@ def swallowed_text(source: Source) -> Iterator[Finding]:
     for comment in source.pieces:
         if comment.kind == "comment" and _is_accident(source, comment):
             lost = excerpt(_body(source, comment).partition(opens)[0], 60)
+            end = _last_accident(source, comment) + len(opens)
             hit = Hit(
                 "swallowed-text",
                 comment.start,
-                comment.start + len(opens),
+                end,
                 tr("{mark} opens a comment here, so “{text}” is missing from the prompt.", mark=opens, text=lost),
                 tr("Print these characters from a string, or put the passage in a raw block."),
-                (tr("Keep as text"), source.syntax.literal(opens)),
+                Replacement(
+                    tr("Keep as text"), source.text[comment.start : end].replace(opens, source.syntax.literal(opens))
+                ),
             )
             yield in_file(hit, source.path, source.text)
+
+
+def _last_accident(source: Source, comment: Piece) -> int:
+    """Once the first opener is text, the next would open the comment in its place."""
+    opens, last = source.dialect.comment_start_string, comment.start
+    while (following := source.text.find(opens, last + 1, comment.end)) >= 0:
+        if not _is_accident(source, comment._replace(start=following)):
+            break
+        last = following
+    return last
 
 
 def _is_accident(source: Source, comment: Piece) -> bool:

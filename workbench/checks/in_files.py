@@ -1,37 +1,38 @@
 """Everything that can be found in a workspace's files without rendering them."""
 
-import posixpath
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from workbench import limits
 from workbench.checks import (
     comments,
+    conflict_markers,
     header_faults,
+    no_effect,
     repeats,
     safety,
     template_faults,
+    unfilled_slots,
     unknown_slots,
     unused,
     whitespace,
 )
+from workbench.checks.fix_screening import screened
 from workbench.checks.lint_settings import lint_of
 from workbench.checks.places import about, first_few, in_file
 from workbench.checks.prose import blank_out
 from workbench.checks.rules import RULES
+from workbench.checks.skill_folders import Skills
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.decoding import TextFile
-from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.hosts.registry import HOSTS
 from workbench.i18n import language, tr
 from workbench.model.assembly import Assembly
-from workbench.model.project import MANIFEST, Project, PromptFile
+from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, Project, PromptFile
 from workbench.model.selection import Selection
-from workbench.personas.skill_limits import skill_findings
 from workbench.personas.wording_advice import persona_findings
 from workbench.project.manifest.effective import manifest_of
 from workbench.project.template_source import source_of
@@ -48,6 +49,7 @@ class Folder:
         text, spans = (first.text, first.spans) if first else ("", ())
         around = (span for span in spans if span.file not in project.personas)
         self._around_persona = "".join(text[span.start : span.end] for span in around)
+        self._skills, self._known = Skills(tree, project), _known_names(project, selection)
         self._sources: dict[str, Source] = {}
         self._found: list[Finding] = []
         self._faults: list[Finding] = []
@@ -62,9 +64,9 @@ class Folder:
             has_header = file.kind not in ("manifest", "data") and (
                 not file.template or self.project.dialect.strip_headers
             )
-            self._found += _text_findings(file.path, content, file.kind, has_header, language())
+            self._found += _text_findings(file.path, content, has_header, language())
             if file.kind == "skill":
-                self._found += skill_findings(file.path, content.text, _skill_folder(file.path, content.text))
+                self._found += self._skills.findings(file.path)
             elif file.kind == "persona":
                 tokenizer = self.selection.tokenizer
                 self._found += persona_findings(self.tree, self.project, file.path, tokenizer, self._around_persona)
@@ -72,8 +74,8 @@ class Folder:
                 source = self._sources[file.path] = source_of(self.tree, self.project, file.path)
                 self._faults += template_faults.template_faults(source, self.tree, self.project.names)
                 self._found += source.findings
-                self._found += comments.commented_slots(source, self.project.persona_slot)
-                self._found += comments.swallowed_text(source)
+                self._found += self._screened(comments.commented_slots(source, self.project.persona_slot))
+                self._found += self._screened(comments.swallowed_text(source))
                 self._found += whitespace.glued_lines(source, partial(_ends_mid_line, self.tree, self.project))
 
     def findings(
@@ -88,12 +90,31 @@ class Folder:
         yield from (finding for host in HOSTS for finding in host.findings(tree, project))
         yield from _unknown_rules(project)
         with limits.timed(""):
-            found = list(unknown_slots.unknown_slots(self._sources.values(), _known_names(project, self.selection)))
+            found = list(unknown_slots.unknown_slots(self._sources.values(), self._known))
+            found += self._screened(self._unfilled_slots())
+            found += no_effect.without_effect(self._sources, tree, project)
             # Each chat template belongs to another model, so two of them aren't meant to agree.
             if not syntax_of(project.dialect).lays_out_messages:
                 prose = {path: _prose(source) for path, source in self._sources.items() if not source.error}
                 found += repeats.drifted_copies(prose, {path: source.text for path, source in self._sources.items()})
         yield from found
+
+    def _screened(self, found: Iterable[Finding]) -> Iterator[Finding]:
+        return (screened(finding, self._sources[finding.file], self.project, self._known) for finding in found)
+
+    def _unfilled_slots(self) -> Iterator[Finding]:
+        """A file without tags that nothing includes may be filled in another way, such as by `str.format`."""
+        sources, project = self._sources, self.project
+        included = {path for paths in project.includes.values() for path in paths}
+        slots = {path: set(self._known) for path in sources}
+        for start in sources.keys() - included:
+            family = project.reach(start) & sources.keys()
+            names = {use.path[0] for path in family for use in sources[path].outline.uses}
+            for path in family:
+                slots[path] |= names
+        for path, source in sources.items():
+            if source.sites or path in included or path.lower().endswith(TEMPLATE_ENDINGS):
+                yield from unfilled_slots.unfilled_slots(source, slots[path])
 
     def _unreported_faults(self, rendered: Collection[Finding], reachable: Collection[str]) -> Iterator[Finding]:
         circling = {finding.file for finding in rendered if finding.rule == "include-cycle"}
@@ -113,10 +134,11 @@ class Folder:
 
 
 @lru_cache(maxsize=4096)
-def _text_findings(path: str, file: TextFile, kind: str, has_header: bool, language: str) -> tuple[Finding, ...]:
-    hits = (*first_few(safety.secrets(file.text)), *first_few(safety.invisible_characters(file.text)))
+def _text_findings(path: str, file: TextFile, has_header: bool, language: str) -> tuple[Finding, ...]:
+    rules = safety.secrets, safety.invisible_characters, conflict_markers.conflict_markers
+    hits = [hit for rule in rules for hit in first_few(rule(file.text))]
     return (
-        *(header_faults.encoding(path, file) if kind != "manifest" else ()),
+        *header_faults.encoding(path, file),
         *(header_faults.header_faults(path, file.text) if has_header else ()),
         *(in_file(hit, path, file.text) for hit in hits),
     )
@@ -132,12 +154,6 @@ def _prose(source: Source) -> str:
 def _ends_mid_line(tree: Tree, project: Project, name: str) -> bool:
     path = project.names.resolve(name, tree)
     return path is not None and tree.text(path) is not None and whitespace.ends_mid_line(source_of(tree, project, path))
-
-
-def _skill_folder(path: str, text: str) -> str:
-    """In a plugin cache a skill lies in a folder named for its version, so any name of its own will do."""
-    folder = posixpath.basename(posixpath.dirname(path))
-    return str(header_fields(text).get("name") or "") if re.match(r"v?\d+\.\d", folder) else folder
 
 
 def _known_names(project: Project, selection: Selection) -> set[str]:

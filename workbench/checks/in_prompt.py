@@ -14,6 +14,7 @@ from workbench.checks import (
     safety,
     stray_text,
     tool_faults,
+    unfilled_slots,
     user_checks,
     volatile_prefix,
     xml_sections,
@@ -64,11 +65,12 @@ def rule_findings(tree: Tree, project: Project, selection: Selection, assembly: 
             *tool_faults.dropped_tools(assembly, tree, selection.without | (scenario.without if scenario else set())),
             *(tool_faults.tool_descriptions(assembly, tree) if is_enabled("tool-description", project) else ()),
             *_unsafe_values(sent, assembly, tree),
+            *first_few(unfilled_slots.printed_objects(sent, tree)),
             *stray_text.escaped_json(sent, tree, selection.tokenizer),
         ]
         # A chat template lays out a conversation: its output is no prose, and ends in the middle of a turn.
         if not syntax_of(project.dialect).lays_out_messages:
-            found += _content(sent, assembly, tree)
+            found += _content(sent, assembly, tree, project)
             found += volatile_prefix.volatile_prefix(assembly, tree, project, selection.tokenizer)
     return found
 
@@ -86,8 +88,10 @@ def _joined(messages: Iterable[Message]) -> Message:
     return Message("system", text, spans=tuple(spans))
 
 
-def _content(sent: Message, assembly: Assembly, tree: Tree) -> Iterator[Finding]:
-    can_read = any(_READING_TOOL.search(tool.name) for tool in assembly.tools)
+def _content(sent: Message, assembly: Assembly, tree: Tree, project: Project) -> Iterator[Finding]:
+    # A skill is written for an agent that reads the files beside it.
+    has_skill = any(path in project.files and project.files[path].kind == "skill" for path in assembly.files)
+    can_read = has_skill or any(_READING_TOOL.search(tool.name) for tool in assembly.tools)
     for hit in _text_hits(sent.text, assembly.files, can_read, language()):
         span = span_at(sent.spans, hit.start)
         if span and span.kind in _WRITTEN:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from workbench.checks.rules import RULES
 from workbench.files.lines import line_at
@@ -14,16 +14,23 @@ from workbench.templating.spans import Span, span_at
 T = TypeVar("T")
 
 
+class Replacement(NamedTuple):
+    """A fix that puts `text` in the place of its hit."""
+
+    label: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Hit:
-    """A finding in some text whose source isn't known yet. `fix` is a label, and what replaces `start:end`."""
+    """A finding in some text whose source isn't known yet."""
 
     rule: str
     start: int
     end: int
     message: str
     remedy: str
-    fix: tuple[str, str] | None = None
+    fix: Replacement | None = None
 
 
 def first_few(found: Iterable[T]) -> Iterator[T]:
@@ -37,7 +44,7 @@ def about(rule: str, message: str, remedy: str, file: str = "") -> Finding:
 
 
 def in_file(hit: Hit, file: str, text: str) -> Finding:
-    fix = Fix(hit.fix[0], (TextEdit(file, hit.start, hit.end, hit.fix[1]),)) if hit.fix else None
+    fix = Fix(hit.fix.label, (TextEdit(file, hit.start, hit.end, hit.fix.text),)) if hit.fix else None
     line = line_at(text, hit.start)
     return Finding(hit.rule, RULES[hit.rule].severity, hit.message, hit.remedy, file, line, hit.start, hit.end, fix)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from workbench.checks.places import Hit, excerpt, first_few, in_file
+from workbench.checks.places import Hit, Replacement, excerpt, first_few, in_file
 from workbench.findings import Finding
 from workbench.i18n import mark, tr, trn
 
@@ -93,7 +93,7 @@ def invisible_characters(text: str) -> Iterator[Hit]:
             lines.setdefault(line, []).append(run)
     for runs in lines.values():
         found = "".join(run[0] for run in runs)
-        kept = "".join(text[run.end() : following.start()] for run, following in pairwise(runs))
+        kept = "".join(_space_for(run) + text[run.end() : following.start()] for run, following in pairwise(runs))
         message = trn(
             "This line holds an invisible character: {names}.",
             "This line holds {n} invisible characters: {names}.",
@@ -101,7 +101,22 @@ def invisible_characters(text: str) -> Iterator[Hit]:
             names=_names(found),
         )
         remedy = tr("The model reads what you can't see. Remove them unless they are meant.")
-        yield Hit("invisible-character", runs[0].start(), runs[-1].end(), message, remedy, (tr("Remove"), kept))
+        fix = None if any(map(_parts_a_mark, runs)) else Replacement(tr("Remove"), kept + _space_for(runs[-1]))
+        yield Hit("invisible-character", runs[0].start(), runs[-1].end(), message, remedy, fix)
+
+
+def _neighbours(run: re.Match[str]) -> str:
+    return run.string[max(0, run.start() - 1) : run.start()] + run.string[run.end() : run.end() + 1]
+
+
+def _space_for(run: re.Match[str]) -> str:
+    """Some control characters part words, as the vertical tab that Word writes for a line break does."""
+    return " " if any(map(str.isspace, run[0])) and re.fullmatch(r"\S\S", _neighbours(run)) else ""
+
+
+def _parts_a_mark(run: re.Match[str]) -> bool:
+    """People put one there so that the characters don't open a tag or a code fence."""
+    return _neighbours(run) in ("{{", "{%", "{#", "${", "}}", "%}", "#}", "``")
 
 
 def _shapes_its_neighbours(run: re.Match[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from workbench.checks.places import Hit, in_file
+from workbench.checks.places import Hit, Replacement, in_file
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.source import Source
@@ -82,6 +82,6 @@ def _finding(source: Source, site: int, name: str, likely: str) -> Finding:
         end,
         tr("Nothing sets {name}. Did you mean {likely}?", name=name, likely=likely),
         tr("Correct the name, or declare it under slots in the manifest."),
-        (tr("Change to {name}", name=likely), likely) if len(spelled) == 1 else None,
+        Replacement(tr("Change to {name}", name=likely), likely) if len(spelled) == 1 else None,
     )
     return in_file(hit, source.path, source.text)

@@ -58,11 +58,16 @@ def _is_volatile(layer: Layer, project: Project) -> bool:
         return False
     if layer.kind != "slot":
         return layer.volatile and layer.included
-    declared = manifest.slots.get(layer.name) if (manifest := manifest_of(project)) else None
-    settled = declared is not None and "volatile" in declared.model_fields_set
-    like_a_clock = _CLOCK.search(layer.name.lower())
     reached = all(condition.holds == condition.wanted for condition in layer.conditions)
-    return reached and (layer.volatile or (bool(like_a_clock) and not settled))
+    return reached and (layer.volatile or keeps_changing(layer.name, project))
+
+
+def keeps_changing(slot: str, project: Project) -> bool:
+    """As the manifest says, or else as the slot's name suggests."""
+    declared = manifest.slots.get(slot) if (manifest := manifest_of(project)) else None
+    if declared is not None and "volatile" in declared.model_fields_set:
+        return bool(declared.volatile)
+    return bool(_CLOCK.search(slot.lower()))
 
 
 def _position(assembly: Assembly, index: int) -> int | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from workbench.checks.places import Hit, in_file
+from workbench.checks.places import Hit, Replacement, in_file
 from workbench.files.lines import line_start
 from workbench.findings import Finding
 from workbench.i18n import tr
@@ -29,9 +29,21 @@ def glued_lines(source: Source, ends_mid_line: EndsMidLine) -> Iterator[Finding]
             continue
         if _prints_before(source, index, sites, ends_mid_line) and _prints_next(source, index, sites):
             cause = tr("trim_blocks removes the line end after this tag, so the next line is joined to this one.")
-            fix = tr("Keep the line break"), source.text[start:end] + "\n"
+            fix = Replacement(tr("Keep the line break"), _with_line_break(source, index, sites))
             hit = Hit("glued-lines", start, end, cause, tr("Add an empty line after it."), fix)
             yield in_file(hit, source.path, source.text)
+
+
+def _with_line_break(source: Source, index: int, sites: dict[int, int]) -> str:
+    """Where one condition decides the whole line, the break goes inside it, so that it leaves no empty line."""
+    _, start, end = source.pieces[index]
+    tag, begins = source.text[start:end], line_start(source.text, start)
+    arm = next((arm for arm in source.outline.arms.values() if arm.end == sites.get(start)), None)
+    whole_line = arm and arm.kind == "if" and source.tag(arm.site).start == begins
+    if not whole_line or tag[len(source.dialect.block_start_string)] == "-":
+        return tag + "\n"
+    # A statement or a comment before it eats one line end too.
+    return ("\n" if source.pieces[index - 1].kind in ("text", "variable") else "\n\n") + tag
 
 
 def ends_mid_line(source: Source) -> bool:

@@ -3,19 +3,22 @@
 import argparse
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
+from workbench.checks.header_faults import header_faults
 from workbench.cli.output import write, write_json
 from workbench.errors import UsageError
-from workbench.files.headers import read_header
+from workbench.files.headers import data_format
 from workbench.i18n import tr
 from workbench.personas.plain_persona import Outline, edit_persona, outline
 from workbench.personas.skill_limits import skill_findings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path, help="a persona, skill or rule")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="a persona, skill or rule, or a JSON, YAML or TOML file"
+    )
     parser.add_argument(
         "--set",
         metavar="FIELD=VALUE",
@@ -32,17 +35,14 @@ def run(args: argparse.Namespace) -> int:
         cause = tr("This is a folder.") if path.is_dir() else tr("This file doesn't exist.")
         raise UsageError(cause, tr("Name a Markdown file, such as SOUL.md."), file=str(path))
     text = edit_persona(path, dict(map(_assignment, args.set))).text
-    if (header := read_header(text)) and header.problem:
-        cause = tr("A strict host would reject this header.")
-        print(
-            replace(header.problem.finding, file=str(path), message=f"{cause} {header.problem.cause}"), file=sys.stderr
-        )
-    for finding in skill_findings(path.as_posix(), text, path.absolute().parent.name):
+    found = outline(text, str(path))
+    faults = () if data_format(path.name) else header_faults(str(path), text)
+    for finding in (*faults, *skill_findings(path.as_posix(), text, path.absolute().parent.name)):
         print(finding, file=sys.stderr)
     if args.format == "json":
-        write_json(asdict(outline(text)))
+        write_json(asdict(found))
     else:
-        write(_described(outline(text)))
+        write(_described(found))
     return 0
 
 

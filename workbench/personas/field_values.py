@@ -1,16 +1,19 @@
 """A persona's fields by name, whether they stand in its header or in `- **Name:** …` bullets."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from workbench.errors import UsageError
-from workbench.files.headers import as_list, header_fields
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files.headers import TEXT_KEYS, data_format, fields_in
+from workbench.files.yaml.loading import load_yaml
 from workbench.i18n import tr
 from workbench.personas.fields import Field, blank_value, form_fields
 from workbench.personas.header_edit import set_field
 from workbench.personas.persona import Persona
 from workbench.personas.persona_parser import parse
-from workbench.personas.row_edits import add_row, set_label, set_row
+from workbench.personas.row_edits import add_beside, set_label, set_row
 
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -25,9 +28,15 @@ def bullet_fields(persona: Persona) -> dict[str, tuple[int, int]]:
     return places
 
 
-def all_fields(text: str) -> dict[str, Any]:
+def parts_of(text: str, file: str = "") -> tuple[dict[str, Any], Persona]:
+    """The header's fields, and the cards. A JSON, YAML or TOML file is all fields."""
+    header = fields_in(text, file)
+    return dict(header.fields) if header else {}, Persona() if data_format(file) else parse(text)
+
+
+def all_fields(text: str, file: str = "") -> dict[str, Any]:
     """The header's fields, then the bullets'."""
-    persona, fields = parse(text), dict(header_fields(text))
+    fields, persona = parts_of(text, file)
     for name, (card, index) in bullet_fields(persona).items():
         fields.setdefault(name, persona.cards[card].rows[index].value)
     return fields
@@ -35,7 +44,7 @@ def all_fields(text: str) -> dict[str, Any]:
 
 def set_named(text: str, name: str, typed: str, file: str = "") -> str:
     """Set a field from text, keeping its type and spelling. `a.b` names a nested one; a missing one is added."""
-    persona, header = parse(text), header_fields(text)
+    header, persona = parts_of(text, file)
     fields = {".".join(map(str, field.path)): field for field in form_fields(header)}
     bullets = bullet_fields(persona)
     known = next((key for key in (*fields, *bullets) if key == name), None)
@@ -49,11 +58,10 @@ def set_named(text: str, name: str, typed: str, file: str = "") -> str:
         raise UsageError(cause, tr("Set one of them: {names}.", names=", ".join(inner[:8])), file=file)
     if not persona.head and _is_identity(persona):
         card, index = list(bullets.values())[-1]
-        index = persona.cards[card].family(index).stop
-        return set_label(add_row(persona, card, index, typed), card, index, name).text
+        persona, index = add_beside(persona, card, index, typed)
+        return set_label(persona, card, index, name).text
     new = replace(form_fields({name: blank_value(name)})[0], path=tuple(name.split(".")))
-    value = _SWITCH[typed] if typed in ("true", "false") else _typed(new, typed, file)
-    return set_field(text, new.path, value, file)
+    return set_field(text, new.path, _typed(new, typed, file), file)
 
 
 def _is_identity(persona: Persona) -> bool:
@@ -66,7 +74,28 @@ def _typed(field: Field, typed: str, file: str) -> Any:
             cause = tr("{name} is a switch, and {value} is neither on nor off.", name=field.path[-1], value=repr(typed))
             raise UsageError(cause, tr("Use true or false."), file=file)
         return _SWITCH[typed.lower()]
-    if isinstance(field.value, list):
-        inside = typed[1:-1] if typed.startswith("[") and typed.endswith("]") else typed
-        return field.with_items([item.strip("\"'") for item in as_list(inside)])
+    if isinstance(field.value, list) and field.kind != "text":
+        return field.with_items(_items(typed))
+    if field.value in (None, "") and field.path[-1] not in TEXT_KEYS and field.path[-1] != "version":
+        # Nothing says what type the field has, so it gets the one that it would have if it were typed into the file.
+        if typed in ("true", "false"):
+            return _SWITCH[typed]
+        return replace(field, value=0).with_text(typed)
     return field.with_text(typed)
+
+
+def _items(typed: str) -> list[str]:
+    """`a, b` or `[a, b]`, with quotes round an item that holds a comma."""
+    bracketed = re.fullmatch(r"\s*\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\s*", typed)
+    inside = bracketed[1] if bracketed else typed
+    quoted = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')"""
+    items = []
+    for item in re.finditer(rf"\s*({quoted})\s*(?:[,，]|$)|(?:\([^()]*\)|\{{[^{{}}]*\}}|\[[^\[\]]*\]|[^,，])+", inside):
+        items.append(_unquoted(item[1]) if item[1] else item[0].strip())
+    return [item for item in items if item]
+
+
+def _unquoted(item: str) -> str:
+    with suppress(WorkbenchError):
+        return str(load_yaml(item))
+    return item[1:-1]

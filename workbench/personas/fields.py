@@ -54,6 +54,8 @@ class Field:
 
     @property
     def text(self) -> str:
+        if isinstance(self.value, list):
+            return f"[{', '.join(map(str, self.value))}]"
         text = "" if self.value is None or self.value == {} else str(self.value)
         return text.removesuffix("\n")
 
@@ -101,6 +103,9 @@ def _flattened(path: tuple[str | int, ...], value: Any, language: str = "") -> I
         twins = all(LANGUAGE.fullmatch(str(key)) for key in value)
         for key, part in value.items():
             yield from _flattened((*path, str(key)), part, str(key) if twins else "")
+    elif path == ("argument-hint",) and isinstance(value, list):
+        # Its brackets are part of the hint, though YAML reads a list.
+        yield Field(path, "text", value, language)
     elif isinstance(value, list) and not all(map(_is_chip, value)):
         for index, part in enumerate(value):
             yield from _flattened((*path, index), part)

@@ -1,28 +1,47 @@
-"""Setting and removing header fields, in YAML that is valid or not, TOML and JSON. Only the value's bytes change."""
+"""Setting and removing the fields of a header or a data file: YAML, valid or not, TOML and JSON.
+
+Only the value's bytes change.
+"""
 
 import copy
 import json
 import re
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any
 
 import tomlkit
 from tomlkit.items import String
 
 from workbench.errors import FileError, WorkbenchError
-from workbench.files.headers import KEY_LINE, Header, read_header
+from workbench.files.headers import Header, entries_in, fields_in, holds_other_keys
+from workbench.files.missed_headers import missed_header
 from workbench.files.yaml import spelling, yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.files.yaml.yaml_edit import KeyPath
+from workbench.hosts.file_kinds import PROSE_ENDINGS
 from workbench.i18n import tr
+from workbench.model.project import TEMPLATE_ENDINGS
 
 _REMOVE: Any = object()
 _BARE_GLOBS = re.compile(r"""^(globs[ \t]*:)([ \t]*)((?:[^\s"'\[|>#].*?)?)(?=[ \t]*$|[ \t]+#)""", re.MULTILINE)
 
 
 def set_field(text: str, path: KeyPath, value: Any, file: str = "") -> str:
-    """A file without a header gets one. Raises `FileError` if the edit would change anything else."""
-    return _edited(text if read_header(text) else "---\n---\n\n" + text, path, value, file)
+    """A text without a header gets one. Raises `FileError` if the edit would change anything else."""
+    if fields_in(text, file):
+        return _edited(text, path, value, file)
+    check_room_for_header(text, file)
+    return _edited("---\n---\n\n" + text, path, value, file)
+
+
+def check_room_for_header(text: str, file: str) -> None:
+    """Raises `FileError` if a new header would be a second one, or would break a file that isn't prose."""
+    if missed := missed_header(text):
+        raise missed.error(text, file)
+    if PurePath(file).suffix and not file.lower().endswith((*PROSE_ENDINGS, *TEMPLATE_ENDINGS, ".mdx")):
+        cause = tr("A header at the top would break this kind of file.")
+        raise FileError(cause, tr("Edit it in the source."), file=file, rule="header")
 
 
 def remove_field(text: str, path: KeyPath, file: str = "") -> str:
@@ -30,7 +49,7 @@ def remove_field(text: str, path: KeyPath, file: str = "") -> str:
 
 
 def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
-    header = read_header(text)
+    header = fields_in(text, file)
     if header is None:
         return text
     name = ".".join(map(str, path))
@@ -50,7 +69,7 @@ def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
     if tuple(path) == ("globs",) and isinstance(value, str) and (header.problem or file.endswith(".mdc")):
         # Cursor reads this line as it stands, so quotes would become part of the patterns.
         bare = _BARE_GLOBS.sub(lambda old: old[1] + (old[2] or " ") + value, block, count=1)
-        if result := _confirmed(text, header, bare, wanted):
+        if result := _confirmed(text, header, bare, wanted, file):
             return result
     if header.syntax == "toml":
         if header.problem:
@@ -60,15 +79,15 @@ def _edited(text: str, path: KeyPath, value: Any, file: str) -> str:
         block = _edited_by_line(block, path, value, wanted, file)
     else:
         block = _edited_yaml(block, path, value, file, as_json=header.syntax == "json")
-    if result := _confirmed(text, header, block, wanted):
+    if result := _confirmed(text, header, block, wanted, file):
         return result
     raise refusal
 
 
-def _confirmed(text: str, header: Header, block: str, wanted: dict[str, Any]) -> str | None:
+def _confirmed(text: str, header: Header, block: str, wanted: dict[str, Any], file: str) -> str | None:
     """The text with `block` for its header, if that reads as `wanted` and leaves the body alone."""
     result = text[: header.start] + block + text[header.end :]
-    after = read_header(result)
+    after = fields_in(result, file)
     sound = after and _same(after.fields, wanted) and result[after.body_start :] == text[header.body_start :]
     return result if sound else None
 
@@ -104,25 +123,22 @@ def _edited_yaml(block: str, path: KeyPath, value: Any, file: str, as_json: bool
 def _edited_by_line(block: str, path: KeyPath, value: Any, wanted: dict[str, Any], file: str) -> str:
     """Each top-level key is edited on its own, as it is read."""
     name = str(path[0])
-    keys = list(KEY_LINE.finditer(block))
-    index = next((n for n in reversed(range(len(keys))) if keys[n][1] == name), None)
-    if index is None:
+    key, end = next((entry for entry in reversed(list(entries_in(block))) if entry[0][1] == name), (None, 0))
+    if key is None:
         return block + spelling.entry(name, wanted[name], 0) + "\n"
-    start, end = keys[index].start(), keys[index + 1].start() if index + 1 < len(keys) else len(block)
+    start = key.start()
     try:
-        if isinstance(load_yaml(block[start:end]), dict):
-            return block[:start] + _edited_yaml(block[start:end], path, value, file) + block[end:]
+        if isinstance(entry := load_yaml(block[start : end + 1]), dict) and name in entry:
+            return block[:start] + _edited_yaml(block[start : end + 1], path, value, file) + block[end + 1 :]
     except WorkbenchError:
         pass
-    lines = block[start:end].split("\n")
-    while not lines[-1].strip() or lines[-1].startswith("#"):
-        lines.pop()
-    end = start + len("\n".join(lines))
+    if holds_other_keys(block[key.end() : end]) or re.search(r"^(?:<{7}|={7}|>{7})", block[start:end], re.MULTILINE):
+        return block
     if name not in wanted:
         return block[:start] + block[end + 1 :]
     head, below = spelling.block(wanted[name], 2)
-    key = keys[index][0]
-    return block[:start] + (key if key[-1].isspace() or not head else key + " ") + head + below + block[end:]
+    spelled = key[0] if re.fullmatch(r".*:[ \t]+", key[0]) else name + (": " if head else ":")
+    return block[:start] + spelled + head + below + block[end:]
 
 
 def _edited_toml(block: str, path: KeyPath, wanted: Any) -> str:

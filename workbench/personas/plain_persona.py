@@ -11,8 +11,7 @@ from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
 from workbench.files.lines import line_at
 from workbench.files.saving import write_atomically
-from workbench.personas.field_values import all_fields, set_named
-from workbench.personas.persona_parser import parse
+from workbench.personas.field_values import all_fields, parts_of, set_named
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,8 @@ class Outline:
     sections: tuple[Section, ...]
 
 
-def outline(text: str) -> Outline:
-    persona = parse(text)
+def outline(text: str, file: str = "") -> Outline:
+    _, persona = parts_of(text, file)
     sections = [
         Section(
             card.title,
@@ -45,7 +44,7 @@ def outline(text: str) -> Outline:
         for index, card in enumerate(persona.cards)
         if card.text
     ]
-    return Outline(all_fields(text), tuple(sections))
+    return Outline(all_fields(text, file), tuple(sections))
 
 
 def read_persona(path: Path) -> TextFile:

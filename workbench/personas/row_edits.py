@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from textwrap import dedent
 
-from workbench.personas.persona import Card, Persona, Row, RowKind
+from workbench.personas.persona import MARKER, Card, Persona, Row, RowKind
+from workbench.personas.persona_parser import parse
 
 
 def set_row(persona: Persona, card: int, index: int, value: str) -> Persona:
@@ -36,6 +38,13 @@ def add_row(persona: Persona, card: int, index: int, value: str = "", kind: RowK
     return _rearranged(persona, card, [*rows[:index], new, *rows[index:]])
 
 
+def add_beside(persona: Persona, card: int, index: int, value: str) -> tuple[Persona, int]:
+    """A new item after another and its nested items, at the same depth. Also returns its index."""
+    rows, place = persona.cards[card].rows, persona.cards[card].family(index).stop
+    new = replace(rows[index], value="", label="").with_value(value)
+    return _rearranged(persona, card, [*rows[:place], new, *rows[place:]]), place
+
+
 def split_row(persona: Persona, card: int, index: int, offset: int) -> Persona:
     """What follows `offset` in an item becomes the next item."""
     row = persona.cards[card].rows[index]
@@ -46,6 +55,36 @@ def split_row(persona: Persona, card: int, index: int, offset: int) -> Persona:
         return add_row(persona, card, index + 1, after.lstrip())
     new = replace(row, value="", label="").with_value(after.lstrip())
     return _rearranged(persona, card, [*rows[: index + 1], new, *rows[index + 1 :]])
+
+
+def paste_items(persona: Persona, card: int, index: int, start: int, end: int, text: str) -> tuple[Persona, int] | None:
+    """Put a pasted list in the place of `start:end` of an item, as items beside it. None for any other text.
+
+    Also returns the index of the last of them.
+    """
+    row, text = persona.cards[card].rows[index], dedent(text).strip("\n")
+    before, after = row.value[:start], row.value[end:]
+    marker = MARKER.match(text)
+    # One line in the middle of a sentence is a part of the sentence.
+    if row.kind != "item" or not marker or ("\n" not in text and (before.strip() or row.label)):
+        return None
+    first, *further = parse(text + "\n").cards
+    pasted = list(first.rows)
+    if not pasted or pasted[0].kind != "item":
+        return None
+    if further:
+        pasted.append(Row("text", "".join(each.text for each in further).rstrip()))
+    rows = list(persona.cards[card].rows)
+    kept = [row.with_value(before.rstrip())] if before.strip() or row.label else []
+    rest = [replace(row, value="", label="").with_value(after.lstrip())] if after.strip() else []
+    # Nested items stay with the text that they follow.
+    place = persona.cards[card].family(index).stop if kept and not rest else index + 1
+    items = next((n for n, each in enumerate(pasted) if each.kind != "item"), len(pasted))
+    family = Card(rows=tuple(pasted[:items])).family
+    tops = [n for n in range(items) if not pasted[n].depth]
+    pasted[:items] = [each for n in tops for each in _like(pasted[n : family(n).stop], row)]
+    rows[index:place] = [*kept, *rows[index + 1 : place], *pasted, *rest]
+    return _rearranged(persona, card, rows), place - 1 + len(kept) + len(pasted) - 1
 
 
 def remove_row(persona: Persona, card: int, index: int) -> Persona:
@@ -103,7 +142,12 @@ def _fitted(moving: list[Row], rows: Sequence[Row], before: int) -> list[Row]:
         if row.kind != "item" or row.depth <= first.depth:
             like = row if row.kind == "item" else None
             break
-    like = like or below or replace(first, marker=first.marker.lstrip(), depth=0)
+    return _like(moving, like or below or replace(first, marker=first.marker.lstrip(), depth=0))
+
+
+def _like(moving: list[Row], like: Row) -> list[Row]:
+    """An item with its nested items, under the bullet and at the depth of another."""
+    first = moving[0]
     marker = like.marker if like.marker[-1].isspace() else like.marker + " "
     if marker == first.marker:
         return moving

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -9,15 +11,16 @@ from workbench.assembly.budgets import measure
 from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start
 from workbench.files.lines import line_at
+from workbench.files.text_changes import change_between
 from workbench.files.tree import Tree
 from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
-from workbench.findings import Finding
+from workbench.findings import Finding, apply_edits
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, Project
-from workbench.personas.card_edits import add_card
+from workbench.personas.card_edits import section_level
 from workbench.personas.persona_parser import parse
-from workbench.personas.row_edits import add_row
+from workbench.personas.row_edits import add_row, heading_gap
 from workbench.personas.skill_limits import rewriting
 from workbench.project.manifest.effective import manifest_of
 from workbench.tokens import DEFAULT_TOKENIZER
@@ -65,7 +68,13 @@ def persona_findings(
 ) -> list[Finding]:
     """`prompt` is the text that the persona stands in, if that is known: what it says needn't be said again."""
     text = tree.text(path) or ""
-    return [*wording_findings(path, text, prompt), *_budget_findings(tree, project, path, text, tokenizer)]
+    advice = list(wording_findings(path, text, prompt))
+    for index, finding in enumerate(advice):
+        # In a persona that is cut at its budget, a further line is lost or pushes out another.
+        longer = apply_edits(text, finding.fix.edits) if finding.fix else text
+        if any(_budget_findings(tree, project, path, longer, tokenizer)):
+            advice[index] = replace(finding, fix=None)
+    return [*advice, *_budget_findings(tree, project, path, text, tokenizer)]
 
 
 def wording_findings(path: str, text: str, prompt: str = "") -> Iterator[Finding]:
@@ -100,15 +109,27 @@ def is_chinese(text: str) -> bool:
     return len(re.findall("[\u4e00-\u9fff]", text)) > len(re.findall("[A-Za-z]+", text))
 
 
+@lru_cache(maxsize=1024)
 def _with_boundary(text: str, line: str) -> str:
+    """The line joins a fitting list where that changes nothing else, and otherwise gets a section at the end."""
     persona = parse(text)
     words = _WORDING["zh" if is_chinese(persona.body) else "en"]
     fitting = (n for title in (_BOUNDARIES, _RULES) for n, card in enumerate(persona.cards) if title.search(card.title))
-    if (index := next(fitting, None)) is None:
-        persona, index = add_card(persona, len(persona.cards), words["title"])
-    rows = persona.cards[index].rows
-    after_list = max((n + 1 for n, row in enumerate(rows) if row.kind == "item"), default=len(rows))
-    return add_row(persona, index, after_list, words[line]).text
+    if (index := next(fitting, None)) is not None:
+        rows = persona.cards[index].rows
+        after_list = max((n + 1 for n, row in enumerate(rows) if row.kind == "item"), default=len(rows))
+        added = add_row(persona, index, after_list, words[line]).text
+        start, old_end, _ = change_between(text, added)
+        if start == old_end and not _is_enclosed(text[:start]):
+            return added
+    heading = f"{'#' * section_level(persona)} {words['title']}{heading_gap(persona)}"
+    return text + "\n" * max(0, 2 - (len(text) - len(text.rstrip("\n")))) + f"{heading}- {words[line]}\n"
+
+
+def _is_enclosed(before: str) -> bool:
+    """Whether what follows this text is under a condition, in a loop or in a comment."""
+    opened = re.findall(r"\{%[-+]?\s*(?:if|for|macro|block)\b|\{#|<!--", before)
+    return len(opened) > len(re.findall(r"\{%[-+]?\s*end(?:if|for|macro|block)\b|#\}|-->", before))
 
 
 def _budget_findings(tree: Tree, project: Project, path: str, text: str, tokenizer: str) -> Iterator[Finding]:

@@ -152,7 +152,7 @@ class _Source:
 
     def _replace(self, nodes: list[Node], value: Any) -> Iterable[str]:
         if self.as_json:
-            yield splices.put(self.text, nodes[-1], json.dumps(value, ensure_ascii=False))
+            yield self.text[: nodes[-1].start] + json.dumps(value, ensure_ascii=False) + self.text[nodes[-1].end :]
         elif len(nodes) == 1:
             yield splices.put(self.text, nodes[0], spelling.inline(value))
         else:

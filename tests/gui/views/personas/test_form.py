@@ -228,3 +228,28 @@ def test_saving_takes_a_tool_that_is_still_being_typed(personas, make_folder):
     type_text(entry, "Bash")
     QTest.keyClick(entry, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
     assert "tools: Read, Bash" in (window.model.folder / "personas/a.md").read_text()
+
+
+def test_three_pasted_items_become_three_rows_and_one_undo_step(personas, make_folder):
+    _, _, form, document = opened(personas, make_folder)
+    write(form.cards[0].rows[0].box, "\n")
+    before = document.text
+    QApplication.clipboard().setText("- 甲\r\n- 乙\r\n- 丙\r\n")
+    press(Key.Key_V, Ctrl)
+    assert [row.box.value for row in form.cards[0].rows] == ["One", "甲", "乙", "丙", "Two"]
+    assert document.text == PLAIN.replace("- Two", "- 甲\n- 乙\n- 丙\n- Two")
+    assert QApplication.focusWidget() is form.cards[0].rows[3].box
+    press(Key.Key_Z, Ctrl)
+    assert document.text == before
+
+
+def test_a_header_below_a_comment_is_moved_and_never_doubled(personas, make_folder):
+    head = "---\nname: tides\ndescription: Tides\n---\n"
+    text = f"<!-- built by make -->\n{head}Read.\n"
+    window, _, form, document = opened(personas, make_folder, text, "skills/tides/SKILL.md")
+    menu_items(form.header.field_menu())["Name"].trigger()
+    assert document.text == text
+    settle(window, True)
+    click(form, "Move it below the header")
+    wait_until(lambda: document.text == f"{head}<!-- built by make -->\nRead.\n")
+    assert named(form.header, "Name").value == "tides"

@@ -17,6 +17,7 @@ from workbench.gui.widgets.styling import row
 from workbench.i18n import tr
 from workbench.personas import row_edits
 from workbench.personas.persona import Row
+from workbench.personas.persona_parser import parse
 
 _INDENT = 26
 
@@ -32,7 +33,7 @@ class RowWidget(Removable):
         self._label: Label | None = None
         self.box = TextBox(parent=self)
         self.box.typed.connect(self._type)
-        self.box.on_key, self.box.fill_menu = self._on_key, self.fill_menu
+        self.box.on_key, self.box.on_paste, self.box.fill_menu = self._on_key, self._paste, self.fill_menu
         self._layout = row(self, gap=4)
         for widget in (self.grip, self.box):
             self._layout.addWidget(widget, int(widget is self.box), Qt.AlignmentFlag.AlignTop)
@@ -82,6 +83,13 @@ class RowWidget(Removable):
 
     def _type(self, value: str) -> None:
         self._editing.type(row_edits.set_row(self._editing.persona, self.card, self.index, value), self.box)
+
+    def _paste(self, start: int, end: int, text: str) -> bool:
+        pasted = row_edits.paste_items(self._editing.persona, self.card, self.index, start, end, text)
+        if pasted:
+            # Headings among the pasted lines become cards.
+            self._editing.rearrange(parse(pasted[0].text), (self.card, pasted[1]))
+        return pasted is not None
 
     def _step(self, direction: int) -> None:
         if place := row_edits.step(self._editing.persona, self.card, self.index, direction):

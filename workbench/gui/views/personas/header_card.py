@@ -24,7 +24,7 @@ from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
 from workbench.personas.fields import LABELS, blank_value, form_fields
-from workbench.personas.header_edit import remove_field, set_field
+from workbench.personas.header_edit import check_room_for_header, remove_field, set_field
 from workbench.personas.persona_parser import parse
 from workbench.personas.skill_limits import is_skill
 
@@ -66,6 +66,8 @@ class HeaderCard(QWidget):
         if box is None or self._typing[0] is not box:
             self._typing = (box, persona.head)
         try:
+            if not persona.head:
+                check_room_for_header(persona.text, self._editing.document.path)
             head = set_field(self._typing[1], path, value, self._editing.document.path)
         except WorkbenchError as error:
             self._model.report(error)

@@ -22,7 +22,8 @@ _UNSAFE = re.compile("[\u2029\ufdd0\ufdd1\ufeff\ufffe]")
 class TextBox(QTextEdit):
     """`typed` comes from the user only. The box has no undo history: its document has the only one.
 
-    `on_key` sees each key first, and returns True to keep it. `fill_menu` adds rows to the context menu.
+    `on_key` sees each key first, and `on_paste` each pasted text with the offsets that it would replace; they return
+    True to keep it. `fill_menu` adds rows to the context menu.
     """
 
     typed = Signal(str)
@@ -31,6 +32,7 @@ class TextBox(QTextEdit):
         super().__init__(parent)
         self.value = ""
         self.on_key: Callable[[QKeyEvent], bool] = lambda _event: False
+        self.on_paste: Callable[[int, int, str], bool] = lambda _start, _end, _text: False
         self.fill_menu: Callable[[QMenu], object] = lambda _menu: None
         self._showing = False
         styled(self, role="field")
@@ -117,13 +119,18 @@ class TextBox(QTextEdit):
         menu.popup(event.globalPos())
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        cursor, data = self.textCursor(), QMimeData()
-        start, end = (from_qt(self.value, position) for position in (cursor.selectionStart(), cursor.selectionEnd()))
+        data, (start, end) = QMimeData(), self._selected()
         data.setText(self.value[start:end])
         return data
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self.textCursor().insertText(re.sub(r"\r\n?", "\n", source.text()).replace("\0", ""))
+        text = re.sub(r"\r\n?", "\n", source.text()).replace("\0", "")
+        if not self.on_paste(*self._selected(), text):
+            self.textCursor().insertText(text)
+
+    def _selected(self) -> tuple[int, int]:
+        cursor = self.textCursor()
+        return from_qt(self.value, cursor.selectionStart()), from_qt(self.value, cursor.selectionEnd())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
