@@ -47,7 +47,8 @@ def ranked(typed: str, offers: Iterable[Offer], trailing: int = 0) -> Completion
 
 def complete_template(text: str, offset: int, state: State, project: Project, path: str = "") -> Completion:
     """`state` is that at the start of the cursor's line."""
-    dialect, vocabulary = project.dialect, syntax_of(project.dialect).vocabulary()
+    dialect = project.dialect_of(path)
+    vocabulary = syntax_of(dialect).vocabulary()
     before = text[line_start(text, offset) : offset]
     after = text[offset : offset + 300].partition("\n")[0]
     kind, start = open_tag(before, state, dialect)

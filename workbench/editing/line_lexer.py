@@ -31,7 +31,7 @@ def language_of(path: str, project: Project) -> FileLanguage:
     named = suffix in TEMPLATE_ENDINGS
     template = project.files[path].template if path in project.files else named
     language = _LANGUAGES.get(posixpath.splitext(stem)[1] if named else suffix, "markdown")
-    return FileLanguage(language, project.dialect if template else None)
+    return FileLanguage(language, project.dialect_of(path) if template else None)
 
 
 class State(NamedTuple):

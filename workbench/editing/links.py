@@ -8,6 +8,7 @@ from workbench.editing.completion import INCLUDING
 from workbench.editing.line_lexer import FileLanguage, State, open_tag
 from workbench.files.tree import Tree
 from workbench.model.project import Project
+from workbench.templating.dialects import Dialect
 
 _QUOTED = re.compile(r""""([^"]+)"|'([^']+)'""")
 _PATH = re.compile(r"[\w./@+-]+")
@@ -26,7 +27,7 @@ def link_at(
     line: str, column: int, state: State, language: FileLanguage, path: str, project: Project, tree: Tree
 ) -> Link | None:
     """An include's target, anywhere in its tag; or else a path written in the manifest or in prose."""
-    if language.dialect and (link := _include_at(line, column, state, project, tree)):
+    if language.dialect and (link := _include_at(line, column, state, language.dialect, project, tree)):
         return link
     word = next((found for found in _PATH.finditer(line) if found.start() <= column <= found.end()), None)
     name = word[0].rstrip(".") if word else ""
@@ -37,8 +38,7 @@ def link_at(
     return None
 
 
-def _include_at(line: str, column: int, state: State, project: Project, tree: Tree) -> Link | None:
-    dialect = project.dialect
+def _include_at(line: str, column: int, state: State, dialect: Dialect, project: Project, tree: Tree) -> Link | None:
     kind, start = open_tag(line[:column], state, dialect)
     if kind != "block" or not re.match(re.escape(dialect.block_start_string) + INCLUDING, line[start:]):
         return None

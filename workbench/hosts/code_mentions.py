@@ -20,7 +20,7 @@ _MOST_REMEMBERED = 5000
 
 _NAME = rb"[\w./\x80-\xff-]{3,200}"
 # `folder / "Planner" / "main.j2"` is one path.
-_QUOTED = re.compile(rb"""["'`}](%s(?:["'](?:\s*/\s*["']%s["'])+|["'`]))""" % (_NAME, _NAME))
+_QUOTED = re.compile(rb"""["'`}:](%s(?:["'](?:\s*/\s*["']%s["'])+|["'`]))""" % (_NAME, _NAME))
 _JOINT = re.compile(rb"""["']\s*/\s*["']""")
 _SETTING = re.compile(rb"""(?:[:=-] +["']?|//go:embed )(%s)["']?[ \t\r]*$""" % _NAME, re.MULTILINE)
 

@@ -32,7 +32,8 @@ def is_candidate(path: str) -> bool:
 def is_repository(paths: tuple[str, ...]) -> bool:
     """A folder of code, in which most Markdown is documentation."""
     code_files = sum(path.endswith(CODE_ENDINGS) for path in paths)
-    return not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
+    has_requirements = "requirements.txt" in paths and code_files * 4 > len(paths)
+    return has_requirements or not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
 
 
 def skill_folders(paths: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from workbench.hosts.file_kinds import PROMPT_FOLDER
 from workbench.model.project import TEMPLATE_ENDINGS
 
-Place = Literal["", "docs", "tests", "examples"]
+Place = Literal["", "fixtures", "tests", "docs", "examples"]
 
 _PLACES: dict[Place, re.Pattern[str]] = {
-    "tests": re.compile(r"_*(tests?|testing|testdata|fixtures?|snapshots|mocks|e2e)_*|tests?[_-]\w+|\w+_tests?", re.I),
+    "fixtures": re.compile(r"_*(tests|testdata|fixtures?|mocks)_*|_+(test|testing|snapshots)_*", re.I),
+    "tests": re.compile(r"test|testing|e2e|tests?[_-]\w+|\w+_tests?", re.I),  # or else prompts about testing
     "docs": re.compile(r"docs?|documentation|website|wiki|blog|文档|ISSUE_TEMPLATE|PULL_REQUEST_TEMPLATE", re.I),
     "examples": re.compile(r"examples?|samples?|demos?|cookbooks?|tutorials?|示例", re.I),
 }
@@ -25,12 +26,13 @@ _GUIDE_NAMES = re.compile(r"(AGENTS?|CLAUDE|GEMINI|QWEN|CODEBUDDY)(\.\w+)?\.md|c
 _MADE_ENDINGS = re.compile(
     r"\.(html?|s?css|[cm]?[jt]sx?|vue|svg|pyi?|go|rs|java|kt|rb|php|cs|swift|[ch](pp)?|(ba|z)?sh|ps1|bat|sql|tf|proto"
     r"|conf|cfg|ini|env|service|properties|plist|spec|rst|tex)\.\w+$"
-    r"|(^|/)(\.env|\.git\w+|dockerfile|makefile|caddyfile|readme|licen[cs]e|changelog)[^/]*$",
+    r"|(^|/)(\.env|\.git\w+|dockerfile|makefile|caddyfile|readme|licen[cs]e)\.[^/]*$",
     re.IGNORECASE,
 )
 _DATA_ENDINGS = re.compile(r"\.(ya?ml|toml|json|xml)\.\w+$")
 _MACHINE_TEXT = re.compile(
-    r"\A\s*#!/|<!doctype html|<(html|body|div|form|script)[ >]|\{\{-? *define \"|\{\{[^}\n]*\.(Values|Release|Chart)\.",
+    r"\A\s*(#!/|<!doctype html|<html)|<(div|form|script|table|link) (class|id|src|method|rel|style)="
+    r"|\{\{-? *define \"|\{\{[^}\n]*(?<!\w)(?-i:\.(Values|Release|Chart))\.",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(
@@ -38,6 +40,8 @@ _ADDRESS = re.compile(
     r"|你是一|你的任务|你将扮演|你需要",
     re.IGNORECASE | re.MULTILINE,
 )
+_SENTENCE = re.compile(r"(?:\b[a-z]+,? ){7}|[一-鿿]{8}")
+_PAGE_FOLDER = re.compile(r"templates?/|views/|layouts/|mail|notif", re.IGNORECASE)
 _OPENING = 1500  # characters
 
 
@@ -46,11 +50,12 @@ class Voice(NamedTuple):
 
     to_model: bool  # as prompts do: "You are a…"
     to_machine: bool  # as a web page, a script or a Helm chart does
+    in_sentences: bool
 
 
 def voice_of(text: str) -> Voice:
     opening = text[:_OPENING]
-    return Voice(_ADDRESS.search(opening) is not None, _MACHINE_TEXT.search(opening) is not None)
+    return Voice(*(signs.search(opening) is not None for signs in (_ADDRESS, _MACHINE_TEXT, _SENTENCE)))
 
 
 def place_of(path: str) -> Place:
@@ -63,7 +68,7 @@ def _place_of_folder(folder: str) -> Place:
     is_subject = False
     for name in folder.split("/"):
         place = next((place for place, names in _PLACES.items() if names.fullmatch(name)), "")
-        if place and (not is_subject or re.fullmatch(r"_.*|fixtures?|testdata|tests", name)):
+        if place and (not is_subject or place == "fixtures"):
             return place
         is_subject = is_subject or name in ("skills", "rules", "commands", "agents") or bool(PROMPT_FOLDER.search(name))
     return ""
@@ -71,7 +76,7 @@ def _place_of_folder(folder: str) -> Place:
 
 def is_test(path: str) -> bool:
     """Of a file of code."""
-    return place_of(path) == "tests" or _TEST_NAME.search(path) is not None
+    return place_of(path) in ("fixtures", "tests") or _TEST_NAME.search(path) is not None
 
 
 def in_fragment_place(path: str) -> bool:
@@ -87,22 +92,28 @@ def is_loadable_prose(path: str) -> bool:
     return "/" in path and path.endswith(".md") and not posixpath.basename(path).removesuffix(".md").isupper()
 
 
+def is_prose_template(path: str, voice: Voice) -> bool:
+    """Sentences for people, such as mail, are kept where web frameworks look for them. Others are for a model."""
+    return voice.in_sentences and path.endswith((".j2", ".jinja", ".jinja2", ".njk")) and not _PAGE_FOLDER.search(path)
+
+
 def is_guide(path: str) -> bool:
     """In a repository, these instruct the agents that work on its code."""
     folder, name = posixpath.split(path)
-    if any(part.startswith(".") for part in folder.split("/")):
+    if any(part.startswith(".") and not PROMPT_FOLDER.search(part) for part in folder.split("/")):
         return True
     return bool(_GUIDE_NAMES.fullmatch(name)) and not (PROMPT_FOLDER.search(folder) or "template" in folder)
 
 
-def makes_no_prose(path: str, voice: Voice) -> bool:
+def makes_no_prose(path: str, voice: Voice, repository: bool) -> bool:
     """A template of a web page, of code or of settings."""
     if "{{" in path or "{%" in path:
         return True  # part of a project's skeleton
-    if voice.to_model:
+    if voice.to_model or PROMPT_FOLDER.search(path):
         return False
-    is_template, among_prompts = path.lower().endswith(TEMPLATE_ENDINGS), PROMPT_FOLDER.search(path)
-    if is_template and (_MADE_ENDINGS.search(path) or (_DATA_ENDINGS.search(path) and not among_prompts)):
+    if path.lower().endswith(TEMPLATE_ENDINGS) and (
+        _MADE_ENDINGS.search(path) or (repository and _DATA_ENDINGS.search(path))
+    ):
         return True
     # Markdown often holds a little HTML.
-    return voice.to_machine and not among_prompts and not re.search(r"\.mdc?(\.|$)", path)
+    return voice.to_machine and not re.search(r"\.mdc?(\.|$)", path)

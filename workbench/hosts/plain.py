@@ -82,7 +82,7 @@ def _classify(
 
     folders = {posixpath.dirname(path) for path in templates}
     below = folders - {""}
-    loadable = [p for p in (*templates, *plain_prose) if place_of(p) not in ("docs", "tests") and not is_guide(p)]
+    loadable = [p for p in (*templates, *plain_prose) if place_of(p) in ("", "examples") and not is_guide(p)]
     mentions = find_mentions(tree, loadable)
     documents = [
         path

@@ -13,6 +13,7 @@ from workbench.hosts.file_places import (
     in_fragment_place,
     is_guide,
     is_loadable_prose,
+    is_prose_template,
     makes_no_prose,
     place_of,
     speaks_of_models,
@@ -20,6 +21,7 @@ from workbench.hosts.file_places import (
 )
 from workbench.hosts.host import Declared
 from workbench.hosts.survey import Survey
+from workbench.model.project import TEMPLATE_ENDINGS
 
 _ENTRY_NAME = re.compile(r"system|main|user|prompt|系统|提示词", re.IGNORECASE)
 _NOTE = re.compile(r"(GUIDANCE|GUIDE|NOTES|TODO|USAGE|SECURITY|SUPPORT|INSTALL|ROADMAP|ARCHITECTURE|FAQ)\.md")
@@ -68,17 +70,26 @@ def _roles(survey: Survey, tree: Tree, declared: Declared, mentions: Mentions) -
     vouched = {_shelf(path) for path in survey.entries if voices[path].to_model}
     aside = _Role.NEVER if repository else _Role.ASIDE
 
+    def is_subject(path: str) -> bool:
+        """A library of prompts has folders such as `testing/` and `docs/` too."""
+        is_listed = survey.kinds[path] in ("persona", "skill", "rule") or path.startswith(skills)
+        if not repository:
+            return is_listed or voices[path].to_model or path.lower().endswith(TEMPLATE_ENDINGS)
+        if place_of(path) == "tests":
+            return is_listed and "/test/" not in f"/{path}"
+        return voices[path].to_model and PROMPT_FOLDER.search(posixpath.dirname(path)) is not None
+
     def role(path: str) -> _Role:
         folder, name = posixpath.split(path)
         place, voice = place_of(path), voices[path]
         is_prose = survey.kinds[path] in ("persona", "skill", "rule")
         if path in declared.templates:
             return _Role.PRODUCT
-        if path.startswith(charts) or (not is_prose and makes_no_prose(path, voice)):
+        if path.startswith(charts) or (not is_prose and makes_no_prose(path, voice, repository)):
             return _Role.NEVER
         if path.startswith(inner):
             return _Role.INNER
-        if place == "tests" or (place == "docs" and not (PROMPT_FOLDER.search(folder) and voice.to_model)):
+        if place == "fixtures" or (place in ("tests", "docs") and not is_subject(path)):
             return aside
         if has_contributors and folder not in souls and is_guide(path):
             return _Role.GUIDE if is_prose or path.startswith(skills) or PROMPT_FOLDER.search(path) else aside
@@ -90,7 +101,7 @@ def _roles(survey: Survey, tree: Tree, declared: Declared, mentions: Mentions) -
             if _NOTE.fullmatch(name) and not is_named:
                 return aside
             is_told = speaks_of_models(path) or _shelf(path) in vouched or (is_named and is_loadable_prose(path))
-            if repository and not is_told:
+            if repository and not (is_told or is_prose_template(path, voice)):
                 return aside
         return _Role.EXAMPLE if place == "examples" and repository else _Role.PRODUCT
 
@@ -119,8 +130,11 @@ def _stands_alone(path: str, includers: Collection[str], mentions: Mentions) -> 
     if in_fragment_place(path) or re.search(r"base|layout", stem, re.IGNORECASE):
         return False
     # `system_long.j2`, which includes `system.j2`, is a variant of it.
-    has_variant = any(posixpath.basename(other).startswith((stem + "_", stem + "-")) for other in includers)
-    return has_variant or _SYSTEM_PROMPT.fullmatch(stem) is not None
+    names = [posixpath.basename(other) for other in includers]
+    has_variant = any(name.startswith((stem + "_", stem + "-")) for name in names)
+    # Code may hold a single word, such as `tools`, for any reason.
+    is_telling = "_" in stem or "-" in stem or posixpath.basename(path) in names
+    return has_variant or (is_telling and path in mentions.by_stem) or _SYSTEM_PROMPT.fullmatch(stem) is not None
 
 
 def _strays(

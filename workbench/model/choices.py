@@ -82,6 +82,13 @@ def with_entry(project: Project, chosen: Selection, path: str) -> Selection:
     return replace(chosen, entry=path)
 
 
+def with_picked_entry(project: Project, chosen: Selection, path: str) -> Selection:
+    """As `with_entry`, and a scenario that belongs to another prompt makes way."""
+    scenario = scenario_of(project, chosen)
+    is_foreign = scenario and scenario.entry not in (None, path)
+    return with_entry(project, replace(chosen, scenario=None) if is_foreign else chosen, path)
+
+
 def describe(project: Project, selection: Selection) -> str:
     """The combination in a few words, such as `work · plan`."""
     return " · ".join(filter(None, (mode_value(project, selection, mode) for mode in project.modes)))

@@ -101,7 +101,9 @@ class Project:
     strays: frozenset[str] = frozenset()  # fragments that nothing includes, and no code loads
     common_reads: frozenset[str] = frozenset()  # what any prompt may read: the manifest, layers, values and tools
     persona_takers: frozenset[str] = frozenset()  # the prompts that have a place for a persona
-    dialects: Mapping[str, Dialect] = field(default_factory=dict)  # each template's, if some prompts have their own
+    fixed_prompts: frozenset[str] = frozenset()  # those that `entry`, `layers` or a mode starts from
+    dialects: Mapping[str, Dialect] = field(default_factory=dict)  # of prompts that have their own, and their includes
+    usual_dialect: Dialect | None = None  # of all other files, where the chosen entry has its own
     entry_mode: str = ""  # the mode that picks the entry, if one does
     entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
     stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry
@@ -148,7 +150,7 @@ class Project:
         )
 
     def dialect_of(self, path: str) -> Dialect:
-        return self.dialects.get(path, self.dialect)
+        return self.dialects.get(path) or self.usual_dialect or self.dialect
 
 
 def reach(includes: Mapping[str, tuple[str, ...]], paths: Iterable[str]) -> set[str]:

@@ -1,7 +1,7 @@
 """Dialects and options that a folder's files point to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from workbench.files.headers import read_header
 from workbench.hosts.survey import Survey
@@ -12,8 +12,9 @@ from workbench.templating.dialects import CHAT_TEMPLATES, JINJA, NUNJUCKS, Diale
 from workbench.templating.source import Source
 
 
-def advise(survey: Survey, dialect: Dialect) -> Iterator[Advice]:
-    sources = [source for source in survey.sources.values() if source]
+def advise(survey: Survey, dialect: Dialect, paths: Container[str]) -> Iterator[Advice]:
+    """`paths` are the files that count: a web page says nothing about the prompts."""
+    sources = [source for path, source in survey.sources.items() if source and path in paths]
     if dialect.syntax != JINJA.syntax:
         return
     broken = [source for source in sources if source.error]

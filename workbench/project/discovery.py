@@ -129,6 +129,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         for index, spec in enumerate(manifest.prompts or () if manifest else ())
         if spec.dialect or spec.jinja
         for path in prompt_list.files_of(spec, tree)
+        if path != MANIFEST
     }
     findings = [*dict.fromkeys(findings), *prompt_list.missing_files(manifest, tree, offsets)]
 
@@ -143,15 +144,16 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     layers = list(declarations.all_layers(manifest.layers)) if manifest else []
     if manifest:
         _add_declared_entries(survey, manifest, tree, dialect)
+    dialects = _read_in_own_dialects(survey, tree, own_dialects)
     prompts = prompt_list.choose_prompts(survey, manifest, tree, declared)
     survey.entries = list(dict.fromkeys([*prompts, *survey.entries]))
-    dialects = _read_in_own_dialects(survey, tree, dialect, own_dialects, prompts)
 
     if unlisted_entry:
         survey.kinds[unlisted_entry] = "entry"
         survey.entries.append(unlisted_entry)
         survey.add_templates(tree, dialect, [unlisted_entry])
 
+    in_usual = survey.reach(*prompts, *templates, unlisted_entry, *survey.strays) - dialects.keys()
     personas = manifest.personas if manifest else None
     labels = {**short_labels(list(survey.kinds)), **survey.labels}
     project = Project(
@@ -164,6 +166,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         strays=frozenset(survey.strays.difference(prompts, templates, declared)),
         common_reads=prompt_list.common_reads(survey, manifest, declared),
         persona_takers=frozenset(path for path in prompts if prompt_list.takes_persona(survey, manifest, path)),
+        fixed_prompts=frozenset(prompt_list.fixed_prompts(survey, manifest)),
         dialects=dialects,
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
@@ -180,7 +183,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         manifest_source=source,
         has_checks=bool(manifest and manifest.checks),
         offsets=offsets,
-        advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect)),
+        advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect, in_usual)),
         root_above=survey.root_above,
         prompt_folders=() if manifest else prompt_folders(survey, tree.paths()),
         findings=(*findings, *survey.findings),
@@ -191,13 +194,11 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
 def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
-    if project.dialects:
+    start = entry or next(iter(project.entries), "")
+    if own := project.dialects.get(start):
         # A fragment that prompts of two dialects share is read as the chosen one reads it.
-        start = entry or next(iter(project.entries), "")
-        own = project.dialect_of(start)
-        project = replace(
-            project, dialect=own, dialects={**project.dialects, **dict.fromkeys(survey.reach(start), own)}
-        )
+        dialects = {**project.dialects, **dict.fromkeys(survey.reach(start), own)}
+        project = replace(project, dialect=own, dialects=dialects, usual_dialect=project.dialect)
     if every_entry or not survey.guessed:
         starts = [*survey.entries, *templates]
     else:
@@ -262,6 +263,7 @@ def _add_declared_entries(survey: Survey, manifest: "Manifest", tree: Tree, dial
     listed = [path for path, _ in prompt_list.listed_prompts(manifest, tree)]
     owned = [scenario.entry for scenario in declarations.scenarios_of(manifest) if scenario.entry]
     added = [path for path in (*listed, *owned) if path != MANIFEST and not is_outside(path) and tree.exists(path)]
+    added = [path for path in added if not tree.is_private(path)]
     for path in added:
         if path not in survey.kinds:
             is_template = path.lower().endswith(TEMPLATE_ENDINGS) or has_jinja(tree.text(path) or "", dialect)
@@ -270,18 +272,22 @@ def _add_declared_entries(survey: Survey, manifest: "Manifest", tree: Tree, dial
     survey.entries = list(dict.fromkeys([*survey.entries, *added]))
 
 
-def _read_in_own_dialects(
-    survey: Survey, tree: Tree, usual: Dialect, own: Mapping[str, Dialect], prompts: list[str]
-) -> dict[str, Dialect]:
-    """The dialect of every template, if any prompt has its own. To name one for a file makes it a template."""
+def _read_in_own_dialects(survey: Survey, tree: Tree, own: Mapping[str, Dialect]) -> dict[str, Dialect]:
+    """The dialects of these prompts and of what only they include. To name one for a file makes it a template."""
+    if not own:
+        return {}
     dialects: dict[str, Dialect] = {}
-    settled = survey.reach(*(path for path in prompts if path not in own)) if own else set()
-    for path in (path for path in prompts if path in own):
+    included = {target for targets in survey.includes.values() for target in targets}
+    others = [path for path in survey.prompts if path not in own]
+    settled = survey.reach(*(target for path in others for target in survey.includes.get(path, ()))) | own.keys()
+    for path, dialect in own.items():
         survey.kinds[path] = "entry" if survey.kinds[path] == "document" else survey.kinds[path]
-        read = survey.read_as(tree, own[path], path, settled)
-        dialects.update(dict.fromkeys(read, own[path]))
+        read = survey.read_as(tree, dialect, path, settled)
+        dialects.update(dict.fromkeys(read, dialect))
         settled |= read
-    return dict.fromkeys(survey.sources, usual) | dialects if dialects else {}
+    # In the folder's dialect the prompt didn't parse, so its fragments seemed to stand alone.
+    survey.prompts = [path for path in survey.prompts if path in own or path in included or path not in dialects]
+    return dialects
 
 
 def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, str]) -> frozenset[str]:

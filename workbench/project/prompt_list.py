@@ -25,11 +25,15 @@ PERSONA_SLOT = re.compile(r"(agent_?|system_?)?(persona|soul|personality)(_?(pro
 def files_of(spec: "PromptSpec", tree: Tree) -> tuple[str, ...]:
     """The files that an item of `prompts` names. A pattern that takes a whole folder leaves out its code and README."""
     path = clean_path(spec.pattern)
-    if not spec.pattern or is_outside(path):
+    if not spec.pattern or is_outside(path) or tree.is_private(path):
         return ()
     if not is_pattern(path) or path in tree.paths():
         return (path,) if tree.exists(path) else ()
-    return tuple(each for each in expand([path], tree.paths()) if is_candidate(each) or not path.endswith("*"))
+    return tuple(
+        each
+        for each in expand([path], tree.paths())
+        if not tree.is_private(each) and (is_candidate(each) or not path.endswith("*"))
+    )
 
 
 def listed_prompts(manifest: "Manifest | None", tree: Tree) -> Iterator[tuple[str, "PromptSpec"]]:
@@ -73,9 +77,12 @@ def choose_prompts(survey: Survey, manifest: "Manifest | None", tree: Tree, valu
             chosen = [path for path in chosen if path not in named]
         else:
             chosen += found if spec.discovered else sorted(named - {MANIFEST}, key=rank.__getitem__)
-    # What a mode picks is sent whatever the list says.
-    picked = survey.entry_of.values() if survey.entry_mode else ()
-    return list(dict.fromkeys([*lead, *picked, *chosen]))
+    return list(dict.fromkeys([*fixed_prompts(survey, manifest), *chosen]))
+
+
+def fixed_prompts(survey: Survey, manifest: "Manifest | None") -> list[str]:
+    """These are sent whatever the list says."""
+    return list(filter(None, [lead_of(manifest), *(survey.entry_of.values() if survey.entry_mode else ())]))
 
 
 def _without_values(survey: Survey, manifest: "Manifest | None", values: Collection[str]) -> list[str]:

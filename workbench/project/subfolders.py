@@ -25,7 +25,7 @@ def prompt_folders(survey: Survey, paths: tuple[str, ...]) -> tuple[str, ...]:
         own = [folder for folder in own if f"{folder}/{MANIFEST}" in paths]
     inner = tuple(folder + "/" for folder in own)
     counts: Counter[str] = Counter()
-    for path in survey.kinds if survey.guessed and is_repository(paths) else ():
+    for path in sorted(survey.reach(*survey.prompts)) if survey.guessed and is_repository(paths) else ():
         if "/" in path and not path.startswith(inner):
             counts[_folder_for(path)] += 3 if path in survey.sources else 1
     return (*own, *(folder for folder, _ in counts.most_common()))[:_MOST_OFFERED]

@@ -33,13 +33,19 @@ class Option:
         model.select(self.change(model.project, model.chosen, self.value))
 
 
+def current_entry(model: Model) -> str:
+    return model.selection.entry or model.assembly.entry or next(iter(model.project.entries), "")
+
+
+def offered_entries(model: Model) -> list[str]:
+    return list(dict.fromkeys((*model.project.entries, current_entry(model))))
+
+
 def entry_options(model: Model) -> list[Option]:
-    project = model.project
+    project, current = model.project, current_entry(model)
     if set(project.entries) <= set(project.entry_of.values()):
         return []
-    current = model.selection.entry or model.assembly.entry or project.entries[0]
-    paths = dict.fromkeys((*project.entries, current))
-    return [Option(project.label(p), p == current, choices.with_entry, p) for p in paths]
+    return [Option(project.label(p), p == current, choices.with_picked_entry, p) for p in offered_entries(model)]
 
 
 def scenario_options(model: Model) -> list[Option]:

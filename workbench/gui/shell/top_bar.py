@@ -13,6 +13,7 @@ from workbench.gui import theme
 from workbench.gui.core.features import BarItem
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell import mode_toggles, pickers
+from workbench.gui.shell.entry_picker import EntryPicker
 from workbench.gui.widgets.buttons import Button, MenuButton
 from workbench.gui.widgets.labels import ElidedLabel, caption, tooltip
 from workbench.gui.widgets.styling import clear, row, styled, tab_after
@@ -41,7 +42,7 @@ class TopBar(QWidget):
         self.name.setToolTip(tooltip(str(model.folder)))
         self.name.setMaximumWidth(190)
         self.more = MenuButton(tr("More modes"), self._fill_more)
-        self.entry = pickers.Picker(model, tr("Entry"), pickers.entry_options)
+        self.entry = EntryPicker(model)
         self.scenario = pickers.Picker(
             model, tr("Scenario"), pickers.scenario_options, ("scenario.save", "values.reset")
         )
@@ -60,6 +61,7 @@ class TopBar(QWidget):
         self._last_stop: QWidget = self.go
 
         model.commands.bind("samples", self._toggle_samples)
+        model.commands.bind("entry.choose", self.entry.open_list)
         model.project_changed.connect(self._rebuild)
         model.selection_changed.connect(self._show_selection)
         model.assembly_changed.connect(self._show_entry)

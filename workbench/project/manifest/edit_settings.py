@@ -4,23 +4,27 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.files.yaml import yaml_edit
-from workbench.model.choices import mode_value, scenario_of
+from workbench.model.choices import entry_named, mode_value, scenario_of
 from workbench.model.project import MANIFEST, Project, Scenario
 from workbench.model.selection import FromFile, Selection
+from workbench.project.manifest import edit_prompts
 
 
 def with_dialect(text: str, project: Project, chosen: Selection) -> str:
     dialect = project.dialect
     options = dialect.options() | {name: getattr(dialect, name) for name in chosen.jinja}
-    text = _set(text, ("dialect",), dialect.name)
-    return _set(text, ("jinja",), {k: list(v) if isinstance(v, tuple) else v for k, v in options.items()} or None)
+    written = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
+    if project.usual_dialect:
+        entry = entry_named(project, chosen) or project.entries[0]
+        return edit_prompts.with_own_dialect(text, entry, dialect.name, written)
+    return _set(_set(text, ("dialect",), dialect.name), ("jinja",), written or None)
 
 
 def with_settings(text: str, project: Project, chosen: Selection) -> str:
     """The dialect, the entry, the persona, and each slot's value as its default. Modes belong in scenarios."""
     text = with_dialect(text, project, chosen)
     if chosen.entry and chosen.entry != MANIFEST and not project.entry_mode:
-        text = _set(text, ("entry",), chosen.entry)
+        text = _set(edit_prompts.keeping_prompts(text, project), ("entry",), chosen.entry)
     if chosen.persona:
         text = _set(text, ("personas", "default"), chosen.persona)
     for name, value in _slot_values(project, chosen).items():
@@ -39,7 +43,7 @@ def after_settings(project: Project, chosen: Selection) -> Selection:
 
 
 def with_new_scenario(text: str, name: str, project: Project, selection: Selection) -> str:
-    """All that is in effect besides the defaults: the present scenario, the user's values, and every mode."""
+    """All that is in effect besides the defaults: entry, present scenario, the user's values, and every mode."""
     base = scenario_of(project, selection) or Scenario("")
     modes = {mode.name: mode_value(project, selection, mode) for mode in project.modes}
     given = {**base.values, **selection.values}
@@ -47,6 +51,7 @@ def with_new_scenario(text: str, name: str, project: Project, selection: Selecti
         key: {"file": value.path} if isinstance(value, FromFile) else value for key, value in given.items()
     }
     record: dict[str, Any] = {
+        "entry": _entry_to_keep(project, selection),
         "values": values,
         "message": values.pop("message") if isinstance(values.get("message"), str) else None,
         "history": values.pop("history") if _is_history(values.get("history")) else None,
@@ -54,6 +59,16 @@ def with_new_scenario(text: str, name: str, project: Project, selection: Selecti
         "without": sorted(base.without | selection.without) or None,
     }
     return _set(text, ("scenarios", name), {key: value for key, value in record.items() if value is not None})
+
+
+def _entry_to_keep(project: Project, selection: Selection) -> str | None:
+    """The best-ranked entry too, since another may outrank it later. None where there is no choice to keep."""
+    entry = entry_named(project, selection)
+    if not entry and selection.persona in project.entries and not project.persona_slot:
+        entry = selection.persona
+    entry = entry or next(iter(project.entries), None)
+    is_picked = project.entry_mode and entry in project.entry_of.values()
+    return None if is_picked or project.prompts == (entry,) else entry
 
 
 def _is_history(value: Any) -> bool:

@@ -28,6 +28,8 @@ class PromptSpec(Strict):
             raise ValueError(tr("A prompt needs exactly one of: path, discovered"))
         if (self.dialect or self.jinja) and (self.discovered or self.excludes):
             raise ValueError(tr("Only a path that adds prompts can have a dialect"))
+        if "roots" in self.jinja:
+            raise ValueError(tr("roots holds for the whole folder, so it belongs in the top-level jinja"))
         return self
 
     @property

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import (
     button,
-    choose,
     click,
     editor,
     menu_items,
@@ -238,7 +237,8 @@ def test_inferred_toggles_and_slots_stay_while_a_tag_is_half_typed(open_window, 
 
 def test_choosing_an_entry_takes_the_editor_along(open_window, make_folder):
     window = open_window(make_folder({"system.j2": "One {{ a }}", "other.j2": "Two {{ b }}"}), background=False)
-    choose(button(window, "Entry"), "other.j2")
+    click(window, "Entry")
+    type_text(named(window, "Search entries"), "other\n")
     settle(window, background=False)
     assert (preview_text(window), editor(window).toPlainText()) == ("Two ", "Two {{ b }}")
     assert list(named(window, "slots").rows) == ["b"]

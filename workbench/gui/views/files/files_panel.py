@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import CompareRequest, RevealRequest
 from workbench.gui.core.window_model import Model
-from workbench.gui.services import file_actions
+from workbench.gui.services import file_actions, prompt_marks
 from workbench.gui.views.files.file_tree import FileTree
 from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
@@ -101,6 +101,8 @@ class FilesPanel(QWidget):
         if path and path == place:
             add_item(menu, tr("Duplicate…"), partial(file_actions.duplicate, model, path))
             add_item(menu, tr("History of this file"), partial(model.show, "compare", CompareRequest(history_of=path)))
+            if prompt_marks.can_toggle(model, path):
+                add_item(menu, prompt_marks.title(model, path), partial(prompt_marks.toggle, model, path))
         if path:
             menu.addSeparator()
             add_item(menu, tr("Rename…"), partial(file_actions.rename, model, path))
