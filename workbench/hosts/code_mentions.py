@@ -24,7 +24,7 @@ _QUOTED = re.compile(rb"""["'`}:](%s(?:["'](?:\s*/\s*["']%s["'])+|["'`]))""" % (
 _JOINT = re.compile(rb"""["']\s*/\s*["']""")
 _SETTING = re.compile(rb"""(?:[:=-] +["']?|//go:embed )(%s)["']?[ \t\r]*$""" % _NAME, re.MULTILINE)
 
-_remembered: dict[tuple[int, int], frozenset[str]] = {}
+_remembered: dict[tuple[int, int, bool], frozenset[str]] = {}
 
 
 class Mentions(NamedTuple):
@@ -78,7 +78,7 @@ def _strings_near(tree: Tree, files: Collection[str]) -> Iterator[tuple[str, fro
             data = b"" if tree.is_private(path) else tree.read_bytes(path)
         except WorkbenchError:
             continue
-        yield path, _strings_in(data)
+        yield path, _strings_in(data, path.endswith((*_SETTINGS_ENDINGS, ".go")))
         if (left := left - len(data)) < 0:
             return
 
@@ -88,12 +88,13 @@ def _folders_of(path: str) -> Iterator[str]:
         yield path
 
 
-def _strings_in(data: bytes) -> frozenset[str]:
+def _strings_in(data: bytes, also_bare: bool) -> frozenset[str]:
     """Every save brings a new tree, with nearly all of its code as it was."""
-    key = len(data), hash(data)
+    key = len(data), hash(data), also_bare
     if key not in _remembered:
         if len(_remembered) > _MOST_REMEMBERED:
             _remembered.clear()
         quoted = (_JOINT.sub(b"/", found[:-1]) for found in set(_QUOTED.findall(data)))
-        _remembered[key] = frozenset(found.decode(errors="replace") for found in (*quoted, *_SETTING.findall(data)))
+        bare = _SETTING.findall(data) if also_bare else ()
+        _remembered[key] = frozenset(found.decode(errors="replace") for found in (*quoted, *bare))
     return _remembered[key]
