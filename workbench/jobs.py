@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import workbench.diff.review_formats
     import workbench.diff.snapshot_drift
     import workbench.diff.tree_diff
+    import workbench.diff.whole_diff
     import workbench.editing.extract_fragment
     import workbench.editing.rename_file
     import workbench.editing.text_search
@@ -76,8 +77,8 @@ update_golden_files = workbench.checks.run.update_golden_files
 prompt_files = workbench.project.discovery.prompt_files
 compare_sides = workbench.diff.tree_diff.compare_sides
 compare_sources = workbench.diff.tree_diff.compare_sources
-compare_combinations = workbench.diff.tree_diff.compare_combinations
-list_changes = workbench.diff.tree_diff.list_changes
+compare_combinations = workbench.diff.whole_diff.compare_combinations
+list_changes = workbench.diff.whole_diff.list_changes
 review_trees = workbench.diff.review_formats.review_trees
 write_review = workbench.diff.review_formats.write_review
 

@@ -19,8 +19,8 @@ from workbench.worker.client import Worker
 # Each method imports what it needs, so that a command starts without the others' libraries.
 if TYPE_CHECKING:
     from workbench.checks.report import Report
+    from workbench.diff.outcome import TreeDiff
     from workbench.diff.sections import Section
-    from workbench.diff.tree_diff import CombinationDiff
     from workbench.findings import Finding
     from workbench.history.operations import Versions
     from workbench.matrix.table import Cell, Matrix
@@ -110,9 +110,11 @@ class Workspace:
 
     def diff(
         self, since: str, values: Values = None, *, axes: Sequence[str] = (), **choices: Unpack[Choices]
-    ) -> "list[CombinationDiff]":
-        """Each combination of the REV `since`, against the files on disk or those `at` another REV."""
-        return list(self._worker.stream(jobs.compare_combinations, *self._choose_two(since, values, choices), axes))
+    ) -> "TreeDiff":
+        """The REV `since` against the files on disk, or those `at` another REV: a list of cases, with `unrendered`."""
+        from workbench.diff.outcome import TreeDiff
+
+        return TreeDiff(self._worker.stream(jobs.compare_combinations, *self._choose_two(since, values, choices), axes))
 
     @property
     def versions(self) -> "Versions":

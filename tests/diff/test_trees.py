@@ -1,7 +1,9 @@
 import pytest
 
 from workbench.assembly.assemble import assemble
-from workbench.diff.tree_diff import Side, compare_combinations, compare_sides, compare_sources, list_changes
+from workbench.diff import whole_diff
+from workbench.diff.outcome import TreeDiff
+from workbench.diff.tree_diff import Side, compare_sides, compare_sources
 from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree, OverlayTree
 from workbench.findings import apply_edits
@@ -14,6 +16,14 @@ MODAL = "{% if role == 'lead' %}Lead.{% elif role == 'aide' %}Aide.{% else %}Oth
 
 def tree(changes=None, base=FILES):
     return MemoryTree({path: text.encode() for path, text in {**base, **(changes or {})}.items()})
+
+
+def compare_combinations(*sides):
+    return TreeDiff(whole_diff.compare_combinations(*sides))
+
+
+def list_changes(*sides):
+    return TreeDiff(whole_diff.list_changes(*sides))
 
 
 def notes(old, new, left=None, right=None):
@@ -129,11 +139,11 @@ def test_two_real_releases_are_traced_to_their_files(corpus):
     assert len(notes(old, undone)) == len(found) - 1
 
 
-def test_the_window_lists_each_entry_but_not_the_fragments():
+def test_the_window_lists_each_prompt_that_reads_a_changed_file():
     old = tree({"review.j2": "Review {{ x }}."})
     new = tree({"review.j2": "Review {{ x }} twice.", "plan.j2": "Plan {{ x }}."})
     summaries = {each.label: each.summary for each in list_changes(old, new, Selection())}
-    assert summaries == {"system.j2": "", "review.j2": "+2 tokens", "plan.j2": "added"}
+    assert summaries == {"review.j2": "+2 tokens", "plan.j2": "added"}
 
 
 def test_an_edit_that_changes_the_ranking_still_compares_one_entry_with_itself():

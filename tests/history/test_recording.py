@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.history.keeping import contents, git, needs_git, versions_of
-from workbench.diff.tree_diff import list_changes
+from workbench.diff.outcome import TreeDiff
+from workbench.diff.whole_diff import list_changes
 from workbench.errors import FileError, UsageError
 from workbench.files.disk import DiskTree
 from workbench.history.record_version import record
@@ -99,6 +100,6 @@ def test_the_history_is_a_plain_git_repository_that_survives_packing(make_folder
 @pytest.mark.parametrize("folder", [*BUNDLED, FIXTURE / "marketplace", FIXTURE / "cache"], ids=lambda path: path.name)
 def test_a_version_holds_enough_to_render_as_the_disk_does(folder):
     versions_of(folder).save("now")
-    found = list(list_changes(resolve(folder, "now"), DiskTree(folder), Selection(samples=True)))
+    found = TreeDiff(list_changes(resolve(folder, "now"), DiskTree(folder), Selection(samples=True)))
     assert [each.label for each in found if each.changed or each.render.old.error] == []
     assert found

@@ -1,24 +1,28 @@
-"""`workbench diff`: how the prompts of two trees differ, in every combination."""
+"""`workbench diff`: how the prompts of two trees differ, with every changed line accounted for."""
 
 import argparse
 import sys
+from dataclasses import asdict
 from typing import Any
 
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
-from workbench.diff.review_formats import Chapter, Review, as_html, as_markdown, as_text, review_combinations
+from workbench.diff.case_diff import CombinationDiff
+from workbench.diff.chapters import Chapter
+from workbench.diff.review_formats import Review, as_html, as_markdown, as_text
 from workbench.diff.sections import Section
 from workbench.diff.text_diff import NEW, OLD
-from workbench.diff.tree_diff import CombinationDiff
 from workbench.findings import Finding
+from workbench.history.revisions import range_end
 from workbench.i18n import tr
+from workbench.model.selection import FromFile
 
 _WRITERS = {"text": as_text, "html": as_html, "markdown": as_markdown}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--from", dest="old", required=True, metavar="REV", help="a version, a git ref or another folder")
+    add("--from", dest="old", required=True, metavar="REV", help="a version, a git ref, a folder, or A...B")
     add("--to", dest="at", metavar="REV", help="the same; by default the files on disk")
     options.add_selection(parser, at=False)
     add("--axis", action="append", default=[], metavar="NAME", help="also vary a switch, entry, persona or scenario")
@@ -27,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = args.old, args.at or tr("disk")
     with options.open_workspace(args) as workspace:
+        names = args.old, args.at or range_end(workspace.folder, args.old) or tr("disk")
         values, choices = options.chosen(args, workspace)
         if args.source:
             files = workspace.diff_sources(args.old, values, **choices)
@@ -40,12 +44,14 @@ def run(args: argparse.Namespace) -> int:
         found = workspace.diff(args.old, values, axes=args.axis, **choices)
     failures = _failures(found, names)
     if args.format == "json":
-        write_json({"combinations": [_combination_json(each) for each in found]})
+        write_json(
+            {"combinations": list(map(_combination_json, found)), "unrendered": list(map(asdict, found.unrendered))}
+        )
     else:
-        write(_WRITERS[args.format](review_combinations(*names, found)))
+        write(_WRITERS[args.format](Review.of(*names, found)))
     for finding, name in failures:
         print(f"{finding} ({name})", file=sys.stderr)
-    return int(bool(failures) or any(each.changed for each in found))
+    return int(bool(failures) or found.changed)
 
 
 def _failures(found: list[CombinationDiff], names: tuple[str, str]) -> list[tuple[Finding, str]]:
@@ -59,12 +65,23 @@ def _failures(found: list[CombinationDiff], names: tuple[str, str]) -> list[tupl
 def _combination_json(combination: CombinationDiff) -> dict[str, Any]:
     render = combination.render
     error = render.new.error or render.old.error
+    selection = next(filter(None, reversed(combination.selections)))
+    values = combination.values.items()
     return {
+        "entry": combination.entry,
         "modes": dict(combination.modes),
+        "values": {name: {"file": value.path} if isinstance(value, FromFile) else value for name, value in values},
+        "scenario": selection.scenario,
+        "persona": selection.persona,
+        "without": sorted(selection.without),
+        "assumed": list(combination.assumed),
+        "samples": list(combination.samples),
+        "label": combination.label,
         "changed": combination.changed,
         "added": combination.status == "added",
         "removed": combination.status == "removed",
         "tokens": {"from": render.old.tokens, "to": render.new.tokens},
+        "request_tokens": {"from": render.old.request_tokens, "to": render.new.request_tokens},
         "tools_changed": render.tools_changed,
         "hunks": [hunk for section in render.messages for hunk in _hunks(section)],
         "error": error and finding_json(error),

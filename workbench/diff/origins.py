@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.diff.sections import Note, Origin, Section
+from workbench.diff.sections import Note, Origin, Piece, Section
 from workbench.diff.text_diff import NEW, OLD, Hunk, Row, TextDiff, diff_texts
 from workbench.files.tree import Tree
 from workbench.findings import TextEdit
@@ -21,7 +22,15 @@ class _Trace(NamedTuple):
     side: int
     origin: Origin
     literal: bool
-    blank: bool
+    text: str
+
+    @property
+    def blank(self) -> bool:
+        return not self.text.strip()
+
+    @property
+    def piece(self) -> Piece:
+        return Piece(self.side, self.origin.file, self.origin.offset, self.text if self.literal else "")
 
 
 class Origins:
@@ -43,7 +52,8 @@ class Origins:
                 rows = tuple(row for row, _ in group)
                 end = [at[side] + sum(row.lines[side] >= 0 for row in rows) for side in (OLD, NEW)]
                 hunks.append(Hunk(range(at[OLD], end[OLD]), range(at[NEW], end[NEW]), rows))
-                notes.append(self._note([trace for _, traces in group for trace in traces]))
+                pieces = tuple(tuple(trace.piece for trace in traces if not trace.blank) for _, traces in group)
+                notes.append(replace(self._note([trace for _, traces in group for trace in traces]), rows=pieces))
                 at = end
         return Section(TextDiff(diff.texts, tuple(hunks)), title, tuple(notes))
 
@@ -71,7 +81,7 @@ class Origins:
                     piece = text[at + start + span.start : at + start + span.end]
                     line = bisect_right(self._source(span.file)[0].starts[side], span.offset) if span.file else 0
                     origin = Origin(span.file, line, span.offset, span.slot)
-                    yield _Trace(side, origin, span.kind == "text", not piece.strip())
+                    yield _Trace(side, origin, span.kind == "text", piece)
 
     def _note(self, traces: Sequence[_Trace]) -> Note:
         telling = _telling(traces)

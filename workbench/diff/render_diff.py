@@ -14,12 +14,16 @@ from workbench.tokens import count_each
 
 @dataclass(frozen=True)
 class Size:
-    """`tokens` are the system prompt's, and `more_tokens` those of the other messages."""
+    """`tokens` are the system prompt's, and `more_tokens` those of the other messages and the loaded tools."""
 
     tokens: int = 0
     more_tokens: int = 0
     tools: int = 0
     error: Finding | None = None
+
+    @property
+    def request_tokens(self) -> int:
+        return self.tokens + self.more_tokens
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class RenderDiff:
 
     @property
     def token_change(self) -> int:
-        return self.new.tokens + self.new.more_tokens - self.old.tokens - self.old.more_tokens
+        return self.new.request_tokens - self.old.request_tokens
 
     @property
     def summary(self) -> str:
@@ -47,7 +51,7 @@ class RenderDiff:
         if self.old.error or self.new.error:
             return tr("fails") if self.new.error else tr("no longer fails")
         parts = []
-        if self.text_changed:
+        if self.text_changed or self.token_change:
             tokens = self.token_change
             parts.append(trn("{sign}{n} token", "{sign}{n} tokens", abs(tokens), sign=_sign(tokens)))
         if tools := self.new.tools - self.old.tools:
@@ -61,9 +65,10 @@ def compare_renders(old: Assembly, new: Assembly, tokenizer: str, origins: Origi
     """Without `origins`, it only tells whether they differ and by how much."""
     before, after = _messages(old), _messages(new)
     text_changed = [(key, m.text) for key, m in before.items()] != [(key, m.text) for key, m in after.items()]
+    tools_changed = not same_tools(old.tools, new.tools)
     old_size = _size(old, tokenizer)
-    new_size = _size(new, tokenizer) if text_changed else replace(old_size, tools=len(new.tools), error=new.error)
-    result = RenderDiff(old_size, new_size, text_changed, not same_tools(old.tools, new.tools))
+    new_size = _size(new, tokenizer) if text_changed or tools_changed else replace(old_size, error=new.error)
+    result = RenderDiff(old_size, new_size, text_changed, tools_changed)
     if origins is None or old.error or new.error:
         return result
     sections = []
@@ -94,8 +99,14 @@ def _title(place: str, role: str, number: int) -> str:
 
 
 def _size(assembly: Assembly, tokenizer: str) -> Size:
-    system, *others = count_each([message.text for message in _messages(assembly).values()], tokenizer)
+    system, *others = count_each(
+        [*(message.text for message in _messages(assembly).values()), assembly.tools_text], tokenizer
+    )
     return Size(system, sum(others), len(assembly.tools), assembly.error)
+
+
+def signed(number: int) -> str:
+    return f"{_sign(number)}{abs(number):,}"
 
 
 def _sign(number: int) -> str:

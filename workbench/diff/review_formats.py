@@ -1,16 +1,19 @@
 """A comparison written out for review: as plain text, Markdown for a pull request, or one HTML page."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from workbench.diff.case_diff import CombinationDiff
+from workbench.diff.chapters import Chapter
+from workbench.diff.outcome import Account, TreeDiff, Unrendered, place_of
 from workbench.diff.sections import Section
 from workbench.diff.strips import LINE_BREAK, Cell, Strip, lay_out, visible
 from workbench.diff.text_diff import NEW, OLD
-from workbench.diff.tree_diff import CombinationDiff, list_changes
 from workbench.diff.unified import unified
+from workbench.diff.whole_diff import list_changes
 from workbench.files.report_formats import join, page, tag
 from workbench.files.tree import Tree
 from workbench.i18n import tr, trn
@@ -18,14 +21,7 @@ from workbench.model.selection import Selection
 
 # GitHub refuses a comment of more than 65,536 characters.
 _MARKDOWN_CHARS = 60_000
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """Differences under one title, such as the combinations that share them."""
-
-    title: str
-    sections: tuple[Section, ...]
+_MARKDOWN_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +30,15 @@ class Review:
     new: str
     chapters: tuple[Chapter, ...]
     combinations: tuple[CombinationDiff, ...] = ()
+    unrendered: tuple[Unrendered, ...] = ()
+
+    @classmethod
+    def of(cls, old: str, new: str, found: TreeDiff) -> "Review":
+        return cls(old, new, found.account.chapters, tuple(found), found.unrendered)
+
+    @property
+    def unrendered_runs(self) -> list[list[Unrendered]]:
+        return Account((), self.unrendered).unrendered_runs()
 
     @property
     def changed(self) -> list[CombinationDiff]:
@@ -47,32 +52,16 @@ class Review:
         verdict = trn("{count} of {n} combination differs.", "{count} of {n} combinations differ.", many, count=one)
         if failing := sum(bool(each.render.old.error and each.render.new.error) for each in self.combinations):
             verdict += " " + trn("{n} fails to render on both sides.", "{n} fail to render on both sides.", failing)
+        if lines := len(self.unrendered):
+            verdict += " " + trn("{n} changed line isn't rendered.", "{n} changed lines aren't rendered.", lines)
         return verdict
-
-
-def review_combinations(old: str, new: str, combinations: Iterable[CombinationDiff]) -> Review:
-    """Combinations with the same changes share a chapter, so that a reviewer reads each edit once."""
-    found = tuple(combinations)
-    groups: dict[Hashable, list[CombinationDiff]] = {}
-    for combination in found:
-        if combination.sections:
-            groups.setdefault(tuple(map(_changes, combination.sections)), []).append(combination)
-    chapters = (Chapter(", ".join(each.label for each in group), group[0].sections) for group in groups.values())
-    return Review(old, new, tuple(chapters), found)
 
 
 def review_trees(
     write: Callable[[Review], str], trees: tuple[Tree, Tree], names: tuple[str, str], selection: Selection
 ) -> str:
     """The window's list of combinations, written out. This runs in a worker."""
-    return write(review_combinations(*names, list_changes(*trees, selection, detailed=True)))
-
-
-def _changes(section: Section) -> Hashable:
-    old, new = section.diff.lines
-    return section.title, *(
-        (*old[h.old.start : h.old.stop], None, *new[h.new.start : h.new.stop]) for h in section.diff.hunks
-    )
+    return write(Review.of(*names, TreeDiff(list_changes(*trees, selection))))
 
 
 def as_text(review: Review) -> str:
@@ -81,11 +70,22 @@ def as_text(review: Review) -> str:
     for chapter in review.chapters:
         lines += [f"\n=== {chapter.title}\n"] * bool(chapter.title)
         lines.append(_unified(review, chapter))
+    for run in review.unrendered_runs:
+        lines.append(f"\n=== {_heading(run)}\n{run[0].reason}\n{_source_lines(run)}")
     return "".join(lines)
 
 
+def _heading(run: Sequence[Unrendered]) -> str:
+    return tr("Not rendered: {place}", place=place_of(run))
+
+
+def _source_lines(run: Sequence[Unrendered]) -> str:
+    return "".join(f"{'+' if each.change == 'added' else '-'}{each.text}\n" for each in run if each.text)
+
+
 def as_unified(review: Review) -> str:
-    return "".join(_unified(review, chapter) for chapter in review.chapters)
+    rendered = "".join(_unified(review, chapter) for chapter in review.chapters)
+    return rendered + "".join(f"# {_heading(run)}\n{_source_lines(run)}" for run in review.unrendered_runs)
 
 
 def _unified(review: Review, chapter: Chapter) -> str:
@@ -97,13 +97,17 @@ def as_markdown(review: Review) -> str:
     heading = tr("Prompt changes: {old} → {new}", old=_escaped(review.old), new=_escaped(review.new))
     parts = [f"### {heading}", review.verdict]
     if review.changed:
-        rows = (f"| {_escaped(each.label)} | {each.summary} |" for each in review.changed)
-        parts.append("\n".join((f"| {tr('Combination')} | {tr('Change')} |", "|---|---|", *rows)))
+        rows = (f"| {_escaped(each.label)} | {each.summary} |" for each in review.changed[:_MARKDOWN_ROWS])
+        more = ["| … | |"] if len(review.changed) > _MARKDOWN_ROWS else []
+        parts.append("\n".join((f"| {tr('Combination')} | {tr('Change')} |", "|---|---|", *rows, *more)))
     room, left_out = _MARKDOWN_CHARS - sum(map(len, parts)), 0
-    for chapter in review.chapters:
-        text = _unified(review, chapter)
+    # What isn't rendered comes first, as the table says nothing of it.
+    blocks = [(_heading(run), _escaped(run[0].reason), _source_lines(run)) for run in review.unrendered_runs]
+    for title, remark, text in blocks + [(each.title, "", _unified(review, each)) for each in review.chapters]:
         fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-        part = f"**{_escaped(chapter.title)}**\n\n" * bool(chapter.title) + f"{fence}diff\n{text}{fence}"
+        part = "\n\n".join(
+            filter(None, (title and f"**{_escaped(title)}**", remark, text and f"{fence}diff\n{text}{fence}"))
+        )
         if len(part) > room:
             left_out += 1
         else:
@@ -128,8 +132,20 @@ def as_html(review: Review) -> str:
     rows = [tag("tr", tag("td", each.label), tag("td", each.summary)) for each in review.changed]
     table = tag("table", tag("tr", tag("th", tr("Combination")), tag("th", tr("Change"))), rows) if rows else None
     chapters = ((tag("h2", c.title) if c.title else None, _table(review, c.sections)) for c in review.chapters)
+    unrendered = (
+        (tag("h2", _heading(run)), tag("p", run[0].reason, class_="muted"), _source_table(run))
+        for run in review.unrendered_runs
+    )
     title = tr("Prompt changes: {old} → {new}", old=review.old, new=review.new)
-    return page(title, tag("p", review.verdict, class_="muted"), table, chapters, style="review")
+    return page(title, tag("p", review.verdict, class_="muted"), table, chapters, unrendered, style="review")
+
+
+def _source_table(run: Sequence[Unrendered]) -> Markup:
+    rows = []
+    for each in run:
+        tone, sign = ("new", "+") if each.change == "added" else ("old", "−")
+        rows.append(tag("tr", tag("td", f"{each.line} {sign}", class_=f"n {tone}"), tag("td", each.text, class_=tone)))
+    return tag("table", rows, class_="diff")
 
 
 def _table(review: Review, sections: Sequence[Section]) -> Markup:

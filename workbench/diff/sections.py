@@ -23,6 +23,15 @@ class Origin(NamedTuple):
         return tr("{place}, through {slot}", place=place, slot=self.slot) if self.slot else place
 
 
+class Piece(NamedTuple):
+    """The source of some changed words of a rendered line. `text` is empty where a tag made them."""
+
+    side: int
+    file: str
+    offset: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Note:
     """Where one hunk comes from. `target` is its place in the new tree; `undo` takes it back there, if edits can."""
@@ -31,6 +40,7 @@ class Note:
     origin: Origin | None = None
     target: Origin | None = None
     undo: tuple[TextEdit, ...] = ()
+    rows: tuple[tuple[Piece, ...], ...] = ()  # for each row of the hunk, where its changed words come from
 
 
 @dataclass(frozen=True)

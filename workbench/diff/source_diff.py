@@ -13,7 +13,9 @@ from workbench.i18n import tr
 
 def compare_files(old: Tree, new: Tree, paths: Iterable[str]) -> tuple[Section, ...]:
     """A section for each path that differs, if only in encoding or line ends."""
-    sections = (compare_file(old, path, new, path) for path in sorted(paths) if _bytes(old, path) != _bytes(new, path))
+    sections = (
+        compare_file(old, path, new, path) for path in sorted(paths) if content_of(old, path) != content_of(new, path)
+    )
     return tuple(section for section in sections if section.differs)
 
 
@@ -53,7 +55,13 @@ def _read(tree: Tree, path: str) -> tuple[TextFile | None, str]:
         return None, error.cause
 
 
-def _bytes(tree: Tree, path: str) -> bytes | str:
+def fault_of(tree: Tree, path: str) -> str:
+    """Why a file that exists can't be read."""
+    return _read(tree, path)[1]
+
+
+def content_of(tree: Tree, path: str) -> bytes | str:
+    """Equal in two trees only if the file is."""
     try:
         return tree.read_bytes(path)
     except WorkbenchError as error:

@@ -1,4 +1,4 @@
-"""The list of combinations that differ between two trees."""
+"""The list of cases that differ between two trees, and of the changed lines that none shows."""
 
 from dataclasses import replace
 
@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench import jobs
-from workbench.diff.tree_diff import CombinationDiff, Comparison
+from workbench.diff.case_diff import CombinationDiff
+from workbench.diff.outcome import DiffItem, TreeDiff, place_of
+from workbench.diff.tree_diff import Comparison
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.window_model import Model
@@ -25,13 +27,14 @@ class CombinationsPane(QWidget):
     """Fills as the worker goes. Combinations that differ by the same amount share a colour."""
 
     picked = Signal(object)
+    unrendered_picked = Signal()
     finished = Signal()
 
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self.changed: list[CombinationDiff] = []
-        self._total = 0
+        self.found = TreeDiff()
+        self.error: WorkbenchError | None = None
         self._basis: object = None
         self._shown: Comparison | None = None
         self.count = Label("", "muted")
@@ -42,15 +45,23 @@ class CombinationsPane(QWidget):
         column(self, PaneHeader(tr("Changed combinations"), self.count), self.list, self._message)
         self._message.hide()
         self._repaint = timer(self, 250, self._fill)
-        self.list.picked.connect(lambda: self.picked.emit(self.list.subject))
+        self.list.picked.connect(self._pick)
+
+    @property
+    def changed(self) -> list[CombinationDiff]:
+        return [each for each in self.found if each.changed]
+
+    @property
+    def busy(self) -> bool:
+        return self._model.lanes.background.busy(_JOB)
 
     def compare(self, old: Tree, new: Tree) -> None:
         selection = unpinned(self._model.project, self._model.selection)
-        basis = old.key, new.key, replace(selection, entry=None)
+        basis = old.key, new.key, replace(selection, entry=None, scenario=None, persona=None)
         if old.key == new.key:
             self._say(tr("Both sides show the same files. Pick a version to see which combinations have changed."))
         elif basis != self._basis:
-            self._basis, self.changed, self._total = basis, [], 0
+            self._basis, self.found, self.error = basis, TreeDiff(), None
             self._repaint.start()
             lane = self._model.lanes.background
             asked = old, new, selection
@@ -60,23 +71,33 @@ class CombinationsPane(QWidget):
 
     def stop(self) -> None:
         """Nobody is looking, and the worker is shared."""
-        if self._model.lanes.background.busy(_JOB):
+        if self.busy:
             self._model.lanes.background.cancel(_JOB)
             self._basis = None
 
     def show_error(self, error: WorkbenchError) -> None:
         self._say(str(error))
+        self.error = error
+        self.finished.emit()
+
+    def clear(self) -> None:
+        """The list is about trees that are no longer the chosen ones."""
+        self._say(tr("Comparing…"))
 
     def mark(self, shown: Comparison) -> None:
         """Select the combination that is on show."""
         self._shown = shown
-        if not self._model.lanes.background.busy(_JOB):
+        if not self.busy:
             self._fill()
 
-    def _add(self, combination: CombinationDiff) -> None:
-        self._total += 1
-        if combination.changed:
-            self.changed.append(combination)
+    def _pick(self) -> None:
+        if isinstance(subject := self.list.subject, CombinationDiff):
+            self.picked.emit(subject)
+        elif subject:
+            self.unrendered_picked.emit()
+
+    def _add(self, item: DiffItem) -> None:
+        self.found.take(item)
         if not self._repaint.isActive():
             self._repaint.start()
 
@@ -88,13 +109,14 @@ class CombinationsPane(QWidget):
     def _say(self, reason: str) -> None:
         """Why there is no list."""
         self.stop()
-        self._basis, self.changed, self._total = None, [], 0
+        self._basis, self.found, self.error = None, TreeDiff(), None
         self._message.setText(reason)
         self._fill()
 
     def _fill(self) -> None:
         self._repaint.stop()
-        busy = self._model.lanes.background.busy(_JOB)
+        busy = self.busy
+        changed = self.changed
         colours: dict[str, int] = {}
         entries = [
             Entry(
@@ -105,11 +127,24 @@ class CombinationsPane(QWidget):
                 swatch=colours.setdefault(each.summary, len(colours) + 1),
                 tip=f"{each.label}\n{each.summary}",
             )
-            for index, each in enumerate(self.changed)
+            for index, each in enumerate(changed)
         ]
-        shown = (str(index) for index, each in enumerate(self.changed) if self._shown and self._shown.shows(each))
-        self.list.show_entries(entries, next(shown, ""))
+        entries += [
+            Entry(
+                place_of(run),
+                tr("not rendered"),
+                sign="?",
+                tone="warning",
+                subject=run,
+                key=f"?{index}",
+                tip=run[0].reason,
+            )
+            for index, run in enumerate(self.found.account.unrendered_runs())
+        ]
+        # A further case is a combination with more values, so the last row that fits is the closest.
+        shown = [str(index) for index, each in enumerate(changed) if self._shown and self._shown.shows(each)]
+        self.list.show_entries(entries, shown[-1] if shown else "")
         self.list.setVisible(busy or bool(entries))
         self._message.setVisible(not busy and not entries)
-        count = tr("{count} of {total}", count=len(entries), total=self._total) if self._total else ""
+        count = tr("{count} of {total}", count=len(changed), total=len(self.found)) if self.found else ""
         self.count.setText(count + "…" * busy)

@@ -6,15 +6,16 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
+from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.text_diff import NEW, OLD
-from workbench.diff.tree_diff import CombinationDiff, Comparison, Side
+from workbench.diff.tree_diff import Comparison, Side
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.recorder import Recorder
-from workbench.history.revisions import last_different, resolve
+from workbench.history.revisions import last_different, range_end, resolve
 from workbench.model import choices
 from workbench.model.selection import Selection
 
@@ -27,6 +28,7 @@ class CompareState(QObject):
     """
 
     changed = Signal()
+    moved = Signal()  # the user chose other sides, so the result is no longer theirs
     arrived = Signal()
 
     def __init__(self, model: Model, query: LiveQuery) -> None:
@@ -35,6 +37,7 @@ class CompareState(QObject):
         self._recorder = model.service(Recorder)
         self._automatic = True
         self._basis: object = None
+        self._pair_basis: object = None  # the files when two combinations of the working copy were asked for
         self._resolved: dict[str, Tree] = {}
         self.sides = [CompareSide(DISK), CompareSide()]
         self.absent: int | None = None
@@ -48,9 +51,11 @@ class CompareState(QObject):
         self.file, self.absent = request.history_of, None
         self.sides = [replace(side, file=side.file or self.file) for side in (request.left, request.right)]
         self._automatic = bool(self.file) and request.left.rev == DISK
+        self._pair_basis = self._model.tree().key if request.left.rev == request.right.rev == WORKING_COPY else None
         self._move()
 
     def set_revs(self, left: str | None = None, right: str | None = None) -> None:
+        right = right or (left and range_end(self._model.folder, left))
         # Two files or two combinations of one tree have nothing to do with the next version that is picked.
         if self.absent is not None or self.sides[OLD].rev == self.sides[NEW].rev:
             self.sides = [CompareSide(side.rev, file=self.file) for side in self.sides]
@@ -65,7 +70,12 @@ class CompareState(QObject):
     def set_combination(self, combination: CombinationDiff) -> None:
         """Where the workspace still has this combination, the top bar moves to it."""
         model, (old, new) = self._model, combination.selections
-        if old and new and new.values.items() <= choices.effective(model.project, new).values.items():
+        if (
+            old
+            and new
+            and not combination.further
+            and new.values.items() <= choices.effective(model.project, new).values.items()
+        ):
             modes = {mode.name: new.values[mode.name] for mode in model.project.modes if mode.name in new.values}
             if new.entry is None or new.entry in model.project.entries:
                 model.select(replace(model.chosen.with_values(modes), entry=new.entry))
@@ -94,6 +104,11 @@ class CompareState(QObject):
 
     def refresh(self) -> None:
         model = self._model
+        if self._pair_basis not in (None, model.tree().key):
+            self._pair_basis = None
+            # Who edits and comes back wants to see the edit, not the pair that another view once asked for.
+            if self.sides[OLD].rev == self.sides[NEW].rev:
+                self.sides, self._automatic, self.fresh = [CompareSide(DISK), CompareSide()], True, False
         if self._automatic and self.sides[OLD].rev != (rev := self._usual_left()):
             self.sides[OLD], self.fresh = replace(self.sides[OLD], rev=rev), False
         self.changed.emit()
@@ -110,6 +125,7 @@ class CompareState(QObject):
 
     def _move(self) -> None:
         self.fresh = False
+        self.moved.emit()
         self.refresh()
 
     def _usual_left(self) -> str:

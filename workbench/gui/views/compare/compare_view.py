@@ -6,10 +6,11 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from workbench.diff.review_formats import Chapter, Review
+from workbench.diff.case_diff import CombinationDiff
+from workbench.diff.chapters import Chapter
+from workbench.diff.review_formats import Review
 from workbench.diff.sections import Origin, Section
 from workbench.diff.text_diff import NEW, OLD
-from workbench.diff.tree_diff import CombinationDiff
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest
 from workbench.gui.core.window_model import Model
@@ -28,7 +29,10 @@ from workbench.gui.widgets.buttons import Button, Handler, MenuButton
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import column, row, splitter, styled
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
+
+_STALE_MS = 100  # an answer that comes sooner replaces the old one without a flicker
 
 
 class CompareView(QWidget):
@@ -40,7 +44,12 @@ class CompareView(QWidget):
         self.state: CompareState = CompareState(model, query)
         self.versions = VersionsPane(model)
         self.combinations = CombinationsPane(model)
-        kinds = {"rendered": tr("Rendered"), "source": tr("Source files"), "tools": tr("Tools")}
+        kinds = {
+            "all": tr("All changes"),
+            "rendered": tr("Rendered"),
+            "source": tr("Source files"),
+            "tools": tr("Tools"),
+        }
         self.kind = Segmented(tr("What to compare"), kinds)
         self.kind.set_value("rendered")
         self.heads = (
@@ -53,11 +62,14 @@ class CompareView(QWidget):
         self._restore = Button(tr("Restore version…"), self._restore_left)
         self.export = MenuButton(tr("Export"), self._fill_export)
         self._pages = QStackedWidget()
+        self._stale = timer(self, _STALE_MS, self._show_waiting)
+        self._revs = [side.rev for side in self.state.sides]
         self._lay_out()
         self._connect()
 
     def handle_request(self, request: CompareRequest) -> None:
-        self.kind.set_value("source" if request.history_of or request.left.file or request.right.file else "rendered")
+        of_file = request.history_of or request.left.file or request.right.file
+        self.kind.set_value("source" if of_file else "all" if request == CompareRequest() else "rendered")
         self.state.request(request)
 
     def _look_again(self) -> None:
@@ -94,14 +106,16 @@ class CompareView(QWidget):
     def _connect(self) -> None:
         model, state = self._model, self.state
         state.changed.connect(self._show_sides)
-        state.arrived.connect(self._show_result)
+        state.arrived.connect(self._take_result)
         self.kind.chosen.connect(self._show_kind)
         self.versions.picked.connect(self._pick)
         self.versions.paired.connect(state.set_revs)
         self.versions.widened.connect(state.widen)
         self.versions.restore_requested.connect(self._restore_rev)
         self.combinations.picked.connect(self._show_combination)
-        self.combinations.finished.connect(self._explain)
+        self.combinations.unrendered_picked.connect(self._show_unrendered)
+        self.combinations.finished.connect(self._list_finished)
+        state.moved.connect(self._stale.start)
         self.heads[OLD].tree.chosen.connect(lambda rev: state.set_revs(left=rev))
         self.heads[NEW].tree.chosen.connect(lambda rev: state.set_revs(right=rev))
         for index, head in enumerate(self.heads):
@@ -128,9 +142,35 @@ class CompareView(QWidget):
         self.kind.set_value("tools" if render.tools_changed and not render.text_changed else "rendered")
         self.state.set_combination(combination)
 
+    def _show_unrendered(self) -> None:
+        self._show_kind("all")
+        if self.canvas.changes:
+            self.canvas.step(-1)
+
+    def _show_waiting(self) -> None:
+        """The headings name the new sides already, and the old result must not stand under them."""
+        self.canvas.set_sections((), keep_place=False, mono=False)
+        self.empty.set_content(tr("Comparing…"), "", ())
+        self._pages.setCurrentIndex(0)
+        self.export.setEnabled(False)
+        for head in self.heads:
+            head.tokens.setText("")
+        if self._revs != [side.rev for side in self.state.sides]:
+            self.combinations.clear()
+
+    def _list_finished(self) -> None:
+        if self.state.fresh:
+            self._show_sections(keep_place=True)
+
+    def _take_result(self) -> None:
+        self._stale.stop()
+        self._revs = [side.rev for side in self.state.sides]
+        self._show_result()
+
     def _show_kind(self, kind: str) -> None:
         self.kind.set_value(kind)
-        self._show_result(keep_place=False)
+        if self.state.fresh:
+            self._show_result(keep_place=False)
 
     def _show_sides(self) -> None:
         left, right = self.state.sides
@@ -146,11 +186,13 @@ class CompareView(QWidget):
         result = self.state.result
         if result is None:
             return ()
+        if self.kind.value() == "all":
+            return self.combinations.found.account.sections()
         kinds = {"source": result.files, "tools": result.render.tools}
         return kinds.get(self.kind.value() or "", result.render.messages)
 
     def _show_result(self, keep_place: bool = True) -> None:
-        state, source = self.state, self.kind.value() == "source"
+        state, source = self.state, self.kind.value() in ("source", "all")
         self.export.setEnabled(state.result is not None)
         for index, head in enumerate(self.heads):
             head.combination.setVisible(not (source or state.error) and state.absent != index)
@@ -166,7 +208,10 @@ class CompareView(QWidget):
         elif state.result:
             self.combinations.compare(*state.trees)
             self.combinations.mark(state.result)
-        self.canvas.set_sections(self._sections(), keep_place=keep_place and state.fresh, mono=source)
+        self._show_sections(keep_place and state.fresh)
+
+    def _show_sections(self, keep_place: bool) -> None:
+        self.canvas.set_sections(self._sections(), keep_place=keep_place, mono=self.kind.value() == "source")
         self._pages.setCurrentIndex(bool(self.canvas.changes))
         self._explain()
 
@@ -177,6 +222,10 @@ class CompareView(QWidget):
             sources = [(tr("Source files"), lambda: self._show_kind("source"))] * (kind != "source")
             self.empty.set_content(tr("These can't be compared"), str(state.error), sources if state.result else ())
         if state.error or state.result is None or self.canvas.changes:
+            return
+        found = self.combinations
+        if kind == "all" and found.error:
+            self.empty.set_content(tr("These can't be compared"), str(found.error), ())
             return
         render, files = state.result.render, [section for section in state.result.files if section.differs]
         elsewhere: list[tuple[str, Handler]] = []
@@ -191,14 +240,24 @@ class CompareView(QWidget):
                     partial(self._show_combination, changed[0]),
                 )
             )
+        if kind != "all" and found.found.account.sections():
+            elsewhere.append((tr("Show all changes"), lambda: self._show_kind("all")))
         if kind != "source" and files:
             title = trn("Show {n} changed file", "Show {n} changed files", len(files))
             elsewhere.append((title, lambda: self._show_kind("source")))
         if kind != "source" and (error := render.old.error or render.new.error):
             name = self.heads[OLD if render.old.error else NEW].tree.title
             self.empty.set_content(tr("“{name}” doesn't render", name=name), str(error), elsewhere)
+        elif kind == "all" and (found.busy or found.found.changed):
+            failing = next(filter(None, (each.render.new.error or each.render.old.error for each in found.changed)), "")
+            title = tr("Comparing…") if found.busy else tr("Some changes can't be shown here")
+            self.empty.set_content(title, str(failing), elsewhere)
         elif elsewhere:
-            titles = {"source": tr("The source files are the same"), "tools": tr("The tools are the same")}
+            titles = {
+                "all": tr("No prompt changes"),
+                "source": tr("The source files are the same"),
+                "tools": tr("The tools are the same"),
+            }
             if state.file:
                 titles["source"] = tr("This file is the same on both sides")
             self.empty.set_content(titles.get(kind or "", tr("This prompt is the same on both sides")), "", elsewhere)
@@ -226,7 +285,7 @@ class CompareView(QWidget):
         return self.state.trees[NEW].text(path) == self._model.tree().text(path)
 
     def _open(self, place: Origin) -> None:
-        if place.line and self._is_current(place.file):
+        if place.line and place.offset >= 0 and self._is_current(place.file):
             self._model.reveal(place.file, place.offset)
         else:
             self._model.reveal(place.file, line=place.line)

@@ -1,0 +1,91 @@
+"""The account of a diff: every changed stretch of source, and whether a case has shown it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from workbench.diff.case_diff import Selections, render_both
+from workbench.diff.evidence import Evidence, Places, Sight
+from workbench.diff.origins import Origins
+from workbench.diff.outcome import Unrendered
+from workbench.diff.render_diff import RenderDiff, compare_renders
+from workbench.diff.source_changes import ChangedFile, Stretch
+from workbench.diff.text_diff import NEW, OLD
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+from workbench.model.assembly import Assembly
+
+
+class Attempt(NamedTuple):
+    """One case, rendered in both trees."""
+
+    selections: Selections
+    assemblies: tuple[Assembly, Assembly]
+    render: RenderDiff
+    sights: Mapping[Stretch, Sight]
+
+    @property
+    def shown(self) -> set[Stretch]:
+        return {stretch for stretch, sight in self.sights.items() if sight is Sight.SHOWN}
+
+
+class Ledger:
+    """`open` holds the stretches that are yet to be shown."""
+
+    def __init__(self, trees: Sequence[Tree], files: Sequence[ChangedFile], tokenizer: str, identical: bool) -> None:
+        self.trees, self.files = trees, {file.path: file for file in files}
+        self._tokenizer, self._identical = tokenizer, identical
+        self._origins = Origins(trees[OLD], trees[NEW])
+        every = [stretch for file in files for stretch in file.stretches]
+        self.open = {stretch: None for stretch in every if stretch.kind != "filler"}
+        self.met: set[Stretch] = set()  # those that a case came by
+        self.reasons: dict[Stretch, str] = {}
+        texts = [each for each in every if each.kind in ("prose", "print", "data")]
+        self._edited = [Places((s.file, s.start, s.end) for s in texts if s.side == side) for side in (OLD, NEW)]
+
+    def attempt(self, selections: Selections, stretches: Sequence[Stretch] | None = None) -> Attempt:
+        """What a case shows of these stretches, or of the open ones. It settles nothing."""
+        selections, assemblies = render_both(self.trees, selections)
+        if self._identical and selections[OLD] == selections[NEW]:
+            # A template may draw lots or read the clock, yet a folder doesn't differ from itself.
+            assemblies = assemblies[NEW], assemblies[NEW]
+        render = compare_renders(*assemblies, self._tokenizer, self._origins)
+        wanted = list(self.open) if stretches is None else stretches
+        sights = Evidence(assemblies, render, self._edited).sights(wanted) if wanted else {}
+        return Attempt(selections, assemblies, render, sights)
+
+    def settle(self, attempt: Attempt) -> None:
+        self.met.update(attempt.sights)
+        self.close(attempt.shown)
+
+    def close(self, stretches: Iterable[Stretch]) -> None:
+        for stretch in stretches:
+            self.open.pop(stretch, None)
+
+    def unrendered(self) -> Iterator[Unrendered]:
+        for file in self.files.values():
+            reasons = {each: reason for each in file.stretches if each in self.open and (reason := self._reason(each))}
+            lines = [side.text.split("\n") for side in file.sides]
+            for (_, side, line), reason in sorted(_lines_of(file.stretches, reasons).items()):
+                yield Unrendered(file.path, line, lines[side][line - 1], reason, "added" if side == NEW else "removed")
+
+    def _reason(self, stretch: Stretch) -> str:
+        """Nothing for text that was rendered and changed no request, as when it only moved to another file."""
+        if stretch in self.met:
+            if stretch.kind in ("prose", "blank") or stretch.moved:
+                return ""
+            return tr("The tag has changed, but none of the values tried makes it render differently.")
+        return self.reasons.get(stretch) or tr("No values were found under which it is printed.")
+
+
+def _lines_of(stretches: Sequence[Stretch], reasons: Mapping[Stretch, str]) -> dict[tuple[int, int, int], str]:
+    """Hunk, side and line → the reason. What only frames an unrendered change is listed with it."""
+    lines: dict[tuple[int, int, int], str] = {}
+    own = {(each.side, each.line) for each in stretches if each.kind != "filler"}
+    settled = {each.hunk for each in stretches if each.kind != "filler" and each not in reasons}
+    of_hunk = {each.hunk: reason for each, reason in reasons.items() if each.hunk not in settled}
+    for stretch in stretches:
+        if reason := reasons.get(stretch) or of_hunk.get(stretch.hunk):
+            for side, line in enumerate(stretch.row):
+                if side == stretch.side or (line and (side, line) not in own):
+                    lines.setdefault((stretch.hunk, side, line), reason)
+    return lines
