@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import workbench.diff.snapshot_drift
     import workbench.diff.tree_diff
     import workbench.diff.whole_diff
+    import workbench.editing.entry_tokens
     import workbench.editing.extract_fragment
     import workbench.editing.rename_file
     import workbench.editing.text_search
@@ -50,6 +51,7 @@ load_decoder = workbench.files.decoding.load_decoder
 render_frame = workbench.assembly.live_preview.render_frame
 discover = workbench.project.discovery.discover
 count_frame = workbench.assembly.live_preview.count_frame
+count_entries = workbench.editing.entry_tokens.count_entries
 count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded
 

@@ -127,7 +127,7 @@ class Workspace:
         """A persona's fields and sections, after `changes` to its fields are saved."""
         from workbench.personas.plain_persona import edit_persona, outline
 
-        return outline(edit_persona(self._disk().locate(path), changes or {}).text)
+        return outline(edit_persona(self._disk().locate(path), changes or {}).text, path)
 
     def run_trials(
         self,
