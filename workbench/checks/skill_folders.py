@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from workbench.checks.places import Hit, first_few, in_file
 from workbench.checks.prose import without_code, without_fences
 from workbench.files.headers import body_start
-from workbench.files.lines import line_start
+from workbench.files.lines import line_end, line_start
 from workbench.files.tree import Tree
 from workbench.findings import Finding, apply_edits
 from workbench.hosts.registry import PLUGIN_LISTINGS
@@ -36,9 +36,10 @@ _RUNS = re.compile(
 _SUPPOSED = re.compile(
     r"\b(?:examples?\b(?![/.]\w)|e\.g\.|such as|for instance|would|could|if (?:it |they )?(?:exists?|present|available)"
     r"|(?:creat|writ|sav|generat|add|put|stor|plac)(?:e|es|ed|ing|s)?\b(?:(?![.:;] ).){0,40}$)|例如|比如|示例|如果存在"
-    r"|(?:创建|新建|写入|保存|生成|输出)[^。；：，]{0,12}$",
+    r"|(?:创建|新建|写入|保存|生成|输出)[^。；：，]{0,12}$|\w=[\"']$",
     re.IGNORECASE,
 )
+_SUPPOSED_AFTER = re.compile(r"[^.;:]{0,60}\b(?:would|if (?:it |they )?(?:exists?|is present|present|available))\b")
 _PLACEHOLDER = re.compile(
     r"[{}$*\[\]|…]|\.\.\.|(?:^|/)(?:path/to|your|my[_-]|foo|xxx|example\.|(?:file|script)?[_-]?name\.|file\.)", re.I
 )
@@ -103,12 +104,11 @@ class Skills:
         for match in sorted([*links, *_mentions(text, start)], key=lambda match: match.start("path")):
             name = unquote(match["path"])
             target = posixpath.normpath(posixpath.join(folder, name))
-            before = text[line_start(text, match.start()) : match.start()]
             if target in seen or target.startswith("..") or _PLACEHOLDER.search(name) or not re.search(r"[./]\w", name):
                 continue
             if match.re is _LINK and re.match(r"www\.|[\w-]+\.(?:com|org|net|io|cn)\b", name):
                 continue
-            if (match.re is _MENTION and _SUPPOSED.search(before)) or self._is_there(folder, name, match):
+            if (match.re is _MENTION and _is_supposed(match)) or self._is_there(folder, name, match):
                 continue
             seen.add(target)
             yield Hit(
@@ -138,6 +138,16 @@ class Skills:
     def _folders(self) -> set[str]:
         folders = {posixpath.dirname(path) for path in self._tree.paths()}
         return {folder[: slash.start()] for folder in folders for slash in re.finditer("/|$", folder)}
+
+
+def _is_supposed(match: re.Match[str]) -> bool:
+    """Whether its line gives the path as an example, or as a file to make."""
+    text = match.string
+    before, after = (
+        text[line_start(text, match.start()) : match.start()],
+        text[match.end() : line_end(text, match.end())],
+    )
+    return bool(_SUPPOSED.search(before) or _SUPPOSED_AFTER.match(after))
 
 
 def _mentions(text: str, start: int) -> Iterator[re.Match[str]]:
