@@ -168,6 +168,7 @@ def test_a_fix_ends_its_finding_and_changes_nothing_else(case, saved):
         ("commented-slot", template("{# {{ current_time }} #}")),
         ("swallowed-text", template("${#a} {{ b c }} {# why #}")),
         ("invisible-character", template("Write {\u200b{ name }}.")),
+        ("persona-unsure", {**agent("Stay calm."), "agents/mate.json": '{"voice": "Be direct."}'}),
         ("persona-unsure", agent("Be direct.", "slots:\n  who: {budget: {chars: 20}}\n")),
         (
             "skill-name",

@@ -122,3 +122,8 @@ def test_no_fix_of_a_mangled_header_loses_a_character_or_leaves_its_finding():
             assert after.endswith(BODY[1:]), text
             assert len(list(header_faults("a.md", after))) < len(before), text
     assert fixed > 200
+
+
+def test_a_form_that_a_skill_has_the_model_fill_in_has_no_header_yet(make_folder):
+    form = "---\nname: {{skill-name}}\n---\nYou fill this in.\n"
+    assert found(make_folder({SKILL: GOOD, "skills/tides/templates/new.md": form}), "header-invalid") == []

@@ -12,8 +12,9 @@ from workbench.errors import FileError
 from workbench.files.headers import header_fields
 from workbench.personas.field_values import all_fields, set_named
 from workbench.personas.fields import form_fields
+from workbench.personas.header_edit import set_field
 from workbench.personas.persona_parser import parse
-from workbench.personas.row_edits import paste_items
+from workbench.personas.row_edits import paste_items, set_row
 
 YAML = "# 说明\nname: 'a'  # short\nnote: >\n  one\n  two\ntitle: {en: P, zh: 甲}\n"
 YAML += "argument-hint: [port name]\ntags:\n- x\n"
@@ -149,3 +150,33 @@ def test_a_pasted_list_becomes_rows(text, at, pasted, wanted):
 @pytest.mark.parametrize("pasted", ["- 5 degrees", "plain\nlines", "-5\n-6"])
 def test_other_pasted_text_stays_in_its_row(pasted):
     assert paste_items(parse("- It is \n"), 0, 0, 5, 5, pasted) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\ntools: A, B,C，D\n---\n",
+        "---\ntools: >\n  A,\n  B\n---\n",
+        "---\ntools:\n  - A  # reads\n  - 'B'\n---\n",
+        "+++\ntools = [\n  'A',  # reads\n  'B',\n]\n+++\n",
+    ],
+)
+def test_adding_a_chip_and_removing_it_gives_the_file_back(text):
+    (before,) = form_fields(header_fields(text))
+    added = set_field(text, before.path, before.with_items([*before.items, "New"]))
+    (after,) = form_fields(header_fields(added))
+    assert after.items == [*before.items, "New"]
+    assert set_field(added, after.path, after.with_items(before.items)) == text
+
+
+def test_a_row_that_is_typed_over_and_typed_back_gives_the_file_back():
+    rng, persona = random.Random(7), parse(AWKWARD)
+    places = [(card, index) for card, own in enumerate(persona.cards) for index in range(len(own.rows))]
+    for _ in range(200):
+        card, index = rng.choice(places)
+        row, typed = persona.cards[card].rows[index], "".join(rng.choices(PIECES, k=4))
+        edited = set_row(persona, card, index, typed)
+        assert "".join(edited.text.split()) == "".join(
+            AWKWARD.replace(row.text, row.marker + row.label + typed).split()
+        )
+        assert set_row(edited, card, index, row.value).text == AWKWARD

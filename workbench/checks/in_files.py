@@ -26,6 +26,7 @@ from workbench.checks.rules import RULES
 from workbench.checks.skill_folders import Skills
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.decoding import TextFile
+from workbench.files.headers import body_start
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.hosts.registry import HOSTS
@@ -64,6 +65,9 @@ class Folder:
             has_header = file.kind not in ("manifest", "data") and (
                 not file.template or self.project.dialect.strip_headers
             )
+            # A document with slots in its header is a form that the model fills in.
+            if file.kind == "document" and "{{" in content.text[: body_start(content.text)]:
+                has_header = False
             self._found += _text_findings(file.path, content, has_header, language())
             if file.kind == "skill":
                 self._found += self._skills.findings(file.path)

@@ -87,11 +87,21 @@ class Field:
     def with_items(self, items: Sequence[str]) -> Any:
         """The value for these chips, spelled as the file spells it: as a list or as one string."""
         if isinstance(self.value, str):
-            return self._separator.join(items)
+            return self._respelled(items)
         if self.value is None and self.path[-1] == "globs":
             return ",".join(items)
         known = {str(item).strip(): item for item in self.value or ()}
         return [known.get(item, item) for item in items]
+
+    def _respelled(self, items: Sequence[str]) -> str:
+        """Items that stay keep the separator before them."""
+        gaps, position = {}, 0
+        for item in self.items:
+            start = self.value.index(item, position)
+            gaps[item] = self.value[position:start] if position else self._separator
+            position = start + len(item)
+        joined = "".join((gaps.get(item, self._separator) if index else "") + item for index, item in enumerate(items))
+        return joined + self.value[position:] if items else ""
 
 
 def form_fields(values: Mapping[str, Any]) -> list[Field]:

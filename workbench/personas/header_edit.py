@@ -7,6 +7,7 @@ import copy
 import json
 import re
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from pathlib import PurePath
 from typing import Any
 
@@ -150,11 +151,24 @@ def _edited_toml(block: str, path: KeyPath, wanted: Any) -> str:
             del holder[step]
             break
         wanted, old = wanted[step], holder.get(step) if isinstance(holder, Mapping) else holder[step]
-        # A list whose length changes is written anew.
-        if depth == len(path) or not (isinstance(old, Mapping) or (isinstance(old, list) and len(old) == len(wanted))):
+        if isinstance(old, list) and isinstance(wanted, list) and (depth == len(path) or len(old) != len(wanted)):
+            _edit_toml_list(old, wanted)
+            break
+        if depth == len(path) or not isinstance(old, Mapping | list):
             single = isinstance(old, String) and old.as_string().startswith("'")
             fits = isinstance(wanted, str) and "'" not in wanted and wanted.isprintable()
             holder[step] = tomlkit.string(wanted, literal=True) if single and fits else wanted
             break
         holder = old
     return tomlkit.dumps(document)
+
+
+def _edit_toml_list(items: list[Any], wanted: list[Any]) -> None:
+    """In place, so that the items that stay keep their comments and quotes."""
+    old, new = ([json.dumps(item, default=str) for item in side] for side in (items, wanted))
+    for kind, start, end, new_start, new_end in reversed(SequenceMatcher(None, old, new).get_opcodes()):
+        if kind != "equal":
+            for index in reversed(range(start, end)):
+                del items[index]
+            for index, item in enumerate(wanted[new_start:new_end], start):
+                items.insert(index, item)

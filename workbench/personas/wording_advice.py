@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.assembly.budgets import measure
 from workbench.errors import WorkbenchError
-from workbench.files.headers import body_start
+from workbench.files.headers import body_start, data_format
 from workbench.files.lines import line_at
 from workbench.files.text_changes import change_between
 from workbench.files.tree import Tree
@@ -70,9 +70,9 @@ def persona_findings(
     text = tree.text(path) or ""
     advice = list(wording_findings(path, text, prompt))
     for index, finding in enumerate(advice):
-        # In a persona that is cut at its budget, a further line is lost or pushes out another.
+        # A line of Markdown breaks a data file. At the budget, it is lost or pushes out another.
         longer = apply_edits(text, finding.fix.edits) if finding.fix else text
-        if any(_budget_findings(tree, project, path, longer, tokenizer)):
+        if data_format(path) or any(_budget_findings(tree, project, path, longer, tokenizer)):
             advice[index] = replace(finding, fix=None)
     return [*advice, *_budget_findings(tree, project, path, text, tokenizer)]
 
