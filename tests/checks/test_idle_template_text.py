@@ -33,9 +33,14 @@ def test_a_slot_that_is_not_filled_in_is_found(make_folder, written):
 
 
 def test_a_slot_is_known_from_the_manifest_the_values_or_the_including_template(make_folder):
-    files = {"workbench.yaml": "format: 1\nslots: {a: {}}\n", "part.md": "{a}\n{b}\n{c}\n{d}"}
+    files = {"workbench.yaml": "format: 1\nslots: {a: {}}\n", "part.md": '{a}\n{b}\n{c}\n{d}\nSay "I saw {c}".'}
     text = '{{ c }}{% include "part.md" %}'
     assert lines(make_folder, "unfilled-slot", text, files, values={"b": "1"}) == [1, 2, 3]
+
+
+def test_a_slot_in_a_file_that_is_not_rendered_is_found(make_folder):
+    files = {"SOUL.md": "Show `{{ user }}` and {{ other }}.\nGreet {{ user }}."}
+    assert lines(make_folder, "unfilled-slot", "{{ soul }} {{ user }}", files) == [2]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +87,7 @@ def test_what_cannot_change_the_prompt_is_found(make_folder, text, files, line):
         ("{% for t in a %}{% set t = t | trim %}{{ t }}{% endfor %}", {}),
         ("{% if a %}{% set x = 1 %}{% endif %}{{ x }}", {}),
         ('Go. {% set tone = 1 %}{% include "part.md" %}', {"part.md": "{{ tone }}"}),
+        ('{% extends "hosts_own.j2" %}{% set title = "Tides" %}', {}),
         ("Go. {% set seen = [] %}{% set done = seen.append(1) %}", {}),
         ("{% macro for_the_host() %}Go.{% endmacro %}\n", {}),
         ("First. " + EXTENDS + "{# why #}\n{% block rules %}{% block own %}R{% endblock %}{% endblock %}\n", BASE),

@@ -15,6 +15,9 @@ from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.personas.skill_limits import rewriting
 
+# Each fix is tried by reading the header again.
+_MOST_TRIED = 12
+
 
 def encoding(path: str, file: TextFile) -> Iterator[Finding]:
     if finding := not_utf8(path, file):
@@ -40,8 +43,10 @@ def header_faults(path: str, text: str) -> Iterator[Finding]:
             fix = rewriting(tr("Mend the header"), path, text, mended)
         yield Finding(error.rule, "warning", error.cause, error.remedy, path, error.line, missed.start, missed.end, fix)
     elif header := read_header(text):
-        for finding in _in_header(path, text, header):
-            yield finding if _mends(finding, text, header) else replace(finding, fix=None)
+        findings = list(_in_header(path, text, header))
+        for finding in findings:
+            mends = len(findings) <= _MOST_TRIED and _mends(finding, findings, text, header)
+            yield finding if mends else replace(finding, fix=None)
 
 
 def _in_header(path: str, text: str, header: Header) -> Iterator[Finding]:
@@ -78,7 +83,7 @@ def _rejected(path: str, text: str, header: Header) -> Iterator[Finding]:
             yield replace(finding, severity=severity, fix=Fix(finding.fix.label, tuple(edits)))
 
 
-def _mends(finding: Finding, text: str, header: Header) -> bool:
+def _mends(finding: Finding, findings: list[Finding], text: str, header: Header) -> bool:
     """Whether the fix leaves the body alone, and the header with fewer findings, none of them new."""
     if finding.fix is None:
         return False
@@ -86,7 +91,7 @@ def _mends(finding: Finding, text: str, header: Header) -> bool:
     after = read_header(mended)
     if after is None or mended[after.body_start :] != text[header.body_start :]:
         return False
-    before = [each.message for each in _in_header(finding.file, text, header)]
+    before = [each.message for each in findings]
     left = [each.message for each in _in_header(finding.file, mended, after)]
     return len(left) < len(before) and set(left) <= set(before)
 

@@ -95,7 +95,7 @@ class Folder:
         yield from _unknown_rules(project)
         with limits.timed(""):
             found = list(unknown_slots.unknown_slots(self._sources.values(), self._known))
-            found += self._screened(self._unfilled_slots())
+            found += self._unfilled_slots(read)
             found += no_effect.without_effect(self._sources, tree, project)
             # Each chat template belongs to another model, so two of them aren't meant to agree.
             if not syntax_of(project.dialect).lays_out_messages:
@@ -106,19 +106,17 @@ class Folder:
     def _screened(self, found: Iterable[Finding]) -> Iterator[Finding]:
         return (screened(finding, self._sources[finding.file], self.project, self._known) for finding in found)
 
-    def _unfilled_slots(self) -> Iterator[Finding]:
+    def _unfilled_slots(self, read: Collection[str]) -> Iterator[Finding]:
         """A file without tags that nothing includes may be filled in another way, such as by `str.format`."""
-        sources, project = self._sources, self.project
+        project = self.project
         included = {path for paths in project.includes.values() for path in paths}
-        slots = {path: set(self._known) for path in sources}
-        for start in sources.keys() - included:
-            family = project.reach(start) & sources.keys()
-            names = {use.path[0] for path in family for use in sources[path].outline.uses}
-            for path in family:
-                slots[path] |= names
-        for path, source in sources.items():
+        slots = self._known | {use.path[0] for source in self._sources.values() for use in source.outline.uses}
+        for path, source in self._sources.items():
             if source.sites or path in included or path.lower().endswith(TEMPLATE_ENDINGS):
-                yield from unfilled_slots.unfilled_slots(source, slots[path])
+                yield from self._screened(unfilled_slots.unfilled_slots(source, slots))
+        for path in sorted({*read, *project.personas} - self._sources.keys()):
+            if path in project.files and project.files[path].kind not in ("manifest", "data", "skill"):
+                yield from unfilled_slots.in_plain_text(path, self.tree.text(path) or "", slots, project.dialect)
 
     def _unreported_faults(self, rendered: Collection[Finding], reachable: Collection[str]) -> Iterator[Finding]:
         circling = {finding.file for finding in rendered if finding.rule == "include-cycle"}

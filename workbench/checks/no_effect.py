@@ -51,9 +51,21 @@ def without_effect(sources: Mapping[str, Source], tree: Tree, project: Project) 
         found += _unplaced_blocks(source, facts, sound, tree, project.names)
         found += _set_in_included(source, sound, tree, project.names)
         # A template that can't be read may read any name, and a chat template's leftovers are its vendor's.
-        if len(sound) == len(sources) and not source.syntax.lays_out_messages:
+        if (
+            len(sound) == len(sources)
+            and _sees_all(source, tree, project.names)
+            and not source.syntax.lays_out_messages
+        ):
             found += _unread_names(source, own, read)
         yield from first_few(dict.fromkeys(found))
+
+
+def _sees_all(source: Source, tree: Tree, names: Names) -> bool:
+    """Whether every file that it includes or extends is known."""
+    near = names.near(source.path)
+    return all(
+        not tag.patterns and all(near.resolve(name, tree) for name in tag.names) for tag in source.outline.includes
+    )
 
 
 def _warning(source: Source, site: int, message: str, remedy: str) -> Finding:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterator
 
 from workbench.checks.places import Hit, Replacement, excerpt, first_few, in_file
-from workbench.checks.prose import without_fences
-from workbench.files.lines import line_end
+from workbench.checks.prose import without_code, without_fences
+from workbench.files.lines import line_end, line_start
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Message
+from workbench.templating.dialects import Dialect
 from workbench.templating.source import Source
 
 _NAME = r"(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)"
@@ -30,6 +31,21 @@ def unfilled_slots(source: Source, slots: Collection[str]) -> Iterator[Finding]:
             yield in_file(hit, source.path, source.text)
 
 
+def in_plain_text(path: str, text: str, slots: Collection[str], dialect: Dialect) -> Iterator[Finding]:
+    """The slots in a file that joins the prompt without being rendered."""
+    prose = without_code(text) if dialect.variable_start_string in text else ""
+    for match in first_few(_slot_tag(dialect).finditer(prose)):
+        if match["name"].partition(".")[0] in slots:
+            message = tr("This file isn't a template, so {text} is sent as it stands.", text=match[0])
+            remedy = tr("Include the file from a template, or write the value itself.")
+            yield in_file(Hit("unfilled-slot", *match.span(), message, remedy), path, text)
+
+
+def _slot_tag(dialect: Dialect) -> re.Pattern[str]:
+    opens, closes = map(re.escape, (dialect.variable_start_string, dialect.variable_end_string))
+    return re.compile(rf"{opens}\s*{_NAME}\s*{closes}")
+
+
 def _in_prose(source: Source, names: Collection[str]) -> Iterator[Hit]:
     dialect, raw = source.dialect, False
     for kind, start, end in source.pieces:
@@ -40,7 +56,10 @@ def _in_prose(source: Source, names: Collection[str]) -> Iterator[Hit]:
             name = match["name"]
             owner = name.partition(".")[0]
             in_code = without_fences(source.text)[match.start()] == " "
-            if not in_code and (owner in names or owner in _loop_names(source, match.start())):
+            own = {*(use.path[0] for use in source.outline.uses), *_loop_names(source, match.start())}
+            # In a sample sentence, another template's slot is a placeholder for the model.
+            in_quotes = source.text.count('"', line_start(source.text, match.start()), match.start()) % 2
+            if not in_code and (owner in own or (owner in names and not in_quotes)):
                 tag = f"{dialect.variable_start_string} {name} {dialect.variable_end_string}"
                 # In `${price}` the sign may be a currency's, and `{name}}` may end some JSON.
                 plain = re.fullmatch(r"\{[^{}]*\}|\{ \{.*\} ?\}|｛.*｝", match[0])
@@ -64,8 +83,7 @@ def _loop_names(source: Source, offset: int) -> Iterator[str]:
 
 def _in_strings(source: Source, names: Collection[str]) -> Iterator[Hit]:
     """`{{ "{{ name }}" }}` is how such text is printed on purpose."""
-    opens, closes = source.dialect.variable_start_string, source.dialect.variable_end_string
-    nested = re.compile(rf"{re.escape(opens)}\s*{_NAME}\s*{re.escape(closes)}")
+    nested = _slot_tag(source.dialect)
     for site, tokens in enumerate(source.skeleton.tags, 1):
         if len(tokens) <= 3 or any(value in ("replace", "include") for _, value in tokens):
             continue

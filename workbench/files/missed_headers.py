@@ -37,7 +37,7 @@ _BLANK = r"[\s\u200b-\u200f\u2060\ufeff]"
 # Editors turn hyphens into dashes, and Chinese input methods into full-width ones.
 _FENCE = re.compile(r"[ \t]*(?:[-‐‑–—－]{2,}|[–—]|\.\.\.)[ \t]*$", re.MULTILINE)
 _ABOVE = re.compile(
-    rf"(?:{_BLANK}*+(?:<!--(?:(?!-->).)*+-->|\{{#(?:(?!#\}}).)*+#\}}|(?!```|[-‐‑–—－])[^\n]+)){{0,3}}?{_BLANK}*+"
+    rf"(?:{_BLANK}*+(?:<!--(?:(?!-->).)*+-->|\{{#(?:(?!#\}}).)*+#\}}|(?!```|[-‐‑–—－])[^\n]++)){{0,3}}?{_BLANK}*+"
     r"(?P<fence>[-‐‑–—－]{2,}|[–—])[ \t]*\n(?=\n*[^\W\d][\w-]*[:：])",
     re.DOTALL,
 )
