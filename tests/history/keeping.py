@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +19,22 @@ def versions_of(folder, allowed=()):
 
 def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def entries(folder):
+    """Each file's bytes, each link's target, and None for each empty folder; nothing of git's own."""
+    found = {}
+    for above, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name != ".git"]
+        for path in (Path(above, name) for name in folders + files):
+            name = path.relative_to(folder).as_posix()
+            if path.is_symlink():
+                found[name] = os.readlink(path)
+            elif path.is_file():
+                found[name] = path.read_bytes()
+            elif not any(path.iterdir()):
+                found[name] = None
+    return found
 
 
 def git(folder, *words, text=None):

@@ -25,7 +25,7 @@ from workbench.project.template_source import source_of
 from workbench.templating.include_names import Names
 from workbench.templating.source import Source
 
-_PATH_KEYS = {"file", "files", "template", "entry", "locked", "persona", "records", "roots", "golden"}
+_PATH_KEYS = {"file", "files", "template", "entry", "locked", "persona", "records", "roots", "golden", "prompts"}
 _CHECK_KEYS = {"includes", "excludes"}
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 
@@ -129,13 +129,15 @@ def _update_manifest(plan: RenamePlan, tree: Tree, project: Project, names: Name
         project.names.name_of(path) or path: names.name_of(moved_path(path, old, new)) or new for path in moving
     }
     try:
-        for key, value in _paths_in(load_yaml(text, MANIFEST), ()):
+        for key, item in _paths_in(load_yaml(text, MANIFEST), ()):
+            sign = "!" if key[0] == "prompts" and item.startswith("!") else ""
+            value = item.removeprefix(sign)
             written = clean_path(value)
             renamed = moved_path(written, old, new)
             if renamed == written and {*key} & {"locked", *_CHECK_KEYS}:
                 renamed = aliases.get(written, written)
             if renamed != written:
-                changed = yaml_edit.set_value(changed, key, renamed, file=MANIFEST)
+                changed = yaml_edit.set_value(changed, key, sign + renamed, file=MANIFEST)
             elif any(matches(path, value) and not matches(moved_path(path, old, new), value) for path in moving):
                 plan.doubts.append(tr("The pattern {pattern} in workbench.yaml no longer matches it.", pattern=value))
     except WorkbenchError:
@@ -159,7 +161,7 @@ def _holds_path(words: list[str]) -> bool:
         return False
     return (
         words[-1] in _PATH_KEYS
-        or words == ["personas", "default"]
+        or words in (["personas", "default"], ["prompts", "path"])
         or (words[-2:-1] == ["records"] and len(words) == 4)
         or (words[0] == "checks" and words[-1] in _CHECK_KEYS)
     )

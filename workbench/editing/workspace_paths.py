@@ -35,17 +35,9 @@ def typed_path(typed: str) -> str:
     return path
 
 
-def entry_of(disk: DiskTree, path: str) -> Path:
-    """The directory entry itself: for a link, the link and not its target. Raises `OutsideError`."""
-    folder, name = posixpath.split(posixpath.normpath(path))
-    if name in ("", ".", ".."):
-        raise FileError(tr("This path is outside the workspace."), tr("Give a path inside the folder."), file=path)
-    return disk.locate(folder) / name
-
-
 def free_entry(disk: DiskTree, path: str, moving: str = "") -> Path:
     """The place for a new file. `moving` may hold it already, where only the case of its name changes."""
-    target = entry_of(disk, path)
+    target = disk.entry(path)
     recased = path != moving and path.casefold() == moving.casefold()
     if os.path.lexists(target) and not (recased and target.name not in os.listdir(target.parent)):
         raise FileError(tr("This name is taken."), tr("Choose another name."), file=path)

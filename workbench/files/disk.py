@@ -1,6 +1,7 @@
 """The tree of a folder on disk, which never reads outside the folders that the user allowed."""
 
 import os
+import posixpath
 import re
 import stat
 import uuid
@@ -29,6 +30,7 @@ class DiskTree(Tree):
         self._paths: tuple[str, ...] | None = None
         self._bytes: dict[str, bytes] = {}
         self._folders: dict[str, str] = {}
+        self._real_names: dict[str, str] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         return _same_tree, (self.root, self.allowed, self._moment)
@@ -63,6 +65,21 @@ class DiskTree(Tree):
             error.folder = str(folder)
             raise error
         return real
+
+    def entry(self, path: str) -> Path:
+        """The directory entry itself: for a link, the link and not its target. Raises `FileError`."""
+        folder, name = posixpath.split(posixpath.normpath(path))
+        if name in ("", ".", ".."):
+            raise FileError(tr("This path is outside the workspace."), tr("Give a path inside the folder."), file=path)
+        return self.locate(folder) / name
+
+    def real_name(self, path: str) -> str:
+        if path not in self._real_names:
+            try:
+                self._real_names[path] = self._located_by_folder(path)
+            except FileError:
+                return path
+        return self._real_names[path]
 
     def exists(self, path: str) -> bool:
         """A path that leads outside counts as existing, so that reading it asks for consent."""

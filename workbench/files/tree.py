@@ -35,6 +35,10 @@ class Tree(ABC):
         """Whether its name, or that of the file that it links to, says that it holds keys."""
         return is_secret(path)
 
+    def real_name(self, path: str) -> str:
+        """Equal for two paths that links make one file."""
+        return path
+
     @cached_property
     def _decoded(self) -> dict[str, TextFile]:
         return {}
@@ -94,7 +98,7 @@ class MemoryTree(Tree):
 
 
 class OverlayTree(Tree):
-    """Another tree plus unsaved edits. An edit of None deletes the file."""
+    """Another tree plus unsaved edits. An edit of None deletes the file. An edit shows through links, too."""
 
     def __init__(self, base: Tree, edits: Mapping[str, str | None]) -> None:
         self.base: Tree = base.base if isinstance(base, OverlayTree) else base
@@ -111,7 +115,7 @@ class OverlayTree(Tree):
         return tuple(sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None))
 
     def read_bytes(self, path: str) -> bytes:
-        return self.read(path).to_bytes(path) if path in self.edits else self.base.read_bytes(path)
+        return self.read(path).to_bytes(path) if self._edit_of(path) else self.base.read_bytes(path)
 
     def exists(self, path: str) -> bool:
         return self.edits[path] is not None if path in self.edits else self.base.exists(path)
@@ -119,11 +123,22 @@ class OverlayTree(Tree):
     def is_private(self, path: str) -> bool:
         return self.base.is_private(path)
 
+    def real_name(self, path: str) -> str:
+        return self.base.real_name(path)
+
+    @cached_property
+    def _edited_files(self) -> dict[str, str]:
+        return {self.real_name(path): path for path, text in self.edits.items() if text is not None}
+
+    def _edit_of(self, path: str) -> str | None:
+        return path if path in self.edits else self._edited_files.get(self.real_name(path))
+
     def read(self, path: str) -> TextFile:
-        if path not in self.edits:
+        edited = self._edit_of(path)
+        if not edited:
             return self.base.read(path)
         if path not in self._decoded:
-            text = self.edits[path]
+            text = self.edits[edited]
             if text is None:
                 raise missing(path)
             check_size(path, len(text))

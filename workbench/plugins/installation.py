@@ -2,16 +2,13 @@
 
 import os
 import posixpath
-import shutil
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 
-from workbench.editing.workspace_paths import entry_of, free_entry, typed_path, within
+from workbench.editing.workspace_paths import free_entry, typed_path, within
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.files.listing import is_litter
-from workbench.files.saving import TEMPORARY_SUFFIX, write_error
+from workbench.files.write_plan import Write, carry_out
 from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
@@ -23,7 +20,7 @@ def taken_targets(disk: DiskTree, package: Package, placement: Placement) -> tup
     """What would have to go first. Raises `FileError` for a place that the package can't have."""
     taken = []
     for target in placement.targets:
-        entry = entry_of(disk, typed_path(target))
+        entry = disk.entry(typed_path(target))
         if target.casefold() == MANIFEST or any(map(is_litter, target.split("/"))):
             raise FileError(tr("A skill or plugin can't go there."), tr("Choose another folder."), file=target)
         if package.source.is_relative_to(entry) or entry.is_relative_to(package.source):
@@ -37,28 +34,13 @@ def taken_targets(disk: DiskTree, package: Package, placement: Placement) -> tup
 
 def install(disk: DiskTree, package: Package, placement: Placement) -> None:
     """All of it arrives or none does, and nothing is overwritten. Raises `FileError`."""
-    entries = {target: free_entry(disk, typed_path(target)) for target in placement.targets}
-    arrived: list[tuple[Path, Path]] = []
-    try:
-        with tempfile.TemporaryDirectory(TEMPORARY_SUFFIX, ".", disk.root, ignore_cleanup_errors=True) as name:
-            for path, target in placement.files(package).items():
-                staged = Path(name, target)
-                staged.parent.mkdir(parents=True, exist_ok=True)
-                with staged.open("xb") as file:
-                    file.write(package.tree.read_bytes(path))
-                if path in package.executables:
-                    staged.chmod(staged.stat().st_mode | 0o100)
-            try:
-                for target, entry in entries.items():
-                    entry.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.move(Path(name, target), entry)
-                    arrived.append((entry, Path(name, target)))
-            except OSError:
-                for entry, staged in arrived:
-                    shutil.move(entry, staged)
-                raise
-    except OSError as error:
-        raise write_error(error, placement.targets[0]) from error
+    for target in placement.targets:
+        free_entry(disk, typed_path(target))
+    steps = [
+        Write(target, package.tree.read_bytes(path), 0o755 if path in package.executables else None)
+        for path, target in placement.files(package).items()
+    ]
+    carry_out(disk, tr("Add {name}", name=placement.targets[0]), steps)
 
 
 def installed(paths: Iterable[str]) -> dict[str, bool]:

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
 
-from workbench.editing.workspace_paths import entry_of, free_entry, moved_path, typed_path, within
+from workbench.editing.workspace_paths import free_entry, moved_path, typed_path, within
 from workbench.errors import FileError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
+from workbench.files.links import move_with_links
 from workbench.files.saving import write_atomically, write_error
 from workbench.files.tree import check_size
 from workbench.files.watching import EVERYTHING
-from workbench.findings import TextEdit
+from workbench.files.write_plan import Write, carry_out, check_folder
+from workbench.findings import TextEdit, apply_edits
 from workbench.gui.core.document import Document
 from workbench.history.drafts import aside_place, set_aside
 from workbench.i18n import tr
@@ -109,19 +111,34 @@ class Documents(QObject):
     def save_all(self) -> bool:
         return self._save_each(list(self.edits()), False)
 
+    def convert(self, path: str, old: bytes, file: TextFile) -> None:
+        """Replace the bytes `old`, which are set aside, with another reading of them. Raises `FileError`."""
+        now = DiskTree(self.folder, self.disk.allowed)
+        if now.exists(path):
+            if now.read_bytes(path) != old:
+                raise FileError(tr("Another program has changed this file."), tr("Cancel, and try again."), file=path)
+            write_atomically(aside_place(self.folder, path), old)
+        self._write(path, file)
+        if document := self.get(path):
+            document.base = file
+            document.set_text(file.text)
+            document.rebase(file)
+        self.refresh([path])
+        self.saved.emit(frozenset({path}))
+
     def create(self, path: str, text: str = "", like: TextFile | None = None) -> Document:
         """Write a new file, with the encoding and line ends of `like`. Raises `FileError`."""
         path = typed_path(path)
-        target = free_entry(self.disk, path)
+        free_entry(self.disk, path)
         self._check_unedited(path)
-        self._write(path, target, (like or TextFile("")).edited(text))
+        self._write(path, (like or TextFile("")).edited(text))
         self.refresh([path])
         return self.open(path)
 
     def create_folder(self, path: str) -> None:
         """Raises `FileError`."""
         target = free_entry(self.disk, typed_path(path))
-        self._check_folder(path)
+        check_folder(self.disk, path)
         try:
             target.mkdir(parents=True)
         except OSError as error:
@@ -134,18 +151,24 @@ class Documents(QObject):
         `edits` name files by their old paths. Those that they change are saved, unless they had unsaved edits.
         """
         new, edits = typed_path(new), list(edits)
-        source, target = entry_of(self.disk, old), free_entry(self.disk, new, old)
+        free_entry(self.disk, new, old)
         self._check_unedited(new)
-        self._check_folder(old)
-        clean = {document for edit in edits if not (document := self.open(edit.file)).dirty}
+        check_folder(self.disk, old)
+        clean = sorted({edit.file for edit in edits if not self.open(edit.file).dirty})
+        steps = []
+        for path in clean:
+            document = self.open(path)
+            if self._follow(document, strict=True):
+                cause, remedy = tr("The file has just changed again."), tr("Look at it once more, then choose.")
+                raise FileError(cause, remedy, file=path)
+            text = apply_edits(document.text, [edit for edit in edits if edit.file == path])
+            steps.append(_saving(path, document.file.edited(text)))
         unwritten = old in self._open and not self._open[old].exists
-        try:
-            if not unwritten:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                _move(source, target)
-        except OSError as error:
-            raise write_error(error, old) from error
+        moving = [] if unwritten else move_with_links(self.disk, old, new)
+        carry_out(self.disk, tr("Rename {file}", file=old), [*steps, *moving])
         self.apply(edits)
+        for path in clean:
+            self._open[path].rebase(self._open[path].file)
         for document in self:
             if within(document.path, old):
                 before, document.path = document.path, moved_path(document.path, old, new)
@@ -155,8 +178,10 @@ class Documents(QObject):
                 self.renamed.emit(before, document.path)
         if not self.get(new):
             self.renamed.emit(old, new)
-        self._save_each(sorted(document.path for document in clean), False)
-        self.refresh([old, new])
+        written = frozenset(moved_path(path, old, new) for path in clean)
+        self.refresh([old, new, *written])
+        if written:
+            self.saved.emit(written)
 
     def trash(self, path: str) -> Path | None:
         """Delete a file or folder. Raises `FileError`.
@@ -164,7 +189,7 @@ class Documents(QObject):
         Returns None if it went to the system's trash, or else the place in the per-user folder that now holds it.
         Unsaved text in it is set aside there in any case.
         """
-        source, kept = entry_of(self.disk, path), None
+        source, kept = self.disk.entry(path), None
         doomed = [document for document in self if within(document.path, path)]
         for document in doomed:
             if document.dirty:
@@ -203,7 +228,7 @@ class Documents(QObject):
                     continue
                 file = replace(document.file, encoding="utf-8", bom=False) if as_utf8 else document.file
                 if file != document.base or not document.exists:
-                    self._write(path, self.disk.locate(path), file)
+                    self._write(path, file)
                     document.rebase(file)
                     written.add(path)
             except WorkbenchError as error:
@@ -214,20 +239,8 @@ class Documents(QObject):
             self.saved.emit(frozenset(written))
         return complete
 
-    def _write(self, path: str, target: Path, file: TextFile) -> None:
-        self._check_folder(path)
-        data = file.to_bytes(path)
-        check_size(path, len(data))
-        write_atomically(target, data, name=path, make_folders=True)
-
-    def _check_folder(self, path: str) -> None:
-        """A folder that was moved or unplugged must not come back holding a single file."""
-        if not self.folder.is_dir():
-            raise FileError(
-                tr("The folder {folder} is gone.", folder=self.folder),
-                tr("Put the folder back, or save elsewhere."),
-                file=path,
-            )
+    def _write(self, path: str, file: TextFile) -> None:
+        carry_out(self.disk, tr("Save {file}", file=path), [_saving(path, file)])
 
     def _check_unedited(self, place: str) -> None:
         if any(within(path, place) for path in self.edits()):
@@ -266,13 +279,10 @@ class Documents(QObject):
         return True
 
 
-def _move(source: Path, target: Path) -> None:
-    """A relative link that moves to another folder is written anew, so that it still leads to the same file."""
-    if source.is_symlink() and source.parent != target.parent and not source.readlink().is_absolute():
-        target.symlink_to(os.path.relpath(source.parent / source.readlink(), target.parent), source.is_dir())
-        source.unlink()
-    else:
-        os.rename(source, target)
+def _saving(path: str, file: TextFile) -> Write:
+    data = file.to_bytes(path)
+    check_size(path, len(data))
+    return Write(path, data)
 
 
 def move_to_trash(path: Path) -> bool:

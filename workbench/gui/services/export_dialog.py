@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from workbench.files.saving import write_atomically
+from workbench.files.write_plan import write_named_file
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import choose_save_path
 from workbench.i18n import tr
@@ -30,6 +30,6 @@ def export_text(model: Model, title: str, ending: str, text: str, filters: str =
 def _write(model: Model, path: Path, text: str) -> None:
     with model.reporting():
         # Half a surrogate pair is written as its escape.
-        write_atomically(path, text.encode("utf-8", "backslashreplace"))
+        write_named_file(path, text.encode("utf-8", "backslashreplace"))
         model.settings.set("export_folder", str(path.parent))
         model.notify(tr("Exported to {file}.", file=path))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.saving import write_atomically, write_error
+from workbench.files.write_plan import write_named_file
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import Handler
@@ -49,7 +50,7 @@ def save_copy(model: Model, document: Document) -> None:
         except WorkbenchError:
             data = TextFile(document.text, endings=document.file.endings).to_bytes()
         with model.reporting():
-            write_atomically(target, data)
+            write_named_file(target, data)
             model.notify(tr("Saved a copy as {file}.", file=target))
 
     suggested = model.folder / document.path
