@@ -125,5 +125,5 @@ def test_no_fix_of_a_mangled_header_loses_a_character_or_leaves_its_finding():
 
 
 def test_a_form_that_a_skill_has_the_model_fill_in_has_no_header_yet(make_folder):
-    form = "---\nname: {{skill-name}}\n---\nYou fill this in.\n"
+    form = "---\nname: {{skill-name}}\ndescription: New.\n---\nYou fill this in.\n"
     assert found(make_folder({SKILL: GOOD, "skills/tides/templates/new.md": form}), "header-invalid") == []

@@ -38,6 +38,11 @@ def test_a_slot_is_known_from_the_manifest_the_values_or_the_including_template(
     assert lines(make_folder, "unfilled-slot", text, files, values={"b": "1"}) == [1, 2, 3]
 
 
+def test_a_template_without_tags_is_judged_by_declared_slots_alone(make_folder):
+    files = {"other.j2": "{{ b }}", "workbench.yaml": "format: 1\nslots: {a: {}}\n"}
+    assert lines(make_folder, "unfilled-slot", "{a}\n{b}", files) == [1]
+
+
 def test_a_slot_in_a_file_that_is_not_rendered_is_found(make_folder):
     files = {"SOUL.md": "Show `{{ user }}` and {{ other }}.\nGreet {{ user }}."}
     assert lines(make_folder, "unfilled-slot", "{{ soul }} {{ user }}", files) == [2]

@@ -39,6 +39,7 @@ def test_two_skills_with_one_name_are_both_named(make_folder, other):
     [
         {".agents/skills/tides/SKILL.md": skill()},
         {".cursor/skills/tides/SKILL.md": skill("Guess.")},
+        {"examples/skills/tides/SKILL.md": skill("Guess.")},
         {"zh-CN/skills/tides/SKILL.md": skill("读表。")},
         {"sea/skills/tides/SKILL.md": skill("Guess."), "sea/.claude-plugin/plugin.json": "{}"},
     ],
@@ -110,3 +111,10 @@ def test_a_name_in_any_script_is_valid_and_no_fix_throws_it_away(make_folder, fo
     assert [said in finding.message for finding in findings] == ([True] if said else [])
     fixed = [apply_edits(skill(name=name), finding.fix.edits) for finding in findings if finding.fix]
     assert fixed == ([skill(name=renamed)] if renamed else [])
+
+
+def test_a_linked_skill_is_judged_once_where_its_file_lies(make_folder):
+    text = skill("Read [ports](references/ports.md) and [datum](references/datum.md).")
+    folder = make_folder({SKILL: text, "skills/tides/references/ports.md": "You dock.", ".agents/skills/tides/a": ""})
+    (folder / ".agents/skills/tides/SKILL.md").symlink_to(folder / SKILL)
+    assert [(finding.file, "datum" in finding.message) for finding in found(folder)] == [(SKILL, True)]

@@ -66,7 +66,8 @@ class Folder:
                 not file.template or self.project.dialect.strip_headers
             )
             # A document with slots in its header is a form that the model fills in.
-            if file.kind == "document" and "{{" in content.text[: body_start(content.text)]:
+            is_form = file.kind == "document" or "templates" in file.path.split("/")
+            if is_form and not file.template and "{{" in content.text[: body_start(content.text)]:
                 has_header = False
             self._found += _text_findings(file.path, content, has_header, language())
             if file.kind == "skill":
@@ -112,8 +113,10 @@ class Folder:
         included = {path for paths in project.includes.values() for path in paths}
         slots = self._known | {use.path[0] for source in self._sources.values() for use in source.outline.uses}
         for path, source in self._sources.items():
-            if source.sites or path in included or path.lower().endswith(TEMPLATE_ENDINGS):
+            if source.sites or path in included:
                 yield from self._screened(unfilled_slots.unfilled_slots(source, slots))
+            elif path.lower().endswith(TEMPLATE_ENDINGS):
+                yield from self._screened(unfilled_slots.unfilled_slots(source, self._known))
         for path in sorted({*read, *project.personas} - self._sources.keys()):
             if path in project.files and project.files[path].kind not in ("manifest", "data", "skill"):
                 yield from unfilled_slots.in_plain_text(path, self.tree.text(path) or "", slots, project.dialect)

@@ -20,6 +20,7 @@ from workbench.personas.fields import LANGUAGE
 from workbench.personas.skill_limits import field_span, is_skill, skill_findings, skill_name
 
 _VERSION = re.compile(r"v?\d+\.\d")
+_APART = re.compile(r"\.(?!agents$).+|examples?|fixtures|.+[-_]plugin")
 _OWN_FOLDERS = "references?|scripts|assets"
 _LINK = re.compile(r"\]\(<?(?P<path>(?![/#~])[^\s():<>?#]{1,300})(?:#[^\s()]*)?>?(?: \"[^\"\n]*\")?\)")
 _SKILL_FOLDER = (
@@ -34,7 +35,7 @@ _RUNS = re.compile(
     r"[\s`\"':：]*(?:-[\w-]+\s+)*$"
 )
 _SUPPOSED = re.compile(
-    r"\b(?:examples?\b(?![/.]\w)|e\.g\.|such as|for instance|would|could|if (?:it |they )?(?:exists?|present|available)"
+    r"\b(?:examples?\b(?!/)|e\.g\.|such as|for instance|would|could|if (?:it |they )?(?:exists?|present|available)"
     r"|(?:creat|writ|sav|generat|add|put|stor|plac)(?:e|es|ed|ing|s)?\b(?:(?![.:;] ).){0,40}$)|例如|比如|示例|如果存在"
     r"|(?:创建|新建|写入|保存|生成|输出)[^。；：，]{0,12}$|\w=[\"']$",
     re.IGNORECASE,
@@ -69,7 +70,21 @@ class Skills:
             )
             hit = Hit("skill-duplicate", *field_span(text, "name"), message, tr("Rename one, with its folder."))
             yield in_file(hit, path, text)
-        yield from (in_file(hit, path, text) for hit in first_few(self._missing_files(path, text)))
+        # The paths in a skill that is a link start from the file that it links to.
+        home = self._original(path)
+        if home == path or not is_skill(home):
+            yield from (in_file(hit, path, text) for hit in first_few(self._missing_files(home, text)))
+
+    def _original(self, path: str) -> str:
+        """The workspace's file that a link leads to, or else the path itself."""
+        real = self._tree.real_name(path)
+        parts = real.replace("\\", "/").split("/")
+        endings = ("/".join(parts[start:]) for start in range(len(parts)))
+        return next((each for each in endings if each in self._paths and self._tree.real_name(each) == real), path)
+
+    @cached_property
+    def _paths(self) -> frozenset[str]:
+        return frozenset(self._tree.paths())
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -84,18 +99,18 @@ class Skills:
         return [
             other
             for other in (self._by_name.get(name, ()) if name else ())
-            if other != path
+            if self._tree.real_name(other) != self._tree.real_name(path)
             and self._audience(other) == self._audience(path)
             and (self._tree.text(other) != text or other.split("/")[:-2] == path.split("/")[:-2])
         ]
 
     def _audience(self, path: str) -> tuple[str, ...]:
-        """Each plugin, workspace, host's own folder, language and version has its own skills."""
+        """Each plugin, package, example, host's own folder, language and version has its own skills."""
         parts = path.split("/")[:-1]
-        marks = (MANIFEST, ".claude-plugin/plugin.json", *PLUGIN_LISTINGS)
+        marks = (MANIFEST, ".claude-plugin/plugin.json", "package.json", "pyproject.toml", *PLUGIN_LISTINGS)
         roots = ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
         own = [root for root in roots if any(self._tree.exists(f"{root}/{name}") for name in marks)]
-        apart = (part for part in parts[:-1] if LANGUAGE.fullmatch(part) or (part[0] == "." and part != ".agents"))
+        apart = (part for part in parts[:-1] if LANGUAGE.fullmatch(part) or _APART.fullmatch(part))
         return *own, *apart, *filter(_VERSION.match, parts)
 
     def _missing_files(self, path: str, text: str) -> Iterator[Hit]:
@@ -136,7 +151,7 @@ class Skills:
 
     @cached_property
     def _folders(self) -> set[str]:
-        folders = {posixpath.dirname(path) for path in self._tree.paths()}
+        folders = {posixpath.dirname(path) for path in self._paths}
         return {folder[: slash.start()] for folder in folders for slash in re.finditer("/|$", folder)}
 
 

@@ -10,7 +10,7 @@ from workbench.errors import FileError
 from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
 from workbench.files.lines import line_at
-from workbench.files.saving import write_atomically
+from workbench.files.write_plan import write_named_file
 from workbench.personas.field_values import all_fields, parts_of, set_named
 
 
@@ -65,5 +65,5 @@ def edit_persona(path: Path, values: Mapping[str, str]) -> TextFile:
         text = set_named(text, name, typed.replace("\r\n", "\n").replace("\r", "\n"), str(path))
     if text != file.text:
         file = file.edited(text)
-        write_atomically(path, file.to_bytes(str(path)), name=str(path))
+        write_named_file(path, file.to_bytes(str(path)))
     return file
