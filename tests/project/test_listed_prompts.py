@@ -5,15 +5,20 @@ from dataclasses import replace
 import pytest
 
 from tests.prompts import attempt, project_of, render, tree_of
+from workbench.assembly.assemble import assemble
 from workbench.bundled import EXAMPLES
 from workbench.editing.line_lexer import language_of
+from workbench.editing.rename_file import plan_rename
 from workbench.errors import UsageError
+from workbench.findings import apply_edits
 from workbench.model import choices
 from workbench.model.project import MANIFEST
 from workbench.model.selection import Selection
 from workbench.project.manifest import edit_settings
 from workbench.project.manifest.edit_prompts import with_mark
 from workbench.project.template_source import source_of
+from workbench.trials.run_plan import read_trials
+from workbench.trials.specs import selection_for
 from workbench.workspace import Workspace
 
 FILES = {"system.j2": '{% include "part.j2" %}', "part.j2": "Part", "jobs/a.j2": "A {{ x }}", "jobs/b.j2": "B"}
@@ -154,6 +159,18 @@ def test_a_scenario_renders_its_entry(more):
     assert render(files, scenario="s").text == "A 1"
     assert project_of(files, scenario="s").slot("x")
     assert render(files, scenario="s", entry="jobs/b.j2").text == "B"
+
+
+def test_a_trial_sends_its_scenarios_entry():
+    tree = tree_of({**FILES, MANIFEST: SCENARIO + "trials: [{name: t, scenario: s, message: hi}]"})
+    project, (spec,) = project_of(tree), read_trials(tree, Selection())
+    assert assemble(tree, selection_for(project, Selection(entry="jobs/b.j2"), spec)).text == "A 1"
+
+
+def test_a_rename_follows_the_list():
+    text = "prompts: [jobs/a.j2, '!jobs/b.j2', {path: jobs/a.j2, dialect: nunjucks}]\n"
+    plan = plan_rename(tree_of({**FILES, MANIFEST: text}), Selection(), "jobs", "tasks")
+    assert apply_edits(text, plan.edits).count("tasks/") == 3
 
 
 def test_a_scenario_whose_entry_is_gone_says_so():

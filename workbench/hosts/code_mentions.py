@@ -41,7 +41,8 @@ def find_mentions(tree: Tree, files: Collection[str]) -> Mentions:
         name = posixpath.basename(path)
         for spelling in {name, name.partition(".")[0]}:
             with_name.setdefault(spelling, []).append(path)
-    by_name, by_stem = set(), set()
+    by_name: set[str] = set()
+    by_stem: set[str] = set()
     for code, strings in _strings_near(tree, files):
         for string in strings:
             name = string.rpartition("/")[2]

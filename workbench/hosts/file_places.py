@@ -67,7 +67,7 @@ def _place_of_folder(folder: str) -> Place:
     """In `prompts/docs/` and `skills/testing/`, the name is a subject. Only fixtures are fixtures anywhere."""
     is_subject = False
     for name in folder.split("/"):
-        place = next((place for place, names in _PLACES.items() if names.fullmatch(name)), "")
+        place: Place = next((place for place, names in _PLACES.items() if names.fullmatch(name)), "")
         if place and (not is_subject or place == "fixtures"):
             return place
         is_subject = is_subject or name in ("skills", "rules", "commands", "agents") or bool(PROMPT_FOLDER.search(name))
