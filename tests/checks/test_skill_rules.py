@@ -81,6 +81,7 @@ def test_missing_files_of_a_skill_are_named(make_folder):
         ("A `scripts/rotate.py` script would help.", False),
         ("Read `references/local.md` if it exists.", False),
         ('Call `add(path="scripts/helper.py")`.', False),
+        ("```sh\ngit clone https://tides.test/model\npython scripts/train.py\n```", False),
         ("Name it well, e.g. `references/finance.md`.", False),
         ("Read `references/<port>.md` or `scripts/*.py`.", False),
         ("```md\n[Forms](FORMS.md), references/api.md\n```", False),

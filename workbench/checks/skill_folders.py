@@ -34,6 +34,7 @@ _RUNS = re.compile(
     r"(?:\b(?:python[\d.]*|bash|sh|zsh|node|bun|deno|tsx|ruby|perl|pwsh|Rscript|[Rr]uns?|[Ee]xecute)\s|运行|执行)"
     r"[\s`\"':：]*(?:-[\w-]+\s+)*$"
 )
+_INSTALLS = re.compile(r"\b(?:git clone|(?:pip3?|conda|npm) install|uv sync)\b")
 _SUPPOSED = re.compile(
     r"\b(?:examples?\b(?!/)|e\.g\.|such as|for instance|would|could|if (?:it |they )?(?:exists?|present|available)"
     r"|(?:creat|writ|sav|generat|add|put|stor|plac)(?:e|es|ed|ing|s)?\b(?:(?![.:;] ).){0,40}$)|例如|比如|示例|如果存在"
@@ -70,9 +71,9 @@ class Skills:
             )
             hit = Hit("skill-duplicate", *field_span(text, "name"), message, tr("Rename one, with its folder."))
             yield in_file(hit, path, text)
-        # The paths in a skill that is a link start from the file that it links to.
+        # The paths in a skill that is a link start from the file that it links to. Those in a blank skill are blanks.
         home = self._original(path)
-        if home == path or not is_skill(home):
+        if (home == path or not is_skill(home)) and folder not in ("template", "skill-template"):
             yield from (in_file(hit, path, text) for hit in first_few(self._missing_files(home, text)))
 
     def _original(self, path: str) -> str:
@@ -116,7 +117,11 @@ class Skills:
     def _missing_files(self, path: str, text: str) -> Iterator[Hit]:
         folder, start, seen = posixpath.dirname(path), body_start(text), set()
         links = list(_LINK.finditer(without_code(text), start))
-        for match in sorted([*links, *_mentions(text, start)], key=lambda match: match.start("path")):
+        mentions = list(_mentions(text, start))
+        # A skill with no scripts of its own, on a program that it installs, runs that program's scripts.
+        if posixpath.join(folder, "scripts") not in self._folders and _INSTALLS.search(text):
+            mentions = [match for match in mentions if match["own"] or not _is_in_fence(match)]
+        for match in sorted([*links, *mentions], key=lambda match: match.start("path")):
             name = unquote(match["path"])
             target = posixpath.normpath(posixpath.join(folder, name))
             if target in seen or target.startswith("..") or _PLACEHOLDER.search(name) or not re.search(r"[./]\w", name):
@@ -165,12 +170,15 @@ def _is_supposed(match: re.Match[str]) -> bool:
     return bool(_SUPPOSED.search(before) or _SUPPOSED_AFTER.match(after))
 
 
+def _is_in_fence(match: re.Match[str]) -> bool:
+    return not without_fences(match.string).startswith(match[0], match.start())
+
+
 def _mentions(text: str, start: int) -> Iterator[re.Match[str]]:
     """Paths in the skill's own folders. In a block of code, only a script that is run counts."""
-    prose = without_fences(text)
     for match in _MENTION.finditer(text, start):
         before = text[line_start(text, match.start()) : match.start()]
-        in_prose = prose.startswith(match[0], match.start()) and not before.endswith("](")
+        in_prose = not _is_in_fence(match) and not before.endswith("](")
         is_label = re.match(r"`?\]\(", text[match.end() : match.end() + 3])
         runs = _RUNS.search(before[-200:]) or (not before.strip(" $") and match[0].startswith("./"))
         if not is_label and (match["own"] or (runs and match["path"].startswith("scripts/")) or in_prose):
