@@ -62,3 +62,4 @@ class Notice:
     text: str
     kind: Literal["info", "warning", "error"] = "info"
     actions: tuple[tuple[str, Callable[[], object]], ...] = ()
+    holds: Callable[[], bool] | None = None  # asked whenever the files change; once it is false, the notice goes

@@ -59,11 +59,18 @@ class NoticeBanner(Banner):
         self.setObjectName("notices")
         self._notices: list[Notice] = []
         model.notified.connect(self._take)
+        model.tree_changed.connect(self._drop_outdated)
         self.dismissed.connect(self._next)
 
     def _take(self, notice: Notice) -> None:
         if not _passes(notice):
             self._notices = [*(old for old in self._notices if old.text != notice.text), notice][-KEPT_NOTICES:]
+            self._show_newest()
+
+    def _drop_outdated(self) -> None:
+        kept = [notice for notice in self._notices if notice.holds is None or notice.holds()]
+        if len(kept) < len(self._notices):
+            self._notices = kept
             self._show_newest()
 
     def _next(self) -> None:
