@@ -3,6 +3,8 @@ import queue
 import shutil
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +92,56 @@ def test_in_a_big_repository_the_prompt_folders_are_watched(make_folder, watch, 
 def test_a_change_just_before_watching_began_is_reported(make_folder, watch):
     watched = watch(make_folder({"a.md": "a"}), ["a.md"], since=time.time() - 60)
     assert watched.until(EVERYTHING) == {EVERYTHING}
+
+
+def test_a_change_of_attributes_alone_is_seen(make_folder, watch):
+    """That is how Windows tells of a copy that keeps its time."""
+    folder = make_folder({"a.md": "a"})
+    watched = watch(folder, ["a.md"])
+    (folder / "a.md").chmod(0o600)
+    assert watched.until("a.md") == {"a.md"}
+
+
+def is_watched(folder):
+    """By this process, according to Linux."""
+    notes = ""
+    for path in Path("/proc/self/fdinfo").iterdir():
+        with suppress(OSError):
+            notes += path.read_text()
+    return any(line.startswith("inotify") and f" ino:{folder.stat().st_ino:x} " in line for line in notes.split("\n"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the number of watched folders")
+@pytest.mark.parametrize("place", ["node_modules", "web/app/node_modules", ".venv"])
+@pytest.mark.parametrize("at_opening", [True, False])
+def test_dependencies_take_no_watches(make_folder, watch, place, at_opening):
+    dependencies = {f"{place}/left-pad/lib/index.js": ""}
+    folder = make_folder({"web/app/parts/a.md": "a", **(dependencies if at_opening else {})})
+    watched = watch(folder)
+    if not at_opening:
+        make_folder(dependencies)
+        assert watched.reaches("watching")
+    assert watched.first_state == "watching" and is_watched(folder / "web/app/parts")
+    assert not any(is_watched(path) for path in (folder / place).glob("**/"))
+    (folder / "web/app/parts/a.md").write_text("b")
+    assert watched.until("web/app/parts/a.md")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the number of watched folders")
+def test_a_new_folder_beside_dependencies_is_watched_and_so_is_a_file_in_use_among_them(make_folder, watch):
+    folder = make_folder({"node_modules/rules/a.md": "a"})
+    watched = watch(folder, ["node_modules/rules/a.md"])
+    (folder / "parts").mkdir()
+    assert watched.reaches("watching")
+    for path in ("parts/b.md", "node_modules/rules/a.md"):
+        (folder / path).write_text("b")
+        assert watched.until(path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the number of watched folders")
+def test_a_folder_that_grows_too_big_gives_its_watches_back(make_folder, watch, monkeypatch):
+    monkeypatch.setattr(watching, "MOST_FOLDERS", 5)
+    folder = make_folder({"a.md": "a"})
+    watched = watch(folder, ["a.md"])
+    make_folder({f"build/{number}/x.o": "" for number in range(8)})
+    assert watched.reaches("partial") and not is_watched(folder / "build/0")

@@ -6,12 +6,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from workbench.files.home import home
-from workbench.files.listing import is_litter
+from workbench.files.listing import SKIPPED_FOLDERS, is_litter
 
 if TYPE_CHECKING:
     from watchdog.events import FileSystemEvent
@@ -27,6 +26,8 @@ LONGEST_WAIT = 0.5
 # Linux spends one of the user's limited watches on each folder, and watchdog one thread on each separate watch.
 MOST_FOLDERS = 3000
 MOST_SEPARATE_WATCHES = 128
+# These two are small and common: going around them would cost more watches than it saves.
+_AVOIDED = SKIPPED_FOLDERS - {".git", "__pycache__"}
 _BUSY_SUFFIXES = (".log", ".pyc", ".db", ".sqlite", ".sqlite3", "-wal", "-shm", "-journal", ".DS_Store")
 
 
@@ -52,6 +53,8 @@ class FolderWatcher:
         self._wanted: frozenset[str] = frozenset()
         self._real: dict[Path, str] = {}
         self._separate: set[Path] = set()
+        self._flat: frozenset[Path] = frozenset()  # watched without their subfolders, as they lead to avoided ones
+        self._room = 0  # for how many more folders
         self._observer: BaseObserver | None = None
         self._pending: set[str] = set()
         self._restart = self._stopped = False
@@ -85,14 +88,24 @@ class FolderWatcher:
         for name in filter(None, (event.src_path, event.dest_path)):
             path = Path(os.fsdecode(name))
             # A watch ends without a word when its folder is replaced.
-            if event.event_type != "modified" and any(
+            replaced = event.event_type not in ("modified", "attrib") and any(
                 folder.is_relative_to(path) for folder in (self.root, *tuple(self._separate))
-            ):
+            )
+            if replaced or (event.is_directory and self._outgrown(path, event.event_type == "created")):
                 self.restart()
             elif (relative := self._relative(path)) is not None:
                 with self._lock:
                     self._pending.add(relative)
                 self._wake.set()
+
+    def _outgrown(self, folder: Path, is_new: bool) -> bool:
+        """Whether a folder that came or went calls for other watches. Linux would watch all that is below it."""
+        if sys.platform != "linux" or self.state not in ("starting", "watching") or self.root not in folder.parents:
+            return False
+        if folder.parent in self._flat:
+            return folder.name not in _AVOIDED
+        self._room -= is_new
+        return folder.name in _AVOIDED or self._room < 0
 
     def _relative(self, path: Path) -> str | None:
         if (followed := self._real.get(path)) is not None:
@@ -134,7 +147,7 @@ class FolderWatcher:
         from watchdog.observers import Observer
 
         self._end_observer()
-        self._separate = set()
+        self._separate, self.state = set(), "starting"
         observer = self._observer = Observer()
         observer.start()
         # Only the folder above sees the workspace itself go and come back.
@@ -144,19 +157,35 @@ class FolderWatcher:
             self.restart()
         if not self.root.is_dir():
             self.state = "gone"
-        elif not _too_big(self.root) and self._schedule(observer, self.root, recursive=True):
+        elif self._watch_whole(observer):
             self.state = "watching"
         else:
             self.state = "partial" if self._schedule(observer, self.root) else "failed"
         self._watch_followed(observer)
         self._state_changed(self.state)
 
+    def _watch_whole(self, observer: "BaseObserver") -> bool:
+        self._flat, self._room = _survey(self.root) if sys.platform == "linux" else (frozenset(), 0)
+        if self._room < 0 or len(self._flat) > MOST_SEPARATE_WATCHES:
+            return False
+        if not self._flat:
+            return self._schedule(observer, self.root, recursive=True)
+        # They are watched before they are listed, so that no new subfolder is missed.
+        if not all(self._schedule(observer, folder) for folder in self._flat):
+            return False
+        below = {folder / name for folder in self._flat for name in next(os.walk(folder), ("", [], []))[1]}
+        deep = [folder for folder in below - self._flat if not (is_litter(folder.name) or folder.is_symlink())]
+        return len(deep) + len(self._flat) <= MOST_SEPARATE_WATCHES and all(
+            self._schedule(observer, folder, recursive=True) or not os.access(folder, os.R_OK) for folder in deep
+        )
+
     def _watch_followed(self, observer: "BaseObserver") -> None:
         if self.state == "gone":
             return
         self._real = {Path(os.path.realpath(self.root / path)): path for path in self._wanted if "\0" not in path}
         for folder in sorted({_nearest_folder(real.parent) for real in self._real} - self._separate):
-            covered = folder == self.root or (self.state == "watching" and folder.is_relative_to(self.root))
+            inside = folder.is_relative_to(self.root) and not any(map(is_litter, folder.relative_to(self.root).parts))
+            covered = folder == self.root or (self.state == "watching" and inside)
             if not covered and len(self._separate) < MOST_SEPARATE_WATCHES:
                 self._separate.add(folder)
                 self._schedule(observer, folder)
@@ -167,6 +196,7 @@ class FolderWatcher:
         # Without a filter, reading a file is an event too, and each reload would cause the next.
         kinds: list[type[FileSystemEvent]] = [
             *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileMovedEvent, events.FileDeletedEvent),
+            events.FileAttribEvent,  # all that Windows tells of a copy that keeps its time
             *(events.DirCreatedEvent, events.DirMovedEvent, events.DirDeletedEvent, events.EventsLostEvent),
         ]
         try:
@@ -195,5 +225,14 @@ def _nearest_folder(path: Path) -> Path:
     return next((folder for folder in (path, *path.parents) if os.path.isdir(folder)), path)
 
 
-def _too_big(root: Path) -> bool:
-    return sys.platform == "linux" and next(islice(os.walk(root), MOST_FOLDERS, None), None) is not None
+def _survey(root: Path) -> tuple[frozenset[Path], int]:
+    """The folders that lead to an avoided one, and how many more folders there may be."""
+    flat: set[Path] = set()
+    room = MOST_FOLDERS
+    for folder, names, _ in os.walk(root):
+        if (room := room - 1) < 0:
+            break
+        if _AVOIDED.intersection(names):
+            names[:] = set(names) - _AVOIDED
+            flat.update(each for each in (Path(folder), *Path(folder).parents) if each.is_relative_to(root))
+    return frozenset(flat), room
