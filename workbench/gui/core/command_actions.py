@@ -1,5 +1,6 @@
 """One window's commands as actions, and the handlers bound to them."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ class Commands(QObject):
     def add(self, command: Command) -> QAction:
         action = QAction(tr(command.title), self)
         action.setObjectName(command.id)
-        action.setShortcuts([QKeySequence(keys) for keys in command.shortcut.split("|") if keys])
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys_on(sys.platform)])
         action.setCheckable(command.checkable)
         action.setEnabled(bool(command.run or command.show))
         action.triggered.connect(partial(self._run, command.id))

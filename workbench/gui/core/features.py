@@ -33,6 +33,14 @@ MENUS = {
     "help": mark("&Help"),
 }
 
+# On macOS, Qt's Ctrl is the Command key and its Meta is Control. The system keeps these keys for itself.
+_ON_MACOS = {
+    "Ctrl+Tab": "Meta+Tab",
+    "Ctrl+Shift+Tab": "Meta+Shift+Tab",
+    "Ctrl+H": "",
+    "Ctrl+Space": "Alt+Esc",
+}
+
 
 @dataclass(frozen=True)
 class Command:
@@ -51,6 +59,13 @@ class Command:
     order: int = 500
     show: str = ""
     checkable: bool = False
+
+    def keys_on(self, platform: str) -> list[str]:
+        """The shortcuts that reach the window on a `sys.platform`, the one to show first."""
+        keys = [each for each in self.shortcut.split("|") if each]
+        if platform == "darwin":
+            return [own for each in keys if (own := _ON_MACOS.get(each, each))]
+        return keys
 
 
 Factory = Callable[["Model"], "QWidget"]
