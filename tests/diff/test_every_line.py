@@ -67,6 +67,7 @@ HIDDEN = {
         "workbench.yaml": "tools: [{file: tools.json, when: tidal}]",
         "tools.json": json.dumps([{"name": "gauge", "description": "OLD text."}], indent=1),
     },
+    "a scenario": {"system.j2": "Hi. {{ memo }}", "workbench.yaml": "scenarios: {busy: {values: {memo: OLD text.}}}"},
     "a scenario's file": {
         "system.j2": "Hi. {{ memo }}",
         "workbench.yaml": "scenarios: {busy: {values: {memo: {file: memo.md}}}}",
@@ -172,6 +173,7 @@ def test_a_change_of_logic_gets_a_case_that_differs(old, new):
         {"a.md": "Text.{# A\nlong comment. #}"},
         {"a.md": None, "b.md": "Text.", "system.j2": "Hi.{% if a %}{% include 'b.md' %}{% endif %}"},
         {"workbench.yaml": "# Ours.\nformat: 1\nchecks: [{name: greets, includes: a.md}]\n"},
+        {"workbench.yaml": "format: 1\nscenarios: {busy: {values: {a: true}}}\n"},
         {"README.md": "Read me again."},
     ],
 )
@@ -284,3 +286,23 @@ def test_no_edit_to_a_prose_line_goes_unreported(seed):
         found = diff(files, {path: "\n".join(lines)})
         assert found.changed, (files, path, number)
         assert ("zebra" if edited else "prose") in report(found).lower(), (files, path, number)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tests/fixtures/prompt.j2": "OLD {{ x }}."},
+        {"pyproject.toml": "", "AGENTS.md": "Run the OLD tests."},
+        {"workbench.yaml": "prompts: [prompts/system.j2]", "prompts/draft.j2": "OLD {{ x }}."},
+    ],
+)
+def test_a_file_that_is_known_to_be_no_prompt_is_named_and_passes(files):
+    found = edit({"prompts/system.j2": "You are a guide for {{ who }}.", **files}, "OLD", "NEW")
+    assert not found.changed
+    assert f"part of no prompt: {list(files)[-1]}." in report(found)
+
+
+def test_a_script_that_a_skill_gains_is_listed():
+    files = {"README.md": "", "skills/tides/SKILL.md": "---\nname: tides\ndescription: Tides.\n---\nRun it.\n"}
+    found = diff(files, {"skills/tides/heights.py": "print(1)\n"})
+    assert [(each.file, each.text) for each in found.unrendered] == [("skills/tides/heights.py", "print(1)")]

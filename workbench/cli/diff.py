@@ -45,7 +45,11 @@ def run(args: argparse.Namespace) -> int:
     failures = _failures(found, names)
     if args.format == "json":
         write_json(
-            {"combinations": list(map(_combination_json, found)), "unrendered": list(map(asdict, found.unrendered))}
+            {
+                "combinations": list(map(_combination_json, found)),
+                "unrendered": list(map(asdict, found.unrendered)),
+                "not_prompts": found.account.not_prompts,
+            }
         )
     else:
         write(_WRITERS[args.format](Review.of(*names, found)))

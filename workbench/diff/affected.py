@@ -8,9 +8,11 @@ from typing import NamedTuple
 from workbench.diff.file_parts import DATA_ENDINGS
 from workbench.diff.source_diff import content_of
 from workbench.diff.text_diff import NEW, OLD
+from workbench.files.disk import DiskTree
 from workbench.files.globs import clean_path
-from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import PROMPT_FOLDER
+from workbench.files.tree import OverlayTree, Tree
+from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
+from workbench.hosts.file_places import is_guide, makes_no_prose, place_of, voice_of
 from workbench.model.choices import entry_named
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import FromFile, Selection
@@ -39,15 +41,20 @@ def differing_paths(trees: Sequence[Tree], projects: Sequence[Project], selectio
     given = (clean_path(value.path) for value in selection.values.values() if isinstance(value, FromFile))
     paths = {MANIFEST, *given, *(path for project in projects for path in (*project.files, *project.in_prompts))}
     paths.update(filter(None, [selection.entry and clean_path(selection.entry)]))
-    # A version holds prompt files alone, so that it lacks another file says nothing.
-    paths.update(_beside_prompts(set(old.paths()) & set(new.paths()), projects))
+    listed = set(old.paths()), set(new.paths())
+    beside = set(_beside_prompts(listed[OLD] | listed[NEW], projects))
+    known = paths | beside
+    for tree, own in zip(trees, listed, strict=True):
+        # A version holds little but prompt files, so that it lacks another file says nothing.
+        if not isinstance(tree, DiskTree | OverlayTree) and own <= known:
+            beside &= own
+    paths |= beside
     return sorted(path for path in paths if content_of(old, path) != content_of(new, path))
 
 
 def _beside_prompts(paths: Collection[str], projects: Sequence[Project]) -> Iterator[str]:
     """A skill's own files, files named for prompts, and data in a subfolder of prompts: code loads these."""
-    files = [file for project in projects for file in project.files.values()]
-    skills = tuple({posixpath.dirname(file.path) + "/" for file in files if file.kind == "skill"})
+    skills = skill_folders(tuple(paths))
     homes = {posixpath.dirname(path) for project in projects for path in project.prompts} - {""}
     for path in paths:
         folder, name = posixpath.split(path)
@@ -55,6 +62,20 @@ def _beside_prompts(paths: Collection[str], projects: Sequence[Project]) -> Iter
         is_named = PROMPT_FOLDER.match(name) and name.endswith((".py", ".ts", ".js"))
         if path.startswith(skills) or is_data or is_named:
             yield path
+
+
+def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) -> bool:
+    """That no prompt reads a file isn't enough, as code may load it. Its place or the manifest has to say so."""
+    side = NEW if trees[NEW].exists(path) else OLD
+    tree, project, old = trees[side], projects[side], projects[OLD]
+    if path == MANIFEST or path in project.in_prompts or (path in old.in_prompts and path not in old.prompts):
+        return False
+    manifest = manifest_of(project)
+    if manifest and manifest.prompts is not None and path in project.files:
+        return not path.startswith(skill_folders(tuple(project.in_prompts)))
+    if place_of(path) in ("docs", "tests") or (is_guide(path) and is_repository(tree.paths())):
+        return True
+    return path in project.files and makes_no_prose(path, voice_of(tree.text(path) or ""))
 
 
 def shared_entry(old: Project, new: Project) -> str | None:
@@ -72,12 +93,12 @@ def _is_ranked(*projects: Project) -> bool:
     )
 
 
-def prompts_of(projects: Sequence[Project], selection: Selection) -> list[Prompt]:
+def prompts_of(trees: Sequence[Tree], projects: Sequence[Project], selection: Selection) -> list[Prompt]:
     """Those of either tree, best first; or the one that `selection` names."""
     old, new = projects
 
     def prompt(entry: str, name: str) -> Prompt:
-        present = entry in old.files or entry in old.entries, entry in new.files or entry in new.entries
+        present = trees[OLD].exists(entry), trees[NEW].exists(entry)
         reads = frozenset({entry, MANIFEST, *old.read_by(entry), *new.read_by(entry)})
         return Prompt(replace(selection, entry=entry), present if any(present) else (True, True), reads, name)
 

@@ -24,14 +24,14 @@ class ChapterSorter:
     """Keeps the texts of only those cases that are the first to show something."""
 
     def __init__(self) -> None:
-        self._labels: list[str] = []
+        self._names: list[tuple[str, str]] = []  # with their caveats
         self._entries: list[str] = []
         self._lands: dict[Hashable, list[int]] = {}
         self._firsts: list[tuple[int, Section, list[list[Hashable]]]] = []
 
     def add(self, combination: CombinationDiff) -> None:
-        case = len(self._labels)
-        self._labels.append(combination.label)
+        case = len(self._names)
+        self._names.append((combination.name, combination.caveat))
         self._entries.append(combination.entry)
         for section in combination.sections:
             keys = list(_row_keys(section)) or [[(section.heading,)]]
@@ -56,10 +56,13 @@ class ChapterSorter:
         return tuple(Chapter(self._title(cases), tuple(sections)) for cases, sections in groups.items())
 
     def _title(self, cases: Sequence[int]) -> str:
-        labels = [self._labels[case] for case in cases[:_NAMED]]
-        names = ("; " if any(", " in label for label in labels) else ", ").join(labels)
-        more = len(cases) - _NAMED
-        return tr("{names} and {count} more", names=names, count=f"{more:,}") if more > 0 else names
+        caveat, *others = {self._names[case][1] for case in cases}
+        named = [self._names[case] for case in cases[:_NAMED]]
+        labels = [f"{name} ({own})" if own and others else name for name, own in named]
+        title = ("; " if any(", " in label for label in labels) else ", ").join(labels)
+        if (more := len(cases) - _NAMED) > 0:
+            title = tr("{names} and {count} more", names=title, count=f"{more:,}")
+        return f"{title} ({caveat})" if caveat and not others else title
 
 
 def _row_keys(section: Section) -> Iterator[list[Hashable]]:

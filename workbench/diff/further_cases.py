@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from workbench.diff.affected import Prompt
 from workbench.diff.case_diff import Selections
 from workbench.diff.ledger import Attempt, Ledger
-from workbench.diff.probes import around_tags, each_choice
+from workbench.diff.probes import around_tags, each_choice, scenarios_for
 from workbench.diff.source_changes import Stretch
 from workbench.diff.text_diff import NEW, OLD
 from workbench.i18n import tr
@@ -80,6 +80,15 @@ class FurtherCases:
             ledger.reasons[stretch] = self._given_up[place]
             return
         readers = self._readers(stretch)
+        if stretch.scenario is not None:
+            # A scenario only chooses values. One that is new, or renders as it did, changes no prompt.
+            for start in readers:
+                chosen = scenarios_for(project, self._on_side(start, stretch.side))
+                yield from self._try_each(
+                    stretch, start, (each for each in chosen if each.scenario == stretch.scenario)
+                )
+            ledger.close([stretch])
+            return
         reason = yield from self._solve(stretch, readers)
         if stretch.file in project.personas:
             for start in readers:
@@ -148,8 +157,7 @@ class FurtherCases:
         for start in starts[:_READERS_TRIED]:
             selection = self._on_side(start, stretch.side)
             project = discover(self.ledger.trees[stretch.side], selection)
-            entry = selection.entry or next(iter(project.entries), "")
-            yield from self._try_each(stretch, start, each_choice(project, selection, entry))
+            yield from self._try_each(stretch, start, each_choice(project, selection))
 
     def _try_each(self, stretch: Stretch, start: Start, selections: Iterable[Selection]) -> Iterator[None]:
         for selection in selections:

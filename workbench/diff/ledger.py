@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.diff.case_diff import Selections, render_both
+from workbench.diff.case_diff import Selections
 from workbench.diff.evidence import Evidence, Places, Sight
 from workbench.diff.origins import Origins
 from workbench.diff.outcome import Unrendered
 from workbench.diff.render_diff import RenderDiff, compare_renders
+from workbench.diff.side_renders import render_both
 from workbench.diff.source_changes import ChangedFile, Stretch
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.tree import Tree
@@ -49,7 +50,8 @@ class Ledger:
             # A template may draw lots or read the clock, yet a folder doesn't differ from itself.
             assemblies = assemblies[NEW], assemblies[NEW]
         render = compare_renders(*assemblies, self._tokenizer, self._origins)
-        wanted = list(self.open) if stretches is None else stretches
+        scenarios = {None, *(selection.scenario for selection in selections if selection)}
+        wanted = [each for each in (self.open if stretches is None else stretches) if each.scenario in scenarios]
         sights = Evidence(assemblies, render, self._edited).sights(wanted) if wanted else {}
         return Attempt(selections, assemblies, render, sights)
 

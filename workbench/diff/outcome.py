@@ -31,6 +31,7 @@ class Account:
 
     chapters: tuple[Chapter, ...] = ()
     unrendered: tuple[Unrendered, ...] = ()
+    not_prompts: tuple[str, ...] = ()  # changed docs, tests and the like, which don't count
 
     def unrendered_runs(self) -> list[list[Unrendered]]:
         """Neighbours in one file that share their reason."""

@@ -56,11 +56,16 @@ def _values_for(name: str, projects: Sequence[Project], tags: str) -> list[Any]:
     return [sample, *numbers] if slot.type == "number" else [sample, None]
 
 
-def each_choice(project: Project, start: Selection, entry: str) -> Iterator[Selection]:
-    """The scenarios, then one other mode, switch, capability or persona at a time, then each empty slot filled."""
+def scenarios_for(project: Project, start: Selection) -> Iterator[Selection]:
+    """The prompt of `start` under each scenario that may belong to it."""
     for scenario in project.scenarios:
-        if scenario.entry in (None, entry):
+        if scenario.entry in (None, start.entry or next(iter(project.entries), "")):
             yield with_scenario(project, start, scenario.name)
+
+
+def each_choice(project: Project, start: Selection) -> Iterator[Selection]:
+    """The scenarios, then one other mode, switch, capability or persona at a time, then each empty slot filled."""
+    yield from scenarios_for(project, start)
     axes = [axis for axis in (*mode_axes(project), *optional_axes(project)) if axis.kind not in ("entry", "scenario")]
     yield from (case.selection for case in single_changes(Case("", {}, start), axes))
     for slot in project.slots:

@@ -22,6 +22,7 @@ from workbench.model.selection import Selection
 # GitHub refuses a comment of more than 65,536 characters.
 _MARKDOWN_CHARS = 60_000
 _MARKDOWN_ROWS = 100
+_FILES_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,11 @@ class Review:
     chapters: tuple[Chapter, ...]
     combinations: tuple[CombinationDiff, ...] = ()
     unrendered: tuple[Unrendered, ...] = ()
+    not_prompts: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, old: str, new: str, found: TreeDiff) -> "Review":
-        return cls(old, new, found.account.chapters, tuple(found), found.unrendered)
+        return cls(old, new, found.account.chapters, tuple(found), found.unrendered, found.account.not_prompts)
 
     @property
     def unrendered_runs(self) -> list[list[Unrendered]]:
@@ -54,6 +56,9 @@ class Review:
             verdict += " " + trn("{n} fails to render on both sides.", "{n} fail to render on both sides.", failing)
         if lines := len(self.unrendered):
             verdict += " " + trn("{n} changed line isn't rendered.", "{n} changed lines aren't rendered.", lines)
+        if paths := self.not_prompts:
+            files = ", ".join(paths[:_FILES_NAMED]) + (", …" if len(paths) > _FILES_NAMED else "")
+            verdict += " " + tr("Changed, but part of no prompt: {files}.", files=files)
         return verdict
 
 
@@ -95,7 +100,7 @@ def _unified(review: Review, chapter: Chapter) -> str:
 
 def as_markdown(review: Review) -> str:
     heading = tr("Prompt changes: {old} → {new}", old=_escaped(review.old), new=_escaped(review.new))
-    parts = [f"### {heading}", review.verdict]
+    parts = [f"### {heading}", _escaped(review.verdict)]
     if review.changed:
         rows = (f"| {_escaped(each.label)} | {each.summary} |" for each in review.changed[:_MARKDOWN_ROWS])
         more = ["| … | |"] if len(review.changed) > _MARKDOWN_ROWS else []

@@ -20,7 +20,7 @@ from workbench.model.project import MANIFEST, KeyPath, Project
 Kind = Literal["prose", "blank", "print", "arm", "tag", "data", "setting", "filler"]
 
 # These keys of the manifest say how prompts are tested and edited, not what is sent.
-_UNSENT_KEYS = ("format", "checks", "lint", "trials", "locked", "scenarios", "prompts")
+_UNSENT_KEYS = ("format", "checks", "lint", "trials", "locked", "prompts")
 _TEXT_KEYS = {"text", "description", "default", "schema", "marker", "wrap"}
 _STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
 _FRAMING = re.compile(r"\W*(end\w+|raw|block|macro|import|from)\b")
@@ -46,6 +46,12 @@ class Stretch:
     is_loop: bool = False
     twin: "Stretch | None" = field(default=None, repr=False)  # the tag that it was, or became
     moved: bool = False  # it does nothing new: the other side has the same tag elsewhere, or it includes a new file
+
+    @property
+    def scenario(self) -> str | None:
+        """The scenario that it is a part of, if any."""
+        key = self.part.key
+        return "".join(map(str, key[1:2])) if self.file == MANIFEST and key[:1] == ("scenarios",) else None
 
 
 @dataclass(frozen=True)
@@ -207,7 +213,9 @@ def _unescaped(text: str) -> str:
 
 
 def _is_unsent(key: KeyPath) -> bool:
-    return bool(key) and (key[0] in _UNSENT_KEYS or (key[0], *key[2:]) == ("slots", "description"))
+    return bool(key) and (
+        key[0] in _UNSENT_KEYS or (key[0], *key[2:3]) in (("slots", "description"), ("slots", "choices"))
+    )
 
 
 def _pair_tags(stretches: Sequence[Stretch]) -> None:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from workbench.diff.affected import differing_paths, shared_entry
-from workbench.diff.case_diff import CombinationDiff, render_both
+from workbench.diff.case_diff import CombinationDiff, caveat_of
 from workbench.diff.origins import Origins
 from workbench.diff.render_diff import RenderDiff, compare_renders
 from workbench.diff.sections import Section
+from workbench.diff.side_renders import render_both
 from workbench.diff.source_diff import compare_file, compare_files
 from workbench.files.tree import Tree
 from workbench.model.choices import effective, mode_value
@@ -67,6 +68,9 @@ def compare_sides(old: Side, new: Side) -> Comparison:
     else:
         files = compare_sources(old.tree, new.tree, new.selection)
     render = compare_renders(before, after, new.selection.tokenizer, origins)
+    if caveat := caveat_of(after.assumed or before.assumed):
+        titled = (replace(each, title=" · ".join(filter(None, (each.title, caveat)))) for each in render.messages)
+        render = replace(render, messages=tuple(titled))
     return Comparison(render, files, projects, chosen, (before.entry, after.entry))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.diff.affected import CasePair, Prompt, combinations_of, differing_paths, prompts_of
+from workbench.diff.affected import CasePair, Prompt, combinations_of, differing_paths, is_no_prompt, prompts_of
 from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.chapters import ChapterSorter
 from workbench.diff.further_cases import Found, FurtherCases, Start
@@ -48,7 +48,13 @@ class _WholeDiff:
     def __init__(self, old: Tree, new: Tree, selection: Selection, extra: Sequence[str]) -> None:
         self._trees, self._selection, self._extra = (old, new), selection, extra
         self._projects = discover(old, selection), discover(new, selection)
-        self._paths = differing_paths(self._trees, self._projects, selection)
+        self._prompts = prompts_of(self._trees, self._projects, selection)
+        self._named = any(entry_named(project, selection) for project in self._projects)
+        paths = differing_paths(self._trees, self._projects, selection)
+        self._aside = (
+            () if self._named else tuple(path for path in paths if is_no_prompt(path, self._trees, self._projects))
+        )
+        self._paths = [path for path in paths if path not in self._aside]
         self._unreadable = {path: reason for path in self._paths if (reason := self._why_unreadable(path))}
         readable = [path for path in self._paths if path not in self._unreadable]
         files = changed_files(self._trees, self._projects, readable)
@@ -62,24 +68,23 @@ class _WholeDiff:
         prompts = self._affected()
         for prompt, pairs in zip(prompts, combinations_of(self._trees, prompts, self._extra), strict=True):
             yield from self._combinations(prompt, pairs)
-        named = any(entry_named(project, self._selection) for project in self._projects)
         modes = {
             mode.name for prompt in prompts for tree in self._trees for mode in discover(tree, prompt.selection).modes
         }
         pins = {name: value for name, value in self._selection.values.items() if name in modes}
-        alone = None if named else replace(self._selection, scenario=None, persona=None)
+        alone = None if self._named else replace(self._selection, scenario=None, persona=None)
         further = FurtherCases(self._ledger, self._projects, self._starts, self._met_in, pins, alone)
         wanted = len(self._ledger.open)
         for _ in further.search():
             yield JobProgress(wanted - len(self._ledger.open), wanted)
         for found in further.found:
             yield self._further(found)
-        yield Account(self._sorter.chapters(), (*self._ledger.unrendered(), *self._unread_files(named)))
+        yield Account(self._sorter.chapters(), (*self._ledger.unrendered(), *self._unread_files()), self._aside)
 
     def _affected(self) -> list[Prompt]:
         """Those that can read a changed file. If none can, the best stands for them."""
         old, new = self._projects
-        prompts = prompts_of(self._projects, self._selection)
+        prompts = self._prompts
         given = {value.path for value in self._selection.values.values() if isinstance(value, FromFile)}
         if not {"entry", "@entry"}.isdisjoint(self._extra):
             return [replace(prompts[0], selection=self._selection, reads=frozenset(self._paths), name="")]
@@ -144,17 +149,12 @@ class _WholeDiff:
         assumed, samples = (
             tuple(dict.fromkeys(both)) for both in (new.assumed + old.assumed, new.samples + old.samples)
         )
-        notes = [tr("assuming {conditions}", conditions="; ".join(assumed))] if assumed else []
-        if samples:
-            notes.append(tr("with samples"))
-        label = " · ".join(filter(None, (prompt.name, *parts))) or tr("default")
-        if notes:
-            label += f" ({'; '.join(notes)})"
+        name = " · ".join(filter(None, (prompt.name, *parts))) or tr("default")
         status = status_of(*(selection is not None for selection in attempt.selections))
         entry = new.entry or old.entry or prompt.selection.entry or ""
         found = CombinationDiff(
             modes,
-            label,
+            name,
             status,
             attempt.selections,
             attempt.render,
@@ -172,13 +172,13 @@ class _WholeDiff:
             return tr("This file is private, so its text isn't shown.")
         return fault_of(self._trees[NEW], path) or fault_of(self._trees[OLD], path)
 
-    def _unread_files(self, named: bool) -> Iterator[Unrendered]:
+    def _unread_files(self) -> Iterator[Unrendered]:
         old, new = self._trees
         for path in sorted(self._reads.difference(self._paths)):
             if (old.is_private(path) or new.is_private(path)) and content_of(old, path) != content_of(new, path):
                 self._unreadable[path] = self._why_unreadable(path)
         for path, reason in self._unreadable.items():
-            if path in self._reads or not (named or new.is_private(path)):
+            if path in self._reads or not (self._named or new.is_private(path)):
                 yield Unrendered(path, 1, "", reason, "added" if new.exists(path) else "removed")
 
 

@@ -120,7 +120,8 @@ class CombinationsPane(QWidget):
         colours: dict[str, int] = {}
         entries = [
             Entry(
-                each.label.replace(" / ", " · "),
+                each.name.replace(" / ", " · "),
+                detail=each.caveat,
                 key=str(index),
                 subject=each,
                 figure=each.summary,
