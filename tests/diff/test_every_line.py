@@ -183,11 +183,15 @@ def test_what_reaches_no_model_passes(changes):
 
 
 UNRENDERED = {
-    "never called": {"system.j2": "Hi.{% macro m() %}\nOLD text.\n{% endmacro %}"},
+    "calls the macro m": {"system.j2": "Hi.{% macro m() %}\nOLD text.\n{% endmacro %}"},
     "can't be rendered": {"system.j2": "{% if\nOLD text."},
     "the host may use it": {
         "system.j2": "Hi. {{ persona }}",
         "personas/a.md": "---\nname: a\ndescription: OLD text.\n---\nBody.\n",
+    },
+    "leaves this file out: disabled": {
+        "workbench.yaml": "layers: [{text: Hi.}, {file: a.md, disabled: true}]",
+        "a.md": "OLD text.",
     },
     "a program or an agent may": {"system.j2": "Hi.", "prompts.py": "TEXT = 'OLD text.'\n"},
 }
@@ -198,7 +202,7 @@ def test_what_no_case_shows_is_listed_and_counts(reason):
     found = edit(UNRENDERED[reason], "OLD", "NEW")
     assert found.changed
     assert [(each.change, "text." in each.text) for each in found.unrendered] == [("removed", True), ("added", True)]
-    assert reason.split()[-1][:4] in found.unrendered[1].reason
+    assert reason in found.unrendered[1].reason
     for write in (as_text, as_markdown, as_html):
         assert "NEW text." in write(Review.of("old", "new", found))
 

@@ -73,9 +73,10 @@ def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) 
     manifest = manifest_of(project)
     if manifest and manifest.prompts is not None and path in project.files:
         return not path.startswith(skill_folders(tuple(project.in_prompts)))
-    if place_of(path) in ("docs", "tests") or (is_guide(path) and is_repository(tree.paths())):
+    repository = is_repository(tree.paths())
+    if place_of(path) in ("docs", "tests") or (repository and is_guide(path)):
         return True
-    return path in project.files and makes_no_prose(path, voice_of(tree.text(path) or ""))
+    return path in project.files and makes_no_prose(path, voice_of(tree.text(path) or ""), repository)
 
 
 def shared_entry(old: Project, new: Project) -> str | None:

@@ -15,6 +15,8 @@ from workbench.templating.source import Source
 
 DATA_ENDINGS = (".json", ".yaml", ".yml")
 
+_MOST_PARSED = 300_000  # characters. Larger data is one value, as finding its keys would take seconds
+
 PartKind = Literal["prose", "comment", "tag", "key", "value"]
 
 
@@ -70,6 +72,8 @@ def _template(source: Source) -> Iterator[Part]:
 
 
 def _data(text: str, start: int, end: int) -> tuple[Part, ...]:
+    if end - start > _MOST_PARSED:
+        return (Part("value", start, end),)
     try:
         # JSON is YAML, but for its tabs.
         found = list(_scalars(text[start:end].replace("\t", " "), start))

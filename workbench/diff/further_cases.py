@@ -250,4 +250,7 @@ class FurtherCases:
             return tr("This setting made no difference in any case that was tried.")
         if stretch.kind in ("data", "setting"):
             return tr("No request that was tried holds this field, but the host may use it.")
+        is_template = self.ledger.files[stretch.file].sides[stretch.side].source
+        if not is_template and (cause := self.ledger.left_out.get(stretch.file)):
+            return tr("Every case that was tried leaves this file out: {reason}.", reason=cause.rstrip("."))
         return reason

@@ -104,6 +104,14 @@ class _Uncommented:
         self._origins = [start for start, _ in kept]
         self._starts = list(accumulate((end - start for start, end in kept), initial=0))[:-1]
         self.lines = file.text.split("\n")
+        self._guards: dict[Part, tuple[int, ...]] = {}
+
+    def guards(self, part: Part) -> tuple[int, ...]:
+        if (source := self.file.source) and part not in self._guards:
+            arms = sorted(source.outline.arms.values())
+            inside = (arm for arm in arms if source.tag(arm.site).end <= part.start < source.tag(arm.end).start)
+            self._guards[part] = tuple(arm.site for arm in inside)
+        return self._guards.get(part, ())
 
     def offset(self, position: int) -> int:
         index = bisect_right(self._starts, position) - 1
@@ -167,13 +175,7 @@ def _in_line(path: str, side: int, bare: _Uncommented, row: Row, hunk: int, at: 
             continue
         elif part.kind == "value":
             _read_value(stretch, text)
-        if source := file.source:
-            arms = source.outline.arms.values()
-            stretch.guards = tuple(
-                arm.site
-                for arm in sorted(arms)
-                if source.tag(arm.site).end <= stretch.start < source.tag(arm.end).start
-            )
+        stretch.guards = bare.guards(part)
         yield stretch
 
 
