@@ -74,7 +74,7 @@ def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) 
     if manifest and manifest.prompts is not None and path in project.files:
         return not path.startswith(skill_folders(tuple(project.in_prompts)))
     repository = is_repository(tree.paths())
-    if place_of(path) in ("docs", "tests") or (repository and is_guide(path)):
+    if place_of(path) not in ("", "examples") or (repository and is_guide(path)):
         return True
     return path in project.files and makes_no_prose(path, voice_of(tree.text(path) or ""), repository)
 

@@ -47,7 +47,7 @@ class Account:
         return sections + [_as_section(run) for run in self.unrendered_runs()]
 
 
-def place_of(run: Sequence[Unrendered]) -> str:
+def location_of(run: Sequence[Unrendered]) -> str:
     """Such as `rules.md:4-6`: the added lines, if there are any."""
     lines = [each.line for each in run if each.change == "added"] or [each.line for each in run]
     return f"{run[0].file}:{lines[0]}" + (f"-{lines[-1]}" if len(lines) > 1 else "")
@@ -57,7 +57,7 @@ def _as_section(run: Sequence[Unrendered]) -> Section:
     old, new = ("".join(f"{each.text}\n" for each in run if each.change == change) for change in ("removed", "added"))
     diff, first = diff_texts(old, new), next((each for each in run if each.change == "added"), run[0])
     origin = Origin(first.file, first.line, -1)
-    title = tr("Not rendered: {place}", place=place_of(run))
+    title = tr("Not rendered: {place}", place=location_of(run))
     return Section(diff, title, (Note("", origin, origin),) * len(diff.hunks), remark=first.reason)
 
 

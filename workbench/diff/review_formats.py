@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.chapters import Chapter
-from workbench.diff.outcome import Account, TreeDiff, Unrendered, place_of
+from workbench.diff.outcome import Account, TreeDiff, Unrendered, location_of
 from workbench.diff.sections import Section
 from workbench.diff.strips import LINE_BREAK, Cell, Strip, lay_out, visible
 from workbench.diff.text_diff import NEW, OLD
@@ -81,7 +81,7 @@ def as_text(review: Review) -> str:
 
 
 def _heading(run: Sequence[Unrendered]) -> str:
-    return tr("Not rendered: {place}", place=place_of(run))
+    return tr("Not rendered: {place}", place=location_of(run))
 
 
 def _source_lines(run: Sequence[Unrendered]) -> str:

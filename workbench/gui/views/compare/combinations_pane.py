@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench import jobs
 from workbench.diff.case_diff import CombinationDiff
-from workbench.diff.outcome import DiffItem, TreeDiff, place_of
+from workbench.diff.outcome import DiffItem, TreeDiff, location_of
 from workbench.diff.tree_diff import Comparison
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -132,7 +132,7 @@ class CombinationsPane(QWidget):
         ]
         entries += [
             Entry(
-                place_of(run),
+                location_of(run),
                 tr("not rendered"),
                 sign="?",
                 tone="warning",
