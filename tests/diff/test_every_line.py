@@ -310,3 +310,9 @@ def test_a_script_that_a_skill_gains_is_listed():
     files = {"README.md": "", "skills/tides/SKILL.md": "---\nname: tides\ndescription: Tides.\n---\nRun it.\n"}
     found = diff(files, {"skills/tides/heights.py": "print(1)\n"})
     assert [(each.file, each.text) for each in found.unrendered] == [("skills/tides/heights.py", "print(1)")]
+
+
+def test_data_that_is_laid_out_anew_lists_only_what_changed():
+    tools = [{"name": "gauge", "description": "NEW text."}]
+    found = diff(HIDDEN["a tool"], {"tools.json": json.dumps(tools)})
+    assert (added(found), found.unrendered) == (["NEW text."], ())

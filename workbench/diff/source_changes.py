@@ -128,6 +128,7 @@ class _Uncommented:
 def _stretches(path: str, sides: tuple[FileParts, FileParts]) -> Iterator[Stretch]:
     bare = _Uncommented(sides[OLD]), _Uncommented(sides[NEW])
     diff = diff_texts(bare[OLD].text, bare[NEW].text)
+    values = [{(part.key, side.text[part.start : part.end]) for part in side.parts if part.key} for side in sides]
     for number, hunk in enumerate(diff.hunks):
         found: list[Stretch] = []
         for row in hunk.rows:
@@ -137,6 +138,10 @@ def _stretches(path: str, sides: tuple[FileParts, FileParts]) -> Iterator[Stretc
                     # A line that held a comment and nothing else leaves no change behind.
                     if line.strip() or line == bare[side].lines[index]:
                         found += _in_line(path, side, bare[side], row, number, diff.starts[side][index], line)
+        for stretch in found:
+            part = stretch.part
+            if (part.key, sides[stretch.side].text[part.start : part.end]) in values[1 - stretch.side]:
+                stretch.kind = "filler"  # the data was only laid out anew here
         _pair_tags(found)
         telling = any(stretch.kind not in ("filler", "blank") for stretch in found)
         for stretch in found:
