@@ -15,6 +15,7 @@ from workbench.gui.panes.editor.extract import ask_to_extract
 from workbench.gui.panes.editor.source_view import SourceView, visible_source
 from workbench.gui.panes.editor.surface import WRAP
 from workbench.gui.services import file_actions
+from workbench.gui.services.convert_dialog import offer_conversion
 from workbench.gui.widgets.dialogs import ask_text
 from workbench.history.drafts import aside_folder
 from workbench.i18n import tr, trn
@@ -48,16 +49,17 @@ def _finish_typing() -> None:
         field.editingFinished.emit()
 
 
-def save(model: Model, as_utf8: bool = False) -> None:
+def save(model: Model) -> None:
     _finish_typing()
     path = current_document(model).path
-    idle = not (as_utf8 or model.documents.edits())
-    if model.documents.save(path, as_utf8=as_utf8):
+    idle = not model.documents.edits()
+    if model.documents.save(path):
         model.notify(tr("Everything is saved.") if idle else tr("Saved {file}.", file=model.project.label(path)))
 
 
 def save_as_utf8(model: Model) -> None:
-    save(model, as_utf8=True)
+    _finish_typing()
+    offer_conversion(model, current_document(model).path)
 
 
 def save_all(model: Model) -> None:

@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from workbench.deferred import Deferred
 from workbench.editing.workspace_paths import moved_path, within
 from workbench.errors import WorkbenchError
-from workbench.gui.core.navigation import RevealRequest
+from workbench.gui.core.navigation import Notice, RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.drafts.recovery import DraftsBanner
 from workbench.gui.panes.editor.file_tabs import FileTabs
@@ -21,6 +22,8 @@ from workbench.gui.widgets.tabbed_pane import PaneHeader
 from workbench.i18n import tr
 
 _MOST_RESTORED = 30
+
+_offer_conversion = Deferred("workbench.gui.services.convert_dialog.offer_conversion")
 
 
 class EditorPane(QWidget):
@@ -69,7 +72,9 @@ class EditorPane(QWidget):
         try:
             self._model.documents.open(request.file)
         except WorkbenchError as error:
-            self._model.report(error)
+            convert = partial(_offer_conversion, self._model, request.file)
+            actions = ((tr("Save as UTF-8…"), convert),) if error.rule == "not-text" else ()
+            self._model.notify(Notice(str(error), "error", actions))
             return
         self.tabs.setCurrentIndex(self.tabs.add(request.file))
         self._show_current()

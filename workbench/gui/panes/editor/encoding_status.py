@@ -1,9 +1,12 @@
 """The current file's encoding and line ends, in the status bar."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QMenu
 
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.convert_dialog import offer_conversion
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import styled
@@ -35,5 +38,5 @@ class EncodingStatus(MenuButton):
     def _fill(self, menu: QMenu) -> None:
         if document := self._document():
             plain = document.base.encoding == "utf-8" and not document.base.bom
-            save = self._model.documents.save
-            add_item(menu, tr("Save as UTF-8"), lambda: save(document.path, as_utf8=True), enabled=not plain)
+            convert = partial(offer_conversion, self._model, document.path)
+            add_item(menu, tr("Save as UTF-8…"), convert, enabled=not plain)

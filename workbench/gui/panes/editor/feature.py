@@ -29,7 +29,7 @@ FEATURE = Feature(
         _row("file.new_folder", mark("New folder…"), 205, "services.file_actions.new_folder"),
         _row("file.save", mark("Save"), 210, "save", "Ctrl+S"),
         _row("file.save_all", mark("Save all"), 220, "save_all", "Ctrl+Shift+S"),
-        _row("file.save_utf8", mark("Save as UTF-8"), 230, "save_as_utf8"),
+        _row("file.save_utf8", mark("Save as UTF-8…"), 230, "save_as_utf8"),
         _row("file.save_copy", mark("Save a copy…"), 240, "save_a_copy"),
         _row("file.revert", mark("Revert to saved"), 250, "revert"),
         _row("file.rename", mark("Rename file…"), 260, "rename_current", "F2"),
