@@ -10,7 +10,7 @@ from workbench import jobs
 from workbench.errors import UsageError, WorkbenchError, failure
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
-from workbench.i18n import tr, trn
+from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.model.selection import Selection
 from workbench.tokens import DEFAULT_TOKENIZER
@@ -187,8 +187,7 @@ class Workspace:
         try:
             tree, selection, _ = self._choose(values, choices)
             if update:
-                changed = self._worker.run(jobs.update_golden_files, self._disk(), selection, axes)
-                self.remarks.append(trn("{n} golden file changed.", "{n} golden files changed.", changed))
+                self.remarks += self._worker.run(jobs.update_golden_files, self._disk(), selection, axes)
                 tree = self._disk()
             items = self._worker.stream(jobs.checking, tree, selection, axes)
             return next(item for item in items if isinstance(item, Report))

@@ -18,7 +18,7 @@ def test_hints_fail_the_command_only_on_request(cli, plugin_tree):
     status, out, _ = cli("check", plugin_tree / "marketplace", "--vars", plugin_tree / "vars-plain.json")
     assert status == 0
     assert "interactionmode/expert/fragments/current-mode.md:1: hint: PluginAgentPrompt" in out
-    assert out.endswith("1 warning, 2 hints · 12 combinations checked\n")
+    assert out.endswith("1 warning, 2 hints · 3 prompts, 12 combinations checked\n")
     assert cli("check", plugin_tree / "marketplace", "--fail-on", "hint")[0] == 1
 
 

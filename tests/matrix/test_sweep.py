@@ -39,9 +39,11 @@ def edited(tree, path, more):
 
 def test_the_fixture_has_12_cells_with_9_texts(plain):
     matrix = swept(*plain).matrix()
-    assert matrix.summary() == "12 combinations · 9 distinct texts"
-    assert [matrix.combination(twin).label for twin in matrix.twins_of(1)] == ["work / craft"]
-    assert matrix.twins_of(0) == []
+    assert matrix.summary() == "12 combinations · 9 distinct system prompts"
+    plan, craft = matrix.cells[1:3]
+    assert plan.sha256 == craft.sha256
+    assert plan.tools != craft.tools
+    assert matrix.twins_of(1) == []
 
 
 def test_the_table_shows_the_commented_slot_the_unused_fragment_and_deferred_tools(plain):
@@ -97,7 +99,7 @@ def test_a_change_of_tools_alone_is_in_the_reach(plain):
     tree, selection = plain
     path = "interactionmode/craft/fragments/interaction.md"
     after = swept(OverlayTree(tree, {path: tree.text(path).replace("Bash", "Shell")}), selection)
-    assert reach_of(swept(tree, selection).cells, after.cells).changed == {2: 0, 6: 0, 10: 0}
+    assert reach_of(swept(tree, selection).cells, after.cells).changed == {2: -1, 6: -1, 10: -1}
 
 
 def test_a_broken_fragment_fails_its_own_cells_and_no_others(plain):

@@ -31,6 +31,10 @@ class Report:
     silenced: tuple[Finding, ...] = ()
     texts: Mapping[str, str] = field(default_factory=dict)
     entry: str = ""  # the best-ranked one
+    prompts: tuple[str, ...] = ()  # those that were checked
+    sampled: tuple[str, ...] = ()  # those among them that took sample values, which nobody asked for
+    left_out: Mapping[str, Finding] = field(default_factory=dict)  # each prompt that couldn't be checked, and why
+    folded: tuple[Problem, ...] = ()  # in files that no prompt reads; they aren't among `problems`
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -42,7 +46,8 @@ class Report:
 
     def joined(self, findings: Iterable[Finding]) -> "Report":
         """With those of the findings that it doesn't hold yet."""
-        known = {(f.rule, f.file, f.line, f.message) for f in (*self.findings, *self.silenced)}
+        held = (*self.findings, *self.silenced, *(problem.finding for problem in self.folded))
+        known = {(f.rule, f.file, f.line, f.message) for f in held}
         fresh = [Problem(f) for f in findings if (f.rule, f.file, f.line, f.message) not in known]
         return replace(self, problems=tuple(sorted([*self.problems, *fresh], key=_order)))
 
@@ -61,6 +66,12 @@ class Report:
             return tr("in {combination}", combination=cases[0].title)
         if cases[0].probe:
             return tr("in {combination} and {count} more", combination=cases[0].title, count=len(cases) - 1)
+        entries = {case.entry for case in cases}
+        if len(entries) == 1 and (entry := cases[0].entry):
+            total = sum(case.entry == entry and not case.probe for case in self.cases)
+            return tr("in {count} of {total} combinations of {prompt}", count=len(cases), total=total, prompt=entry)
+        if len(entries) > 1 and "" not in entries:
+            return tr("in {count} of {total} prompts", count=len(entries), total=len(self.prompts))
         if len(cases) == self.combinations:
             return tr("in all {total} combinations", total=f"{self.combinations:,}")
         return tr("in {count} of {total} combinations", count=f"{len(cases):,}", total=f"{self.combinations:,}")
@@ -73,6 +84,43 @@ class Report:
             hints and trn("{n} hint", "{n} hints", hints),
         )
         return tr(", ").join(part for part in parts if part) or tr("No problems")
+
+    def scope(self) -> str:
+        """How much the report speaks for."""
+        if not self.cases and not self.left_out:
+            return "" if self.count("error") else tr("no prompts to check")
+        prompts = trn("{n} prompt", "{n} prompts", len(self.prompts))
+        if self.left_out:
+            prompts = tr("{count} of {total} prompts", count=len(self.prompts), total=self.prompt_total)
+        return tr(", ").join([prompts, trn("{n} combination checked", "{n} combinations checked", self.combinations)])
+
+    @property
+    def prompt_total(self) -> int:
+        return len(self.prompts) + len(self.left_out)
+
+    def all_clear(self) -> str:
+        """What to say where there are no problems, and little room."""
+        if self.left_out:
+            return tr("No problems in {count} of {total} prompts", count=len(self.prompts), total=self.prompt_total)
+        if not self.cases:
+            return tr("No prompts to check")
+        return tr("No problems in {count} prompts", count=len(self.prompts)) if self.prompts[1:] else tr("No problems")
+
+    def caveats(self) -> list[str]:
+        """The prompts that weren't checked as they are sent."""
+        sampled = tr("Checked with sample values: {prompts}", prompts=", ".join(self.sampled))
+        return [*([sampled] if self.sampled else []), *self.left_out_lines()]
+
+    def left_out_lines(self) -> list[str]:
+        return [
+            tr("{prompt} wasn't checked: {cause}", prompt=entry, cause=f"{error.place} {error.message}".strip())
+            for entry, error in self.left_out.items()
+        ]
+
+    def folded_summary(self) -> str:
+        return trn(
+            "{n} finding in files that no prompt reads", "{n} findings in files that no prompt reads", len(self.folded)
+        )
 
 
 def merged(occurrences: Iterable[tuple[Finding, int | None]], cases: tuple[Case, ...]) -> tuple[Problem, ...]:

@@ -5,9 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from workbench import jobs
 from workbench.cli import options
 from workbench.cli.output import finding_json, write, write_json
-from workbench.files.saving import write_atomically
+from workbench.errors import UsageError, WorkbenchError
+from workbench.files.conversion import foreign_files
+from workbench.files.write_plan import write_named_file
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.token_counts import Counts, count_assembly
@@ -27,8 +30,11 @@ def run(args: argparse.Namespace) -> int:
     with options.open_workspace(args) as workspace:
         values, choices = options.chosen(args, workspace)
         assembly = workspace.render(values, **choices)
+        named = map(Path, filter(None, (*args.vars, args.snapshot)))
+        for finding in foreign_files(workspace.tree(args.at), assembly.reads, named):
+            print(finding, file=sys.stderr)
         if args.freeze:
-            write_atomically(Path(args.freeze), workspace.freeze(values, **choices).encode("utf-8", "backslashreplace"))
+            _save_snapshot(Path(args.freeze), workspace.freeze(values, **choices))
     if assembly.samples:
         print(tr("Sample values stand in for: {names}.", names=", ".join(assembly.samples)), file=sys.stderr)
     if args.format == "text":
@@ -38,6 +44,16 @@ def run(args: argparse.Namespace) -> int:
     else:
         write_json(build_request(assembly, args.format, args.model))
     return 0
+
+
+def _save_snapshot(path: Path, text: str) -> None:
+    if path.is_file() and path.stat().st_size:
+        try:
+            jobs.read_snapshot(path)
+        except WorkbenchError:
+            cause = tr("This file exists, and isn't a snapshot.")
+            raise UsageError(cause, tr("Give --freeze another name."), file=str(path)) from None
+    write_named_file(path, text.encode("utf-8", "backslashreplace"))
 
 
 def _as_json(assembly: Assembly, counts: Counts, tokenizer: str) -> dict[str, Any]:
@@ -54,6 +70,7 @@ def _as_json(assembly: Assembly, counts: Counts, tokenizer: str) -> dict[str, An
         "boundaries": assembly.boundaries,
         "samples": assembly.samples,
         "tokens": counts.total,
+        "request_tokens": counts.request,
         "tokenizer": tokenizer,
         "findings": [finding_json(finding) for finding in assembly.findings],
     }

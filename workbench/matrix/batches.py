@@ -35,7 +35,7 @@ class Order:
 class Batch:
     done: int  # all cells before this one are up to date
     cells: Mapping[int, Cell | bytes]  # a cell that the caller holds already is given by its stamp
-    texts: Mapping[str, bytes]  # those of uncounted cells, in UTF-8, by their `sha256`
+    texts: Mapping[str, bytes]  # those of uncounted cells, in UTF-8, by their hash
 
 
 class MatrixPass:

@@ -3,10 +3,10 @@
 import hashlib
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
-from workbench.findings import Finding
 from workbench.matrix.batches import Batch, Depth, Order, failed_cell, new_stamp
 from workbench.matrix.table import Cell, Part, PartKind
 from workbench.model.assembly import Assembly, Layer
@@ -17,7 +17,7 @@ from workbench.sweep.axes import count_of
 from workbench.sweep.cases import case_at
 from workbench.sweep.render_cache import Render, render_of
 from workbench.sweep.runaways import assemble_case
-from workbench.tokens import count
+from workbench.tokens import count_each
 
 _BATCH_SECONDS = 0.05
 
@@ -42,10 +42,11 @@ def render_cells(order: Order) -> Batch:
 def _uncounted_cell(assembly: Assembly, texts: dict[str, bytes]) -> Cell:
     if assembly.error:
         return failed_cell(assembly.error)
-    data = _encoded(assembly)
-    cell = _cell(assembly, data, 0)
-    texts[cell.sha256] = data
-    return cell
+    system, *others = map(_encoded, assembly.request_texts)
+    cell = _cell(assembly, system)
+    keyed = [(cell.sha256, system), *((hashlib.sha256(text).hexdigest(), text) for text in others if text)]
+    texts.update(keyed)
+    return replace(cell, uncounted=tuple(key for key, _ in keyed))
 
 
 def _remembered_cell(tree: Tree, selection: Selection, depth: Depth) -> Cell:
@@ -60,7 +61,8 @@ def plain_cell(render: Render) -> Cell:
     assembly = render.assembly
     if assembly.error:
         return failed_cell(assembly.error)
-    return _cell(assembly, _encoded(assembly), count(assembly.text, render.selection.tokenizer))
+    counts = count_each(assembly.request_texts, render.selection.tokenizer)
+    return replace(_cell(assembly, _encoded(assembly.text)), tokens=counts[0], request_tokens=sum(counts))
 
 
 def detailed_cell(render: Render) -> Cell:
@@ -71,26 +73,32 @@ def detailed_cell(render: Render) -> Cell:
     if assembly.error:
         return failed_cell(assembly.error)
     counts = count_assembly(assembly, render.selection.tokenizer)
-    parts = tuple(_parts(assembly.layers, counts.own))
-    return _cell(assembly, _encoded(assembly), counts.total, parts, problems_of(render))
+    cell = _cell(assembly, _encoded(assembly.text))
+    return replace(
+        cell,
+        tokens=counts.total,
+        request_tokens=counts.request,
+        tool_tokens=counts.tools,
+        parts=(*_parts(assembly.layers, counts.own), *cell.parts),
+        problems=problems_of(render),
+    )
 
 
-def _encoded(assembly: Assembly) -> bytes:
+def _encoded(text: str) -> bytes:
     """As `workbench render` writes it."""
-    return assembly.text.encode("utf-8", "backslashreplace")
+    return text.encode("utf-8", "backslashreplace")
 
 
-def _cell(
-    assembly: Assembly, text: bytes, tokens: int, parts: tuple[Part, ...] = (), problems: tuple[Finding, ...] = ()
-) -> Cell:
+def _cell(assembly: Assembly, text: bytes) -> Cell:
+    """Without its tokens."""
     digest = hashlib.sha256(text)
     sha256 = digest.hexdigest()
     tools = [(tool.name, tool.deferred, tool.description, tool.schema) for tool in assembly.tools]
     messages = [(message.role, message.text) for message in assembly.messages[1:]]
     digest.update(ascii((messages, tools, assembly.boundaries)).encode())
-    parts += tuple(Part("tool", tool.name, True, deferred=tool.deferred) for tool in assembly.tools)
+    parts = tuple(Part("tool", tool.name, True, deferred=tool.deferred) for tool in assembly.tools)
     parts += tuple(Part("tool", tool.name, False) for tool in assembly.dropped_tools)
-    return Cell(new_stamp(), sha256, digest.hexdigest(), tokens, assembly.files, parts, problems)
+    return Cell(new_stamp(), sha256, digest.hexdigest(), files=assembly.files, parts=parts)
 
 
 def _parts(layers: Sequence[Layer], tokens: Sequence[int]) -> Iterator[Part]:
@@ -103,6 +111,6 @@ def _parts(layers: Sequence[Layer], tokens: Sequence[int]) -> Iterator[Part]:
         kind: PartKind = "slot" if layer.kind in ("slot", "persona") else "file" if file else "layer"
         if layer.kind != "boundary":
             name = file if kind == "file" else layer.name
-            yield Part(kind, name, layer.included, hues[-1], own if layer.place == "system" else 0)
+            yield Part(kind, name, layer.included, hues[-1], own)
         if kind == "slot" and file:
             yield Part("file", file, layer.included, hues[-1])

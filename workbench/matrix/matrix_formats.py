@@ -22,6 +22,8 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
                 "modes": dict(matrix.combination(index).modes),
                 "sha256": None if cell.error else cell.sha256,
                 "tokens": None if cell.error else cell.tokens,
+                "request_sha256": None if cell.error else cell.digest,
+                "request_tokens": None if cell.error else cell.request_tokens,
                 "files": list(cell.files),
                 "tools": [{"name": tool.name, "deferred": tool.deferred} for tool in cell.tools],
                 "error": str(cell.error) if cell.error else None,
@@ -29,6 +31,7 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
             for index, cell in rendered_cells(matrix)
         ],
         "distinct": matrix.distinct,
+        "distinct_requests": matrix.distinct_requests,
         "tokenizer": matrix.selection.tokenizer,
         "coverage": coverage
         and {
@@ -42,11 +45,13 @@ def matrix_json(matrix: Matrix, coverage: Coverage | None) -> dict[str, Any]:
 
 
 def matrix_csv(matrix: Matrix) -> str:
-    rows: list[list[object]] = [[*(axis.name for axis in matrix.axes), "tokens", "sha256", "tools", "files", "error"]]
+    titles = ("tokens", "sha256", "tools", "files", "error", "request_tokens", "request_sha256")
+    rows: list[list[object]] = [[*(axis.name for axis in matrix.axes), *titles]]
     for index, cell in rendered_cells(matrix):
         tools = "; ".join(spell_tool_name(tool.name, tool.deferred) for tool in cell.tools)
         facts = [None] * 4 if cell.error else [cell.tokens, cell.sha256, tools, "; ".join(cell.files)]
-        rows.append([*matrix.combination(index).modes.values(), *facts, str(cell.error or "")])
+        request = [None] * 2 if cell.error else [cell.request_tokens, cell.digest]
+        rows.append([*matrix.combination(index).modes.values(), *facts, str(cell.error or ""), *request])
     return csv_text(rows)
 
 
@@ -58,9 +63,9 @@ def matrix_text(matrix: Matrix, coverage: Coverage | None) -> str:
         if cell.error:
             facts = ["-", "-", tr("failed: {error}", error=f"{cell.error.place} {cell.error.message}".strip())]
         else:
-            note = tr("same text as {label}", label=first[cell.sha256]) if cell.sha256 in first else ""
-            first.setdefault(cell.sha256, combination.label)
-            facts = [f"{cell.tokens:,}", str(len(cell.tools)), note]
+            note = tr("same text as {label}", label=first[cell.digest]) if cell.digest in first else ""
+            first.setdefault(cell.digest, combination.label)
+            facts = [f"{cell.request_tokens:,}", str(len(cell.tools)), note]
         rows.append([*combination.modes.values(), *facts])
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     numbers = len(matrix.axes), len(matrix.axes) + 1

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from workbench.checks.golden import rest_of_request
 from workbench.files.report_formats import join, page, tag
 from workbench.files.tree import Tree
 from workbench.i18n import tr, trn
@@ -14,9 +15,10 @@ from workbench.matrix.arrangement import Grid
 from workbench.matrix.matrix_formats import headline, matrix_csv, rendered_cells
 from workbench.matrix.presence import mark_name, presence
 from workbench.matrix.table import Cell, Matrix
+from workbench.model.assembly import Assembly
 from workbench.model.project import Project
 from workbench.project.discovery import discover
-from workbench.sweep.render_cache import render_of
+from workbench.sweep.shareable import shareable_render
 from workbench.why.coverage import Coverage
 
 _MARKS = "·●○?"
@@ -43,7 +45,7 @@ def export_matrix(format: str, name: str, tree: Tree, matrix: Matrix, grid: Grid
 def matrix_html(
     name: str, project: Project, matrix: Matrix, grid: Grid, coverage: Coverage | None, texts: Mapping[str, str]
 ) -> str:
-    """`texts` are the prompts to show in full, by their `sha256`."""
+    """`texts` are the prompts to show in full, by their `digest`."""
     pinned = [f"{axis.name} = {axis.values[0]}" for axis in matrix.axes if len(axis.values) == 1]
     return page(
         tr("{name}: every combination", name=name),
@@ -73,11 +75,11 @@ def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Markup
         return tag("td", tr("not rendered"), class_="muted")
     if cell.error:
         return tag("td", tag("b", tr("Can't render"), class_="error"), tag("div", str(cell.error)), class_="failed")
-    tokens = tag("b", trn("{n} token", "{n} tokens", cell.tokens))
+    tokens = tag("b", trn("{n} token", "{n} tokens", cell.request_tokens))
     return tag(
         "td",
-        tag("a", tokens, href=f"#text-{cell.sha256}") if cell.sha256 in texts else tokens,
-        tag("div", class_="bar", style=f"width: {100 * cell.tokens // max(1, matrix.most_tokens)}%"),
+        tag("a", tokens, href=f"#text-{cell.digest}") if cell.digest in texts else tokens,
+        tag("div", class_="bar", style=f"width: {100 * cell.request_tokens // max(1, matrix.most_tokens)}%"),
         tag("div", " · ".join(matrix.notes(cell)), class_="muted"),
     )
 
@@ -120,13 +122,13 @@ def _branches(coverage: Coverage) -> Markup:
 def _prompts(matrix: Matrix, texts: Mapping[str, str]) -> Markup | None:
     labels: dict[str, list[str]] = {}
     for index, cell in rendered_cells(matrix):
-        if cell.sha256 in texts:
-            labels.setdefault(cell.sha256, []).append(matrix.combination(index).label)
+        if cell.digest in texts:
+            labels.setdefault(cell.digest, []).append(matrix.combination(index).label)
     shown = (
-        tag("details", tag("summary", ", ".join(names)), tag("pre", texts[sha256], id=f"text-{sha256}"))
-        for sha256, names in labels.items()
+        tag("details", tag("summary", ", ".join(names)), tag("pre", texts[digest], id=f"text-{digest}"))
+        for digest, names in labels.items()
     )
-    more = matrix.distinct - len(labels)
+    more = matrix.distinct_requests - len(labels)
     rest = trn(
         "{n} more text is left out to keep this page small.",
         "{n} more texts are left out to keep this page small.",
@@ -134,19 +136,23 @@ def _prompts(matrix: Matrix, texts: Mapping[str, str]) -> Markup | None:
     )
     return (
         join([tag("h2", tr("Prompts")), shown, tag("p", rest, class_="muted") if more else None])
-        if matrix.distinct
+        if matrix.distinct_requests
         else None
     )
 
 
 def _full_texts(tree: Tree, matrix: Matrix) -> dict[str, str]:
-    """The distinct prompts by their `sha256`, as many as a report has room for."""
+    """The distinct prompts by their `digest`, as many as a report has room for."""
     texts: dict[str, str] = {}
     room = _REPORT_CHARS
     for index, cell in enumerate(matrix.cells):
-        if cell and not cell.error and cell.sha256 not in texts:
-            text = render_of(tree, matrix.combination(index).selection).assembly.text
+        if cell and not cell.error and cell.digest not in texts:
+            text = _request_text(shareable_render(tree, matrix.combination(index).selection).assembly)
             if (room := room - len(text)) < 0:
                 break
-            texts[cell.sha256] = text
+            texts[cell.digest] = text
     return texts
+
+
+def _request_text(assembly: Assembly) -> str:
+    return "\n\n".join(filter(None, (assembly.text, rest_of_request(assembly))))

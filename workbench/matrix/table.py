@@ -30,16 +30,19 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Cell:
-    """Only a detailed cell has `problems`, and tokens in its `parts`."""
+    """Only a detailed cell has `problems`, `tool_tokens`, and tokens in its `parts`."""
 
     stamp: bytes  # differs between any two cells that are made
     sha256: str = ""  # of the system prompt
     digest: str = ""  # also covers the other messages, the tools and any error
-    tokens: int = 0
+    tokens: int = 0  # of the system prompt
     files: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()
     problems: tuple[Finding, ...] = ()
     error: Finding | None = None
+    request_tokens: int = 0  # all messages and loaded tools
+    tool_tokens: int = 0
+    uncounted: tuple[str, ...] = ()  # the keys in `Batch.texts` of its request's texts, until they are counted
 
     @property
     def tools(self) -> tuple[Part, ...]:
@@ -67,8 +70,12 @@ class Matrix:
 
     @cached_property
     def distinct(self) -> int:
-        """How many different texts there are."""
+        """How many different system prompts there are."""
         return len({cell.sha256 for cell in self.cells if cell and not cell.error})
+
+    @cached_property
+    def distinct_requests(self) -> int:
+        return len({cell.digest for cell in self.cells if cell and not cell.error})
 
     @cached_property
     def failed(self) -> int:
@@ -76,35 +83,37 @@ class Matrix:
 
     @cached_property
     def most_tokens(self) -> int:
-        return max((cell.tokens for cell in self.cells if cell), default=0)
+        return max((cell.request_tokens for cell in self.cells if cell), default=0)
 
     @cached_property
     def twins(self) -> Mapping[str, str]:
-        """A letter for each `sha256` that more than one cell has."""
-        counts = Counter(cell.sha256 for cell in self.cells if cell and not cell.error)
-        shared = [sha256 for sha256, count in counts.items() if count > 1]
-        return {sha256: _letters(number) for number, sha256 in enumerate(shared)}
+        """A letter for each `digest` that more than one cell has."""
+        counts = Counter(cell.digest for cell in self.cells if cell and not cell.error)
+        shared = [digest for digest, count in counts.items() if count > 1]
+        return {digest: _letters(number) for number, digest in enumerate(shared)}
 
     def twins_of(self, index: int) -> list[int]:
-        """The other cells with the same text."""
+        """The other cells with the same request."""
         own = self.cells[index]
-        if own is None or own.sha256 not in self.twins:
+        if own is None or own.digest not in self.twins:
             return []
-        return [other for other, cell in enumerate(self.cells) if cell and cell.sha256 == own.sha256 and other != index]
+        return [other for other, cell in enumerate(self.cells) if cell and cell.digest == own.digest and other != index]
 
     def notes(self, cell: Cell) -> list[str]:
         """What a cell says besides its tokens."""
         notes = [trn("{n} tool", "{n} tools", len(cell.tools))] if cell.tools else []
         if cell.problems:
             notes.append(trn("{n} problem", "{n} problems", len(cell.problems)))
-        if cell.sha256 in self.twins:
-            notes.append(tr("same text {letter}", letter=self.twins[cell.sha256]))
+        if cell.digest in self.twins:
+            notes.append(tr("same text {letter}", letter=self.twins[cell.digest]))
         return notes
 
     def summary(self) -> str:
         parts = [trn("{n} combination", "{n} combinations", len(self.cells))]
         if all(self.cells) and self.twins:
-            parts.append(trn("{n} distinct text", "{n} distinct texts", self.distinct))
+            parts.append(trn("{n} distinct request", "{n} distinct requests", self.distinct_requests))
+        if all(self.cells) and self.distinct < self.distinct_requests:
+            parts.append(trn("{n} distinct system prompt", "{n} distinct system prompts", self.distinct))
         if self.failed:
             parts.append(tr("{n} failed", n=f"{self.failed:,}"))
         return " · ".join(parts)
@@ -145,7 +154,7 @@ def reach_of(saved: Sequence[Cell | None], edited: Sequence[Cell | None]) -> Rea
     broken = 0
     for index, (before, after) in enumerate(zip(saved, edited, strict=True)):
         if before and after and before.digest != after.digest:
-            changed[index] = None if before.error or after.error else after.tokens - before.tokens
+            changed[index] = None if before.error or after.error else after.request_tokens - before.request_tokens
             broken += bool(after.error and not before.error)
     return Reach(len(edited), changed, broken)
 
@@ -155,13 +164,17 @@ def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Proj
     cell, lines = matrix.cells[index], [matrix.combination(index).label]
     if cell is None or cell.error:
         return "\n".join([*lines, str(cell.error) if cell else tr("not rendered")])
-    lines.append(" · ".join([trn("{n} token", "{n} tokens", cell.tokens), *matrix.notes(cell)]))
+    lines.append(" · ".join([trn("{n} token", "{n} tokens", cell.request_tokens), *matrix.notes(cell)]))
+    if cell.request_tokens != cell.tokens:
+        lines.append(f"{tr('System prompt')}: {cell.tokens:,}")
     if reach and index in reach.changed:
         lines.append(Reach(1, {index: reach.changed[index]}).summary())
     if twins := [matrix.combination(twin).label for twin in matrix.twins_of(index)[: _LISTED + 1]]:
         lines.append(tr("same text as {label}", label=", ".join(twins[:_LISTED] + ["…"] * (len(twins) > _LISTED))))
     largest = sorted(cell.shares().items(), key=lambda share: -share[1])[:_LISTED]
     lines += [f"  {project.label(hue)}: {tokens:,}" for hue, tokens in largest]
+    if cell.tool_tokens:
+        lines.append(f"  {tr('Loaded tools')}: {cell.tool_tokens:,}")
     lines += [f"▲ {finding.message}" for finding in cell.problems[:_LISTED]]
     return "\n".join(lines)
 

@@ -10,7 +10,7 @@ from workbench import jobs
 from workbench.errors import LimitError
 from workbench.files.tree import Tree
 from workbench.matrix.batches import Depth, MatrixPass
-from workbench.matrix.table import Matrix
+from workbench.matrix.table import Cell, Matrix
 from workbench.model.selection import Selection
 from workbench.sweep.axes import Axis
 from workbench.why.coverage import Coverage
@@ -76,7 +76,10 @@ def whole_matrix(
             coverage = worker.run(jobs.coverage_of, tree, selection)
     if counter:
         counts = counter.counts()
-        sweep.cells = [
-            cell if not cell or cell.error else replace(cell, tokens=counts[cell.sha256]) for cell in sweep.cells
-        ]
+        sweep.cells = [_counted(cell, counts) if cell and cell.uncounted else cell for cell in sweep.cells]
     return sweep.matrix(), coverage
+
+
+def _counted(cell: Cell, counts: Mapping[str, int]) -> Cell:
+    request = sum(counts[key] for key in cell.uncounted)
+    return replace(cell, tokens=counts[cell.sha256], request_tokens=request, uncounted=())

@@ -1,18 +1,28 @@
-"""The tokens of an assembly and of each of its layers."""
+"""The tokens of a request and of each of its layers."""
 
 from dataclasses import dataclass
 
+from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.tokens import DEFAULT_TOKENIZER, count_each
 
 
 @dataclass(frozen=True)
 class Counts:
-    """`total` counts the system prompt as a whole. `own[i]` counts a layer's text; `layers[i]` adds all below it."""
+    total: int = 0  # the system prompt, counted as a whole
+    layers: tuple[int, ...] = ()  # each layer with all below it
+    own: tuple[int, ...] = ()  # each layer's own text
+    messages: int = 0  # all that follow the system prompt
+    tools: int = 0  # those that are loaded
 
-    total: int = 0
-    layers: tuple[int, ...] = ()
-    own: tuple[int, ...] = ()
+    @property
+    def request(self) -> int:
+        return self.total + self.messages + self.tools
+
+    def breakdown(self) -> list[str]:
+        """What the request consists of, unless that is the system prompt alone."""
+        parts = {tr("System prompt"): self.total, tr("Other messages"): self.messages, tr("Loaded tools"): self.tools}
+        return [f"{name}: {tokens:,}" for name, tokens in parts.items() if tokens and self.request != self.total]
 
 
 def count_assembly(assembly: Assembly, tokenizer: str = DEFAULT_TOKENIZER) -> Counts:
@@ -21,7 +31,8 @@ def count_assembly(assembly: Assembly, tokenizer: str = DEFAULT_TOKENIZER) -> Co
         for span in message.spans:
             if span.kind not in ("join", "message"):
                 texts[span.layer].append(message.text[span.start : span.end])
-    total, *own = count_each([assembly.text, *map("".join, texts)], tokenizer)
+    counted = count_each([*map("".join, texts), *assembly.request_texts], tokenizer)
+    own, (total, tools, *messages) = counted[: len(texts)], counted[len(texts) :]
     layers = list(own)
     for index, layer in reversed(list(enumerate(assembly.layers))):
         if layer.parent >= 0:
@@ -32,4 +43,4 @@ def count_assembly(assembly: Assembly, tokenizer: str = DEFAULT_TOKENIZER) -> Co
         pieces = layers[roots[0]]
         for index in assembly.descendants(roots[0]):
             layers[index] = total if layers[index] == pieces else min(total, layers[index])
-    return Counts(total, tuple(layers), tuple(own))
+    return Counts(total, tuple(layers), tuple(own), sum(messages), tools)

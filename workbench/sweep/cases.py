@@ -24,11 +24,13 @@ class Case:
     selection: Selection
     scenario: str = ""  # the scenario, if the sweep went through them
     probe: bool = False  # it tries a switch, persona or entry that no combination covers
+    entry: str = ""  # the prompt, if the sweep went through several
 
     @property
     def title(self) -> str:
-        """The label, after any scenario."""
-        return " · ".join(filter(None, (self.scenario, self.label if self.modes or not self.scenario else "")))
+        """The label, after any prompt and scenario."""
+        before = [part for part in (self.entry, self.scenario) if part]
+        return " · ".join([*before, self.label] if self.modes or not before else before)
 
     @property
     def settings(self) -> list[tuple[str, str]]:
@@ -131,7 +133,8 @@ def single_changes(start: Case, axes: Iterable[Axis]) -> Iterator[Case]:
     for axis in axes:
         for value in axis.values[:_MOST_VALUES]:
             selection = axis.applied(start.selection, value)
-            yield Case(axis.caption(value), {**dict(start.settings), axis.name: value}, selection, probe=True)
+            modes = {**dict(start.settings), axis.name: value}
+            yield Case(axis.caption(value), modes, selection, probe=True, entry=start.entry)
 
 
 def _blocks(
@@ -168,8 +171,10 @@ def _under(scenario: Scenario, project: Project, selection: Selection) -> Select
 
 
 def live_selection(project: Project, selection: Selection) -> Selection:
-    """The window's toggles choose what is previewed; every mode, scenario and capability is checked regardless."""
+    """The window's toggles choose what is previewed; every prompt, mode and scenario is checked regardless."""
     # A snapshot would pin its frozen text in every scenario, and the checks are about the files.
     selection = replace(unpinned(project, selection), scenario=None, without=frozenset(), snapshot=None)
-    # The user's own checks are about the main prompt, not about whichever file is previewed.
-    return replace(selection, entry=None) if project.has_checks else selection
+    if _is_previewed_persona(project, selection):
+        selection = replace(selection, entry=selection.entry or selection.persona, persona=None)
+    # Every prompt is checked anyway, so going from one to the next asks nothing new.
+    return replace(selection, entry=None) if selection.entry in project.prompts else selection

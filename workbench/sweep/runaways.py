@@ -5,7 +5,8 @@ were fatal. Those now fail like any other render, so no feature needs a recovery
 """
 
 import hashlib
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -24,6 +25,8 @@ from workbench.project.discovery import discover
 # The first runaway costs the full time limit. These keep the rest of a sweep from costing it again.
 _SECONDS_AFTER_ONE = 0.5
 _MOST_RUNAWAYS = 6
+_MOST_SLOW_PATTERNS = 20  # with the runaways, fewer than the parent remembers
+_PATTERN = "pattern "
 
 
 def runaways_in(tree: Tree) -> list[Finding]:
@@ -46,6 +49,16 @@ def assemble_case(tree: Tree, selection: Selection, *, brief: bool = False) -> A
     case = " ".join([_name_of(tree.key), *sorted(traits)])
     with limits.rendering(case), limits.timed("", _SECONDS_AFTER_ONE if known else None):
         return assemble(tree, selection, brief=brief, barred=barred)
+
+
+def search_within_limit(pattern: str, texts: Iterable[str]) -> bool | None:
+    """Whether a user's regular expression is found. None if it has ever run away: it isn't tried again."""
+    slow = [overrun.case for overrun in limits.overruns if overrun.case.startswith(_PATTERN)]
+    case = _PATTERN + _digest(pattern)
+    if case in slow or len(slow) >= _MOST_SLOW_PATTERNS:
+        return None
+    with limits.rendering(case), limits.timed(MANIFEST, _SECONDS_AFTER_ONE if slow else None):
+        return any(re.search(pattern, text, re.MULTILINE) for text in texts)
 
 
 _Known = list[tuple[frozenset[str], Finding]]

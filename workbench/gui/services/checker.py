@@ -72,7 +72,7 @@ class Checker(QObject):
             return
         self._own, self.checked = item, True
         self._model.mute(item.silenced)
-        self._model.publish(SOURCE, item.findings)
+        self._model.publish(SOURCE, [problem.finding for problem in (*item.problems, *item.folded)])
         self._set_progress(None)
         self._gather()
 

@@ -29,13 +29,14 @@ Patterns = Annotated[Texts, AfterValidator(_compiling)]
 
 
 class Check(Strict):
-    """Something that must hold in every combination, or in those that `when` and `scenario` pick."""
+    """Something that must hold in every case of every prompt, or in those that `entry`, `when` and `scenario` pick."""
 
     name: str = Field(min_length=1, description="What the check guards. A failure is reported under this name.")
+    entry: Texts = Field((), description="The prompts that it is for: paths or patterns. Without it, every prompt.")
     when: str | None = Field(None, description="A Jinja expression. The check applies only where it holds.")
     scenario: str | None = Field(None, description="The check applies only to this scenario.")
     scope: Literal["system", "request"] = Field(
-        "system", alias="in", description="Where text and tokens are looked at: the system prompt, or every message."
+        "system", alias="in", description="Where text and tokens are looked at: the system prompt, or all messages."
     )
     contains: Texts = Field((), description="Text that must be there. One text, or a list.")
     lacks: Texts = Field((), description="Text that must not be there. One text, or a list.")

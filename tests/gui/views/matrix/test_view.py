@@ -56,12 +56,12 @@ def many_modes(make_folder, *sizes):
     return make_folder({"workbench.yaml": json.dumps({"modes": modes}), "main.j2": f"Answer as {main}."})
 
 
-def test_the_fixture_shows_twins_its_commented_slot_and_its_unused_fragment(open_matrix, plugin_tree):
+def test_the_fixture_shows_its_commented_slot_and_its_unused_fragment(open_matrix, plugin_tree):
     window, view = open_matrix(plugin_tree / "marketplace")
     window.model.set_values(json.loads((plugin_tree / "vars-plain.json").read_text()))
     settle(window)
-    assert "12 combinations · 9 distinct texts" in labels(view)
-    assert "same text as work / craft" in spoken(view.grid, 0, 1)
+    assert "12 combinations · 9 distinct system prompts" in labels(view)
+    assert "same text" not in spoken(view.grid, 0, 1)
     assert "PluginAgentPrompt" in spoken(view.grid, 0, 3)
     assert {"craft/old-tool-use.md never used", "tool: Read"} <= set(row_names(view.table))
     click(view, "Only rows that differ")
@@ -134,7 +134,7 @@ def test_a_switch_and_the_scenarios_become_axes_that_are_remembered(open_matrix,
     assert spoken(view.grid, 3, 1).startswith("code / plan / IsWindows on / returning user")
     assert "PowerShell" in preview_text(view)
     assert "Likes short answers" in preview_text(view)
-    assert view.grid.cells.matrix.cells[view.grid.cells.previewed].tokens == window.model.counts.total
+    assert view.grid.cells.matrix.cells[view.grid.cells.previewed].request_tokens == window.model.counts.request
     choose(view.axis_bar.rows, "Swap rows and columns")
     window.close()
     _, view = open_matrix(folder)

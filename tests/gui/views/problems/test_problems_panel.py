@@ -131,12 +131,12 @@ def test_too_many_combinations_leave_the_previewed_one_checked(open_window, make
 
 
 def test_own_checks_ignore_which_entry_and_scenario_are_previewed(open_window, make_folder):
-    manifest = "format: 1\nscenarios: {calm: {}, storm: {}}\nchecks: [{name: a, contains: harbour, scenario: storm}]\n"
+    manifest = "scenarios: {calm: , storm: }\nchecks: [{name: a, entry: system.j2, contains: harbour, scenario: storm}]"
     files = {"workbench.yaml": manifest, "system.j2": "Run the harbour, {{ user }}.", "summary.j2": "Sum up {{ day }}."}
     window = open_window(make_folder(files))
     window.model.select(replace(window.model.chosen, entry="summary.j2", scenario="calm"))
     settle(window)
-    assert count(window) == "No problems"
+    assert count(window) == "No problems in 2 prompts"
     window.model.documents.open("system.j2").set_text("Run the port, {{ user }}.")
     settle(window)
     assert count(window) == "1 problem"

@@ -66,8 +66,8 @@ class CardPainter(QStyledItemDelegate):
             )
         else:
             self._change(painter, top, place)
-            _write(painter, top, f"{cell.tokens:,} ", "text", _large(QFont.Weight.DemiBold))
-            unit = trn("token", "tokens", cell.tokens)
+            _write(painter, top, f"{cell.request_tokens:,} ", "text", _large(QFont.Weight.DemiBold))
+            unit = trn("token", "tokens", cell.request_tokens)
             if QFontMetrics(_large()).horizontalAdvance(unit) <= top.width():
                 _write(painter, top, unit, "muted", _large())
             self._bar(painter, bar, cell)
@@ -98,12 +98,13 @@ class CardPainter(QStyledItemDelegate):
             line.setRight(line.right() - width - 4)
 
     def _bar(self, painter: QPainter, area: QRectF, cell: Cell) -> None:
-        area.setWidth(area.width() * cell.tokens / max(1, self._cells.matrix.most_tokens))
+        area.setWidth(area.width() * cell.request_tokens / max(1, self._cells.matrix.most_tokens))
         shape = QPainterPath()
         shape.addRoundedRect(area, _BAR / 2, _BAR / 2)
         painter.fillPath(shape, theme.layer_colour(-1))
         shares = cell.shares()
-        left, total = area.left(), sum(shares.values())
+        # The tools leave the end of the bar grey.
+        left, total = area.left(), sum(shares.values()) + cell.tool_tokens
         for hue, tokens in shares.items():
             piece = QPainterPath()
             piece.addRect(QRectF(left, area.top() - 1, area.width() * tokens / total, _BAR + 2))
@@ -112,7 +113,7 @@ class CardPainter(QStyledItemDelegate):
 
     def _notes(self, painter: QPainter, line: QRect, cell: Cell) -> None:
         font = theme.small_font()
-        if letter := self._cells.matrix.twins.get(cell.sha256):
+        if letter := self._cells.matrix.twins.get(cell.digest):
             width = QFontMetrics(font).horizontalAdvance(f"= {letter}") + 10
             badge = QRect(line.right() - width + 1, line.top(), width, line.height())
             painter.setPen(Qt.PenStyle.NoPen)

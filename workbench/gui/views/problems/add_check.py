@@ -12,7 +12,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.forms import choice_box, form_layout
-from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row
 from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
@@ -29,10 +29,7 @@ class AddCheckDialog(FormDialog):
         self.kind.setAccessibleName(tr("The prompt"))
         self.value = text_field(tr("What to look for"), value)
         self._suggestions = QStringListModel(self)
-        completer = QCompleter(self._suggestions, self)
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.value.setCompleter(completer)
+        self.value.setCompleter(_completer(self._suggestions))
         self.whole_request = QCheckBox(tr("Look at every message, not only the system prompt"))
         self.when = text_field(tr("Only when"), hint=tr("Every combination, or a Jinja expression"))
         expression = modes_expression(model.project, model.selection, model.good.values)
@@ -41,12 +38,20 @@ class AddCheckDialog(FormDialog):
         self.scenario.addItem(tr("Every scenario"), "")
         for scenario in model.project.scenarios:
             self.scenario.addItem(scenario.name, scenario.name)
+        shown, prompts = model.assembly.entry, model.project.prompts
+        # With one prompt there is nothing to tell apart, and the check should hold for the next one too.
+        has_choice = bool(shown) and prompts != (shown,)
+        self.entry = text_field(tr("Applies to"), shown if has_choice else "", hint=tr("Every prompt"), clearable=True)
+        self.entry.setToolTip(tooltip(tr("A prompt's path, or a pattern such as agents/*.md")))
+        self.entry.setCompleter(_completer(QStringListModel(list(prompts), self)))
         self.name = text_field(tr("Name"), hint=tr("Shown when the check fails"))
 
         form = form_layout()
         form.addRow(tr("The prompt"), self.kind)
         form.addRow("", self.value)
         form.addRow("", self.whole_request)
+        form.addRow(tr("Applies to"), self.entry)
+        form.setRowVisible(self.entry, has_choice)
         form.addRow(tr("Only when"), when := row(None, self.when))
         if expression:
             when.addWidget(LinkButton(tr("Current modes"), lambda: self.when.setText(expression)))
@@ -75,9 +80,18 @@ class AddCheckDialog(FormDialog):
         everywhere = self.whole_request.isEnabled() and self.whole_request.isChecked()
         key, scenario = self.kind.currentData(), self.scenario.currentData()
         check = new_check(self.name.text(), key, self.value.text(), self.when.text(), scenario, everywhere)
+        if entry := self.entry.text().strip():
+            check = {"name": check["name"], "entry": entry, **check}
         if not self._model.edit_manifest(lambda text: with_check(text, check)):
             raise FileError(tr("The check couldn't be added."), tr("Mend the manifest, then try again."), file=MANIFEST)
         self._model.notify(tr("Added the check “{name}” to workbench.yaml.", name=check["name"]))
+
+
+def _completer(names: QStringListModel) -> QCompleter:
+    completer = QCompleter(names, names.parent())
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    return completer
 
 
 def add_check(model: Model, key: str = "contains", value: str | None = None) -> AddCheckDialog:

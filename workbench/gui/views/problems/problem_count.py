@@ -30,9 +30,8 @@ class ProblemCount(LinkButton):
         elif self._checker.stopped:
             self.set_text(tr("Not checked"))
         else:
-            self.set_text(tr("No problems") if self._checker.checked else tr("Checking…"))
-        clean = self._checker.checked and not self._checker.stopped
+            self.set_text(report.all_clear() if self._checker.checked else tr("Checking…"))
+        clean = self._checker.checked and not self._checker.stopped and not report.left_out
         self.setIcon(theme.icon(ICONS[worst], worst) if worst else theme.icon("check") if clean else QIcon())
-        checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
-        self.setToolTip(tooltip(f"{report.summary()} · {checked}"))
+        self.setToolTip(tooltip("\n".join([f"{report.summary()} · {report.scope()}", *report.caveats()])))
         styled(self, tone=worst if worst in ("error", "warning") else "muted")

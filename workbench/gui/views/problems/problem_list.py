@@ -30,6 +30,7 @@ class ProblemList(EntryList):
         super().__init__(tr("Problems"))
         self._model = model
         self._documents: dict[Entry, QTextDocument] = {}
+        self._folded: set[Finding] = set()
         self.setObjectName("problems")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(True)
@@ -47,6 +48,7 @@ class ProblemList(EntryList):
 
     def show_problems(self, report: Report, problems: list[Problem]) -> None:
         """Where the current problem is gone, the next takes its place, so a list can be worked through from the top."""
+        self._folded = {problem.finding for problem in report.folded}
         entries = [
             Entry(f"{tr(_SEVERITY_NAMES[each.finding.severity])}: {each.finding}", report.extent(each), subject=each)
             for each in problems
@@ -64,9 +66,10 @@ class ProblemList(EntryList):
         return round(self.document(row).size().height()) + 2 * _ABOVE
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
-        severity = self.entries[row].subject.finding.severity
+        finding = self.entries[row].subject.finding
+        tone = "muted" if finding in self._folded else finding.severity
         middle = area.top() + _ABOVE + (self.fontMetrics().height() - _ICON + 1) // 2
-        theme.icon(ICONS[severity], severity).paint(painter, QRect(area.left() + 12, middle, _ICON, _ICON))
+        theme.icon(ICONS[finding.severity], tone).paint(painter, QRect(area.left() + 12, middle, _ICON, _ICON))
         painter.translate(area.left() + _LEFT, area.top() + _ABOVE)
         self.document(row).drawContents(painter)
 
@@ -114,6 +117,7 @@ class ProblemList(EntryList):
         place = self._model.project.label(finding.file) + (f":{finding.line}" if finding.line else "")
         details = (
             finding.file and _run(place, "muted", "open"),
+            finding in self._folded and _run(tr("no prompt reads this file"), "muted"),
             extent and _run(extent, "accent", "cases"),
             fix_label(finding) and f"<b>{_run(fix_label(finding), 'accent', 'fix')}</b>",
             finding.severity != "error" and _run(tr("Silence…"), "accent", "silence"),

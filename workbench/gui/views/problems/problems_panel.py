@@ -1,10 +1,12 @@
 """The Problems tab."""
 
 import re
+from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
+from workbench.checks.places import excerpt
 from workbench.checks.report import Problem
 from workbench.files.lines import line_at
 from workbench.gui.core.window_model import Model
@@ -12,12 +14,13 @@ from workbench.gui.services import problem_actions
 from workbench.gui.services.checker import Checker
 from workbench.gui.views.problems.add_check import add_check
 from workbench.gui.views.problems.problem_list import ProblemList
-from workbench.gui.widgets.buttons import LinkButton, context_menu, on_context_menu
+from workbench.gui.widgets.buttons import LinkButton, MenuButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
-from workbench.gui.widgets.labels import ElidedLabel
+from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import column, row, stacked, styled
 from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr, trn
+from workbench.model.choices import with_entry
 from workbench.model.project import MANIFEST
 
 _ROWS_WITHOUT_FILTER = 4
@@ -35,10 +38,13 @@ class ProblemsPanel(QWidget):
         self.filter.setMaximumWidth(130)
         self._stop = LinkButton(tr("Stop"), self._checker.stop)
         self._silenced = LinkButton("", self._show_silences, "muted")
+        self._unfolded = False
+        self.folded = LinkButton("", self._toggle_folded, "muted")
+        self.left_out = styled(MenuButton("", self._fill_left_out, flat=True), tone="warning")
         self._pages = stacked(self.list, self.empty)
         self.header_tools = QWidget(self)  # the pane is too low for a row of its own
         add = LinkButton(tr("Add check…"), lambda: add_check(model))
-        row(self.header_tools, self.progress, self._stop, self._silenced, self.filter, add)
+        row(self.header_tools, self.progress, self._stop, self.left_out, self.folded, self._silenced, self.filter, add)
         column(self, self._pages)
         self.setFocusProxy(self.list)
 
@@ -55,19 +61,21 @@ class ProblemsPanel(QWidget):
 
     def _refresh(self) -> None:
         report, words = self._checker.report, self.filter.text().casefold().split()
-        shown = [problem for problem in report.problems if all(word in self._haystack(problem) for word in words)]
+        listed = (*report.problems, *(report.folded if self._unfolded else ()))
+        shown = [problem for problem in listed if all(word in self._haystack(problem) for word in words)]
         self.list.show_problems(report, shown)
-        if report.problems:
+        if listed:
             self.empty.set_content(tr("No problem matches"), tr("Change or clear the filter."))
         elif self._checker.stopped:
             self.empty.set_content(tr("Not checked"), tr("The checks start again at your next edit."))
         elif self._checker.checked:
-            checked = trn("{n} combination checked", "{n} combinations checked", report.combinations)
-            self.empty.set_content(tr("No problems"), f"{checked}\n{tr('Add a check for what must always hold.')}")
+            scope = [report.scope(), report.sampled and tr("{count} with sample values", count=len(report.sampled))]
+            lines = " · ".join(part for part in scope if part), tr("Add a check for what must always hold.")
+            self.empty.set_content(report.all_clear(), "\n".join(lines))
         else:
             self.empty.set_content("", tr("Checking…"))
         self._pages.setCurrentWidget(self.list if shown else self.empty)
-        self.filter.setVisible(bool(words) or len(report.problems) > _ROWS_WITHOUT_FILTER)
+        self.filter.setVisible(bool(words) or len(listed) > _ROWS_WITHOUT_FILTER)
         self._refresh_bar()
 
     def _haystack(self, problem: Problem) -> str:
@@ -81,6 +89,25 @@ class ProblemsPanel(QWidget):
         self._stop.setVisible(progress is not None)
         self._silenced.set_text(tr("{count} silenced", count=len(report.silenced)))
         self._silenced.setVisible(bool(report.silenced))
+        words = tr("Hide {count} outside prompts") if self._unfolded else tr("Show {count} outside prompts")
+        self.folded.set_text(words.format(count=len(report.folded)))
+        self.folded.setToolTip(tooltip(report.folded_summary()))
+        self.folded.setVisible(bool(report.folded))
+        self.left_out.set_text(trn("{n} prompt not checked", "{n} prompts not checked", len(report.left_out)))
+        self.left_out.setVisible(bool(report.left_out))
+
+    def _toggle_folded(self) -> None:
+        self._unfolded = not self._unfolded
+        self._refresh()
+        if self._unfolded and (first := next(iter(self._checker.report.folded), None)) in self.list.problems:
+            self.list.setCurrentRow(self.list.problems.index(first))
+
+    def _fill_left_out(self, menu: QMenu) -> None:
+        """Previewing a prompt shows its slots, where it can be given what it lacks."""
+        model = self._model
+        for entry, error in self._checker.report.left_out.items():
+            preview = partial(model.select, with_entry(model.project, model.chosen, entry))
+            add_item(menu, f"{model.project.label(entry)}: {excerpt(error.message, 90)}", preview)
 
     def _act(self, problem: Problem, link: str, where: QPoint) -> None:
         finding = problem.finding
