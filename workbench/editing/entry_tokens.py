@@ -22,4 +22,4 @@ def count_entries(tree: Tree, chosen: Selection, paths: Sequence[str]) -> dict[s
 
 def _tokens(render: Render) -> int | None:
     assembly = render.assembly
-    return None if assembly.error else count_assembly(assembly, render.selection.tokenizer).total
+    return None if assembly.error else count_assembly(assembly, render.selection.tokenizer).request
