@@ -1,7 +1,8 @@
 """The one pure step: (tree, selection) → Assembly."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workbench import limits
 from workbench.assembly import messages, snapshots
@@ -30,6 +31,13 @@ from workbench.templating.traced_text import concat
 Barred = Mapping[str, Finding]
 
 
+class _Sampled(NamedTuple):
+    """The inputs that get a sample if they are unset."""
+
+    names: frozenset[str] = frozenset()
+    shapeless: bool = False  # each gets a bare placeholder, for templates whose uses of it couldn't be followed
+
+
 def assemble(tree: Tree, selection: Selection, *, brief: bool = False, barred: Barred | None = None) -> Assembly:
     """A fault of the folder or of the selection is reported in `Assembly.error`, never raised.
 
@@ -47,29 +55,38 @@ def _best_attempt(
     tree: Tree, project: Project, selection: Selection, brief: bool, barred: Barred
 ) -> "tuple[Assembly, _Assembler]":
     """Render with each set of samples in turn, until one mends what was missing."""
-    sets = [frozenset(sampled) for sampled in _sample_sets(project, selection)]
+    sets = list(_sample_sets(project, selection))
     attempts = {}
     with limits.timed(selection.entry or next(iter(project.entries), "")):
         for sampled in dict.fromkeys(sets):
             assembler = _Assembler(tree, project, selection, brief, barred)
             assembly = assembler.run(sampled)
             attempts[sampled] = assembly, assembler
-            if assembly.error is None or assembly.error.rule not in ("undefined", "render"):
+            if not assembler.may_want_values:
                 return attempts[sampled]
     # The first attempt with samples has the error that samples can't mend.
     return attempts[sets[min(1, len(sets) - 1)]]
 
 
-def _sample_sets(project: Project, selection: Selection) -> Iterator[Collection[str]]:
+def _sample_sets(project: Project, selection: Selection) -> Iterator[_Sampled]:
     """Samples are a last resort: a template that renders without them is shown as it is."""
     slots = [slot for slot in project.slots if slot.sample is not None] if selection.samples else []
     # A chat template renders without messages, but to nothing worth seeing.
     if not (slots and is_chat_template(project.shapes, project.dialect)):
-        yield ()
+        yield _Sampled()
     if selection.samples:
-        yield {slot.name for slot in slots if not slot.optional}
-        yield {slot.name for slot in slots if not slot.optional and slot.type not in ("text", "multiline")}
-        yield {slot.name for slot in slots} | {mode.name for mode in project.modes}
+        needed = [slot for slot in slots if not slot.optional]
+        everything = frozenset([*(slot.name for slot in slots), *(mode.name for mode in project.modes)])
+        yield _Sampled(frozenset(slot.name for slot in needed))
+        yield _Sampled(frozenset(slot.name for slot in needed if slot.type not in ("text", "multiline")))
+        yield _Sampled(everything)
+        yield _Sampled(everything, shapeless=True)
+
+
+def _may_want_values(error: Finding, renderer: Renderer) -> bool:
+    if error.rule == "missing-include" and (source := renderer.sources.get(error.file)):
+        return any(tag.patterns and source.tag(tag.site).start == error.start for tag in source.outline.includes)
+    return error.rule in ("undefined", "render")
 
 
 def freeze(tree: Tree, selection: Selection) -> str:
@@ -116,19 +133,20 @@ class _Assembler:
         self.entry = ""
         self.made: list[LayerText] = []
         self.findings: list[Finding] = []
+        self.may_want_values = False  # the render failed in a way that samples might mend
 
-    def run(self, sampled: Collection[str]) -> Assembly:
+    def run(self, sampled: _Sampled) -> Assembly:
         project = self.project
         renderer = Renderer(self.tree, project.dialect, project.names, project.input_names, self.selection.samples)
         renderer.reads[MANIFEST] = None
         renderer.barred, renderer.assumed = self.barred, self.selection.assumed
-        if self.selection.assumed:
+        if self.selection.samples or self.selection.assumed:
             renderer.environment.make_up_parts()
         scope = None
         try:
             snapshot = self._prepare()
             renderer.names = project.names.near(self.entry)
-            scope = Scope(project, self.selection, renderer, sampled)
+            scope = Scope(project, self.selection, renderer, sampled.names, sampled.shapeless)
             if snapshot:
                 scope.switch_off(frozenset(snapshot.without))
             self.without = scope.without
@@ -138,6 +156,7 @@ class _Assembler:
             outside = error.folder if isinstance(error, OutsideError) else getattr(error, "outside", "")
             assembly = Assembly(error=error.finding, outside=outside)
             self.findings.insert(0, error.finding)
+            self.may_want_values = _may_want_values(error.finding, renderer)
         self.findings += [finding for source in renderer.sources.values() for finding in source.findings]
         return replace(
             assembly,

@@ -22,7 +22,7 @@ from workbench.project import expressions
 from workbench.project.manifest.effective import manifest_of
 from workbench.templating.environment import Lazy
 from workbench.templating.rendering import Renderer
-from workbench.templating.shapes import realize
+from workbench.templating.shapes import as_member, realize
 from workbench.templating.traced_text import ValueOwner
 
 
@@ -55,7 +55,14 @@ def _persona_in_use(project: Project, selection: Selection, scenario: Scenario) 
 class Scope:
     """`values` is what a template gets; `plain` is the same without what is computed on demand."""
 
-    def __init__(self, project: Project, selection: Selection, renderer: Renderer, sampled: Collection[str]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        selection: Selection,
+        renderer: Renderer,
+        sampled: Collection[str],
+        shapeless: bool = False,
+    ) -> None:
         self.project, self.renderer, self.tokenizer = project, renderer, selection.tokenizer
         self.manifest = manifest_of(project)
         self.candidates: dict[str, list[Candidate]] = {}
@@ -69,15 +76,18 @@ class Scope:
         self.plain = given_values(project, selection)
         if self.persona and project.persona_slot:
             assign(self.plain, project.persona_slot, FromFile(self.persona))
-        self.samples = self._add_samples(set(sampled) - selection.nulls)
+        self.samples = self._add_samples(set(sampled) - selection.nulls, shapeless)
         self.values = {**dict.fromkeys(name for name in selection.nulls if "." not in name), **self._realized()}
         self._add_named_values()
 
-    def _add_samples(self, wanted: Collection[str]) -> list[str]:
+    def _add_samples(self, wanted: Collection[str], shapeless: bool) -> list[str]:
         """Returns the names that were unset, and so got one."""
         samples = {slot.name: slot.sample for slot in self.project.slots}
+        if shapeless:
+            free = (slot for slot in self.project.slots if slot.type != "switch" and not slot.choices)
+            samples.update({slot.name: f"‹{slot.name}›" for slot in free})
         samples.update({mode.name: mode.values[0] for mode in self.project.modes})
-        unset = [name for name in samples if name in wanted and lookup(self.plain, name) is None]
+        unset = [name for name in samples if name in wanted and _is_unset(self.plain, name)]
         for name in unset:
             assign(self.plain, name, samples[name])
         return unset
@@ -90,7 +100,7 @@ class Scope:
             slot, value = slots.get(name) or Slot(name), lookup(values, name)
             if isinstance(value, FromFile) or (isinstance(value, str) and (slot.budget or slot.untrusted)):
                 value = self._text_of(slot, value)
-                assign(values, name, value)
+                assign(values, name, value and as_member(value, project.shapes.get(name)))
                 assign(self.plain, name, None if value is None else str.__str__(value))
         for name, choices in self.manifest.modes.items() if self.manifest else ():
             # A toggle's value is text, but a mode may list numbers or switches.
@@ -190,6 +200,14 @@ class Scope:
 
     def manifest_line(self, key: KeyPath) -> int:
         return line_at(self.renderer.tree.text(MANIFEST) or "", self.project.offsets.get(key, 0))
+
+
+def _is_unset(values: Mapping[str, Any], name: str) -> bool:
+    """A key of what was given as text or a number isn't: a sample for it would replace that value."""
+    owner = name.rpartition(".")[0]
+    if owner and not _is_unset(values, owner) and not isinstance(lookup(values, owner), Mapping):
+        return False
+    return lookup(values, name) is None
 
 
 def _plain_data(value: Any) -> Any:

@@ -76,7 +76,9 @@ def lookup(values: Mapping[str, Any], name: str) -> Any:
     """The value of a dotted name, or None if it is unset."""
     found: Any = values
     for key in name.split("."):
-        found = found.get(key) if isinstance(found, Mapping) else None
+        # Text is its own `.value`, as a member of a host's enum is.
+        if not (key == "value" and isinstance(found, str)):
+            found = found.get(key) if isinstance(found, Mapping) else None
     return found
 
 

@@ -1,19 +1,20 @@
 """The modes and slots of a workspace: inferred from its templates, then corrected by its host and manifest."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, cast
 
 from workbench.files.globs import clean_path
 from workbench.hosts.survey import Survey
-from workbench.model.project import ANYTHING_ELSE, MANIFEST, Mode, Slot, SlotType
+from workbench.model.project import ANYTHING_ELSE, MANIFEST, Mode, Slot, SlotType, reach
 from workbench.model.values import spell_mode_value
 from workbench.project.declarations import expression_uses, named_values
 from workbench.templating.dialects import Dialect
 from workbench.templating.outline import ANY_KEY, EACH, Include, Use
-from workbench.templating.shapes import Shape, infer_shapes, sample_for
+from workbench.templating.passed_uses import PassedUses
+from workbench.templating.shapes import Shape, infer_shapes, sample_for, texts_of
 from workbench.templating.syntax import syntax_of
 
 if TYPE_CHECKING:
@@ -50,8 +51,10 @@ def is_chat_template(inputs: Container[str], dialect: Dialect) -> bool:
 def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "Manifest | None") -> Inputs:
     """The inputs of the templates that `starts` can reach."""
     taken = named_values(manifest) | set(survey.aliases) | syntax_of(dialect).own_names
-    placed = [*_free_uses(survey, starts), *((MANIFEST, use) for use in expression_uses(manifest))]
-    placed = [(path, use) for path, use in placed if use.path[0] not in taken]
+    direct = [*_free_uses(survey, starts), *((MANIFEST, use) for use in expression_uses(manifest))]
+    direct = [(path, use) for path, use in direct if use.path[0] not in taken]
+    compared = {(use.name, use.value) for _, use in direct if use.how == "equals"}
+    placed = [*direct, *_passed_uses(survey, direct)]
     shapes = infer_shapes(use for _, use in placed)
     files = _files_by_name(placed)
     modes = _given_modes(survey, manifest)
@@ -62,11 +65,13 @@ def find_inputs(survey: Survey, starts: list[str], dialect: Dialect, manifest: "
     for name, shape in (leaf for root in shapes for leaf in _leaves(root, shapes[root], declared)):
         if name in modes:
             continue
-        choices = tuple(dict.fromkeys([*shape.constants("equals"), *_file_values(shape, survey)]))
+        own = [text for text in shape.constants("equals") if (name, text) in compared]
+        choices = tuple(dict.fromkeys([*own, *_file_values(shape, survey)]))
         if len(choices) > 1 and survey.guessed and name not in declared and not chat:
             open_ended = [ANYTHING_ELSE] * _has_else(name, survey, files[name])
             modes[name] = Mode(name, tuple(dict.fromkeys([*choices, *open_ended])), inferred=True)
             continue
+        choices = tuple(dict.fromkeys([*choices, *texts_of(shape), *_fitting_files(shape, survey, files[name])]))
         slot = _inferred_slot(name, shape, choices, tuple(files[name]))
         if name in known:
             slot = replace(known[name], choices=known[name].choices or choices, sample=slot.sample, files=slot.files)
@@ -125,6 +130,13 @@ def _free_uses(survey: Survey, starts: list[str]) -> Iterator[tuple[str, Use]]:
             pending.append((target, bound | (frozenset.intersection(*sets) if sets else frozenset())))
 
 
+def _passed_uses(survey: Survey, direct: list[tuple[str, Use]]) -> Iterator[tuple[str, Use]]:
+    passed = PassedUses({path: source.outline for path, source in survey.sources.items() if source}, survey.includes)
+    roots = {(path, use.path[0]) for path, use in direct}
+    for path in dict.fromkeys(path for path, _ in direct if survey.sources.get(path)):
+        yield from ((path, use) for use in passed.of(path) if (path, use.path[0]) in roots)
+
+
 def _can_name(include: Include, name: str) -> bool:
     return name in include.names or any(fnmatchcase(name, pattern) for pattern in include.patterns)
 
@@ -150,6 +162,20 @@ def _file_values(shape: Shape, survey: Survey) -> Iterator[str]:
                 and (value := name[len(before) : len(name) - len(after)])
             ):
                 yield value
+
+
+def _fitting_files(shape: Shape, survey: Survey, users: Collection[str]) -> list[str]:
+    """What a slot that is a whole include name could name: fragments first, and none that leads back."""
+    if "*" not in shape.constants("include"):
+        return []
+    named = {
+        path: tuple(set(targets) - survey.maybe_included.get(path, set())) for path, targets in survey.includes.items()
+    }
+    fitting = {path for user in users for path in survey.maybe_included.get(user, ())}
+    sound = [path for path in fitting if (source := survey.sources.get(path)) and not source.error]
+    ranked = sorted(sound, key=lambda path: (bool(survey.maybe_included.get(path)), path in survey.prompts, path))
+    names = survey.names.near(next(iter(users)))
+    return [name for path in ranked if reach(named, [path]).isdisjoint(users) and (name := names.name_of(path))]
 
 
 def _has_else(name: str, survey: Survey, files: Mapping[str, None]) -> bool:

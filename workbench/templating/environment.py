@@ -13,7 +13,7 @@ from workbench.templating.assumptions import Assumptions
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import Loading
 from workbench.templating.outline import Call
-from workbench.templating.placeholders import with_made_up_parts
+from workbench.templating.placeholders import Placeholder, as_placeholder, part_of, with_made_up_parts
 from workbench.templating.traced_text import Traced, concat, from_origin, join_values, realign
 
 
@@ -53,12 +53,15 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> Any:
         # A sample record stands in for a host's object, even where a template asks for its `__class__`.
-        if self.sampling and type(obj) is dict and attribute in obj:
+        if self.sampling and isinstance(obj, dict) and attribute in obj:
             return obj[attribute]
+        if self.sampling and isinstance(obj, Placeholder) and attribute == "__class__":
+            return part_of(obj, attribute)
         return super().unsafe_undefined(obj, attribute)
 
     def make_up_parts(self) -> None:
         self.undefined = with_made_up_parts(self.undefined)  # type: ignore[assignment]
+        self.filters["items"] = _items
 
     def add_stand_ins(self, unknown: Iterable[Call]) -> None:
         for call in unknown:
@@ -70,9 +73,14 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
             self.stood_in[call.name] = None
             if call.kind == "test":
                 return bool(value)
-            return join_values([from_origin(f"‹{call.name}: ", "sample"), value, from_origin("›", "sample")])
+            opening, closing = from_origin(f"‹{call.name}: ", "sample"), from_origin("›", "sample")
+            return as_placeholder(join_values([opening, value, closing]))
 
         return stand_in
+
+
+def _items(value: Any) -> Iterable[tuple[Any, Any]]:
+    return value.items() if isinstance(value, Placeholder) else filters.do_items(value)
 
 
 def _indent(s: str, *args: Any, **kwargs: Any) -> str:

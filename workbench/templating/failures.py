@@ -69,6 +69,8 @@ def describe(error: Exception, slots: list[str]) -> Finding:
     if isinstance(error, UndefinedError) or "Undefined" in reason:
         named = re.match(r"'(\w+)' is undefined", reason)
         slot = named[1] if named else ", ".join(slots) or "?"
+        if not isinstance(error, UndefinedError):
+            reason = re.sub(r"\w*Undefined", "undefined", reason)
         return Finding(
             "undefined",
             "error",

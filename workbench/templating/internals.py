@@ -80,6 +80,16 @@ def load_template(code: CodeType, environment: Environment, tracer: Any, wrap_ro
     return Template._from_namespace(environment, namespace, environment.globals)
 
 
+def fixed_template(text: str, environment: Environment) -> Template:
+    """One that prints a text, and has no file."""
+
+    def root(context: Context) -> Iterator[str]:
+        yield text
+
+    namespace = {"name": text, "__file__": text, "blocks": {}, "debug_info": "", "root": root}
+    return Template._from_namespace(environment, namespace, environment.globals)
+
+
 def innermost_tag(traceback: TracebackType | None) -> tuple[Any, int] | None:
     """The tracer and site of the tag that was running when an error was raised."""
     found = None

@@ -17,6 +17,11 @@ def dotted(path: Path) -> str:
     return ".".join(path[: next((n for n, part in enumerate(path) if part in (EACH, ANY_KEY)), len(path))])
 
 
+def parameter_root(macro: str, parameter: str) -> str:
+    """What a path starts with that leads into a macro's parameter. No input has such a name."""
+    return f"{macro}({parameter})"
+
+
 class Use(NamedTuple):
     """One use of an input, or of a part of one."""
 
@@ -40,6 +45,16 @@ class Include(NamedTuple):
     optional: bool
     guards: tuple[int, ...]  # the sites of the enclosing arms, outermost first
     locals: frozenset[str]  # the names that are set before it
+    aliases: tuple[tuple[str, Path], ...] = ()  # those of them that stand for an input, or a part of one
+
+
+class Argument(NamedTuple):
+    """An input, or a part of one, in a call to what may be a macro."""
+
+    site: int
+    macro: str
+    key: int | str  # its position or its keyword
+    path: Path
 
 
 class Print(NamedTuple):
@@ -79,6 +94,9 @@ class Outline:
     uses: tuple[Use, ...] = ()
     calls: tuple[Call, ...] = ()
     defines: frozenset[str] = frozenset()
+    macros: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each with its parameters
+    parameter_uses: tuple[Use, ...] = ()  # their paths start with a `parameter_root`
+    arguments: tuple[Argument, ...] = ()
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -7,7 +7,20 @@ from typing import Any
 from jinja2 import nodes
 from jinja2.defaults import DEFAULT_NAMESPACE
 
-from workbench.templating.outline import ANY_KEY, EACH, Arm, Call, Include, Outline, Path, Print, Use, dotted
+from workbench.templating.outline import (
+    ANY_KEY,
+    EACH,
+    Argument,
+    Arm,
+    Call,
+    Include,
+    Outline,
+    Path,
+    Print,
+    Use,
+    dotted,
+    parameter_root,
+)
 
 _NO_INPUTS = {*DEFAULT_NAMESPACE, "self", "super", "loop", "caller", "varargs", "kwargs", "_", "null"}
 
@@ -44,7 +57,17 @@ def draw_outline(template: nodes.Template, chains: Mapping[int, tuple[int, ...]]
     walker.statements(template.body)
     uses = tuple(sorted(dict.fromkeys(walker.uses), key=lambda use: use.site))
     arms = dict(sorted(walker.arms.items()))
-    return Outline(tuple(walker.includes), walker.prints, arms, uses, tuple(walker.calls), frozenset(walker.scope))
+    return Outline(
+        tuple(walker.includes),
+        walker.prints,
+        arms,
+        uses,
+        tuple(walker.calls),
+        frozenset(walker.scope),
+        walker.macros,
+        tuple(dict.fromkeys(walker.parameter_uses)),
+        tuple(walker.arguments),
+    )
 
 
 class _Local:
@@ -54,6 +77,8 @@ class _Local:
         self.path = path
         self.names = tuple(names)
         self.patterns = tuple(patterns)
+        self.terms: tuple[Path, ...] = ()  # the inputs that it is the sum of
+        self.macro = ""  # its name in the file that it is imported from
 
 
 class _Walker:
@@ -64,6 +89,9 @@ class _Walker:
         self.arms: dict[int, Arm] = {}
         self.uses: list[Use] = []
         self.calls: list[Call] = []
+        self.macros: dict[str, tuple[str, ...]] = {}
+        self.parameter_uses: list[Use] = []
+        self.arguments: list[Argument] = []
         self.scope: dict[str, _Local] = {}
         self.guards: tuple[int, ...] = ()
         self.site = 0
@@ -101,8 +129,13 @@ class _Walker:
                     self.assign(target, value)
                 self.statements(node.body)
                 self.scope = outer
-            case nodes.Macro() | nodes.CallBlock():
-                for value in [*node.defaults, *([node.call] if isinstance(node, nodes.CallBlock) else [])]:
+            case nodes.Macro():
+                self.macros[node.name] = names = tuple(argument.name for argument in node.args)
+                for value in node.defaults:
+                    self.expression(value)
+                self.nested(node.body, {name: _Local((parameter_root(node.name, name),)) for name in names})
+            case nodes.CallBlock():
+                for value in [*node.defaults, node.call]:
                     self.expression(value)
                 self.nested(node.body, {argument.name: _Local() for argument in node.args})
             case nodes.Expr():
@@ -119,7 +152,16 @@ class _Walker:
     def assign(self, target: nodes.Node, value: nodes.Node) -> None:
         path = self.path_of(value)
         names = self.names_in(value, "other")
-        self.bind(target, _Local(path if isinstance(target, nodes.Name) else None, names, self.patterns_of(value)))
+        local = _Local(path if isinstance(target, nodes.Name) else None, names, self.patterns_of(value))
+        local.terms = self.terms_of(value) if isinstance(value, nodes.Add) else ()
+        if isinstance(target, nodes.Tuple) and not isinstance(value, nodes.Tuple):
+            self.use(path, "unpack", len(target.items))
+        self.bind(target, local)
+
+    def terms_of(self, node: nodes.Node) -> tuple[Path, ...]:
+        if isinstance(node, nodes.Add):
+            return self.terms_of(node.left) + self.terms_of(node.right)
+        return tuple(filter(None, [self.path_of(node)]))
 
     def bind(self, target: nodes.Node, local: _Local) -> None:
         for name in [target] if isinstance(target, nodes.Name) else target.find_all(nodes.Name):
@@ -175,11 +217,15 @@ class _Walker:
         kind = {nodes.Include: "include", nodes.Extends: "extends"}.get(type(node), "import")
         names = tuple(spelling for spelling in spellings if "*" not in spelling)
         optional = getattr(node, "ignore_missing", False) or isinstance(node.template, nodes.List | nodes.Tuple)
-        self.includes.append(Include(self.site, kind, names, patterns, optional, self.guards, frozenset(self.scope)))
+        aliases = tuple((name, local.path) for name, local in self.scope.items() if local.path)
+        bound = frozenset(self.scope)
+        self.includes.append(Include(self.site, kind, names, patterns, optional, self.guards, bound, aliases))
         if isinstance(node, nodes.Import):
             self.scope[node.target] = _Local()
         elif isinstance(node, nodes.FromImport):
-            self.scope.update({name if isinstance(name, str) else name[1]: _Local() for name in node.names})
+            for macro, name in ((name, name) if isinstance(name, str) else name for name in node.names):
+                self.scope[name] = _Local()
+                self.scope[name].macro = macro
 
     def patterns_of(self, node: nodes.Node | None) -> list[str]:
         """What an expression can spell, with `*` for each part that is computed."""
@@ -236,7 +282,9 @@ class _Walker:
         return path + step if path else None
 
     def use(self, path: Path | None, how: str, value: Any = None) -> None:
-        if path:
+        if path and path[0].endswith(")"):
+            self.parameter_uses.append(Use(self.site, path, how, value))
+        elif path:
             self.uses.append(Use(self.site, path, how, value))
             self.named.append(dotted(path))
 
@@ -252,9 +300,10 @@ class _Walker:
         match node:
             case nodes.Name():
                 self.named += self.scope[node.name].names if node.name in self.scope else ()
+                for term in self.scope[node.name].terms if how == "number" and node.name in self.scope else ():
+                    self.use(term, how)
             case nodes.Getattr() | nodes.Getitem():
-                self.within(node.node)
-                self.children(node, besides=node.node)
+                self.within(node)
             case nodes.Call(node=nodes.Getattr(node=owner, attr="includes"), args=[part]):
                 self.expression(owner, "contains", part.value if isinstance(part, nodes.Const) else None)
                 self.expression(part)
@@ -264,6 +313,7 @@ class _Walker:
                 self.children(node, besides=node.node)
             case nodes.Call():
                 self.expression(node.node, "call")
+                self.hand_on(node)
                 counts = isinstance(node.node, nodes.Name) and node.node.name == "range"
                 self.children(node, "number" if counts else "other", besides=node.node)
             case nodes.Filter() | nodes.Test():
@@ -283,14 +333,30 @@ class _Walker:
             case nodes.Concat():
                 self.children(node, "print")
             case nodes.BinExpr():
-                constants = [side.value for side in (node.left, node.right) if isinstance(side, nodes.Const)]
-                textual = any(isinstance(constant, str) for constant in constants) or how == "text"
-                numeric = isinstance(node, _ARITHMETIC) or how == "number" or (bool(constants) and not textual)
-                self.children(node, "number" if numeric else "text" if textual else how)
+                self.operation(node, how)
             case nodes.Neg():
                 self.children(node, "number")
             case _:
                 self.children(node)
+
+    def operation(self, node: nodes.BinExpr, how: str) -> None:
+        constants = [side.value for side in (node.left, node.right) if isinstance(side, nodes.Const)]
+        textual = any(isinstance(constant, str) for constant in constants) or how == "text"
+        numeric = isinstance(node, _ARITHMETIC) or how == "number" or (bool(constants) and not textual)
+        if isinstance(node, nodes.Mul) and (how != "text" or constants):
+            numeric = True  # also the count in `"-" * width`
+        self.children(node, "number" if numeric else "text" if textual else how)
+
+    def hand_on(self, call: nodes.Call) -> None:
+        match call.node:
+            case nodes.Name(name=name):
+                macro = self.scope[name].macro or name if name in self.scope else name
+            case nodes.Getattr(node=nodes.Name(), attr=name):
+                macro = name
+            case _:
+                return
+        given: list[tuple[int | str, nodes.Node]] = [*enumerate(call.args), *((w.key, w.value) for w in call.kwargs)]
+        self.arguments += [Argument(self.site, macro, key, path) for key, arg in given if (path := self.path_of(arg))]
 
     def children(self, node: nodes.Node, how: str = "other", besides: nodes.Node | None = None) -> None:
         for child in node.iter_child_nodes():
@@ -301,6 +367,9 @@ class _Walker:
         """Walk what an attribute is taken from; a plain path is already part of the attribute's own use."""
         if isinstance(owner, nodes.Getattr | nodes.Getitem):
             self.within(owner.node)
+            path = self.path_of(owner.node)
+            if path and isinstance(owner, nodes.Getitem) and self.path_of(owner.arg) == (*path, EACH):
+                self.use(path, "mapping")  # a loop over it gives its keys
             self.children(owner, besides=owner.node)
         elif not (isinstance(owner, nodes.Name) and self.path_of(owner)):
             self.expression(owner)

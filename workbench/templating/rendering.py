@@ -13,7 +13,8 @@ from workbench.findings import Finding
 from workbench.templating.dialects import Dialect
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
 from workbench.templating.include_names import Names
-from workbench.templating.internals import Root, load_template
+from workbench.templating.internals import Root, fixed_template, load_template
+from workbench.templating.placeholders import placeholder
 from workbench.templating.source import Source, read_source
 from workbench.templating.syntax import syntax_of
 from workbench.templating.traced_text import Traced, ValueOwner, concat
@@ -69,6 +70,9 @@ class Renderer:
         for path in self.names.candidates(name):
             if self.exists(path):
                 return self._template(str.__str__(path))
+        if self._stand_ins and "‹" in name:
+            # The name is made up, and so is the file.
+            return fixed_template(placeholder(name.replace("‹", "").replace("›", "")), self.environment)
         raise TemplateNotFound(name)
 
     def _template(self, path: str) -> Template:

@@ -1,9 +1,12 @@
 """Text that remembers where each of its stretches came from."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple, SupportsIndex
+from collections.abc import Callable, Iterable
+from types import FunctionType
+from typing import Any, NamedTuple, SupportsIndex, TypeVar
 
 from workbench.files.decoding import TextFile
+
+T = TypeVar("T", bound=type)
 
 
 class Part(NamedTuple):
@@ -27,6 +30,23 @@ class ValueOwner(NamedTuple):
     untrusted: bool = False
 
 
+def posing_as(base: type) -> Callable[[T], T]:
+    """Give a class its base's name, which is what templates and error messages then call it."""
+
+    def rename(kind: T) -> T:
+        kind.__name__ = kind.__qualname__ = base.__name__
+        kind.__module__ = base.__module__
+        # Pickle finds a class by its name, so a copy is a plain one.
+        kind.__reduce_ex__ = lambda self, _: (base, (base(self),))  # type: ignore[assignment,method-assign,misc]
+        for name, method in vars(kind).items():
+            if isinstance(method, FunctionType):
+                method.__qualname__ = f"{base.__name__}.{name}"
+        return kind
+
+    return rename
+
+
+@posing_as(str)
 class Traced(str):
     """A `str` in every way that a template can see. Joining, slicing and stripping keep the parts."""
 

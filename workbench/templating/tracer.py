@@ -10,6 +10,7 @@ from workbench import limits
 from workbench.errors import LimitError
 from workbench.findings import Finding
 from workbench.i18n import tr
+from workbench.templating.placeholders import Placeholder, part_of
 from workbench.templating.source import Source
 from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, parts_of, traced, verbatim
 
@@ -89,6 +90,8 @@ class Tracer:
         return chunks[0] if len(chunks) == 1 else concat(chunks) if chunks else ""
 
     def printed(self, site: int, escapes: bool, value: Any) -> str:
+        if callable(value) and isinstance(owner := getattr(value, "__self__", None), Placeholder):
+            value = part_of(owner, value.__name__)  # a field such as `title`, which text has a method for
         if escapes:
             value = escape(value)
         elif not isinstance(value, Traced):
