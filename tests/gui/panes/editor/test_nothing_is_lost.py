@@ -139,7 +139,8 @@ def test_a_character_that_the_encoding_lacks_offers_utf8(open_window, make_folde
 
 def test_the_status_bar_saves_as_utf8(open_window, make_folder):
     folder = make_folder({"main.j2": "回答{{ a }}".encode("utf-16")})
-    choose(named(open_window(folder), "Encoding and line ends"), "Save as UTF-8")
+    choose(named(open_window(folder), "Encoding and line ends"), "Save as UTF-8…")
+    click(dialog(), "Save as UTF-8")
     assert (folder / "main.j2").read_bytes() == "回答{{ a }}".encode()
 
 
