@@ -51,7 +51,8 @@ class CompareState(QObject):
         self.file, self.absent = request.history_of, None
         self.sides = [replace(side, file=side.file or self.file) for side in (request.left, request.right)]
         self._automatic = bool(self.file) and request.left.rev == DISK
-        self._pair_basis = self._model.tree().key if request.left.rev == request.right.rev == WORKING_COPY else None
+        is_pair = all(side.rev == WORKING_COPY and not side.file for side in self.sides)
+        self._pair_basis = self._model.tree().key if is_pair else None
         self._move()
 
     def set_revs(self, left: str | None = None, right: str | None = None) -> None:
@@ -86,7 +87,7 @@ class CompareState(QObject):
 
     def hold(self) -> None:
         """Keep the left side while the user restores from it."""
-        self._automatic = False
+        self._automatic, self._pair_basis = False, None
 
     def swap(self) -> None:
         self.sides.reverse()
