@@ -65,7 +65,7 @@ class PreviewPane(FeatureTabs):
     def _show_tokens(self) -> None:
         model, tally = self._model, self._model.tally
         name = tally.tokenizer if tally else model.selection.tokenizer
-        total = tally.counts.total if tally else None
+        total = tally.counts.request if tally else None
         long = f"{trn('{n} token', '{n} tokens', total)} · {name}" if total is not None else name
         short = long if total is None else f"{total:,} · {name}"
         room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - _MARGINS
@@ -78,8 +78,9 @@ class PreviewPane(FeatureTabs):
             self._tools.show()
             self._second_row.setHidden(bool(fitting))
         self.tokens.setVisible(not model.stale)
-        size = trn("{n} character", "{n} characters", len(model.good.text))
-        self.tokens.setToolTip(tooltip(f"{long}\n{size}\n{tr('Click to choose the tokenizer.')}"))
+        size = trn("{n} character", "{n} characters", sum(len(message.text) for message in model.good.messages))
+        lines = [long, *(tally.counts.breakdown() if tally else ()), size, tr("Click to choose the tokenizer.")]
+        self.tokens.setToolTip(tooltip("\n".join(lines)))
 
     def _fill_tokenizers(self, menu: QMenu) -> None:
         model = self._model
