@@ -43,3 +43,8 @@ def count(text: str, tokenizer: str = DEFAULT_TOKENIZER) -> int:
 
 def count_encoded(texts: list[bytes], tokenizer: str) -> list[int]:
     return count_each([text.decode() for text in texts], tokenizer)
+
+
+def signed(number: int) -> str:
+    """A gain or loss of tokens."""
+    return f"{number:+,}".replace("-", "−") if number else "±0"

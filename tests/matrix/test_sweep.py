@@ -70,9 +70,8 @@ def test_an_edit_to_a_plan_fragment_changes_and_renders_only_3_of_12(plain):
     after = swept(edited(tree, PLAN_LOOP, "Wait for a yes."), selection, earlier=saved)
     reach = reach_of(saved.cells, after.cells)
     assert render_cache.STORE.rendered - before == 3
-    assert list(reach.changed) == [1, 5, 9]
     gain = after.cells[1].tokens - saved.cells[1].tokens
-    assert reach.summary() == f"Unsaved edits change 3 of 12 combinations · +{gain} tokens"
+    assert reach.changed == dict.fromkeys([1, 5, 9], gain)
 
 
 def test_saving_an_edit_renders_nothing_again(plain):
@@ -107,11 +106,7 @@ def test_a_broken_fragment_fails_its_own_cells_and_no_others(plain):
     after = swept(edited(tree, PLAN_LOOP, "{% if"), selection, detailed=True)
     assert [index for index, cell in enumerate(after.cells) if cell.error] == [1, 5, 9]
     assert after.cells[1].error.file == PLAN_LOOP
-    assert (
-        reach_of(swept(tree, selection).cells, after.cells)
-        .summary()
-        .endswith("3 of 12 combinations · 3 no longer render")
-    )
+    assert reach_of(swept(tree, selection).cells, after.cells).changed == dict.fromkeys([1, 5, 9])
     assert {row.marks[1] for row in presence(after.matrix(), discover(*plain))} == {UNKNOWN}
 
 

@@ -11,6 +11,7 @@ from workbench.model.values import lookup
 from workbench.sweep.axes import OFF, ON, Axis, axes_of, count_of, index_of, optional_axes, unpinned, values_at
 
 _MOST_COLUMNS = 6
+_MOST_ROWS = 12  # of one axis, beside short ones
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,14 @@ class Grid:
             columns = [axis.name for axis in [axis for axis in fitting if axis.kind == "mode"] or fitting][-1:]
         across = tuple(axis for axis in varying if axis.name in columns)
         return cls(tuple(axes), tuple(axis for axis in varying if axis.name not in columns), across)
+
+    @property
+    def is_list(self) -> bool:
+        """Whether one axis is so long that a row for each cell reads better than cards."""
+        lengths = sorted(len(axis.values) for axis in (*self.down, *self.across))
+        if len(lengths) < 2:
+            return any(length > _MOST_COLUMNS for length in lengths)
+        return lengths[-1] > _MOST_ROWS and lengths[-2] <= _MOST_COLUMNS
 
     @property
     def rows(self) -> int:

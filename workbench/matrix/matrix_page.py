@@ -12,6 +12,7 @@ from workbench.files.tree import Tree
 from workbench.i18n import tr, trn
 from workbench.matrix import matrix_formats
 from workbench.matrix.arrangement import Grid
+from workbench.matrix.listing import Column, Listing
 from workbench.matrix.matrix_formats import headline, matrix_csv, rendered_cells
 from workbench.matrix.presence import mark_name, presence
 from workbench.matrix.table import Cell, Matrix
@@ -50,7 +51,7 @@ def matrix_html(
     return page(
         tr("{name}: every combination", name=name),
         tag("p", " · ".join([headline(matrix), *pinned]), class_="muted"),
-        tag("div", _grid(matrix, grid, texts), class_="wide"),
+        tag("div", _list(matrix, texts) if grid.is_list else _grid(matrix, grid, texts), class_="wide"),
         tag("h2", tr("What ends up where")),
         _where(project, matrix, grid),
         _problems(matrix),
@@ -70,6 +71,30 @@ def _grid(matrix: Matrix, grid: Grid, texts: Mapping[str, str]) -> Markup:
     return tag("table", head, body, class_="grid")
 
 
+def _list(matrix: Matrix, texts: Mapping[str, str]) -> Markup:
+    listing = Listing(matrix)
+    columns = listing.columns()
+
+    def field(column: Column, index: int) -> Markup:
+        text, cell = listing.text(column, index), matrix.cells[index]
+        if column.kind == "axis":
+            return tag("th", text, scope="row")
+        if column.kind != "tokens":
+            return tag("td", text, class_="number" if column.is_number else column.kind)
+        if cell is None or cell.error:
+            return tag("td", text, colspan=2)
+        figure = tag("a", text, href=f"#text-{cell.digest}") if cell.digest in texts else text
+        return join([tag("td", figure, class_="number"), tag("td", _bar(matrix, cell), class_="share")])
+
+    head = (tag("th", column.title, scope="col", colspan=2 if column.kind == "tokens" else None) for column in columns)
+    body = (tag("tr", (field(column, index) for column in columns)) for index in listing.order())
+    return tag("table", tag("thead", tag("tr", head)), tag("tbody", body), class_="list")
+
+
+def _bar(matrix: Matrix, cell: Cell) -> Markup:
+    return tag("div", class_="bar", style=f"width: {100 * cell.request_tokens // max(1, matrix.most_tokens)}%")
+
+
 def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Markup:
     if cell is None:
         return tag("td", tr("not rendered"), class_="muted")
@@ -79,7 +104,7 @@ def _card(matrix: Matrix, cell: Cell | None, texts: Mapping[str, str]) -> Markup
     return tag(
         "td",
         tag("a", tokens, href=f"#text-{cell.digest}") if cell.digest in texts else tokens,
-        tag("div", class_="bar", style=f"width: {100 * cell.request_tokens // max(1, matrix.most_tokens)}%"),
+        _bar(matrix, cell),
         tag("div", " · ".join(matrix.notes(cell)), class_="muted"),
     )
 
@@ -89,7 +114,7 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
         return tag("p", tr("This table is drawn for up to {n} combinations. Pin an axis to see it.", n=_MOST_COLUMNS))
     rows, columns = range(grid.rows), range(grid.columns)
     order = [grid.index(row, column) for row in rows for column in columns]
-    groups = (tag("th", " / ".join(grid.row_captions(row)), colspan=grid.columns) for row in rows)
+    groups = (tag("th", tag("span", " / ".join(grid.row_captions(row))), colspan=grid.columns) for row in rows)
     leaves = (tag("th", " / ".join(grid.column_captions(column)), class_="muted") for _ in rows for column in columns)
     body = (
         tag(
@@ -101,7 +126,7 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
     )
     head = tag("thead", tag("tr", tag("th"), groups), tag("tr", tag("th"), leaves))
     legend = "   ".join(f"{symbol} {mark_name(mark)}" for mark, symbol in enumerate(_MARKS))
-    table = tag("table", head, tag("tbody", body), class_="where")
+    table = tag("table", head, tag("tbody", body), class_="where long" if grid.is_list else "where")
     return join([tag("div", table, class_="wide"), tag("p", legend, class_="muted")])
 
 

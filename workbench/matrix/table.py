@@ -12,6 +12,7 @@ from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.sweep.axes import Axis
 from workbench.sweep.cases import Case, case_at
+from workbench.tokens import signed
 
 PartKind = Literal["file", "slot", "layer", "tool"]
 _LISTED = 8
@@ -123,40 +124,15 @@ class Matrix:
 class Reach:
     """`changed` maps each cell that differs to its gain in tokens, which is None where either side has no text."""
 
-    total: int
     changed: Mapping[int, int | None]
-    broken: int = 0
-
-    def summary(self) -> str:
-        if not self.changed:
-            return trn(
-                "Unsaved edits don't change the prompt", "Unsaved edits change none of {n} combinations", self.total
-            )
-        one, count = self.total == 1, f"{len(self.changed):,}"
-        parts = [
-            tr("Unsaved edits change the prompt")
-            if one
-            else tr("Unsaved edits change {count} of {n} combinations", count=count, n=f"{self.total:,}")
-        ]
-        if gains := [gain for gain in self.changed.values() if gain is not None]:
-            low, high = min(gains), max(gains)
-            if low != high:
-                parts.append(tr("{low} to {high} tokens", low=signed(low), high=signed(high)))
-            else:
-                parts.append(trn("{gain} token", "{gain} tokens", abs(low), gain=signed(low)))
-        if self.broken:
-            parts.append(trn("{n} no longer renders", "{n} no longer render", self.broken))
-        return " · ".join(parts)
 
 
 def reach_of(saved: Sequence[Cell | None], edited: Sequence[Cell | None]) -> Reach:
     changed: dict[int, int | None] = {}
-    broken = 0
     for index, (before, after) in enumerate(zip(saved, edited, strict=True)):
         if before and after and before.digest != after.digest:
             changed[index] = None if before.error or after.error else after.request_tokens - before.request_tokens
-            broken += bool(after.error and not before.error)
-    return Reach(len(edited), changed, broken)
+    return Reach(changed)
 
 
 def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Project) -> str:
@@ -168,7 +144,9 @@ def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Proj
     if cell.request_tokens != cell.tokens:
         lines.append(f"{tr('System prompt')}: {cell.tokens:,}")
     if reach and index in reach.changed:
-        lines.append(Reach(1, {index: reach.changed[index]}).summary())
+        gain = reach.changed[index]
+        figure = "≠" if gain is None else trn("{gain} token", "{gain} tokens", abs(gain), gain=signed(gain))
+        lines.append(f"{tr('Unsaved edits')}: {figure}")
     if twins := [matrix.combination(twin).label for twin in matrix.twins_of(index)[: _LISTED + 1]]:
         lines.append(tr("same text as {label}", label=", ".join(twins[:_LISTED] + ["…"] * (len(twins) > _LISTED))))
     largest = sorted(cell.shares().items(), key=lambda share: -share[1])[:_LISTED]
@@ -177,10 +155,6 @@ def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Proj
         lines.append(f"  {tr('Loaded tools')}: {cell.tool_tokens:,}")
     lines += [f"▲ {finding.message}" for finding in cell.problems[:_LISTED]]
     return "\n".join(lines)
-
-
-def signed(number: int) -> str:
-    return f"{number:+,}".replace("-", "−") if number else "±0"
 
 
 def _letters(number: int) -> str:

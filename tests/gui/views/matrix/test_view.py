@@ -1,9 +1,8 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
 
 from tests.gui.driving import (
     button,
@@ -12,7 +11,6 @@ from tests.gui.driving import (
     editor,
     labels,
     menu_items,
-    named,
     preview_text,
     save_as,
     settle,
@@ -98,27 +96,79 @@ def test_clicks_and_keys_preview_cells_and_two_cells_go_to_compare(open_matrix, 
     settle(window)
 
 
-def test_the_status_bar_follows_typing_and_leads_to_the_changed_cells(open_window, example):
+def test_the_cells_that_unsaved_edits_change_are_selected_and_say_by_how_much(open_window, example):
     window = open_window(example())
-    reach = named(window, "reach", QAbstractButton)
-    assert reach.text() == "No unsaved edits"
     window.open_file(PLAN_LOOP)
     type_text(editor(window), "Be brief.\n")
-    settle(window)
-    assert reach.text() == "Unsaved edits change 3 of 12 combinations · +3 tokens"
-    reach.click()
+    window.model.commands.trigger("matrix.changed")
     settle(window)
     view = window.view("matrix")
     assert view.grid.selected() == [1, 5, 9]
+    assert "Unsaved edits: +3 tokens" in spoken(view.grid, 0, 1)
 
     window.model.documents.get(PLAN_LOOP).replace(0, 0, "{% if")
     settle(window)
-    assert reach.text().endswith("3 no longer render")
     assert "Jinja can't read this" in spoken(view.grid, 2, 1)
     assert "tokens" in spoken(view.grid, 2, 2)
-    window.model.documents.save_all()
+
+
+@pytest.fixture
+def long_axis(make_folder):
+    main = 'Answer.{{ " Go on." * (n | int % 7) }}{% if n == "11" %}{{ 1 // 0 }}{% endif %}'
+    modes = {"n": [str(n) for n in range(1, 13)]}
+    return make_folder({"workbench.yaml": json.dumps({"modes": modes}), "main.j2": main})
+
+
+def click_heading(table, section):
+    header = table.horizontalHeader()
+    point = QPoint(header.sectionViewportPosition(section) + 12, 6)
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+
+def column_texts(table, column):
+    return [table.model().index(row, column).data() for row in range(table.model().rowCount())]
+
+
+def test_one_long_axis_is_a_table_that_sorts_by_its_headings(open_matrix, long_axis):
+    _, view = open_matrix(long_axis)
+    assert (view.list.isVisible(), view.grid.isVisible()) == (True, False)
+    click_heading(view.list, 1)
+    assert column_texts(view.list, 0) == list(map(str, (6, 5, 12, 4, 3, 10, 2, 9, 1, 8, 7, 11)))
+    click_heading(view.list, 1)
+    assert column_texts(view.list, 0) == list(map(str, (7, 1, 8, 2, 9, 3, 10, 4, 5, 12, 6, 11)))
+    click_heading(view.list, 1)
+    assert column_texts(view.list, 0) == [str(n) for n in range(1, 13)]
+
+
+def test_a_row_of_the_sorted_table_previews_its_own_cell_and_stays_selected(open_matrix, long_axis):
+    window, view = open_matrix(long_axis)
+    click_heading(view.list, 1)
+    click_cell(view.list, 0, 1)
     settle(window)
-    assert reach.text() == "No unsaved edits"
+    assert preview_text(view) == "Answer." + " Go on." * 6
+    click_heading(view.list, 0)
+    assert view.list.selected() == [5]
+    QTest.keyClick(view.list, Key.Key_Down, Modifier.ControlModifier)
+    QTest.keyClick(view.list, Key.Key_Space)
+    assert (view.list.selected(), view.compare.isEnabled()) == ([5, 6], True)
+
+
+def test_the_page_of_one_long_axis_has_a_row_for_each_value(cli, long_axis):
+    table = (
+        cli("matrix", long_axis, "--format", "html")[1].partition('<table class="list">')[2].partition("</table>")[0]
+    )
+    assert table.count('<th scope="row">') == 12
+    assert table.count("This can&#39;t be computed") == 1
+
+
+@pytest.mark.parametrize("words", ["", "no such row"])
+def test_a_double_click_below_the_last_name_opens_nothing(open_matrix, make_folder, words):
+    window, view = open_matrix(many_modes(make_folder, 2))
+    type_text(view.filter, words)
+    names = view.table.verticalHeader().viewport()
+    QTest.mouseDClick(names, Qt.MouseButton.LeftButton, pos=QPoint(5, names.height() - 3))
+    settle(window)
+    assert view.isVisible()
 
 
 def test_a_switch_and_the_scenarios_become_axes_that_are_remembered(open_matrix, example):

@@ -10,7 +10,8 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.item_list import Index, write
 from workbench.i18n import tr, trn
-from workbench.matrix.table import Cell, signed
+from workbench.matrix.table import Cell
+from workbench.tokens import signed
 
 if TYPE_CHECKING:
     from workbench.gui.views.matrix.grid import CellModel
@@ -29,6 +30,22 @@ def _large(weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
 def _write(painter: QPainter, line: QRect, text: str, token: str, font: QFont) -> None:
     """Write at the left of `line`, and leave what remains of it."""
     line.setLeft(line.left() + write(painter, line, text, font, token))
+
+
+def paint_bar(painter: QPainter, area: QRectF, cell: Cell, most_tokens: int, model: Model) -> None:
+    """What a cell's tokens consist of. One with the `most_tokens` fills the area."""
+    area.setWidth(area.width() * cell.request_tokens / max(1, most_tokens))
+    shape = QPainterPath()
+    shape.addRoundedRect(area, area.height() / 2, area.height() / 2)
+    painter.fillPath(shape, theme.layer_colour(-1))
+    shares = cell.shares()
+    # The tools leave the end of the bar grey.
+    left, total = area.left(), sum(shares.values()) + cell.tool_tokens
+    for hue, tokens in shares.items():
+        piece = QPainterPath()
+        piece.addRect(QRectF(left, area.top() - 1, area.width() * tokens / total, area.height() + 2))
+        painter.fillPath(piece.intersected(shape), model.colour_of(hue))
+        left += area.width() * tokens / total
 
 
 class CardPainter(QStyledItemDelegate):
@@ -70,7 +87,7 @@ class CardPainter(QStyledItemDelegate):
             unit = trn("token", "tokens", cell.request_tokens)
             if QFontMetrics(_large()).horizontalAdvance(unit) <= top.width():
                 _write(painter, top, unit, "muted", _large())
-            self._bar(painter, bar, cell)
+            paint_bar(painter, bar, cell, self._cells.matrix.most_tokens, self._model)
             self._notes(painter, bottom, cell)
         painter.restore()
 
@@ -96,20 +113,6 @@ class CardPainter(QStyledItemDelegate):
                 painter, QRect(line.right() - width + 1, line.top(), width, line.height()), text, "warning", _large()
             )
             line.setRight(line.right() - width - 4)
-
-    def _bar(self, painter: QPainter, area: QRectF, cell: Cell) -> None:
-        area.setWidth(area.width() * cell.request_tokens / max(1, self._cells.matrix.most_tokens))
-        shape = QPainterPath()
-        shape.addRoundedRect(area, _BAR / 2, _BAR / 2)
-        painter.fillPath(shape, theme.layer_colour(-1))
-        shares = cell.shares()
-        # The tools leave the end of the bar grey.
-        left, total = area.left(), sum(shares.values()) + cell.tool_tokens
-        for hue, tokens in shares.items():
-            piece = QPainterPath()
-            piece.addRect(QRectF(left, area.top() - 1, area.width() * tokens / total, _BAR + 2))
-            painter.fillPath(piece.intersected(shape), self._model.colour_of(hue))
-            left += area.width() * tokens / total
 
     def _notes(self, painter: QPainter, line: QRect, cell: Cell) -> None:
         font = theme.small_font()

@@ -1,9 +1,9 @@
-"""The grid of cells: its table model, and the view that selects them."""
+"""The grid of cells: its table model, its view, and the selecting that it shares with the compact table."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -18,7 +18,7 @@ from workbench.matrix.arrangement import Grid
 from workbench.matrix.table import Matrix, Reach, describe_cell
 from workbench.model.selection import Selection
 
-Role = Qt.ItemDataRole
+Role, Flag = Qt.ItemDataRole, QItemSelectionModel.SelectionFlag
 
 
 class CellModel(QAbstractTableModel):
@@ -42,9 +42,12 @@ class CellModel(QAbstractTableModel):
         return self.grid.columns
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role not in (Role.AccessibleTextRole, Role.ToolTipRole) or not index.isValid():
+        return self.describe(self.cell_index(index), role) if index.isValid() else None
+
+    def describe(self, cell: int, role: int) -> str | None:
+        if role not in (Role.AccessibleTextRole, Role.ToolTipRole):
             return None
-        text = describe_cell(self.matrix, self.cell_index(index), self.reach, self._model.project)
+        text = describe_cell(self.matrix, cell, self.reach, self._model.project)
         return tooltip(text) if role == Role.ToolTipRole else text
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -53,31 +56,97 @@ class CellModel(QAbstractTableModel):
         return text if role == Role.DisplayRole else tooltip(text) if role == Role.ToolTipRole else None
 
 
-class CellGrid(QTableView):
+class CellView(QTableView):
     """`picked` comes when the user has chosen one cell, and `opened` on Enter or a double click."""
 
     picked = Signal(int)
     opened = Signal(int)
     selected_changed = Signal()
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, cells: CellModel, table: QAbstractTableModel) -> None:
         super().__init__()
-        self.setObjectName("matrix")
         self.setAccessibleName(tr("Combinations"))
-        self.cells = CellModel(model)
+        self.cells = cells
         self._quiet = False
+        self.setModel(table)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        self.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.doubleClicked.connect(lambda index: self.opened.emit(self.cell_at(index)))
+
+    def cell_at(self, index: Index) -> int:
+        raise NotImplementedError
+
+    def index_of(self, cell: int) -> QModelIndex:
+        raise NotImplementedError
+
+    def mark_previewed(self, cell: int | None) -> None:
+        """The selection follows the toggles, unless the user is choosing several cells."""
+        if cell != self.cells.previewed:
+            self.cells.previewed = cell
+            if len(self.selected()) < 2:
+                self.select([] if cell is None else [cell])
+            self.viewport().update()
+
+    def selected(self) -> list[int]:
+        """In the order in which they were selected."""
+        return list(dict.fromkeys(map(self.cell_at, self.selectionModel().selectedIndexes())))
+
+    def select(self, cells: Iterable[int]) -> None:
+        indexes = list(map(self.index_of, cells))
+        selection = QItemSelection()
+        for index in indexes:
+            selection.select(index, index)
+        self._quiet = True
+        if indexes:
+            self.selectionModel().setCurrentIndex(indexes[0], Flag.NoUpdate)
+            self.scrollTo(indexes[0])
+        self.selectionModel().select(selection, Flag.ClearAndSelect | self._extent())
+        self._quiet = False
+
+    def full_height(self) -> int:
+        header = self.horizontalHeader()
+        return header.sizeHint().height() * (not header.isHidden()) + self.verticalHeader().length()
+
+    def sizeHint(self) -> QSize:
+        return QSize(800, self.full_height())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self.opened.emit(self.cell_at(self.currentIndex()))
+        elif event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            # Qt wants Ctrl+Space for this, which input methods and macOS keep for themselves.
+            self.selectionModel().select(self.currentIndex(), Flag.Toggle | self._extent())
+        else:
+            super().keyPressEvent(event)
+
+    def _extent(self) -> QItemSelectionModel.SelectionFlag:
+        return Flag.Rows if self.selectionBehavior() == QTableView.SelectionBehavior.SelectRows else Flag.NoUpdate
+
+    def _selection_changed(self) -> None:
+        self.selected_changed.emit()
+        if not self._quiet and len(selected := self.selected()) == 1:
+            self.picked.emit(selected[0])
+
+
+class CellGrid(CellView):
+    def __init__(self, model: Model) -> None:
+        cells = CellModel(model)
+        super().__init__(cells, cells)
+        self.setObjectName("matrix")
         self.setHorizontalHeader(CaptionHeader(Qt.Orientation.Horizontal, self))
         self.setVerticalHeader(CaptionHeader(Qt.Orientation.Vertical, self))
-        self.setModel(self.cells)
         self._painter = CardPainter(model, self.cells, self)
         self.setItemDelegate(self._painter)
         make_plain(self)
         self.setMouseTracking(True)
-        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        self.selectionModel().selectionChanged.connect(self._selection_changed)
-        self.doubleClicked.connect(lambda index: self.opened.emit(self.cells.cell_index(index)))
         theme.signals.changed.connect(self._fit)
         self._fit()
+
+    def cell_at(self, index: Index) -> int:
+        return self.cells.cell_index(index)
+
+    def index_of(self, cell: int) -> QModelIndex:
+        return self.cells.index(*self.cells.grid.position(cell))
 
     def show_matrix(self, matrix: Matrix, grid: Grid, reach: Reach | None) -> None:
         cells, rearranged = self.cells, grid != self.cells.grid
@@ -90,54 +159,9 @@ class CellGrid(QTableView):
             self._fit()
         self.viewport().update()
 
-    def mark_previewed(self, cell: int | None) -> None:
-        """The selection follows the toggles, unless the user is choosing several cells."""
-        if cell != self.cells.previewed:
-            self.cells.previewed = cell
-            if len(self.selected()) < 2:
-                self.select([] if cell is None else [cell])
-            self.viewport().update()
-
-    def selected(self) -> list[int]:
-        """In the order in which they were selected."""
-        return [self.cells.cell_index(index) for index in self.selectionModel().selectedIndexes()]
-
-    def select(self, cells: Iterable[int]) -> None:
-        indexes = [self.cells.index(*self.cells.grid.position(cell)) for cell in cells]
-        selection = QItemSelection()
-        for index in indexes:
-            selection.select(index, index)
-        self._quiet = True
-        if indexes:
-            self.selectionModel().setCurrentIndex(indexes[0], QItemSelectionModel.SelectionFlag.NoUpdate)
-            self.scrollTo(indexes[0])
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        self._quiet = False
-
-    def full_height(self) -> int:
-        header = self.horizontalHeader()
-        return header.sizeHint().height() * (not header.isHidden()) + self.verticalHeader().length()
-
-    def sizeHint(self) -> QSize:
-        return QSize(800, self.full_height())
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
-            self.opened.emit(self.cells.cell_index(self.currentIndex()))
-        elif event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
-            # Qt wants Ctrl+Space for this, which input methods and macOS keep for themselves.
-            self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Toggle)
-        else:
-            super().keyPressEvent(event)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
-
-    def _selection_changed(self) -> None:
-        self.selected_changed.emit()
-        if not self._quiet and len(selected := self.selected()) == 1:
-            self.picked.emit(selected[0])
 
     def _fit(self) -> None:
         grid = self.cells.grid

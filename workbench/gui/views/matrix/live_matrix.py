@@ -1,4 +1,4 @@
-"""Keeps one window's matrix up to date in the background worker, for the view and the status bar."""
+"""Keeps one window's matrix up to date in the background worker."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,7 +22,7 @@ _EDITED, _SAVED, _COVERAGE = "matrix", "matrix-saved", "matrix-coverage"
 
 
 class LiveMatrix(QObject):
-    """Works only while the view is `watched` or there are unsaved edits.
+    """Works only while the view is `watched`.
 
     `reach` is None without unsaved edits, and until it is known. `overflow` is set while there are too many cells.
     `stopped` holds from `stop` until `resume`, or until the setup changes.
@@ -95,7 +95,7 @@ class LiveMatrix(QObject):
 
     def update(self) -> None:
         model = self._model
-        if not model.ready or self.stopped or not (self._watched or self.has_edits):
+        if not model.ready or self.stopped or not self._watched:
             return
         axes = self.setup.axes(model.project)
         try:
@@ -108,7 +108,7 @@ class LiveMatrix(QObject):
         self.overflow = None
         # A frozen snapshot would hide what the files say.
         selection = replace(base_selection(model.project, model.selection, axes), snapshot=None)
-        earlier, depth = self._edited, Depth.DETAILED if self._watched else Depth.PLAIN
+        earlier, depth = self._edited, Depth.DETAILED
         if earlier and earlier.covers(model.tree(), selection, axes, depth):
             if earlier.finished:
                 self._after_edited()

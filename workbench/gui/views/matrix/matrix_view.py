@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QProgressBar, QWidget
 from workbench.gui.core.navigation import DISK, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.preview_pane import PreviewPane
-from workbench.gui.views.matrix.grid import CellGrid
+from workbench.gui.views.matrix.cell_table import CellTable
+from workbench.gui.views.matrix.grid import CellGrid, CellView
 from workbench.gui.views.matrix.live_matrix import LiveMatrix
 from workbench.gui.views.matrix.matrix_export import choose_export
 from workbench.gui.views.matrix.presence_table import WhereTable
@@ -38,13 +39,15 @@ class MatrixView(QWidget):
         self._rows: tuple[Row, ...] = ()
         self._wants_changed = self._dragged = False
         self.grid = CellGrid(model)
+        self.list = CellTable(model, self.grid.cells)
+        self._forms = stacked(self.grid, self.list)
         self.table = WhereTable(model, self.grid.cells)
         self.axis_bar = AxisBar(model, self._live)
         self.banner = Banner()
         self.empty = EmptyState()
 
         above = QWidget()
-        column(above, self.grid, margins=(8, 4, 8, 6))
+        column(above, self._forms, margins=(8, 4, 8, 6))
         below = QWidget()
         column(below, self._table_header(), self.table)
         self._halves = splitter(above, below, vertical=True)
@@ -62,6 +65,10 @@ class MatrixView(QWidget):
         self.setFocusProxy(self.grid)
         self._connect()
         self._refresh()
+
+    @property
+    def _cell_view(self) -> CellView:
+        return self.list if self.grid.cells.grid.is_list else self.grid
 
     def _header(self) -> PaneHeader:
         self.title = ElidedLabel("", "title")
@@ -90,10 +97,11 @@ class MatrixView(QWidget):
         model = self._model
         self._live.changed.connect(self._refresh)
         model.assembly_changed.connect(self._mark_previewed)
-        self.grid.picked.connect(self._preview)
-        self.grid.opened.connect(self._open)
-        self.grid.selected_changed.connect(self._enable_compare)
-        on_context_menu(self.grid, self._cell_menu)
+        for view in (self.grid, self.list):
+            view.picked.connect(self._preview)
+            view.opened.connect(self._open)
+            view.selected_changed.connect(self._enable_compare)
+            on_context_menu(view, self._cell_menu)
         self.table.picked.connect(self._preview)
         self.table.asked.connect(self._ask_why)
         self.table.named.connect(self._open_row)
@@ -109,7 +117,7 @@ class MatrixView(QWidget):
         self._live.watch(True)
         self._refresh()
         if not event.spontaneous():
-            self.grid.setFocus()
+            self._cell_view.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -137,6 +145,10 @@ class MatrixView(QWidget):
         grid = Grid.of(matrix.axes, live.setup.columns)
         rearranged = grid != self.grid.cells.grid
         self.grid.show_matrix(matrix, grid, live.reach)
+        if grid.is_list:
+            self.list.refresh()
+        self._forms.setCurrentWidget(self._cell_view)
+        self.setFocusProxy(self._cell_view)
         # The table takes a pass over every cell, so during a long run it waits for the end.
         if rearranged or (matrix is not self._shown and not live.running) or self._shown is None:
             self._shown, self._rows = matrix, presence(matrix, self._model.project)
@@ -190,7 +202,7 @@ class MatrixView(QWidget):
         """Give the grid the height that it needs, until the user drags the divider."""
         if not self._dragged:
             height = self._halves.height()
-            needed = min(self.grid.full_height() + 24, height * 3 // 5)
+            needed = min(self._cell_view.full_height() + 24, height * 3 // 5)
             self._halves.setSizes([needed, height - needed])
 
     def _keep_halves(self) -> None:
@@ -200,11 +212,11 @@ class MatrixView(QWidget):
         model = self._model
         if self.isVisible():
             axes = self.grid.cells.matrix.axes
-            self.grid.mark_previewed(current_index(model.project, model.selection, model.assembly, axes))
+            self._cell_view.mark_previewed(current_index(model.project, model.selection, model.assembly, axes))
             self.table.viewport().update()
 
     def _enable_compare(self) -> None:
-        self.compare.setEnabled(len(self.grid.selected()) == 2)
+        self.compare.setEnabled(len(self._cell_view.selected()) == 2)
 
     # Acting
 
@@ -237,7 +249,7 @@ class MatrixView(QWidget):
         self._model.show("compare", CompareRequest(left, right))
 
     def _compare_selected(self) -> None:
-        if len(selected := self.grid.selected()) == 2:
+        if len(selected := self._cell_view.selected()) == 2:
             self._compare(*map(self._side, selected))
         else:
             self._model.notify(tr("Select two cells with Ctrl+click, or with Ctrl+arrows and Space."))
@@ -247,19 +259,19 @@ class MatrixView(QWidget):
         live = self._live
         self._wants_changed = live.has_edits and (live.reach is None or live.matrix is not self.grid.cells.matrix)
         if live.reach and not self._wants_changed:
-            self.grid.select(live.reach.changed)
-            self.grid.setFocus()
+            self._cell_view.select(live.reach.changed)
+            self._cell_view.setFocus()
 
     def _fill_export(self, menu: QMenu) -> None:
         for format, title in (("html", tr("HTML report…")), ("csv", tr("CSV table…")), ("json", "JSON…")):
             add_item(menu, title, partial(choose_export, self._model, format))
 
     def _cell_menu(self, point: QPoint) -> None:
-        index = self.grid.indexAt(point)
+        index = self._cell_view.indexAt(point)
         if not index.isValid():
             return
         cells, menu = self.grid.cells, context_menu(self)
-        cell = cells.cell_index(index)
+        cell = self._cell_view.cell_at(index)
         side, twins = self._side(cell), cells.matrix.twins_of(cell)
         add_item(menu, tr("Open in Compose"), partial(self._open, cell))
         add_item(menu, tr("Compare the two selected cells"), self._compare_selected, enabled=self.compare.isEnabled())
@@ -270,7 +282,7 @@ class MatrixView(QWidget):
         add_item(
             menu,
             tr("Select the cells with the same text"),
-            lambda: self.grid.select([cell, *twins]),
+            lambda: self._cell_view.select([cell, *twins]),
             enabled=bool(twins),
         )
         shown = cells.matrix.cells[cell]
@@ -278,4 +290,4 @@ class MatrixView(QWidget):
             menu.addSeparator()
             for finding in shown.problems[:10]:
                 add_item(menu, f"▲ {finding.message[:90]}", partial(self._model.reveal_finding, finding))
-        menu.popup(self.grid.viewport().mapToGlobal(point))
+        menu.popup(self._cell_view.viewport().mapToGlobal(point))

@@ -113,7 +113,7 @@ class WhereTable(QTableView):
             header.setMinimumSectionSize(10)
         self.clicked.connect(lambda index: self.picked.emit(self.rows.cell_index(index.column())))
         self.doubleClicked.connect(self._ask)
-        self._names.sectionDoubleClicked.connect(lambda row: self.named.emit(self.rows.rows[row]))
+        self._names.sectionDoubleClicked.connect(self._name)
         self.selectionModel().currentChanged.connect(lambda: self._names.viewport().update())
         self.horizontalScrollBar().valueChanged.connect(lambda: self._groups.viewport().update())
         theme.signals.changed.connect(self._fit)
@@ -144,6 +144,11 @@ class WhereTable(QTableView):
 
     def _ask(self, index: QModelIndex) -> None:
         self.asked.emit(self.rows.rows[index.row()], self.rows.cell_index(index.column()))
+
+    def _name(self, row: int) -> None:
+        # Below the last name, Qt gives -1.
+        if 0 <= row < len(self.rows.rows):
+            self.named.emit(self.rows.rows[row])
 
     def _fit(self) -> None:
         self._names.setDefaultSectionSize(self.fontMetrics().height() + 10)

@@ -64,6 +64,27 @@ class CaptionHeader(QHeaderView):
         _write_lines(painter, rect.adjusted(6, 0, -4, 0), lines, "text", Align.AlignLeft)
 
 
+class SortingHeader(QHeaderView):
+    """The headings of the compact table, with an arrow on the one that it is sorted by."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self.setSectionsClickable(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.fontMetrics().height() + 10)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        title, token = str(self.model().headerData(section, self.orientation())), "muted"
+        if section == self.sortIndicatorSection():
+            title += " ▲" if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ▼"
+            token = "text"
+        align = self.model().headerData(section, self.orientation(), Qt.ItemDataRole.TextAlignmentRole)
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme.colour("border"))
+        _write_lines(painter, rect.adjusted(8, 0, -8, 0), [title], token, align)
+
+
 class GroupedHeader(QHeaderView):
     """A column for each cell, in the grid's reading order, with the grid's row above each group."""
 

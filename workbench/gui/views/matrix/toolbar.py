@@ -48,7 +48,7 @@ class AxisBar(QWidget):
         pinned = [axis.caption(axis.values[0]) for axis in axes if live.setup.pins.get(axis.name) in axis.values]
         self.pin.set_text(tr("Pinned: {values}", values=_names(pinned)) if pinned else tr("Pin"))
         for button in (self.rows, self.columns):
-            button.setVisible(bool(grid.down or grid.across))
+            button.setVisible(bool(grid.down or grid.across) and not grid.is_list)
         self.pin.setVisible(bool(axes))
         self.add.setVisible(bool(optional_axes(project)))
         coverage = live.coverage
