@@ -13,24 +13,26 @@ from workbench.findings import Finding
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.checker import Checker
+from workbench.gui.services.convert_dialog import offer_conversion
 from workbench.gui.widgets.buttons import add_item
 from workbench.i18n import tr
 from workbench.sweep.cases import Case
 from workbench.why.answers import FIELDS
 
 _MOST_CASES = 40
+_CONVERTIBLE = ("encoding", "not-text")
 
 
 def fix_label(finding: Finding) -> str:
     """Empty if there is no fix."""
-    return finding.fix.label if finding.fix else tr("Save as UTF-8") if finding.rule == "encoding" else ""
+    return finding.fix.label if finding.fix else tr("Save as UTF-8…") if finding.rule in _CONVERTIBLE else ""
 
 
 def apply_fix(model: Model, finding: Finding) -> None:
     """The edit is left unsaved and shown in the editor, where it can be undone."""
     if finding.fix is None:
-        if finding.rule == "encoding" and model.documents.save(finding.file, as_utf8=True):
-            model.notify(tr("Saved {file} as UTF-8.", file=finding.file))
+        if finding.rule in _CONVERTIBLE:
+            offer_conversion(model, finding.file)
         return
     edits = moved_edits(finding.fix, model.service(Checker).report.texts, model.tree())
     if not edits:
