@@ -11,6 +11,7 @@ import pytest
 
 from tests.checks.checking import TRIM, check_workspace
 from workbench.assembly.assemble import assemble
+from workbench.files.conversion import readings
 from workbench.files.tree import MemoryTree
 from workbench.findings import apply_edits
 from workbench.model.selection import Selection
@@ -179,3 +180,18 @@ def test_a_fix_ends_its_finding_and_changes_nothing_else(case, saved):
 def test_a_fix_that_would_raise_another_finding_is_not_offered(rule, files):
     _, findings, _ = outcome({path: text.encode() for path, text in files.items()})
     assert [finding.fix for finding in findings if finding.rule == rule] == [None]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
+def test_saving_as_utf8_ends_its_finding_and_changes_nothing_else(encoding):
+    path, text = (
+        "agents/pilot.md",
+        (HEAD.replace("🌊", "") + "你来掌舵，回答要简短，不要重复。\n").replace("\n", "\r\n"),
+    )
+    files = {name: content.encode() for name, content in agent("").items()} | {path: text.encode(encoding)}
+    tree, findings, prompt = outcome(files)
+    saved = readings(files[path], None, tree.read(path))[0].file.to_bytes()
+    assert [finding.rule for finding in findings] == ["encoding"]
+    assert saved == text.encode()
+    _, left, changed = outcome({**files, path: saved})
+    assert (list(left), changed) == ([], prompt)
