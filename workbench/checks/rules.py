@@ -45,7 +45,7 @@ RULES = {
         Rule("swallowed-text", "warning", mark("Text that isn't meant as a comment opens one.")),
         Rule("glued-lines", "warning", mark("trim_blocks joins two lines.")),
         Rule("early-condition", "warning", mark("The host decides a condition without one of its names.")),
-        Rule("dialect-difference", "warning", mark("The host renders a tag otherwise than the preview does.")),
+        Rule("dialect-difference", "warning", mark("Nunjucks gives a tag another meaning than Jinja does.")),
         Rule("header-leak", "warning", mark("A file's header is sent as prompt text.")),
         Rule("unused-file", "hint", mark("Nothing can include a fragment.")),
         Rule("unreachable-branch", "hint", mark("No combination reaches a branch.")),
