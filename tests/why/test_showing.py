@@ -35,6 +35,10 @@ def show(tree, start=START):
         ("{% macro m() %}GOAL{% endmacro %}{% if a %}{{ m() }}{% endif %}", {"a": True}),
         ("{% set t %}GOAL{% endset %}{% if a %}{{ t }}{% endif %}", {"a": True}),
         ("{% if a %}{% filter lower %}GOAL{% endfilter %}{% endif %}", {"a": True}),
+        ("{{ 'GOAL' if a else 'other' }}", {"a": True}),
+        ("{% if b %}{% set t = 'GOAL' %}{% endif %}{% if a %}{{ t }}{% endif %}", {"a": True, "b": True}),
+        ("{% set big = n > 40 %}{% if big %}GOAL{% endif %}", {"n": 41}),
+        ("{% if 'a' in can and 'b' in can %}GOAL{% endif %}", {"can": "a b"}),
     ],
 )
 def test_real_values_are_preferred(main, values):

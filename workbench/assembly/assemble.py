@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench import limits
 from workbench.assembly import messages, snapshots
@@ -29,6 +29,7 @@ from workbench.templating.rendering import Renderer
 from workbench.templating.traced_text import concat
 
 Barred = Mapping[str, Finding]
+Seen = Mapping[tuple[str, int], Mapping[str, list[Any]]]  # file and site → dotted name → its values
 
 
 class _Sampled(NamedTuple):
@@ -52,7 +53,7 @@ def assemble(tree: Tree, selection: Selection, *, brief: bool = False, barred: B
 
 
 def _best_attempt(
-    tree: Tree, project: Project, selection: Selection, brief: bool, barred: Barred
+    tree: Tree, project: Project, selection: Selection, brief: bool, barred: Barred, watching: bool = False
 ) -> "tuple[Assembly, _Assembler]":
     """Render with each set of samples in turn, until one mends what was missing."""
     sets = list(_sample_sets(project, selection))
@@ -60,6 +61,7 @@ def _best_attempt(
     with limits.timed(selection.entry or next(iter(project.entries), "")):
         for sampled in dict.fromkeys(sets):
             assembler = _Assembler(tree, project, selection, brief, barred)
+            assembler.seen = {} if watching else None
             assembly = assembler.run(sampled)
             attempts[sampled] = assembly, assembler
             if not assembler.may_want_values:
@@ -87,6 +89,12 @@ def _may_want_values(error: Finding, renderer: Renderer) -> bool:
     if error.rule == "missing-include" and (source := renderer.sources.get(error.file)):
         return any(tag.patterns and source.tag(tag.site).start == error.start for tag in source.outline.includes)
     return error.rule in ("undefined", "render")
+
+
+def watch(tree: Tree, selection: Selection) -> Seen:
+    """The values that the names in each `if` and `for` had, whether they are inputs or a template's own."""
+    _, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=True, barred={}, watching=True)
+    return assembler.seen or {}
 
 
 def freeze(tree: Tree, selection: Selection) -> str:
@@ -133,6 +141,7 @@ class _Assembler:
         self.entry = ""
         self.made: list[LayerText] = []
         self.findings: list[Finding] = []
+        self.seen: Seen | None = None  # filled in by a run, unless it is None
         self.may_want_values = False  # the render failed in a way that samples might mend
 
     def run(self, sampled: _Sampled) -> Assembly:
@@ -142,6 +151,8 @@ class _Assembler:
         renderer.barred, renderer.assumed = self.barred, self.selection.assumed
         if self.selection.samples or self.selection.assumed:
             renderer.environment.make_up_parts()
+        if self.seen is not None:
+            renderer.environment.assumptions.watching, self.seen = True, renderer.environment.assumptions.seen
         scope = None
         try:
             snapshot = self._prepare()

@@ -24,7 +24,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         facts = {key: getattr(answer, key) for key in ("kind", "name", "included", "reason")}
         chain = [step._asdict() for step in answer.steps]
-        write_json({**facts, "chain": chain, "appears_with": answer.way and answer.way.label})
+        assumed = answer.assumption.assumed if answer.assumption else ()
+        write_json({**facts, "chain": chain, "appears_with": answer.way and answer.way.label, "assumed": assumed})
     return 0
 
 
@@ -38,3 +39,7 @@ def _lines(answer: Explanation) -> Iterator[str]:
     if answer.way:
         yield ""
         yield tr("It appears with {values}.", values=answer.way.label)
+    elif answer.assumption:
+        yield ""
+        yield tr("None of the values tried bring it in.")
+        yield answer.assumption.proviso

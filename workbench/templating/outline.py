@@ -28,7 +28,7 @@ class Use(NamedTuple):
     site: int
     path: Path
     how: str  # print, test, equals, contains, iterate, unpack, call, include, optional, other; or a type
-    value: Any = None  # the constant of an `equals` or `contains`, the length of an `unpack`, an `include`'s pattern
+    value: Any = None  # the constant that it is compared with, the length of an `unpack`, an `include`'s pattern
 
     @property
     def name(self) -> str:

@@ -311,6 +311,8 @@ class _Walker:
                 passes = name in _SAME_TEXT and how == "equals"
                 self.expression(owner, how if passes else _METHODS[name], value)
                 self.children(node, besides=node.node)
+                if name in ("append", "push") and isinstance(owner, nodes.Name) and node.args:
+                    self.gather(owner.name, node.args[0])
             case nodes.Call():
                 self.expression(node.node, "call")
                 self.hand_on(node)
@@ -346,6 +348,12 @@ class _Walker:
         if isinstance(node, nodes.Mul) and (how != "text" or constants):
             numeric = True  # also the count in `"-" * width`
         self.children(node, "number" if numeric else "text" if textual else how)
+
+    def gather(self, name: str, item: nodes.Node) -> None:
+        """A list of the template's own that is given an input's items has that input's shape."""
+        local, path = self.scope.get(name), self.path_of(item)
+        if local and not local.path and path and path[-1] == EACH:
+            local.path = path[:-1]
 
     def hand_on(self, call: nodes.Call) -> None:
         match call.node:
@@ -398,8 +406,9 @@ class _Walker:
         for operand, (left, right) in zip(node.ops, pairwise(operands), strict=True):
             constant, other = (left, right) if isinstance(left, nodes.Const) else (right, left)
             if operand.op in ("lt", "lteq", "gt", "gteq"):
-                self.expression(left, "number")
-                self.expression(right, "number")
+                bound = constant.value if isinstance(constant, nodes.Const) else None
+                self.expression(left, "number", bound)
+                self.expression(right, "number", bound)
             elif operand.op in ("in", "notin") and isinstance(right, nodes.List | nodes.Tuple):
                 for item in right.items:
                     self.expression(item)

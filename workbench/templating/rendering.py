@@ -87,7 +87,7 @@ class Renderer:
             assumed = [site for file, site in self.assumed if file == path and site in source.outline.arms]
             self.environment.assumptions.add(path, source.outline, assumed)
             try:
-                code = source.skeleton.code(self._stand_ins, bool(assumed))
+                code = source.skeleton.code(self._stand_ins, bool(assumed) or self.environment.assumptions.watching)
             except TemplateSyntaxError as error:
                 raise refuse_to_compile(source, error) from None
             if self._stand_ins:

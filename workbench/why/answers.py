@@ -25,7 +25,7 @@ class Question:
 class Step(NamedTuple):
     """A link in the chain from the entry to the subject."""
 
-    kind: Literal["start", "include", "condition", "fact"]
+    kind: Literal["start", "include", "condition", "origin", "fact"]
     text: str
     passed: bool | None = True  # False if it keeps the subject out; None where that can't be told
     detail: str = ""  # the values that a condition saw
@@ -34,6 +34,8 @@ class Step(NamedTuple):
 
     @property
     def symbol(self) -> str:
+        if self.kind == "origin":
+            return "↳"
         return {True: "✓", False: "✗", None: "·"}[self.passed]
 
 
@@ -44,6 +46,7 @@ class Way:
     start: Selection
     selection: Selection
     label: str
+    assumed: tuple[str, ...] = ()  # the conditions that it takes as true, as no values were found for them
 
     def _changes(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The values that differ from those of `start`, and the other fields that do."""
@@ -53,7 +56,17 @@ class Way:
             for name, value in after.values.items()
             if name not in before.values or repr(before.values[name]) != repr(value)
         }
-        return values, {key: getattr(after, key) for key in FIELDS if getattr(after, key) != getattr(before, key)}
+        keys = (*FIELDS, "samples", "assumed")
+        return values, {key: getattr(after, key) for key in keys if getattr(after, key) != getattr(before, key)}
+
+    @property
+    def proviso(self) -> str:
+        conditions = "; ".join(self.assumed)
+        if self.label:
+            return tr(
+                "It appears with {values}, if this is assumed: {conditions}.", values=self.label, conditions=conditions
+            )
+        return tr("It appears if this is assumed: {conditions}.", conditions=conditions)
 
     def toggle(self, project: Project) -> tuple[str, str] | None:
         """A mode's title and value as the top bar shows them, if pressing that one button is all that it takes."""
@@ -73,7 +86,10 @@ class Way:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`name` is the subject as the workspace spells it. `way` is set if it is out and some values bring it in."""
+    """`name` is the subject as the workspace spells it. `way` is set if it is out and some values bring it in.
+
+    Failing that, `assumption` is set if it can be shown by taking conditions as true.
+    """
 
     kind: SubjectKind
     name: str
@@ -83,6 +99,7 @@ class Explanation:
     way: Way | None = None
     file: str = ""
     line: int = 0
+    assumption: Way | None = None
 
     def verdict(self, name: str) -> str:
         if self.included:

@@ -1,27 +1,37 @@
 """A route or a layer's ancestry as steps, each with the outcome and the values that this render had."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
+from typing import Any
 
+from workbench.assembly.assemble import Seen, watch
 from workbench.assembly.conditions import negated, state_values
 from workbench.files.lines import line_at
 from workbench.i18n import tr
+from workbench.model.selection import Selection
 from workbench.model.values import lookup, spell
 from workbench.why.answers import Step
-from workbench.why.include_graph import IncludeGraph, Route, Test
+from workbench.why.include_graph import IncludeGraph, Route, Test, tests_of
+from workbench.why.origins import Trail
 from workbench.why.solver import Solver
 
 
 class Chains:
-    def __init__(self, graph: IncludeGraph, solver: Solver) -> None:
+    def __init__(self, graph: IncludeGraph, solver: Solver, selection: Selection) -> None:
+        self._selection = selection
         self._graph, self._solver, self._project = graph, solver, graph.project
         self._taken = {(branch.file, branch.site) for branch in graph.assembly.branches if branch.taken}
         self._ran = {branch.file for branch in graph.assembly.branches}
 
     def best(self, routes: Sequence[Route]) -> list[Step]:
         """The route that was taken, or else the one that came nearest."""
-        chains = [list(self._steps(route)) for route in routes]
-        return min(chains, key=_distance, default=[])
+        nearest = min(routes, key=lambda route: _distance(list(self._steps(route))), default=())
+        steps: list[Step] = []
+        for step in self._steps(nearest, with_origins=True):
+            if step.kind != "origin" or step not in steps:
+                steps.append(step)
+        return steps
 
     def of_layer(self, index: int) -> list[Step]:
         """For a layer of the manifest, which no include leads to."""
@@ -43,7 +53,7 @@ class Chains:
     def line(self, file: str, offset: int) -> int:
         return line_at(self._graph.tree.text(file) or "", offset) if file else 0
 
-    def _steps(self, route: Route) -> Iterator[Step]:
+    def _steps(self, route: Route, with_origins: bool = False) -> Iterator[Step]:
         label, alive = self._project.label, True
         for hop in route:
             for _, tests in groupby(hop.tests, key=lambda test: test.arm or test):
@@ -51,7 +61,9 @@ class Chains:
                 for test in tests:
                     outcomes.append((test, self._passed(test, alive)))
                     alive = alive and outcomes[-1][1] is not False
-                yield self._arm(outcomes)
+                step = self._arm(outcomes)
+                indirect = [test for test, _ in outcomes if test.site and not test.plain and with_origins]
+                yield from self._traced(step, indirect, route) if indirect else [step]
             if hop.through:
                 text = tr("{parent} uses {name}", parent=label(hop.file), name=hop.through)
                 yield Step("include", text, alive or None, "", hop.file, self.line(hop.file, hop.offset))
@@ -61,6 +73,24 @@ class Chains:
             elif hop.target:
                 text = tr("The prompt starts from {name}", name=label(hop.target))
                 yield Step("start", text, alive or None, "", hop.target, 1)
+
+    def _traced(self, step: Step, tests: list[Test], route: Route) -> Iterator[Step]:
+        """A condition with the values of the templates' own names in it, and then where those come from."""
+        trail = Trail(self._graph, route, [(test.file, test.site) for test in tests])
+        seen = {name: values for test in tests for name, values in self._seen.get((test.file, test.site), {}).items()}
+        own = [_stated(name, values) for name, values in seen.items() if name not in trail.inputs]
+        inputs = state_values((name, self._spelled(name)) for name in trail.inputs)
+        yield step._replace(detail=", ".join(filter(None, [*own, inputs])))
+        for origin in trail.origins:
+            source = self._graph.source(origin.file)
+            # A loop on the route is a step already.
+            if source and not any((test.file, test.site) == (origin.file, origin.site) for test in tests_of(route)):
+                detail = state_values((name, self._spelled(name)) for name in origin.inputs)
+                yield Step("origin", origin.text, None, detail, origin.file, source.line(origin.site))
+
+    @cached_property
+    def _seen(self) -> Seen:
+        return watch(self._graph.tree, self._selection)
 
     def _arm(self, outcomes: list[tuple[Test, bool | None]]) -> Step:
         """One step for an arm. The arms before it are named only for an `else`, or if one of them took its turn."""
@@ -92,6 +122,13 @@ class Chains:
     def _spelled(self, name: str) -> str | None:
         value, slot = lookup(self._graph.assembly.values, name), self._project.slot(name)
         return spell(False if slot and slot.type == "switch" and value == slot.off else value)
+
+
+def _stated(name: str, values: list[Any]) -> str:
+    if len(values) == 1:
+        return state_values([(name, spell(values[0]))])
+    spelled = ", ".join(spell(value) or tr("not set") for value in values)
+    return tr("{name} is in turn {values}", name=name, values=spelled)
 
 
 def _distance(steps: list[Step]) -> tuple[int, int]:

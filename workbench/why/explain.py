@@ -14,13 +14,14 @@ from workbench.sweep.render_cache import render_of
 from workbench.why.answers import Explanation, Question, Step
 from workbench.why.chains import Chains
 from workbench.why.include_graph import IncludeGraph, Route
-from workbench.why.search import find_way, routes_of
+from workbench.why.search import find_assumption, find_way, routes_of
 from workbench.why.solver import Solver
 from workbench.why.subjects import Subject, carrier_of, find_subject, known_names
 
 
 def explain(tree: Tree, selection: Selection, question: Question) -> Explanation:
     """Raises `UsageError` for an unknown name, and `WorkbenchError` if the prompt can't be rendered."""
+    selection = replace(selection, assumed=frozenset())  # the answer is about the real prompt
     graph = _graph(tree, selection)
     if error := graph.assembly.error:
         raise failure(error)
@@ -28,7 +29,7 @@ def explain(tree: Tree, selection: Selection, question: Question) -> Explanation
     if subject.kind == "tool":
         subject = _through_its_files(graph, subject)
     included, routes = subject.is_in(graph.assembly), routes_of(graph, subject)
-    chains = Chains(graph, solver)
+    chains = Chains(graph, solver, selection)
     owned = [index for index, layer in enumerate(graph.assembly.layers) if subject.owns(layer)]
     index = next((index for index in owned if graph.assembly.layers[index].included), next(iter(owned), None))
     layer = None if index is None else graph.assembly.layers[index]
@@ -39,8 +40,10 @@ def explain(tree: Tree, selection: Selection, question: Question) -> Explanation
         steps = chains.of_layer(index)
     steps += _facts(graph, subject, layer, included, steps)
     way = None if included else find_way(graph, solver, subject, routes, selection)
+    assumption = None if included or way else find_assumption(graph, solver, subject, routes, selection)
     reason = _why_in(layer, steps, routes) if included else _why_out(subject, steps)
-    return Explanation(subject.kind, subject.name, included, reason, tuple(steps), way, subject.file, subject.line)
+    place = subject.file, subject.line
+    return Explanation(subject.kind, subject.name, included, reason, tuple(steps), way, *place, assumption)
 
 
 def names_to_ask(tree: Tree, selection: Selection) -> list[str]:
@@ -83,7 +86,7 @@ def _facts(graph: IncludeGraph, subject: Subject, layer: Layer | None, included:
         return facts + ([Step("fact", layer.note)] if layer and layer.note else [])
     if subject.obstacle:
         place = subject.places[0] if subject.places else ("", 0)
-        line = Chains(graph, Solver(graph)).line(*place)
+        line = line_at(graph.tree.text(place[0]) or "", place[1]) if place[0] else 0
         facts.insert(0, Step("fact", subject.obstacle.rstrip(".。"), False, "", place[0], line))
     elif subject.kind == "slot" and lookup(assembly.values, subject.name) in (None, ""):
         facts.append(Step("fact", tr("{name} has no value", name=subject.name), False))
@@ -95,6 +98,8 @@ def _facts(graph: IncludeGraph, subject: Subject, layer: Layer | None, included:
 def _last_reason(graph: IncludeGraph, subject: Subject, layer: Layer | None, steps: list[Step]) -> str:
     if layer and not layer.included:
         return tr("It is left out: {reason}", reason=layer.reason or unmet_reason(layer.conditions))
+    if obstacle := next(filter(None, (graph.obstacle_at(*place) for place in subject.places)), ""):
+        return obstacle.rstrip(".。")
     if steps:
         return tr("Its conditions hold, but its text is trimmed, cut or never printed")
     project = graph.project

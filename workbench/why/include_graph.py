@@ -20,10 +20,10 @@ from workbench.why.definitions import Definition, calls_super, definitions_at, d
 
 MOST_ROUTES = 64
 _MOST_HOPS = 5_000
-_STRINGS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
+STRINGS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 # A word after a dot, a pipe or `is` names an attribute, a filter or a test.
 _WORDS = re.compile(r"(\.\s*|\|\s*|\bis\s+(?:not\s+)?)?\b([^\W\d]\w*)")
-_KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false", "none", "null", "True", "False", "None"}
+KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false", "none", "null", "True", "False", "None"}
 
 
 class Test(NamedTuple):
@@ -256,7 +256,7 @@ class IncludeGraph:
         return names
 
     def _is_plain(self, text: str, names: Sequence[str]) -> bool:
-        words = {word for lead, word in _WORDS.findall(_STRINGS.sub(" ", text)) if not lead} - _KEYWORDS
+        words = {word for lead, word in _WORDS.findall(STRINGS.sub(" ", text)) if not lead} - KEYWORDS
         return words == {name.partition(".")[0] for name in names} and not words & self._shadowed
 
 

@@ -1,8 +1,9 @@
 """The search for values under which something appears. Every answer has been rendered and checked."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from workbench.i18n import tr
@@ -14,37 +15,85 @@ from workbench.sweep.axes import mode_axes, optional_axes
 from workbench.sweep.cases import MOST_TRIED, Case, single_changes, some_cases
 from workbench.sweep.render_cache import render_of
 from workbench.why.answers import Way
+from workbench.why.climbing import climb
 from workbench.why.include_graph import IncludeGraph, Route, Test, tests_of
 from workbench.why.solver import Solver, sample_of, with_changes
 from workbench.why.subjects import Subject, carrier_of
 
 _SOLUTIONS_TRIED, _ROUTES_ASSUMED = 6, 4
+_ROUTES_CLIMBED, _RENDERS_CLIMBED = 3, 60
+_LONGEST_VALUE = 120
 
 
 def find_way(
     graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
 ) -> Way | None:
     tried = {start.key}
-    for selection in _candidates(graph, solver, subject, routes, start):
+    near = _solved(graph, solver, subject, routes, start)
+    for selection in chain(near, _candidates(graph, subject, start)):
         if selection.key not in tried:
             tried.add(selection.key)
             if subject.is_in(render_of(graph.tree, selection).assembly):
-                selection = least(graph, subject, start, selection)
-                return Way(start, selection, _label(graph, start, selection))
+                return _way(graph, subject, start, selection)
             if len(tried) > MOST_TRIED:
                 break
     return None
 
 
-def _candidates(
+def find_assumption(
+    graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Way | None:
+    for selection in assuming(graph, solver, subject, routes, start):
+        if subject.is_in(render_of(graph.tree, selection).assembly):
+            return _way(graph, subject, start, selection)
+    return None
+
+
+def _way(graph: IncludeGraph, subject: Subject, start: Selection, found: Selection) -> Way:
+    found = least(graph, subject, start, found)
+    return Way(start, found, _label(graph, start, found), render_of(graph.tree, found).assembly.assumed)
+
+
+def _solved(
     graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
 ) -> Iterator[Selection]:
-    """First what the conditions call for; then, as they don't tell all, one change at a time and all modes."""
-    project = graph.project
+    """What the conditions call for."""
     starts = list(supplied(graph, subject, start))
+    indirect = not subject.obstacle and any(test.arm and not test.plain for route in routes for test in tests_of(route))
+    if indirect:
+        yield from climbed(graph, solver, subject, routes, start)
     solutions = [changes for route in routes for changes in islice(solver.solutions(tests_of(route)), _SOLUTIONS_TRIED)]
     for changes in sorted(solutions, key=len) or [{}]:
-        yield from (with_changes(project, selection, changes) for selection in starts)
+        yield from (with_changes(graph.project, selection, changes) for selection in starts)
+    if not (indirect or subject.obstacle):
+        yield from climbed(graph, solver, subject, routes, start)
+
+
+def climbed(
+    graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
+) -> Iterator[Selection]:
+    """For conditions that can't be solved without rendering."""
+    start = list(supplied(graph, subject, start))[-1]
+    for route in routes[:_ROUTES_CLIMBED]:
+        for changes in islice(_partial_solutions(solver, route), 1):
+            if found := climb(graph, subject, route, with_changes(graph.project, start, changes), _RENDERS_CLIMBED):
+                yield found
+
+
+def _partial_solutions(solver: Solver, route: Route) -> Iterator[dict[str, Any]]:
+    """For as many of a route's conditions as can be solved."""
+    solvable: list[Test] = []
+    # Those that are no arms come first, as they can't be assumed.
+    for test in sorted(tests_of(route), key=lambda test: bool(test.arm)):
+        if (test.plain or not test.arm) and next(solver.solutions([*solvable, test]), None) is not None:
+            solvable.append(test)
+    return solver.solutions(solvable)
+
+
+def _candidates(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterator[Selection]:
+    """As conditions don't tell all: other entries, one change at a time, and all modes."""
+    project = graph.project
+    starts = list(supplied(graph, subject, start))
     if subject.obstacle and subject.kind == "line":
         return
     wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
@@ -119,14 +168,8 @@ def assuming(
     """Selections that take every arm of a route, with values for as many of its conditions as can be solved."""
     start = replace(list(supplied(graph, subject, start))[-1], samples=True)
     for route in routes[:_ROUTES_ASSUMED]:
-        tests = tests_of(route)
-        if arms := {(test.file, test.arm) for test in tests if test.arm}:
-            solvable: list[Test] = []
-            # Those that are no arms come first, as they can't be assumed.
-            for test in sorted(tests, key=lambda test: bool(test.arm)):
-                if (test.plain or not test.arm) and next(solver.solutions([*solvable, test]), None) is not None:
-                    solvable.append(test)
-            for changes in islice(solver.solutions(solvable), 2):
+        if arms := {(test.file, test.arm) for test in tests_of(route) if test.arm}:
+            for changes in islice(_partial_solutions(solver, route), 2):
                 yield replace(with_changes(graph.project, start, changes), assumed=start.assumed | arms)
 
 
@@ -136,6 +179,11 @@ def changed_values(start: Selection, found: Selection) -> dict[str, Any]:
         for name, value in found.values.items()
         if name not in start.values or repr(start.values[name]) != repr(value)
     }
+
+
+def _written(value: Any) -> str | None:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if isinstance(value, list | dict) and len(text) <= _LONGEST_VALUE else spell(value)
 
 
 def _label(graph: IncludeGraph, start: Selection, found: Selection) -> str:
@@ -154,6 +202,10 @@ def _label(graph: IncludeGraph, start: Selection, found: Selection) -> str:
             parts.append(tr("{name} unset", name=name))
         elif slot and slot.type == "switch" and value in (slot.on, slot.off):
             parts.append(tr("{name} on", name=name) if value else tr("{name} off", name=name))
+        elif isinstance(value, list) and value[:-1] and value[:-1] == lookup(graph.assembly.values, name):
+            parts.append(tr("{name} with the further item {item}", name=name, item=_written(value[-1])))
         else:
-            parts.append(f"{name} = {value.path if isinstance(value, FromFile) else spell(value)}")
+            parts.append(f"{name} = {value.path if isinstance(value, FromFile) else _written(value)}")
+    if found.samples and not start.samples:
+        parts.append(tr("sample values"))
     return ", ".join(parts)

@@ -14,11 +14,11 @@ from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.project.template_source import source_of
 from workbench.sweep.render_cache import render_of
-from workbench.why.definitions import definitions_at
-from workbench.why.include_graph import IncludeGraph, Route, tests_of
-from workbench.why.search import assuming, changed_values, least, routes_of, supplied
+from workbench.why.definitions import definitions_at, mentions
+from workbench.why.include_graph import Hop, IncludeGraph, Route, tests_of
+from workbench.why.search import assuming, changed_values, climbed, least, routes_of, supplied
 from workbench.why.solver import Solver, with_changes
-from workbench.why.subjects import Subject, stretch_of
+from workbench.why.subjects import Subject, quoted_in, stretch_of
 
 _ROUTES_TRIED, _SOLUTIONS_TRIED, _SCENARIOS_TRIED, _PERSONAS_TRIED = 6, 8, 8, 4
 
@@ -47,24 +47,48 @@ def show_text(tree: Tree, start: Selection, file: str, offset: int, end: int | N
     subject = stretch_of(graph, file, offset, max(end, offset + 1))
     if subject.obstacle:
         return NotShown("other", subject.obstacle)
-    if subject.is_in(render_of(tree, start).assembly):
-        return Shown(start, {})
-    routes, solver = routes_of(graph, subject)[:_ROUTES_TRIED], Solver(graph)
-    errors: list[Finding | None] = []
-    for selection in _tries(graph, solver, subject, routes, start):
-        assembly = render_of(tree, selection).assembly
+    routes = routes_of(graph, subject)[:_ROUTES_TRIED]
+    if quoted := quoted_in(graph, subject, offset, end):
+        result = _search(graph, quoted, [*_onwards(graph, routes), *routes], start, offset)
+        if isinstance(result, Shown):
+            return result
+    return _search(graph, subject, routes, start, offset)
+
+
+def _search(
+    graph: IncludeGraph, subject: Subject, routes: list[Route], start: Selection, offset: int
+) -> Shown | NotShown:
+    error = graph.assembly.error
+    for selection in _tries(graph, Solver(graph), subject, routes, start):
+        assembly = render_of(graph.tree, selection).assembly
         if subject.is_in(assembly):
             selection = least(graph, subject, start, selection)
-            return Shown(selection, changed_values(start, selection), render_of(tree, selection).assembly.assumed)
+            assumed = render_of(graph.tree, selection).assembly.assumed
+            return Shown(selection, changed_values(start, selection), assumed)
         if selection.samples:
-            errors.append(assembly.error)
-    return _why_not(graph, subject, routes, offset, errors[-1] if errors else render.assembly.error)
+            error = assembly.error
+    return _why_not(graph, subject, routes, offset, error)
+
+
+def _onwards(graph: IncludeGraph, routes: list[Route]) -> Iterator[Route]:
+    """A route to a `set`, continued to each tag that uses its name."""
+    for route in routes[:1]:
+        place = route[-1]
+        source = graph.source(place.file)
+        if source and place.offset in source.tag_starts:
+            site = source.tag_starts.index(place.offset) + 1
+            (_, keyword), (_, name) = source.skeleton.tags[site - 1][1:3]
+            users = ((other, at) for other in graph.sources() if keyword == "set" for at in mentions(other, name))
+            for other, at in islice(users, _ROUTES_TRIED):
+                for onward in graph.routes_to(other.path, other.tag(at).start)[:1]:
+                    yield (Hop("", tuple(tests_of(route))), *onward)
 
 
 def _tries(
     graph: IncludeGraph, solver: Solver, subject: Subject, routes: list[Route], start: Selection
 ) -> Iterator[Selection]:
-    tried: dict[frozenset[str], Selection] = {}
+    yield start
+    tried = {start.key: start}
     for selection in _real(graph, solver, subject, routes, start):
         if selection.key not in tried:
             tried[selection.key] = selection
@@ -72,6 +96,7 @@ def _tries(
     for selection in tried.values():
         if not selection.samples and render_of(graph.tree, selection).assembly.error:
             yield replace(selection, samples=True)
+    yield from climbed(graph, solver, subject, routes, start)
     yield from assuming(graph, solver, subject, routes, start)
 
 
@@ -83,7 +108,6 @@ def _real(
     solutions = sorted(found, key=len) or [{}]
     modes = {mode.name for mode in project.modes}
     by_modes = [changes for changes in solutions if changes.keys() <= modes]
-    yield start
     yield from (with_changes(project, start, changes) for changes in by_modes)
     # What the folder's author wrote down says more to a reader than values that are made up.
     nearest = {name: value for name, value in solutions[0].items() if name in modes}

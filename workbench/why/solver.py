@@ -145,6 +145,8 @@ class Solver:
             yield from ([value] for value in constants if slot.type == "list")
         yield from constants
         if slot and slot.type != "switch":
+            bounds = (use.value for _, use in self._uses.get(name, ()) if use.how == "number")
+            yield from (bound + step for bound in bounds if isinstance(bound, int | float) for step in (1, 0, -1))
             yield from (0, 1, 1000) if slot.type == "number" else ()
             yield sample_of(slot)
             yield [] if slot.type == "list" else "" if slot.type in ("text", "multiline") else None

@@ -16,11 +16,12 @@ from workbench.personas.placement import has_own_place
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
 from workbench.why.definitions import definitions_at
-from workbench.why.include_graph import IncludeGraph, tests_of
+from workbench.why.include_graph import STRINGS, IncludeGraph, tests_of
 
 Place = tuple[str, int]
 
 _FILE_AND_LINE = re.compile(r"(.+):(\d{1,9})")
+_ESCAPES = re.compile(r"\\.|%\w|\{\w*\}")  # what a quoted text doesn't print as it is written
 
 
 @dataclass(frozen=True)
@@ -223,6 +224,25 @@ def stretch_of(graph: IncludeGraph, path: str, start: int, end: int) -> Subject:
     places = tuple((path, offset) for offset in offsets) if source else whole.places
     files = () if source else whole.files
     return Subject("line", path, is_in, whole.owns, files, places, whole.slot, obstacle, path)
+
+
+def quoted_in(graph: IncludeGraph, subject: Subject, start: int, end: int) -> Subject | None:
+    """For a stretch inside a tag's quotes, the stricter subject that those very words are printed."""
+    source = graph.source(subject.file)
+    tags = [source.tag(site) for site in source.sites] if source else []
+    tag = next((tag for tag in tags if tag.start <= start and end <= tag.end), None)
+    if source is None or tag is None:
+        return None
+    quoted = STRINGS.finditer(source.text, tag.start, tag.end)
+    parts = [source.text[max(start, each.start() + 1) : min(end, each.end() - 1)] for each in quoted]
+    words = _folded(max((run for part in parts for run in _ESCAPES.split(part)), key=len, default=""))
+    if not words:
+        return None
+
+    def is_in(assembly: Assembly) -> bool:
+        return any(words in text for text in _computed(assembly)) and subject.is_in(assembly)
+
+    return replace(subject, is_in=is_in)
 
 
 def _folded(text: str) -> str:

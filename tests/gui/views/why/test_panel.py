@@ -1,9 +1,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.driving import click, editor, labels, named, preview_text, settle, type_text, wait_until
 from workbench.gui.core.features import all_features
+from workbench.gui.panes.preview.copy_export import copy_prompt
+from workbench.why.answers import Question
 
 
 def ask(window, name):
@@ -47,3 +49,33 @@ def test_it_follows_the_cursor_until_a_layer_is_asked_about(open_window, example
     model.set_values({"workMode": "plan"})
     settle(window)
     assert 'It needs workMode == "expert", but workMode is "plan".' in labels(window)
+
+
+def test_a_branch_that_no_values_reach_is_shown_as_assumed_and_never_handed_on(open_window, tmp_path):
+    folder = tmp_path / "prompts"
+    folder.mkdir()
+    (folder / "main.j2").write_text("Always.\n{% if 1 > 2 %}\nNever.\n{% endif %}")
+    window = open_window(folder)
+    model = window.model
+    ask(window, "main.j2:3")
+    click(window, "Show it anyway")
+    settle(window)
+    assert "Never." in preview_text(window)
+    assert "Not the real prompt: the preview assumes 1 > 2." in labels(window)
+    assert "main.j2:3 is not in this prompt" in labels(window)
+    assert model.selection.assumed == frozenset()
+    QApplication.clipboard().setText("before")
+    copy_prompt(model)
+    assert QApplication.clipboard().text() == "before"
+
+    click(window, "Stop assuming")
+    settle(window)
+    assert "Never." not in preview_text(window)
+
+
+def test_it_says_that_it_is_working_until_the_first_answer(open_window, example, monkeypatch):
+    window = open_window(example())
+    monkeypatch.setattr(window.model.lanes.background, "run", lambda *args, **kwargs: None)
+    window.model.show("why", Question("IsWindows"))
+    wait_until(lambda: "Finding out about IsWindows." in labels(window))
+    assert "Nothing asked yet" not in labels(window)

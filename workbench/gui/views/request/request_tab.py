@@ -72,6 +72,10 @@ class RequestTab(QWidget):
         """The readable form is no provider's, so from there the format is asked for."""
         if self._model.stale:
             self._model.notify(tr("There is no request until the prompt renders."))
+        elif self._model.assembly.assumed:
+            self._model.notify(
+                tr("The preview assumes a condition, so it is not the real prompt. Stop assuming first.")
+            )
         elif self._format:
             then(self._format)
         else:
@@ -119,6 +123,9 @@ class RequestTab(QWidget):
         model = self._model
         if error := model.assembly.error:
             self._banner.show_message(str(error), "error", [(tr("Show"), partial(model.reveal_finding, error))])
+        elif conditions := model.assembly.assumed:
+            text = tr("Not the real prompt: the preview assumes {conditions}.", conditions="; ".join(conditions))
+            self._banner.show_message(text, "warning", [(tr("Stop assuming"), model.stop_assuming)])
         else:
             self._banner.hide()
         for widget in (self._text, *self._links):

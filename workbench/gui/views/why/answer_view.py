@@ -35,19 +35,22 @@ class AnswerView(QWidget):
         self.explanation: Explanation | None = None
         self.verdict, self.reason = _prose("", "title"), _prose()
         self.switch = Button("", self._switch, primary=True)
+        self.assume = Button("", self._assume)
         self._steps = QGridLayout()
         self._steps.setColumnStretch(1, 1)
         self._steps.setVerticalSpacing(1)
         box = column(self, self.verdict, self.reason, margins=(12, 4, 12, 8), gap=4)
-        box.addLayout(row(None, self.switch, None))
+        box.addLayout(row(None, self.switch, self.assume, None))
         box.addLayout(self._steps)
         box.addStretch(1)
+        model.selection_changed.connect(self._offer_assumption)
 
     def show_message(self, title: str, text: str) -> None:
         self.explanation = None
         self.verdict.setText(title)
         self.reason.setText(text)
         self.switch.hide()
+        self.assume.hide()
         clear(self._steps)
 
     def show_answer(self, answer: Explanation) -> None:
@@ -63,13 +66,33 @@ class AnswerView(QWidget):
             text = tr("Switch to {values}", values=answer.way.label)
             self.switch.set_text(text if len(text) <= _LONGEST_BUTTON else text[:_LONGEST_BUTTON] + "…")
             self.switch.setToolTip(tooltip(text))
+        self._offer_assumption()
         clear(self._steps)
         for number, step in enumerate(answer.steps):
             self._add_step(number, step)
 
+    def _is_assuming(self) -> bool:
+        way = self.explanation and self.explanation.assumption
+        return way is not None and way.selection.assumed <= self._model.chosen.assumed
+
+    def _offer_assumption(self) -> None:
+        way = self.explanation and self.explanation.assumption
+        self.assume.setVisible(way is not None)
+        if way:
+            self.assume.set_text(tr("Stop assuming") if self._is_assuming() else tr("Show it anyway"))
+            self.assume.setToolTip(tooltip(way.proviso))
+
+    def _assume(self) -> None:
+        model = self._model
+        if self._is_assuming():
+            model.stop_assuming()
+        elif self.explanation and self.explanation.assumption:
+            model.select(self.explanation.assumption.applied(model.project, model.chosen))
+
     def _add_step(self, number: int, step: Step) -> None:
         symbol = Label(step.symbol, _TONES[step.passed])
-        symbol.setAccessibleName({True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed])
+        outcome = {True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed]
+        symbol.setAccessibleName(tr("comes from") if step.kind == "origin" else outcome)
         text = f"{step.text}  ({step.detail})" if step.detail else step.text
         self._steps.addWidget(symbol, number, 0)
         self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1, 1, 1 if step.file else 2)

@@ -13,9 +13,10 @@ from workbench.gui.widgets.styling import column, row, styled
 from workbench.gui.widgets.text_fields import text_field
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
-from workbench.why.answers import Question
+from workbench.why.answers import Explanation, Question
 
 _FOLLOW_MS = 150
+_WAITING_MS = 250
 
 
 class WhyPanel(QWidget):
@@ -24,6 +25,7 @@ class WhyPanel(QWidget):
         styled(self, surface="base")
         self._model = model
         self._question: Question | None = None
+        self._answered: Question | None = None
         self.field = text_field(tr("What to explain"), hint=tr("A file, slot, skill, tool or layer, or file:line"))
         self._names = QStringListModel(self)
         completer = QCompleter(self._names, self)
@@ -41,6 +43,7 @@ class WhyPanel(QWidget):
         column(self, scroll).insertLayout(0, row(None, self.field, self.follow, margins=(12, 6, 12, 2)))
         self.setFocusProxy(self.field)
 
+        self._waiting = timer(self, _WAITING_MS, self._say_working)
         self._moved = timer(self, _FOLLOW_MS, self._follow_cursor)
         self.field.returnPressed.connect(self._ask_typed)
         completer.activated.connect(lambda name: model.show("why", Question(name)))
@@ -88,14 +91,30 @@ class WhyPanel(QWidget):
         model = self._model
         if self._question is None:
             self._query.cancel()
+            self._waiting.stop()
+            self._answered = None
             self.answer.show_message(
                 tr("Nothing asked yet"),
                 tr("Type a name above, put the cursor on a line of a file, or right-click a layer."),
             )
         else:
             asked = model.tree(), model.selection, self._question
-            self._query.run(jobs.explain, *asked, done=self.answer.show_answer, failed=self._fail)
+            # An answer to the same question stays while it is brought up to date; one to another would mislead.
+            if self._question != self._answered:
+                self._waiting.start(0 if self.answer.explanation is None else _WAITING_MS)
+            self._query.run(jobs.explain, *asked, done=self._show, failed=self._fail)
+
+    def _say_working(self) -> None:
+        self._answered = None
+        self.answer.show_message(tr("Working…"), tr("Finding out about {name}.", name=self.field.text()))
+
+    def _show(self, answer: Explanation) -> None:
+        self._waiting.stop()
+        self._answered = self._question
+        self.answer.show_answer(answer)
 
     def _fail(self, error: WorkbenchError) -> None:
+        self._waiting.stop()
+        self._answered = self._question
         title = tr("Not found") if isinstance(error, UsageError) else tr("The prompt can't be rendered")
         self.answer.show_message(title, str(error))
