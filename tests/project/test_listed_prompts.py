@@ -14,7 +14,9 @@ from workbench.findings import apply_edits
 from workbench.model import choices
 from workbench.model.project import MANIFEST
 from workbench.model.selection import Selection
+from workbench.project.discovery import implied_stack
 from workbench.project.manifest import edit_settings
+from workbench.project.manifest.edit_layers import with_stack
 from workbench.project.manifest.edit_prompts import with_mark
 from workbench.project.template_source import source_of
 from workbench.trials.run_plan import read_trials
@@ -184,3 +186,15 @@ def test_choosing_a_scenario_or_another_entry_makes_the_other_give_way():
     assert choices.effective(project, chosen).entry == "jobs/a.j2"
     assert choices.with_picked_entry(project, chosen, "jobs/b.j2") == Selection(entry="jobs/b.j2")
     assert choices.with_picked_entry(project, chosen, "jobs/a.j2") == replace(chosen, entry="jobs/a.j2")
+
+
+def test_layers_round_the_entry_are_the_one_prompt():
+    files = {**FILES, MANIFEST: "layers: [{entry: true}]\n"}
+    assert project_of(files).prompts == ("system.j2",)
+    marked = with_mark(files[MANIFEST], project_of(files), "jobs/a.j2", True)
+    assert project_of({**FILES, MANIFEST: marked}).prompts == ("system.j2", "jobs/a.j2")
+
+
+def test_writing_out_the_stack_keeps_the_prompts():
+    text = with_stack("format: 1\n", implied_stack(tree_of(FILES), Selection()))
+    assert project_of({**FILES, MANIFEST: text}).prompts == project_of(FILES).prompts != ("system.j2",)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from workbench.files.tree import Tree
 from workbench.model import choices
 from workbench.model.selection import Selection
-from workbench.model.token_counts import count_assembly
 from workbench.project.discovery import discover
 from workbench.sweep.render_cache import Render, render_of
 
@@ -22,4 +21,4 @@ def count_entries(tree: Tree, chosen: Selection, paths: Sequence[str]) -> dict[s
 
 def _tokens(render: Render) -> int | None:
     assembly = render.assembly
-    return None if assembly.error else count_assembly(assembly, render.selection.tokenizer).request
+    return None if assembly.error else assembly.request_tokens

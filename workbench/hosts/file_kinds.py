@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from workbench.files.headers import body_start, header_fields
+from workbench.files.missed_headers import with_header_found
 from workbench.files.secrets import is_secret
 from workbench.model.project import TEMPLATE_ENDINGS, FileKind, PromptFile
 
@@ -54,7 +55,7 @@ def prose_kind(path: str, text: str) -> FileKind | None:
         return "rule"
     if folder in ("agents", "personas") or name.endswith((".agent.md", ".chatmode.md")):
         return "persona"
-    fields = header_fields(text)
+    fields = header_fields(with_header_found(text) or text)
     return "persona" if "name" in fields and "description" in fields and "{%" not in text else None
 
 

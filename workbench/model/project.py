@@ -122,7 +122,6 @@ class Project:
     default_persona: str | None = None
     manifest_source: ManifestSource = field(default_factory=ManifestSource)
     offsets: Mapping[KeyPath, int] = field(default_factory=dict)  # where each key of the manifest is written
-    has_checks: bool = False
     advice: tuple[Advice, ...] = ()
     root_above: int = 0  # how many folders up the include root lies, if it is outside the workspace
     prompt_folders: tuple[str, ...] = ()  # subfolders that are worth opening instead

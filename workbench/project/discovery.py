@@ -181,7 +181,6 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         default_persona=personas.default if personas else None,
         locked=_locked(manifest or _saved_manifest(tree), survey, labels),
         manifest_source=source,
-        has_checks=bool(manifest and manifest.checks),
         offsets=offsets,
         advice=() if manifest and (manifest.dialect or manifest.jinja) else tuple(advise(survey, dialect, in_usual)),
         root_above=survey.root_above,
@@ -312,4 +311,6 @@ def implied_stack(tree: Tree, selection: Selection) -> dict[str, Any]:
     project = discover(tree, selection)
     if (manifest := manifest_of(project)) and manifest.layers:
         return manifest.model_dump(mode="json", include={"layers", "collections"}, exclude_unset=True)
-    return {"layers": [{"entry": True}]} if project.entries else {}
+    # Layers alone would leave the folder with one prompt.
+    prompts = {"prompts": [{"discovered": True}]} if project.guessed and len(project.prompts) > 1 else {}
+    return {"layers": [{"entry": True}], **prompts} if project.entries else {}

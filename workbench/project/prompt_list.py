@@ -66,6 +66,8 @@ def choose_prompts(survey: Survey, manifest: "Manifest | None", tree: Tree, valu
     """`values` are the files that the manifest reads as they are."""
     found = _without_values(survey, manifest, values)
     lead = [path for path in [lead_of(manifest)] if path]
+    if manifest and manifest.layers and survey.guessed:
+        lead = lead or found[:1]
     if manifest is None or manifest.prompts is None:
         return lead or found
     rank = {path: index for index, path in enumerate(survey.entries)}

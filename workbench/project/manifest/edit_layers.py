@@ -33,6 +33,8 @@ def with_stack(text: str, implied: Spec) -> str:
     for name, collection in implied.get("collections", {}).items():
         if name not in (_data(text).get("collections") or {}):
             text = yaml_edit.set_value(text, ("collections", name), collection, file=MANIFEST)
+    if "prompts" in implied and _data(text).get("prompts") is None:
+        text = yaml_edit.set_value(text, ("prompts",), implied["prompts"], file=MANIFEST)
     for spec in implied.get("layers", ()):
         text = yaml_edit.append(text, TOP, spec, file=MANIFEST)
     return text

@@ -9,6 +9,7 @@ from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, Project
+from workbench.project.manifest.edit_layers import has_layers
 
 _KEY = ("prompts",)
 _DISCOVERED = {"discovered": True}
@@ -55,9 +56,10 @@ def _as_open_list(text: str, project: Project) -> str:
     has_lead = bool(project.fixed_prompts) and not project.entry_mode
     if has_lead or _adds_any(items) or _written(text) == []:
         return text
+    first = _literal(project.prompts[0]) if has_layers(text) and project.guessed and project.prompts else _DISCOVERED
     if items:
-        return yaml_edit.insert(text, _KEY, 0, _DISCOVERED, file=MANIFEST)
-    return yaml_edit.set_value(text, _KEY, [_DISCOVERED], file=MANIFEST)
+        return yaml_edit.insert(text, _KEY, 0, first, file=MANIFEST)
+    return yaml_edit.set_value(text, _KEY, [first], file=MANIFEST)
 
 
 def _as_list(text: str) -> str:
