@@ -60,7 +60,7 @@ def test_workbuddy_computes_as_javascript_does(text, expected):
 
 def test_a_method_of_python_fails_in_workbuddy():
     error = attempt({"main.tpl": "\n{{ o.items() }}"}, {"o": {}}, dialect="workbuddy").error
-    assert (error.line, "have no items" in error.message) == (2, True)
+    assert (error.line, ".items() is no function" in error.message) == (2, True)
 
 
 def test_a_method_of_javascript_is_no_slot():
@@ -73,26 +73,6 @@ def test_an_early_condition_sees_only_the_modes():
     assembly = render({"main.tpl": text}, {"workMode": "ask", "on": True}, dialect="workbuddy")
     assert assembly.text == "CD"
     assert [finding.rule for finding in assembly.findings] == ["early-condition"] * 2
-
-
-@pytest.mark.parametrize(
-    ("text", "differs"),
-    [
-        ("a {%- if workMode %}b{% endif %}", True),
-        ("{% include 'p.md' %}\n{%- if x %}b{% endif %}", True),
-        ("{% if n == 1 %}b{% endif %}", True),
-        ("{{ n | tojson }}", True),
-        ("{{ n[:1] }}", True),
-        ("{% if True %}b{% endif %}", True),
-        ("{% for x in [1] if x %}b{% endfor %}", True),
-        ("{% set c = 0 %}{% for x in [1] %}{% set c = x %}{% endfor %}", True),
-        ("{% for x in [1] %}{% set c = x %}{% set c = 2 %}{% endfor %}{% set c = 3 %}", False),
-        ("{% include 'p.md' %} text\n{%- if n == '1' %}b{% endif %}", False),
-    ],
-)
-def test_known_differences_from_nunjucks_are_findings(text, differs):
-    assembly = render({"main.tpl": text, "p.md": "p"}, {"n": "1"}, dialect="workbuddy")
-    assert [finding.rule for finding in assembly.findings] == ["dialect-difference"] * differs
 
 
 def test_header_tools_are_united_and_deferred_by_pattern():

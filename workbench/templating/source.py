@@ -70,8 +70,8 @@ class Source:
 
     @cached_property
     def plain_prose(self) -> dict[int, tuple[str, int]]:
-        """Site → the text before it and its offset, where that is one piece in a file without CRLF."""
-        if "\r\n" in self.file.endings:
+        """Site → the text before it and its offset, where that is one piece in a file whose line ends are all LF."""
+        if self.file.endings:
             return {}
         text, pieces, found, previous = self.text, self.pieces, {}, -1
         for site, position in enumerate((*self._scan.positions, len(pieces)), 1):

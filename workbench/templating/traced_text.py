@@ -102,12 +102,12 @@ def verbatim(
 ) -> Traced:
     """A stretch of a file. A CRLF that is kept ends its part, so that offsets inside each part stay linear."""
     text = file.text[start:end]
-    if not (keep_crlf and "\r\n" in file.endings):
+    if not (keep_crlf and file.endings):
         result = Traced(text)
         result._parts = (tuple.__new__(Part, (len(text), "text", path, start, slot, owner)),) if text else ()
         return result
     lines, first = text.split("\n"), file.text.count("\n", 0, start)
-    endings = ["\r\n" if ending == "\r\n" else "\n" for ending in file.endings[first : first + len(lines) - 1]]
+    endings = file.endings[first : first + len(lines) - 1]
     pieces = []
     for line, ending in zip(lines, [*endings, ""], strict=True):
         pieces.append(from_origin(line + ending, "text", path, start, slot, owner))

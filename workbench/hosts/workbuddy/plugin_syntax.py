@@ -1,35 +1,39 @@
 """WorkBuddy's templates: Nunjucks, after the host has trimmed each file and decided the conditions on modes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from jinja2 import nodes
 from jinja2.visitor import NodeTransformer
 
 from workbench.findings import Finding
+from workbench.hosts.workbuddy.plugin_output import PluginEnvironment
 from workbench.i18n import mark, tr
-from workbench.templating.nunjucks.nunjucks_parser import NunjucksParser, undefined_at
+from workbench.templating.environment import TracedEnvironment
+from workbench.templating.nunjucks.expression_parser import undefined_at
+from workbench.templating.nunjucks.lexer import strips_after, strips_before, word_of
+from workbench.templating.nunjucks.nunjucks_parser import NunjucksParser
 from workbench.templating.nunjucks.nunjucks_syntax import Nunjucks
+from workbench.templating.nunjucks.utf16 import SPACE
+from workbench.templating.scan import Tag
 from workbench.templating.source import Source
-from workbench.templating.syntax import ParserNote
+from workbench.templating.syntax import Parsed, ParserNote
 
 _EARLY_NAMES = frozenset({"workMode", "interactionMode", "welcomeMode"})
-_JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
 _FENCED = re.compile(r"---[ \t]*\n.*?^---[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 class _EarlyParser(NunjucksParser):
     """Notes each tag of a chain that is decided `early`, and each name that is `hidden` from it."""
 
-    def parse_statement(self) -> nodes.Node | list[nodes.Node]:
-        node = super().parse_statement()
-        if isinstance(node, nodes.If) and any(
-            n.name in _EARLY_NAMES for n in nodes.ExprStmt(node.test).find_all(nodes.Name)
-        ):
-            sites = self.chains[node.lineno]
-            self.notes += [ParserNote(site, "early") for site in sites]
-            for site, branch in zip(sites, [node, *node.elif_], strict=False):
-                branch.test = _HideOtherNames(site, self.notes).visit(branch.test)
+    includes_are_calls = False
+
+    def conditional(self, site: int) -> nodes.If:
+        node = super().conditional(site)
+        if any(name.name in _EARLY_NAMES for name in nodes.ExprStmt(node.test).find_all(nodes.Name)):
+            self.notes += [ParserNote(tag, "early") for tag in self.chains[site]]
+            for branch in [node, *node.elif_]:
+                branch.test = _HideOtherNames(branch.lineno, self.notes).visit(branch.test)
         return node
 
 
@@ -38,14 +42,13 @@ class _HideOtherNames(NodeTransformer):
         self.site, self.notes = site, notes
 
     def visit_Name(self, node: nodes.Name) -> nodes.Node:
-        if node.name in _EARLY_NAMES or node.name == "null":
+        if node.name in _EARLY_NAMES:
             return node
         self.notes.append(ParserNote(self.site, "hidden", node.name))
         return undefined_at(node.lineno)
 
 
 class PluginTemplates(Nunjucks):
-    parser = _EarlyParser
     commented_on_purpose: Mapping[str, str] = {
         "PluginAgentPrompt": mark(
             "WorkBuddy does this on purpose, and sends the persona before the first user message instead."
@@ -57,8 +60,18 @@ class PluginTemplates(Nunjucks):
         start = super().body_range(path, text)[0] if is_markdown else 0
         if is_markdown and not start and (fenced := _FENCED.match(text)):
             start = fenced.end()  # even a malformed header is removed
-        start = len(text) - len(text[start:].lstrip(_JS_SPACE))
-        return start, max(start, len(text.rstrip(_JS_SPACE)))
+        start = len(text) - len(text[start:].lstrip(SPACE))
+        return start, max(start, len(text.rstrip(SPACE)))
+
+    def strips_late(self, tag: Tag) -> bool:
+        """Only the whole chain tells whether one of its tags is early."""
+        return word_of(tag) in ("if", "elif", "elseif", "else", "endif")
+
+    def parse(self, tags: Sequence[Tag]) -> Parsed:
+        return _EarlyParser(tags).parsed()
+
+    def environment(self) -> TracedEnvironment:
+        return PluginEnvironment(self.dialect)
 
     def findings(self, source: Source) -> Iterable[Finding]:
         yield from super().findings(source)
@@ -70,28 +83,13 @@ class PluginTemplates(Nunjucks):
                 )
                 remedy = tr("Test it in an if of its own, inside this one.")
                 yield source.finding(site, "early-condition", "warning", cause, remedy)
-        yield from _stripping_differences(source)
+            elif kind == "early" and (strips_before(tag := source.skeleton.tags[site - 1]) or strips_after(tag)):
+                cause = tr(
+                    "The - on this tag does nothing: WorkBuddy decides this condition early, from the modes alone."
+                )
+                yield source.finding(
+                    site, "early-condition", "warning", cause, tr("Remove the -, and the whitespace itself.")
+                )
 
     def file_ending(self) -> str:
         return "\n"
-
-
-def _stripping_differences(source: Source) -> Iterator[Finding]:
-    """Early tags and includes are gone before Nunjucks sees the text, and with them the bounds of a `-`."""
-    early = {note.site for note in source.skeleton.notes if note.kind == "early"}
-    gone = {*early, *(include.site for include in source.outline.includes)}
-    for site, tokens in enumerate(source.skeleton.tags, 1):
-        left, right = tokens[0][1].endswith("-"), tokens[-1][1].startswith("-")
-        past_left = left and site - 1 in gone and not source.before(site)
-        past_right = right and site + 1 in gone and not source.before(site + 1)
-        if site in early and (left or right):
-            cause = tr("WorkBuddy ignores the - on this tag and keeps the whitespace that the preview removes.")
-        elif past_left or past_right:
-            cause = tr(
-                "In WorkBuddy this - also strips whitespace beyond the tag beside it; in the preview it doesn't."
-            )
-        else:
-            continue
-        yield source.finding(
-            site, "dialect-difference", "warning", cause, tr("Remove the -, and the whitespace itself.")
-        )
