@@ -12,8 +12,8 @@ from workbench.files.decoding import TextFile
 from workbench.files.text_changes import Change, change_between, differences
 from workbench.gui.widgets.positions import Positions, raw_text
 
-# Qt takes the first three for the end of a block, and the last two for a byte order mark.
-_UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe"
+# Qt takes the first three for the end of a block, the next two for a byte order mark, and the last for an end.
+_UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe\0"
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -112,7 +112,7 @@ class Document(QObject):
 
     def shown(self, text: str) -> str:
         """`text` as `qt` has to hold it: each character that Qt would change has a stand-in of the same width."""
-        text = _LINE_END.sub("\n", text).replace("\0", "")
+        text = _LINE_END.sub("\n", text)
         found = [character for character in (*_UNSAFE, *self._stand_ins.values()) if character in text]
         for character in found:
             if character not in self._stand_ins:

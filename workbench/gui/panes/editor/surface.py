@@ -141,7 +141,7 @@ class Surface(QPlainTextEdit):
                 self.setWordWrapMode(mode)
             cursor = self.textCursor()
             cursor.beginEditBlock()
-            cursor.insertText(self.shown.shown(source.text()))
+            cursor.insertText(self.shown.shown(source.text().replace("\0", "")))  # it would make the file binary
             cursor.endEditBlock()
             self.setTextCursor(cursor)
 
