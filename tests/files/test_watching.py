@@ -145,3 +145,24 @@ def test_a_folder_that_grows_too_big_gives_its_watches_back(make_folder, watch, 
     watched = watch(folder, ["a.md"])
     make_folder({f"build/{number}/x.o": "" for number in range(8)})
     assert watched.reaches("partial") and not is_watched(folder / "build/0")
+
+
+@pytest.mark.parametrize("changed", ["parts/a.md", "parts/new.md"])
+def test_a_change_that_sent_no_event_is_found_by_a_recheck(make_folder, watch, monkeypatch, changed):
+    monkeypatch.setattr(FolderWatcher, "dispatch", lambda *_: None)
+    folder = make_folder({"parts/a.md": "a"})
+    os.utime(folder / "parts", (0, 0))
+    watched = watch(folder, ["parts/a.md"])
+    (folder / changed).write_text("longer")
+    watched.watcher.recheck()
+    assert watched.until(EVERYTHING) == {EVERYTHING}
+
+
+def test_a_recheck_does_not_report_what_an_event_has(make_folder, watch):
+    folder = make_folder({"a.md": "a", "b.md": "b"})
+    watched = watch(folder, ["a.md"])
+    (folder / "a.md").write_text("longer")
+    watched.until("a.md")
+    watched.watcher.recheck()
+    (folder / "b.md").write_text("longer")
+    assert EVERYTHING not in watched.until("b.md")

@@ -57,7 +57,8 @@ class FolderWatcher:
         self._room = 0  # for how many more folders
         self._observer: BaseObserver | None = None
         self._pending: set[str] = set()
-        self._restart = self._stopped = False
+        self._stamps: dict[Path, object] = {}
+        self._restart = self._recheck = self._stopped = False
         self._lock = threading.Lock()
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="watcher", daemon=True)
@@ -75,6 +76,12 @@ class FolderWatcher:
         """Watch afresh and report everything, for changes that send no event, such as a disk plugged in again."""
         with self._lock:
             self._restart = True
+        self._wake.set()
+
+    def recheck(self) -> None:
+        """Report everything if a file in use, or its folder, has changed without an event, as on a network drive."""
+        with self._lock:
+            self._recheck = True
         self._wake.set()
 
     def stop(self) -> None:
@@ -125,6 +132,15 @@ class FolderWatcher:
             with self._lock:
                 paths, self._pending = self._pending, set()
                 restart, self._restart = self._restart, False
+                recheck, self._recheck = self._recheck, False
+            if recheck and any(_stamp(place) != stamp for place, stamp in self._stamps.items()):
+                paths.add(EVERYTHING)
+            # What is about to be reported gets a new stamp.
+            for place in (self.root / path for path in paths):
+                self._stamps.pop(place, None)
+                self._stamps.pop(place.parent, None)
+            if restart or EVERYTHING in paths:
+                self._stamps = {}
             if restart:
                 self._watch_afresh()
                 paths.add(EVERYTHING)
@@ -183,7 +199,9 @@ class FolderWatcher:
         if self.state == "gone":
             return
         self._real = {Path(os.path.realpath(self.root / path)): path for path in self._wanted if "\0" not in path}
-        for folder in sorted({_nearest_folder(real.parent) for real in self._real} - self._separate):
+        folders = {_nearest_folder(real.parent) for real in self._real}
+        self._stamps = {place: self._stamps.get(place) or _stamp(place) for place in {*self._real, *folders, self.root}}
+        for folder in sorted(folders - self._separate):
             inside = folder.is_relative_to(self.root) and not any(map(is_litter, folder.relative_to(self.root).parts))
             covered = folder == self.root or (self.state == "watching" and inside)
             if not covered and len(self._separate) < MOST_SEPARATE_WATCHES:
@@ -207,7 +225,7 @@ class FolderWatcher:
 
     def _touched_after(self, moment: float) -> bool:
         """A folder's time tells of files that were made or deleted in it."""
-        for place in {*self._real, *(_nearest_folder(real.parent) for real in self._real), self.root}:
+        for place in self._stamps:
             with contextlib.suppress(OSError):
                 status = place.stat()
                 if max(status.st_mtime, status.st_ctime) >= moment:
@@ -219,6 +237,14 @@ class FolderWatcher:
         if observer:
             observer.stop()
             observer.join()
+
+
+def _stamp(place: Path) -> object:
+    try:
+        status = place.stat()
+    except OSError:
+        return "missing"
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _nearest_folder(path: Path) -> Path:

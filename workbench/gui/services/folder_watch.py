@@ -66,6 +66,7 @@ class Watch(QObject):
             self._watcher.restart()
         else:
             self._model.documents.recheck()
+            self._watcher.recheck()
 
     def _take_changes(self, paths: frozenset[str]) -> None:
         if not self._closed:
