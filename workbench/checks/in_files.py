@@ -97,6 +97,7 @@ class Folder:
         with limits.timed(""):
             found = list(unknown_slots.unknown_slots(self._sources.values(), self._known))
             found += self._unfilled_slots(read)
+            found += unknown_slots.misspelt_persona_slot(self._sources.values(), project.persona_slot)
             found += no_effect.without_effect(self._sources, tree, project)
             # Each chat template belongs to another model, so two of them aren't meant to agree.
             if not syntax_of(project.dialect).lays_out_messages:

@@ -62,6 +62,7 @@ def rule_findings(tree: Tree, project: Project, selection: Selection, assembly: 
         found = [
             *stray_text.leaked_headers(sent, tree, project, assembly.entry),
             *tool_faults.tool_names(assembly, tree),
+            *tool_faults.tool_schemas(assembly, tree),
             *tool_faults.dropped_tools(assembly, tree, selection.without | (scenario.without if scenario else set())),
             *(tool_faults.tool_descriptions(assembly, tree) if is_enabled("tool-description", project) else ()),
             *_unsafe_values(sent, assembly, tree),

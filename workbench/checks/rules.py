@@ -74,6 +74,7 @@ RULES = {
         Rule("skill-reference", "warning", mark("A skill refers to a file that isn't there.")),
         Rule("volatile-prefix", "hint", mark("A changing value keeps fixed text out of the cache.")),
         Rule("dropped-tool", "warning", mark("The text names a tool that is switched off.")),
+        Rule("tool-schema", "warning", mark("A tool's schema has a type or a bound that isn't JSON Schema.")),
         Rule("tool-name", "warning", mark("Providers reject a tool's name.")),
         Rule("tool-description", "hint", mark("A tool's description lacks its purpose, limits or an example."), False),
     )

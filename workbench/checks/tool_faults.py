@@ -1,5 +1,7 @@
 """Tools: names that providers reject, descriptions that leave the model guessing, and text about absent ones."""
 
+import json
+import math
 import re
 from collections.abc import Collection, Iterator
 
@@ -20,6 +22,8 @@ _LIMITS = re.compile(
 _EXAMPLE = re.compile(
     r"\bexamples?\b|\be\.g\.|\bfor instance\b|\bsuch as\b|例如|示例|举例|比如|例[：:]|如[：:]", re.IGNORECASE
 )
+_TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
+_BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "multipleOf")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[。！？；\n]")
 
 
@@ -29,6 +33,33 @@ def tool_names(assembly: Assembly, tree: Tree) -> Iterator[Finding]:
         if not TOOL_NAME.fullmatch(tool.name) and (defined or not _PERMISSION.search(tool.name)):
             message = tr("Providers reject the tool name “{name}”.", name=tool.name)
             yield _at_tool(tool, tree, "tool-name", message, tr("Use 1 to 64 ASCII letters, digits, _ and -."))
+
+
+def tool_schemas(assembly: Assembly, tree: Tree) -> Iterator[Finding]:
+    for tool in assembly.tools:
+        for key, value in _misspelt(tool.schema):
+            shown = f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}"
+            message = tr("The schema of {name} has {entry}, which isn't JSON Schema.", name=tool.name, entry=shown)
+            remedy = tr("Choose from: {names}.", names=", ".join(_TYPES)) if key == "type" else tr("Write a number.")
+            yield _at_tool(tool, tree, "tool-schema", message, remedy)
+
+
+def _misspelt(schema: object) -> Iterator[tuple[str, object]]:
+    pending = [schema]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, list):
+            pending += part
+        elif isinstance(part, dict):
+            types = part.get("type", [])
+            yield from (("type", one) for one in (types if isinstance(types, list) else [types]) if one not in _TYPES)
+            for key in _BOUNDS:
+                bound = part.get(key, 0)
+                if not (type(bound) is int or (type(bound) is float and math.isfinite(bound))):
+                    yield key, bound
+            pending += (part.get(key) for key in ("items", "anyOf", "oneOf", "allOf", "additionalProperties"))
+            for named in (part.get(key) for key in ("properties", "$defs", "definitions")):
+                pending += named.values() if isinstance(named, dict) else ()
 
 
 def tool_descriptions(assembly: Assembly, tree: Tree) -> Iterator[Finding]:

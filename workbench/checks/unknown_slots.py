@@ -1,15 +1,18 @@
 """Names that nothing sets and that look like a misspelling of one that is known."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from workbench.checks.places import Hit, Replacement, in_file
+from workbench.checks.places import Hit, Replacement, about, in_file
+from workbench.errors import suggestion
 from workbench.findings import Finding
 from workbench.i18n import tr
+from workbench.model.project import MANIFEST
 from workbench.templating.source import Source
 
 _LEAST_USES = 2
@@ -85,3 +88,14 @@ def _finding(source: Source, site: int, name: str, likely: str) -> Finding:
         Replacement(tr("Change to {name}", name=likely), likely) if len(spelled) == 1 else None,
     )
     return in_file(hit, source.path, source.text)
+
+
+def misspelt_persona_slot(sources: Iterable[Source], name: str) -> Iterator[Finding]:
+    used = sorted({".".join(map(str, use.path)) for source in sources for use in source.outline.uses})
+    if name not in used and (alike := [each for each in used if _as_typed(each) == _as_typed(name)]):
+        message = tr("No template prints {name}, so the persona is left out.", name=name)
+        yield about("unknown-slot", message, suggestion(alike[0], alike), MANIFEST)
+
+
+def _as_typed(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip(" .")

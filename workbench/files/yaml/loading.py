@@ -105,6 +105,8 @@ def load_json(text: str, path: str = "") -> Any:
 
 
 def _json_remedy(text: str, position: int) -> str:
+    if not text.strip():
+        return tr("The file is empty: write {empty} for no entries.", empty="{}")
     if text.startswith("```", position):
         return tr("Remove the code fence round the file's text.")
     if text.startswith(("//", "/*", "#"), position):
