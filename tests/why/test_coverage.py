@@ -56,7 +56,7 @@ def test_a_branch_that_hangs_on_a_free_value_is_not_dead(main):
 def test_a_fragment_is_judged_under_every_include_that_leads_to_it():
     part, once = '{% if mode == "b" %}x{% endif %}', '{% if mode == "a" %}{% include "part.j2" %}{% endif %}'
     assert dead(tree_of(once, part=part)) == ['{% if mode == "b" %}']
-    assert dead(tree_of(once + '{% if n > 99999 %}{% include "part.j2" %}{% endif %}', part=part)) == []
+    assert dead(tree_of(once + '{% if n * n == 1369 %}{% include "part.j2" %}{% endif %}', part=part)) == []
     assert dead(tree_of(once, part=part, other='{% include "part.j2" %}')) == []
 
 
@@ -77,8 +77,10 @@ def test_a_mode_of_numbers_is_compared_as_numbers():
 
 
 def test_an_unreached_branch_names_the_slot_that_it_depends_on():
-    [arm] = coverage_of(tree_of('{% if mode == "b" %}{% if n > 99999 %}x{% endif %}{% endif %}'), Selection()).unreached
-    assert arm.describe() == "{% if n > 99999 %} depends on n"
+    [arm] = coverage_of(
+        tree_of('{% if mode == "b" %}{% if n * n == 1369 %}x{% endif %}{% endif %}'), Selection()
+    ).unreached
+    assert arm.describe() == "{% if n * n == 1369 %} depends on n"
 
 
 def test_every_branch_of_the_example_and_the_fixture_is_reached(example, plugin_tree):

@@ -89,7 +89,7 @@ LINES = {
         (4, True, "no condition", None),
         (5, False, "inside a comment", None),
         (6, False, 'mode is "a"', 'mode = "b"'),
-        (7, False, 'mode is "a"', 'level = 1000, mode = "b"'),
+        (7, False, 'mode is "a"', 'level = 4, mode = "b"'),
         (8, True, 'mode is "a"', None),
         (9, True, 'mode is "a"', None),
     ],

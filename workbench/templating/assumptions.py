@@ -93,7 +93,8 @@ def open_to_assumptions(template: nodes.Template, path: str) -> None:
     def decided(test: nodes.Node, site: int) -> nodes.CondExpr:
         return nodes.CondExpr(asked("decides", site, _roots(test)), asked("outcome", site), test, lineno=site)
 
-    for node in list(template.find_all((nodes.If, nodes.For))):
+    branching: list[nodes.If | nodes.For] = [*template.find_all(nodes.If), *template.find_all(nodes.For)]
+    for node in branching:
         # An arm's first statement is the parser's marker, which has its site.
         site = node.body[0].lineno
         if node.test:

@@ -72,11 +72,11 @@ class AnswerView(QWidget):
             self._add_step(number, step)
 
     def _is_assuming(self) -> bool:
-        way = self.explanation and self.explanation.assumption
+        way = self.explanation.assumption if self.explanation else None
         return way is not None and way.selection.assumed <= self._model.chosen.assumed
 
     def _offer_assumption(self) -> None:
-        way = self.explanation and self.explanation.assumption
+        way = self.explanation.assumption if self.explanation else None
         self.assume.setVisible(way is not None)
         if way:
             self.assume.set_text(tr("Stop assuming") if self._is_assuming() else tr("Show it anyway"))
