@@ -1,6 +1,6 @@
 """Per-user settings, and what is remembered about each workspace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,6 +62,19 @@ class Settings:
                 self._values = {**stored, **self._changed}
                 save_record(self.path, FORMAT, self._values)
                 self._changed = {}
+
+    def adopt(self, other: "Settings", without: Collection[str] = ()) -> None:
+        """Take and save the other's values where this has none. Raises `FileError`."""
+        for key, value in other._values.items():
+            own = self._values.get(key)
+            if key not in without and isinstance(value, dict) and isinstance(own, dict):
+                self.set(key, value | own)
+            elif key not in without and own in (None, "", []):
+                self.set(key, value)
+        self.save()
+
+    def reload(self) -> None:
+        self._values = {**self._load(), **self._changed}
 
     def _load(self) -> dict[str, Any]:
         try:

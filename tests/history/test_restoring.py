@@ -135,7 +135,7 @@ def test_a_git_commit_restores_prompt_files_only_and_leaves_the_repository_alone
     folder = make_folder({**FILES, "app.py": "old"})
     git(folder, "init")
     commit(folder, "Start")
-    expected = {**contents(folder), "app.py": b"new"}
+    expected = {**contents(folder), "app.py": b"new", "new/d.md": b"Added."}
     rewrite(folder)
     (folder / "app.py").write_text("new")
     versions_of(folder).restore("HEAD")

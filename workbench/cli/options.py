@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench import jobs
 from workbench.errors import UsageError
+from workbench.files.journal import interrupted
 from workbench.i18n import tr
 from workbench.model.values import load_values
 from workbench.tokens import DEFAULT_TOKENIZER, TOKENIZERS
@@ -52,11 +53,18 @@ def open_workspace(args: argparse.Namespace) -> Iterator[Workspace]:
         args.entry = getattr(args, "entry", None) or path.name
         path = path.parent
     with Workspace(path, args.allow) as workspace:
+        _warn_of_interrupted(workspace.folder, path)
         try:
             yield workspace
         finally:
             for remark in workspace.remarks:
                 print(remark, file=sys.stderr)
+
+
+def _warn_of_interrupted(folder: Path, typed: Path) -> None:
+    for plan in interrupted(folder):
+        offer = tr("Run “workbench version finish {folder}” or “workbench version undo {folder}”.", folder=typed)
+        print(plan.summary, offer, file=sys.stderr)
 
 
 def chosen(args: argparse.Namespace, workspace: Workspace) -> tuple[dict[str, Any], Choices]:

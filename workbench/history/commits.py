@@ -1,54 +1,45 @@
-"""The tree of a git commit, read in place: a version, or a commit of the user's own repository."""
+"""The tree of a git commit, read in place. A version's tree and that of the user's own commit both build on it."""
 
 import os
 import posixpath
 import stat
-import struct
-import zlib
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from workbench import limits
-from workbench.errors import FileError, LimitError
+from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
 from workbench.files.listing import SKIPPED_FOLDERS
 from workbench.files.tree import Tree, check_size, missing
+from workbench.history.git_access import git_object, opened
 from workbench.i18n import tr
 
 if TYPE_CHECKING:
     from dulwich.repo import Repo
 
+SUBMODULE = 0o160000
+
 _LINK_HOPS = 16
 
-Entry = tuple[int, bytes]
+Repos = Callable[[Path], "Repo"]
+
+
+class Entry(NamedTuple):
+    mode: int
+    id: bytes
+    repository: Path
+    top: str = ""  # where that repository's files begin: a submodule's path and a `/`
 
 
 @contextmanager
-def opened(repository: Path) -> Iterator["Repo"]:
-    """The repository, with every way in which it can be damaged turned into one error."""
-    from dulwich import errors
-    from dulwich.repo import Repo, UnsupportedExtension, UnsupportedVersion
-
-    damage = (errors.FileFormatException, errors.NotGitRepository, errors.ChecksumMismatch, errors.ApplyDeltaError)
-    unsupported = (UnsupportedExtension, UnsupportedVersion)
-    try:
-        with Repo(str(repository)) as repo:
-            yield repo
-    except (*damage, *unsupported, OSError, KeyError, ValueError, AssertionError, zlib.error, struct.error) as error:
-        raise FileError(
-            tr("This repository can't be read: {reason}.", reason=f"{type(error).__name__} {error}".strip()),
-            tr("Check it with “git fsck”, or restore it from a backup."),
-            file=str(repository),
-            rule="repository",
-        ) from error
-
-
-def git_object(repo: "Repo", name: bytes) -> Any:
-    """A commit, tree, tag or blob. Callers know which from where they found its id."""
-    return repo[name]
+def reading() -> Iterator[Repos]:
+    """Opens each repository once, when it is first needed."""
+    with ExitStack() as stack:
+        yield cache(lambda repository: stack.enter_context(opened(repository)))
 
 
 class CommitTree(Tree):
@@ -67,11 +58,11 @@ class CommitTree(Tree):
         self.folder = folder
         self.allowed = allowed
         self._disk = DiskTree(folder, allowed)
-        self._folders: dict[bytes, dict[str, Entry]] = {}
+        self._folders: dict[Entry, dict[str, Entry]] = {}
         self._bytes: dict[str, bytes] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _same_tree, (self.repository, self.commit, self.prefix, self.folder, self.allowed)
+        return _same_tree, (type(self), self.repository, self.commit, self.prefix, self.folder, self.allowed)
 
     @property
     def key(self) -> Hashable:
@@ -83,35 +74,51 @@ class CommitTree(Tree):
     def exists(self, path: str) -> bool:
         if path in self._bytes:
             return True
-        with opened(self.repository) as repo:
-            place, entry = self._follow(repo, path)
-        if not self._inside(place):
+        with reading() as repos:
+            place, entry = self._follow(repos, path)
+        if self._is_on_disk(place, entry) or (entry and entry.mode == SUBMODULE):
             return self._disk.exists(self._from_folder(place))
-        return entry is not None and stat.S_ISREG(entry[0])
+        return entry is not None and stat.S_ISREG(entry.mode)
 
     def read_bytes(self, path: str) -> bytes:
         if path not in self._bytes:
-            with opened(self.repository) as repo:
-                place, entry = self._follow(repo, path)
-                if not self._inside(place):
+            with reading() as repos:
+                place, entry = self._follow(repos, path)
+                if self._is_on_disk(place, entry):
                     return self._disk.read_bytes(self._from_folder(place))
-                if entry is None or not stat.S_ISREG(entry[0]):
+                if entry is None or stat.S_ISDIR(entry.mode):
                     raise missing(path)
-                data = git_object(repo, entry[1]).data
+                data = self._load(repos(entry.repository), path, place, entry)
             check_size(path, len(data))
             self._bytes[path] = data
         return self._bytes[path]
+
+    @abstractmethod
+    def _load(self, repo: "Repo", path: str, place: str, entry: Entry) -> bytes: ...
+
+    @abstractmethod
+    def _stays_out(self, path: str, entry: Entry | None) -> bool:
+        """Whether the file on disk stands in, because this kind of commit doesn't keep it."""
+
+    def _enter_submodule(self, repos: Repos, place: str, entry: Entry) -> Entry:
+        """Its top folder, or `entry` again where its objects aren't here."""
+        return entry
+
+    def _is_on_disk(self, place: str, entry: Entry | None) -> bool:
+        return not self._inside(place) or self._stays_out(self._from_folder(place), entry)
 
     @cached_property
     def _paths(self) -> tuple[str, ...]:
         found: list[str] = []
         scanned = 0
-        with opened(self.repository) as repo:
-            top = self._follow(repo, "")[1]
-            pending: list[tuple[str, tuple[bytes, ...]]] = [("", (top[1],))] if top and stat.S_ISDIR(top[0]) else []
+        with reading() as repos:
+            place, top = self._follow(repos, "")
+            pending: list[tuple[str, str, tuple[Entry, ...]]] = []
+            if top and stat.S_ISDIR(top.mode):
+                pending.append(("", place, (top,)))
             while pending:
-                above, trail = pending.pop()
-                for name, (mode, target) in self._entries(repo, trail[-1]).items():
+                above, folder, trail = pending.pop()
+                for name, listed in self._entries(repos, folder, trail[-1]).items():
                     if name in SKIPPED_FOLDERS or name in (".", "..") or "/" in name:
                         continue
                     if (scanned := scanned + 1) > limits.FILES_SCANNED:
@@ -120,17 +127,22 @@ class CommitTree(Tree):
                             tr("Open the subfolder with the prompts."),
                             file=self.commit[:8],
                         )
-                    if stat.S_ISLNK(mode):
-                        place, entry = self._follow(repo, above + name)
-                        mode, target = entry if entry and self._inside(place) else (0, b"")
-                    if stat.S_ISREG(mode):
+                    place, entry = _child(folder, name), listed
+                    if stat.S_ISLNK(listed.mode):
+                        place, target = self._follow(repos, above + name)
+                        if target is None or not self._inside(place) or self.is_private(above + name):
+                            continue
+                        entry = target
+                    if stat.S_ISREG(entry.mode):
                         found.append(above + name)
-                    elif stat.S_ISDIR(mode) and target not in trail:
-                        pending.append((f"{above}{name}/", (*trail, target)))
+                    elif stat.S_ISDIR(entry.mode) and entry not in trail:
+                        pending.append((f"{above}{name}/", place, (*trail, entry)))
         return tuple(sorted(found))
 
     def _from_folder(self, place: str) -> str:
         """A path from the repository's top, as a path from the workspace."""
+        if place.startswith(self.prefix):
+            return place.removeprefix(self.prefix)
         return place if posixpath.isabs(place) else "../" * self.prefix.count("/") + place
 
     def _inside(self, place: str) -> bool:
@@ -138,23 +150,40 @@ class CommitTree(Tree):
             return False
         return self._disk.permits(Path(os.path.normpath(self._disk.root / self._from_folder(place))))
 
-    def _entries(self, repo: "Repo", tree: bytes) -> dict[str, Entry]:
-        if tree not in self._folders:
-            items = git_object(repo, tree).iteritems()
-            self._folders[tree] = {os.fsdecode(name): (mode, target) for name, mode, target in items}
-        return self._folders[tree]
+    @cached_property
+    def _top(self) -> Entry:
+        with opened(self.repository) as repo:
+            return Entry(stat.S_IFDIR, git_object(repo, self.commit.encode()).tree, self.repository)
 
-    def _follow(self, repo: "Repo", path: str) -> tuple[str, Entry | None]:
-        """Where a path ends up once links are followed, counted from the repository's top, and what is there."""
+    def _entries(self, repos: Repos, place: str, folder: Entry) -> dict[str, Entry]:
+        if folder not in self._folders:
+            entries = {
+                os.fsdecode(name): folder._replace(mode=mode, id=id)
+                for name, mode, id in git_object(repos(folder.repository), folder.id).iteritems()
+            }
+            self._folders[folder] = {
+                name: self._enter_submodule(repos, _child(place, name), entry) if entry.mode == SUBMODULE else entry
+                for name, entry in entries.items()
+            }
+        return self._folders[folder]
+
+    def _follow(self, repos: Repos, path: str, *, last_link: bool = True) -> tuple[str, Entry | None]:
+        """Where a path ends up once links are followed, counted from the repository's top, and what is there.
+
+        All that lies in a submodule whose objects aren't here has that submodule's entry.
+        """
         place = posixpath.normpath(posixpath.join(self.prefix, path))
-        top = (stat.S_IFDIR, git_object(repo, self.commit.encode()).tree)
         for _ in range(_LINK_HOPS):
-            entry: Entry | None = top
+            entry: Entry | None = self._top
             parts = [] if place == "." else place.split("/")
             for depth, part in enumerate(parts):
-                entry = self._entries(repo, entry[1]).get(part) if entry and stat.S_ISDIR(entry[0]) else None
-                if entry and stat.S_ISLNK(entry[0]):
-                    target = os.fsdecode(git_object(repo, entry[1]).data)
+                if entry and entry.mode == SUBMODULE:
+                    return place, entry
+                if entry is None or not stat.S_ISDIR(entry.mode):
+                    return place, None
+                entry = self._entries(repos, "/".join(parts[:depth]), entry).get(part)
+                if entry and stat.S_ISLNK(entry.mode) and (last_link or depth + 1 < len(parts)):
+                    target = os.fsdecode(git_object(repos(entry.repository), entry.id).data)
                     place = posixpath.normpath(posixpath.join("", *parts[:depth], target, *parts[depth + 1 :]))
                     break
             else:
@@ -162,7 +191,13 @@ class CommitTree(Tree):
         return place, None
 
 
+def _child(folder: str, name: str) -> str:
+    return name if folder in ("", ".") else f"{folder}/{name}"
+
+
 @lru_cache(maxsize=6)
-def _same_tree(repository: Path, commit: str, prefix: str, folder: Path, allowed: tuple[Path, ...]) -> CommitTree:
+def _same_tree(
+    kind: type[CommitTree], repository: Path, commit: str, prefix: str, folder: Path, allowed: tuple[Path, ...]
+) -> CommitTree:
     """The worker gets a tree again with every job, and keeps what it has already read."""
-    return CommitTree(repository, commit, prefix, folder, allowed)
+    return kind(repository, commit, prefix, folder, allowed)

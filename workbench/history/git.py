@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.errors import UsageError
-from workbench.history.commits import CommitTree, git_object, opened
+from workbench.history.git_access import git_object, is_partial, not_fetched, opened, repository_of
+from workbench.history.git_tree import GitTree
 from workbench.i18n import tr
 
 if TYPE_CHECKING:
@@ -40,21 +41,12 @@ class GitRef:
     time: datetime
 
 
-def repository_of(folder: Path) -> tuple[Path, str] | None:
-    """The top of the work tree that holds `folder`, and the folder's path in it, ending in `/` unless empty."""
-    real = Path(os.path.realpath(folder))
-    for top in (real, *real.parents):
-        if os.path.isfile(top / ".git") or os.path.isfile(top / ".git" / "HEAD"):
-            return top, "".join(f"{part}/" for part in real.relative_to(top).parts)
-    return None
-
-
-def git_tree(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> CommitTree | None:
+def git_tree(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> GitTree | None:
     """The workspace as of a branch, tag or commit, which may be followed by `~N` and `^N`.
 
     `A...B` stands for the merge base of the two, as in git; a side that is left out is HEAD.
     """
-    found = repository_of(folder)
+    found = repository_of(folder, allowed)
     if found is None:
         return None
     top, prefix = found
@@ -65,12 +57,28 @@ def git_tree(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> CommitTr
         if _Paths(repo).id_of(commit, prefix) is None:
             cause = tr("The folder {folder} doesn't exist in {rev}.", folder=prefix.rstrip("/"), rev=rev)
             raise UsageError(cause, tr("Choose a commit that holds it."))
-        return CommitTree(top, commit.id.decode(), prefix, folder, allowed)
+        tree = GitTree(top, commit.id.decode(), prefix, folder, allowed)
+        if is_partial(repo):
+            # Discovery passes over a file that it can't read. What a sparse checkout lacks too is no loss.
+            lookup, head = _Paths(repo), _commit(repo, "HEAD") or commit
+            if any(
+                lookup.id_of(commit, prefix + path) != lookup.id_of(head, prefix + path) for path in tree.unfetched()
+            ):
+                raise not_fetched(top)
+        return tree
 
 
-def git_before(folder: Path, rev: str) -> str | None:
+def is_shallow(folder: Path, allowed: tuple[Path, ...] = ()) -> bool:
+    found = repository_of(folder, allowed)
+    if found is None:
+        return False
+    with opened(found[0]) as repo:
+        return bool(repo.get_shallow())
+
+
+def git_before(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> str | None:
     """The REV from which `rev` made its changes: where a branch left the main one, or else the parent."""
-    found = repository_of(folder)
+    found = repository_of(folder, allowed)
     if found is None:
         return None
     with opened(found[0]) as repo:
@@ -88,12 +96,12 @@ def git_before(folder: Path, rev: str) -> str | None:
         return f"{rev}^" if _parent(repo, commit, 1) else None
 
 
-def git_refs(folder: Path, commits: int = 50, file: str = "") -> list[GitRef]:
+def git_refs(folder: Path, commits: int = 50, file: str = "", allowed: tuple[Path, ...] = ()) -> list[GitRef]:
     """HEAD, branches and tags, each kind newest first, then the last commits that changed the folder.
 
     With `file`, the commits are all those that changed that file.
     """
-    found = repository_of(folder)
+    found = repository_of(folder, allowed)
     if found is None:
         return []
     top, prefix = found
@@ -126,8 +134,10 @@ def _log(repo: "Repo", head: Any, paths: list[str], most: int | None = None) -> 
     pending, seen = [(0, 0, head)], {head.id}
     while pending and (most is None or len(seen) <= most):
         commit = heapq.heappop(pending)[2]
-        here = state(commit)
         parents = [parent for which in range(len(commit.parents)) if (parent := _parent(repo, commit, which + 1))]
+        if any(each.tree not in repo.object_store for each in (commit, *parents)):
+            continue  # a treeless clone has fetched no more
+        here = state(commit)
         if same := next((parent for parent in parents if state(parent) == here), None):
             parents = [same]
         elif any(here) or (parents and not paths[0].endswith("/")):

@@ -6,10 +6,12 @@ from pathlib import Path
 from workbench.errors import LimitError, UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
+from workbench.history.purge import purge, stored_private_files, untold_private_files
 from workbench.history.reattach import reattach
-from workbench.history.record_version import record
+from workbench.history.record_version import left_out, record
 from workbench.history.repository import History
-from workbench.history.restore_files import Restored, plan_restore, restore, version_of
+from workbench.history.restore_files import Restored, restore
+from workbench.history.restore_plan import check_holds, plan_restore, version_of
 from workbench.history.revisions import resolve
 from workbench.history.version import Version
 from workbench.i18n import tr
@@ -43,11 +45,24 @@ class Versions:
         target, now = resolve(history.folder, rev, history.allowed), self._on_disk()
         version = version_of(history, target)
         plan = plan_restore(history, target, () if version or files else self._discover(target), now, files)
+        check_holds(target, plan, files)
         return restore(history, plan, now, (version.name or version.short_id) if version else rev)
 
     def reattach(self, old_folder: Path) -> None:
         """Take over the history that this folder had before it moved."""
         reattach(self._history, old_folder, self._on_disk())
+
+    def left_out(self) -> dict[str, str]:
+        """The prompt files that no version holds, each with the reason."""
+        return left_out(self._history, self._on_disk())
+
+    def private_files(self, *, once: bool = False) -> tuple[str, ...]:
+        """Those that an earlier release stored. With `once`, only if they haven't been asked for so before."""
+        return untold_private_files(self._history) if once else stored_private_files(self._history)
+
+    def purge(self) -> tuple[str, ...]:
+        """Remove those from every version, and return their names. Names and ids still find each version."""
+        return purge(self._history)
 
     def _on_disk(self) -> tuple[str, ...]:
         try:

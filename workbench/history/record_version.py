@@ -1,46 +1,86 @@
 """Which files a version holds, and taking one."""
 
-import os
-from collections.abc import Iterable, Iterator
+import posixpath
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from workbench.errors import WorkbenchError
+from workbench.errors import FileError, WorkbenchError
 from workbench.files.disk import DiskTree
-from workbench.files.listing import SKIPPED_FOLDERS
+from workbench.files.links import links_on_the_way
 from workbench.files.tree import OverlayTree, Tree
 from workbench.history.repository import History
 from workbench.history.version import Kind, Version
+from workbench.history.version_tree import may_keep
+from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 
-_SECRETS = frozenset({".env", ".envrc"})
+_SKILL = "SKILL.md"
 
 
-def may_keep(path: str) -> bool:
-    """Secrets, dependencies and paths outside the folder stay out, even where a template includes them."""
-    parts = PurePosixPath(path.lower().replace("\\", "/")).parts
-    if not parts or parts[0] == "/" or ".." in parts or SKIPPED_FOLDERS.intersection(parts):
-        return False
-    return not (_SECRETS.intersection(parts) or parts[-1].startswith(".env.") or parts[-1].endswith(".env"))
+def with_whole_skills(tree: Tree, paths: Iterable[str]) -> set[str]:
+    """The agent reads and runs whatever lies in a skill's folder, so all of it counts among the prompt files."""
+    found = set(paths)
+    folders = tuple(path.removesuffix(_SKILL) for path in found if posixpath.basename(path) == _SKILL)
+    if folders:
+        with suppress(WorkbenchError):  # a folder that can't be listed is reported where it is opened
+            found.update(path for path in tree.paths() if path.startswith(folders))
+    return found
+
+
+def sift(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, bytes], dict[str, str]]:
+    """Of the paths that exist: the bytes of those that may be kept, and why each of the others can't be."""
+    wanted = {PurePosixPath(path).as_posix() for path in paths}
+    files, reasons = {}, {}
+    for path in sorted(wanted):
+        try:
+            if may_keep(tree, path):
+                if not _is_in_skill(path, wanted):
+                    _check_text(tree, path)
+                files[path] = _bytes_of(tree, path)
+            elif tree.exists(path):
+                private = tree.is_private(path)
+                reasons[path] = tr("It is private.") if private else tr("It is a dependency, or outside the folder.")
+        except WorkbenchError as error:
+            if error.rule == "repository":
+                raise
+            if tree.exists(path):
+                reasons[path] = error.cause
+    return files, reasons
 
 
 def keepable(tree: Tree, paths: Iterable[str]) -> dict[str, bytes]:
-    """The bytes of those paths that exist, are text, and may be kept."""
-    disk = tree.base if isinstance(tree, OverlayTree) else tree
-    files = {}
-    for path in filter(may_keep, {PurePosixPath(path).as_posix() for path in paths}):
-        try:
-            if isinstance(disk, DiskTree) and not _may_keep_target(disk, path):
-                continue
-            tree.read(path)
-            files[path] = tree.read_bytes(path)
-        except WorkbenchError:
-            continue
-    return files
+    return sift(tree, paths)[0]
 
 
-def _may_keep_target(disk: DiskTree, path: str) -> bool:
-    real = disk.locate(path)
-    return may_keep(os.path.relpath(real, disk.root) if real.is_relative_to(disk.root) else real.name)
+def _is_in_skill(path: str, paths: Collection[str]) -> bool:
+    return any((folder / _SKILL).as_posix() in paths for folder in PurePosixPath(path).parents)
+
+
+def _check_text(tree: Tree, path: str) -> None:
+    try:
+        tree.read(path)
+    except FileError:
+        if not any(tree.exists((folder / _SKILL).as_posix()) for folder in PurePosixPath(path).parents):
+            raise
+
+
+def _bytes_of(tree: Tree, path: str) -> bytes:
+    try:
+        return tree.read_bytes(path)
+    except FileError as error:
+        if error.rule != "unencodable":
+            raise
+        # Unsaved text that the file's own encoding can't hold.
+        return replace(tree.read(path), encoding="utf-8", bom=False).raw_text.encode("utf-8", "replace")
+
+
+def left_out(history: History, paths: Iterable[str]) -> dict[str, str]:
+    """The prompt files that no version can hold, each with the reason."""
+    disk = DiskTree(history.folder, history.allowed)
+    return sift(disk, with_whole_skills(disk, paths))[1]
 
 
 def record(
@@ -52,6 +92,7 @@ def record(
     name: str = "",
     source: str = "",
     always: bool = False,
+    joined: Version | None = None,
 ) -> Version | None:
     """Keep the prompt files `paths` as they are on disk, or with `edits`. Returns None if nothing changed.
 
@@ -63,12 +104,24 @@ def record(
         tree = OverlayTree(disk, edits) if edits else disk
         latest = history.latest()
         held = history.blobs(latest)
-        files = keepable(tree, {*paths, *held, MANIFEST})
+        asked = with_whole_skills(tree, {*paths, *held, MANIFEST})
+        files = keepable(tree, asked)
 
         def others() -> Iterator[str]:
             """Walks the whole folder, so only a version that is really written asks for it."""
-            yield from {*tree.paths(), *filter(tree.exists, held)} - files.keys()
+            yield from {*tree.paths(), *filter(tree.exists, asked)} - files.keys()
 
         if latest is None and kind in ("saved", "outside"):
             kind = "opened"
-        return history.commit(files, others(), kind, name=name, source=source, always=always)
+        links, modes = links_on_the_way(disk.root, asked), dict(_unusual_modes(disk, files))
+        return history.commit(
+            files, others(), kind, name=name, source=source, always=always, joined=joined, links=links, modes=modes
+        )
+
+
+def _unusual_modes(disk: DiskTree, paths: Iterable[str]) -> Iterator[tuple[str, int]]:
+    for path in paths:
+        with suppress(OSError):
+            mode = stat.S_IMODE((disk.root / path).stat().st_mode)
+            if mode & 0o755 != 0o644:
+                yield path, mode

@@ -15,8 +15,10 @@ from workbench.errors import FileError, UsageError
 from workbench.files.home import workspace_home
 from workbench.files.records import load_record, save_record
 from workbench.files.saving import write_atomically, write_error
-from workbench.history.commits import CommitTree, git_object, opened
+from workbench.files.secrets import is_secret
+from workbench.history.git_access import git_object, opened
 from workbench.history.version import Kind, Version, commit_message, parse_commit
+from workbench.history.version_tree import VersionTree
 from workbench.i18n import tr
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 RECORD = "history.json"
 
-_BRANCH = "refs/heads/main"
+BRANCH = "refs/heads/main"
 _AUTHOR = b"Prompt Workbench <>"
 _WAIT_SECONDS = 30
 
@@ -72,13 +74,15 @@ class History:
         versions = self.versions()
         if named := [version for version in versions if version.name and version.name == rev.strip()]:
             return named[0]
-        matches = [version for version in versions if len(rev) >= 4 and version.id.startswith(rev.lower())]
+        ids = self.record().get("former_ids", {}) | {version.id: version.id for version in versions}
+        meant = {now for id, now in ids.items() if len(rev) >= 4 and id.startswith(rev.lower())}
+        matches = [version for version in versions if version.id in meant]
         if len(matches) > 1:
             raise UsageError(tr("Several versions start with {rev}.", rev=rev), tr("Give more of the id."))
         return matches[0] if matches else None
 
-    def tree(self, version: Version) -> CommitTree:
-        return CommitTree(self.repository, version.id, "", self.folder, self.allowed)
+    def tree(self, version: Version) -> VersionTree:
+        return VersionTree(self.repository, version.id, "", self.folder, self.allowed)
 
     def blobs(self, version: Version | None) -> dict[str, bytes]:
         """Each path of a version, with the id of its bytes."""
@@ -89,6 +93,13 @@ class History:
         with opened(self.repository) as repo:
             entries = iter_tree_contents(repo.object_store, git_object(repo, version.id.encode()).tree)
             return {os.fsdecode(entry.path): entry.sha for entry in entries}
+
+    def last_holding(self, path: str) -> Version | None:
+        versions = self.versions()
+        # The last version that changed it either wrote it, so that the newest holds it, or deleted it.
+        after = next((versions[at + 1 : at + 2] for at, each in enumerate(versions) if path in each.paths), None)
+        holding = (each for each in versions[:1] + after if self.tree(each).exists(path)) if after is not None else ()
+        return next(iter(holding), None)
 
     def lacked(self, version: Version, paths: Iterable[str]) -> list[str]:
         """Those of `paths` that certainly didn't exist at the time, not even as files that weren't kept."""
@@ -132,6 +143,8 @@ class History:
         source: str = "",
         always: bool = False,
         joined: Version | None = None,
+        links: Mapping[str, str] | None = None,
+        modes: Mapping[str, int] | None = None,
     ) -> Version | None:
         """Add a version, unless it would equal the last. `others` are the paths that exist but aren't kept."""
         from dulwich.index import commit_tree
@@ -142,13 +155,18 @@ class History:
             before = self.blobs(latest)
             blobs = {path: Blob.from_string(data) for path, data in files.items()}
             changed = {path for path, blob in blobs.items() if before.get(path) != blob.id} | before.keys() - blobs
+            if latest and latest.links is not None and links is not None:
+                changed |= {path for path in blobs if latest.links.get(path) != links.get(path)}
+            # Earlier releases stored private files, whose dropping out is no change to the folder.
+            changed = {path for path in changed if path in blobs or not is_secret(path)}
             if not changed and not always:
                 return None
             now = datetime.now().astimezone().replace(microsecond=0)
             listing = self._save_listing(others)
-            version = Version("", now, kind, self._free_name(name), tuple(sorted(changed)), listing, source)
+            name, paths = self._free_name(name), tuple(sorted(changed))
+            version = Version("", now, kind, name, paths, listing, source, links, modes or {})
             with opened(self.repository) as repo, self._write_errors():
-                store = _Objects(repo)
+                store = LooseObjects(repo)
                 for path in changed & blobs.keys():
                     store.add_object(blobs[path])
                 entries = [(os.fsencode(path), blob.id, stat.S_IFREG | 0o644) for path, blob in blobs.items()]
@@ -160,7 +178,7 @@ class History:
                 commit.author_timezone = commit.commit_timezone = 0
                 commit.message = commit_message(version)
                 store.add_object(commit)
-            write_atomically(self.repository / _BRANCH, commit.id + b"\n", make_folders=True)
+            write_atomically(self.repository / BRANCH, commit.id + b"\n", make_folders=True)
             return replace(version, id=commit.id.decode())
 
     def rename(self, id: str, name: str) -> None:
@@ -176,12 +194,13 @@ class History:
         """Copy another history's objects, listings and names into this one."""
         with self.writing():
             with opened(other.repository) as source, opened(self.repository) as repo, self._write_errors():
-                store = _Objects(repo)
+                store = LooseObjects(repo)
                 for name in source.object_store:
                     store.add_object(source[name])
             for listing in (other.repository / "listings").glob("[!.]*"):
                 write_atomically(self.repository / "listings" / listing.name, listing.read_bytes(), make_folders=True)
-            self.update(names={**other.record().get("names", {}), **self.record().get("names", {})})
+            theirs, ours = other.record(), self.record()
+            self.update(**{key: theirs.get(key, {}) | ours.get(key, {}) for key in ("names", "former_ids")})
 
     def _prepare(self) -> None:
         from dulwich.repo import Repo
@@ -216,22 +235,25 @@ class History:
             raise write_error(error, str(self.repository)) from error
 
 
-class _Objects:
+class LooseObjects:
     """Writes loose objects by rename. Git's way leaves a lock file after a kill, which blocks the next save."""
 
-    def __init__(self, repo: "Repo") -> None:
+    def __init__(self, repo: "Repo", *, also_packed: bool = False) -> None:
         self._repo = repo
+        self._also_packed = also_packed
+        self.added: set[bytes] = set()
 
     def add_object(self, item: Any) -> None:
-        if item.id not in self._repo.object_store:
-            name = item.id.decode()
-            path = Path(self._repo.path, "objects", name[:2], name[2:])
+        name = item.id.decode()
+        path = Path(self._repo.path, "objects", name[:2], name[2:])
+        if not (path.exists() if self._also_packed else item.id in self._repo.object_store):
             write_atomically(path, item.as_legacy_object(), make_folders=True)
+        self.added.add(item.id)
 
 
 def _head(repo: "Repo") -> list[bytes]:
     refs: Any = repo.refs
-    return [refs[_BRANCH.encode()]] if _BRANCH.encode() in refs else []
+    return [refs[BRANCH.encode()]] if BRANCH.encode() in refs else []
 
 
 def _digest(path: str) -> str:

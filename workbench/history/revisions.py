@@ -10,7 +10,7 @@ from typing import Literal
 from workbench.errors import FileError, UsageError, suggestion
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
-from workbench.history.git import git_before, git_refs, git_tree
+from workbench.history.git import git_before, git_refs, git_tree, is_shallow
 from workbench.history.repository import History
 from workbench.i18n import tr, trn
 
@@ -49,10 +49,12 @@ def resolve(folder: Path, rev: str, allowed: Iterable[Path] = ()) -> Tree:
     if damage:
         raise damage
     names = [version.name or version.short_id for version in history.versions()]
-    names += [ref.name for ref in git_refs(folder, commits=0)]
+    names += [ref.name for ref in git_refs(folder, commits=0, allowed=allowed)]
     if "..." in rev:
-        rev = next((side for side in rev.split("...", 1) if side and not git_tree(history.folder, side)), rev)
+        rev = next((side for side in rev.split("...", 1) if side and not git_tree(history.folder, side, allowed)), rev)
     remedy = suggestion(rev, names) if names else tr("Save one first, with “workbench version save”.")
+    if is_shallow(folder, allowed):
+        remedy += " " + tr("This is a shallow clone: “git fetch --unshallow” brings the older commits.")
     raise UsageError(tr("There is no version, git ref or folder named “{rev}”.", rev=rev), remedy)
 
 
@@ -63,12 +65,12 @@ def range_end(folder: Path, rev: str) -> str | None:
     return rev.split("...", 1)[1] or None
 
 
-def changed_since(folder: Path, rev: str) -> str | None:
+def changed_since(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> str | None:
     """The REV to compare `rev` with to see what it changed, or None if nothing came before it."""
     versions = [version.id for version in History(folder).versions()]
     if rev in versions:
         return next(iter(versions[versions.index(rev) + 1 :]), None)
-    return git_before(folder, rev)
+    return git_before(folder, rev, allowed)
 
 
 def saved_revisions(folder: Path) -> list[Revision]:
@@ -80,22 +82,22 @@ def saved_revisions(folder: Path) -> list[Revision]:
     ]
 
 
-def git_revisions(folder: Path, file: str = "") -> list[Revision]:
+def git_revisions(folder: Path, file: str = "", allowed: tuple[Path, ...] = ()) -> list[Revision]:
     """Branches, tags and recent commits, or all commits that changed `file`; none outside a repository."""
     kinds = {"branch": tr("branch"), "tag": tr("tag")}
     return [
         Revision(ref.rev, ref.subject or ref.name, ref.kind, ref.time, ref.name)
         if ref.kind == "commit"
         else Revision(ref.rev, ref.name, ref.kind, ref.time, ref.subject if ref.rev == "HEAD" else kinds[ref.kind])
-        for ref in git_refs(folder, file=file)
+        for ref in git_refs(folder, file=file, allowed=allowed)
     ]
 
 
-def list_revisions(folder: Path) -> list[Revision]:
+def list_revisions(folder: Path, allowed: tuple[Path, ...] = ()) -> list[Revision]:
     """Every tree that can be chosen by name. A repository that can't be read offers none."""
     versions = saved_revisions(folder)
     try:
-        return versions + git_revisions(folder)
+        return versions + git_revisions(folder, allowed=allowed)
     except FileError:
         return versions
 

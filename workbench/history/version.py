@@ -1,7 +1,8 @@
 """One version of a workspace, and how it is written in a commit message."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -26,6 +27,9 @@ class Version:
     paths: tuple[str, ...] = ()
     listing: str = ""
     source: str = ""
+    # Where each link on the way to a file led. None in a version from before links and permissions were kept.
+    links: Mapping[str, str] | None = field(default=None, compare=False)
+    modes: Mapping[str, int] = field(default_factory=dict, compare=False)  # the permissions that aren't the usual
 
     @property
     def short_id(self) -> str:
@@ -52,7 +56,10 @@ class Version:
 
 def commit_message(version: Version) -> bytes:
     """A subject for people who read the repository with git, and one line of JSON for us."""
-    fields = {key: value for key in ("kind", "name", "paths", "listing", "source") if (value := getattr(version, key))}
+    keys = "kind", "name", "paths", "listing", "source", "modes"
+    fields = {key: value for key in keys if (value := getattr(version, key))}
+    if version.links is not None:
+        fields["links"] = version.links
     return f"{version.title}{_TRAILER}{json.dumps(fields)}\n".encode("utf-8", "replace")
 
 
@@ -63,6 +70,7 @@ def parse_commit(name: str, seconds: int, message: bytes) -> Version:
     try:
         fields = json.loads(text.rpartition(_TRAILER)[2])
         texts = {key: str(fields.get(key, "")) for key in ("name", "listing", "source")}
-        return Version(name, time, fields["kind"], paths=tuple(fields.get("paths", ())), **texts)
+        paths, links, modes = tuple(fields.get("paths", ())), fields.get("links"), fields.get("modes", {})
+        return Version(name, time, fields["kind"], paths=paths, links=links, modes=modes, **texts)
     except (ValueError, KeyError, AttributeError):
         return Version(name, time, "manual", text.partition("\n")[0])

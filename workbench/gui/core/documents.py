@@ -5,7 +5,6 @@ import shutil
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
@@ -104,12 +103,12 @@ class Documents(QObject):
         if changed := [document.path for document in self if self._follow(document)]:
             self.refresh(changed)
 
-    def save(self, path: str, *, as_utf8: bool = False) -> bool:
+    def save(self, path: str) -> bool:
         """Whether the text is now on disk. If not, the text and the old file are both whole."""
-        return self._save_each([path], as_utf8)
+        return self._save_each([path])
 
     def save_all(self) -> bool:
-        return self._save_each(list(self.edits()), False)
+        return self._save_each(list(self.edits()))
 
     def convert(self, path: str, old: bytes, file: TextFile) -> None:
         """Replace the bytes `old`, which are set aside, with another reading of them. Raises `FileError`."""
@@ -216,7 +215,7 @@ class Documents(QObject):
             raise write_error(error, path) from error
         return place
 
-    def _save_each(self, paths: list[str], as_utf8: bool) -> bool:
+    def _save_each(self, paths: list[str]) -> bool:
         written, complete = set(), True
         for path in paths:
             try:
@@ -226,7 +225,7 @@ class Documents(QObject):
                     complete = False
                     self.save_conflicted.emit(path)
                     continue
-                file = replace(document.file, encoding="utf-8", bom=False) if as_utf8 else document.file
+                file = document.file
                 if file != document.base or not document.exists:
                     self._write(path, file)
                     document.rebase(file)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,14 +10,17 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
+from workbench.files.journal import Interrupted, interrupted
 from workbench.gui.core.navigation import CompareRequest, CompareSide, Notice
 from workbench.gui.core.window_model import Model
+from workbench.history.purge import private_files_warning, purge, untold_private_files
 from workbench.history.reattach import Orphan, orphans, reattach
-from workbench.history.record_version import record
+from workbench.history.record_version import left_out, record
 from workbench.history.repository import History
 from workbench.history.revisions import Revision, last_different, saved_revisions
 from workbench.history.version import Kind, Version
 from workbench.i18n import tr, trn
+from workbench.settings import remembered_selection
 
 _LIKELY = 0.5
 
@@ -25,6 +29,7 @@ class Recorder(QObject):
     """Writes happen in order on a thread of their own. `versions` is newest first; `error` is why it can't be read."""
 
     changed = Signal()
+    reattached = Signal()
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -67,15 +72,55 @@ class Recorder(QObject):
         self._lane.run("list", saved_revisions, self._model.folder, done=self._listed, failed=self._unreadable)
 
     def save_named(self, name: str) -> None:
-        job = partial(record, self.history, self.known_files(), "manual", name=name, always=True)
-        self.run(job, lambda _version: self._model.notify(tr("Saved the version “{name}”.", name=name)))
+        history, known = self.history, self.known_files()
+
+        def save() -> dict[str, str]:
+            record(history, known, "manual", name=name, always=True)
+            return left_out(history, known)
+
+        def saved(left: dict[str, str]) -> None:
+            text = tr("Saved the version “{name}”.", name=name)
+            reasons = [tr("{path} is left out. {reason}", path=path, reason=reason) for path, reason in left.items()]
+            self._model.notify(Notice(" ".join([text, *reasons]), "warning" if left else "info"))
+
+        self.run(save, saved)
 
     def rename(self, rev: str, name: str) -> None:
         self.run(partial(self.history.rename, rev, name))
 
     def reattach(self, orphan: Orphan) -> None:
-        job = partial(reattach, self.history, orphan.folder, self.known_files())
-        self.run(job, lambda _version: self._model.notify(tr("The earlier versions are back, in Compare.")))
+        self._model.save_settings()
+        self.run(partial(reattach, self.history, orphan.folder, self.known_files()), self._take_reattached)
+
+    def purge(self) -> None:
+        def done(paths: tuple[str, ...]) -> None:
+            text = tr("No version holds {files} any more.", files=", ".join(paths))
+            self._model.notify(text if paths else tr("No version holds a private file."))
+
+        self.run(partial(purge, self.history), done)
+
+    def _take_reattached(self, _version: Version | None) -> None:
+        model = self._model
+        model.state.reload()
+        model.select(replace(remembered_selection(model.state), tokenizer=model.chosen.tokenizer))
+        model.notify(tr("The earlier versions are back, in Compare."))
+        self.reattached.emit()
+        self._look_for_private_files()
+
+    def _look_for_private_files(self) -> None:
+        def offer(paths: tuple[str, ...]) -> None:
+            if paths:
+                self._model.notify(Notice(private_files_warning(paths), "warning", ((tr("Purge them"), self.purge),)))
+
+        self._lane.run("private", untold_private_files, self.history, done=offer, failed=self._failed)
+
+    def _offer_to_settle(self, plans: list[Interrupted]) -> None:
+        def settle(way: Callable[[], list[str]]) -> None:
+            self.run(way, self._model.documents.refresh)
+
+        for plan in plans:
+            actions = (tr("Finish it"), partial(settle, plan.finish)), (tr("Undo it"), partial(settle, plan.undo))
+            self._model.notify(Notice(plan.summary, "warning", actions))
 
     def _keep(self, kind: Kind, done: Callable[[Version | None], object] | None = None) -> None:
         model, known = self._model, self.known_files()
@@ -104,6 +149,9 @@ class Recorder(QObject):
                 count,
             )
             self._model.notify(Notice(text, actions=((tr("See what changed"), self._show_last_change),)))
+        # The newest notice is in front, and these matter most.
+        self._look_for_private_files()
+        self._lane.run("interrupted", interrupted, self._model.folder, done=self._offer_to_settle)
 
     def _show_last_change(self) -> None:
         if before := last_different(self.versions):

@@ -13,6 +13,7 @@ from workbench.files.saving import write_atomically, write_error
 from workbench.files.write_plan import write_named_file
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.convert_dialog import offer_conversion
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.dialogs import ask, choose_save_path
 from workbench.history.drafts import Unsaved
@@ -26,7 +27,7 @@ def explain_failures(model: Model, failures: list[tuple[str, WorkbenchError]]) -
     path, error = failures[0]
     choices: list[tuple[str, Handler]] = []
     if error.rule == "unencodable":
-        choices.append((tr("Save as UTF-8"), partial(documents.save, path, as_utf8=True)))
+        choices.append((tr("Save as UTF-8…"), partial(offer_conversion, model, path)))
         choices.append((tr("Go to the character"), partial(model.reveal, path, line=error.line)))
     else:
         choices.append((tr("Try again"), lambda: [documents.save(each) for each, _ in failures]))

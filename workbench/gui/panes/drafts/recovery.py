@@ -6,6 +6,7 @@ from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.drafts.keeper import Keeper
+from workbench.gui.services.recorder import Recorder
 from workbench.gui.widgets.banner import Banner
 from workbench.history.drafts import Draft, LeftDrafts, digest, set_aside
 from workbench.i18n import tr, trn
@@ -19,8 +20,12 @@ class DraftsBanner(Banner):
     def __init__(self, model: Model) -> None:
         super().__init__(closable=True, narrow=True)
         self._model, self._keeper = model, model.service(Keeper)
-        model.started.connect(self._look)
+        model.started.connect(self._start)
         self._keeper.draft_settled.connect(self._look)
+
+    def _start(self) -> None:
+        self._model.service(Recorder).reattached.connect(self._look)
+        self._look()
 
     def _look(self) -> None:
         self.hide()

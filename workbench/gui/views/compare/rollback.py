@@ -12,13 +12,15 @@ from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.recorder import Recorder
 from workbench.gui.widgets.dialogs import ask
+from workbench.history.drafts import set_aside
 from workbench.history.record_version import record
-from workbench.history.restore_files import Restored, plan_restore, restore
+from workbench.history.restore_files import Restored, restore
+from workbench.history.restore_plan import RestorePlan, check_holds, plan_restore
+from workbench.history.version_tree import may_keep
 from workbench.i18n import tr, trn
 
 _LISTED = 12
-
-Plan = Mapping[str, bytes | None]
+_LEFT_LISTED = 5
 
 
 def restore_change(model: Model, edits: Sequence[TextEdit]) -> None:
@@ -38,7 +40,8 @@ def restore_change(model: Model, edits: Sequence[TextEdit]) -> None:
             model.notify(Notice(tr("The file has been edited since. Use Undo in the editor."), "warning"))
 
     text = tr("Restored a change in {file}, as an unsaved edit.", file=model.project.label(document.path))
-    model.notify(Notice(text, actions=((tr("Save"), lambda: model.documents.save(document.path)), (tr("Undo"), undo))))
+    actions = (tr("Save"), lambda: model.documents.save(document.path)), (tr("Undo"), undo)
+    model.notify(Notice(text, actions=actions, holds=lambda: document.path in model.documents.edits()))
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Rollback:
     title: str
     files: tuple[str, ...] = ()
     retype: Mapping[str, str] = field(default_factory=dict)
+    is_undo: bool = False
 
     def start(self) -> None:
         """A whole version asks first, listing what would change."""
@@ -59,38 +63,58 @@ class Rollback:
             planned = partial(self._plan, done=self._confirm)
             self.model.lanes.background.run("compare.restore", jobs.prompt_files, self.target, done=planned)
 
-    def _plan(self, then: tuple[str, ...], done: Callable[[Plan], None]) -> None:
+    def _plan(self, then: tuple[str, ...], done: Callable[[RestorePlan], None]) -> None:
         recorder = self.model.service(Recorder)
-        recorder.run(
-            partial(plan_restore, recorder.history, self.target, then, recorder.known_files(), self.files), done
-        )
+        history, now = recorder.history, recorder.known_files()
 
-    def _unsaved(self, plan: Plan) -> dict[str, str]:
-        edits = self.model.documents.edits().items()
-        if self.files:
-            return {path: text for path, text in edits if path in self.files}
-        return {path: text for path, text in edits if path in plan or self.target.exists(path)}
+        def plan() -> RestorePlan:
+            planned = plan_restore(history, self.target, then, now, self.files)
+            if not self.is_undo:
+                check_holds(self.target, planned, self.files)
+            return planned
 
-    def _confirm(self, plan: Plan) -> None:
-        paths = sorted({*plan, *self._unsaved(plan)})
-        if not paths:
+        recorder.run(plan, done)
+
+    def _unsaved(self, plan: RestorePlan) -> dict[str, str]:
+        """The edits that the restore replaces. Those of a file that it leaves stay in the editor."""
+        edits, disk = self.model.documents.edits(), self.model.disk
+        paths = self.files or [path for path in edits if path in plan.reached or self.target.exists(path)]
+        return {path: edits[path] for path in paths if path in edits and path not in plan.left and may_keep(disk, path)}
+
+    def _say_nothing_changes(self, left: Mapping[str, str]) -> None:
+        if left:
+            text = tr("The other files already match {title}.", title=self.title)
+            self.model.notify(Notice(f"{_left_text(left, ' ')} {text}", "warning"))
+        else:
             self.model.notify(tr("The files already match {title}.", title=self.title))
+
+    def _confirm(self, plan: RestorePlan) -> None:
+        paths = sorted({*plan.written, *plan.deleted, *self._unsaved(plan)})
+        if not paths:
+            self._say_nothing_changes(plan.left)
             return
-        lines = [tr("{path} (will be deleted)", path=path) if plan.get(path, b"") is None else path for path in paths]
+        deleted = plan.deleted
+        lines = [tr("{path} (will be deleted)", path=path) for path in deleted]
+        lines += [path for path in paths if path not in deleted]
         question = trn(
             "Restore {n} file from “{title}”?", "Restore {n} files from “{title}”?", len(paths), title=self.title
         )
         promise = tr("The present state is kept as a version, unsaved edits too, so you can undo this.")
-        text = "\n\n".join((question, "\n".join(lines[:_LISTED] + ["…"] * (len(lines) > _LISTED)), promise))
-        ask(self.model.window, tr("Restore a version"), text, [(tr("Restore"), lambda: self._carry_out(plan))])
+        listed = "\n".join(lines[:_LISTED] + ["…"] * (len(lines) > _LISTED))
+        text = "\n\n".join(filter(None, (question, listed, _left_text(plan.left, "\n"), promise)))
+        box = ask(self.model.window, tr("Restore a version"), text, [(tr("Restore"), lambda: self._carry_out(plan))])
+        if len(lines) > _LISTED:
+            box.setDetailedText("\n".join(lines))
 
-    def _carry_out(self, plan: Plan) -> None:
+    def _carry_out(self, plan: RestorePlan) -> None:
         recorder, unsaved = self.model.service(Recorder), self._unsaved(plan)
         history, now = recorder.history, recorder.known_files()
 
         def write() -> Restored:
             if unsaved:
                 record(history, {*now, *unsaved}, "unsaved", edits=dict(unsaved), source=self.title)
+                for path in unsaved.keys() - history.blobs(history.latest()).keys():
+                    set_aside(history.folder, path, unsaved[path])  # too large for a version
             return restore(history, plan, now, self.title, always=bool(unsaved))
 
         def failed(error: WorkbenchError) -> None:
@@ -100,19 +124,19 @@ class Rollback:
         # Unsaved text gives way first, or the restored file would count as a conflict with it.
         for path in unsaved:
             self.model.documents.revert(path)
-        recorder.run(write, lambda restored: self._finished(restored, unsaved), failed)
+        recorder.run(write, lambda restored: self._finished(plan, restored, unsaved), failed)
 
-    def _finished(self, restored: Restored, unsaved: Mapping[str, str]) -> None:
+    def _finished(self, plan: RestorePlan, restored: Restored, unsaved: Mapping[str, str]) -> None:
         self.model.documents.refresh(restored.paths)
         self._type(self.retype)
         paths = tuple(sorted({*restored.paths, *unsaved}))
         if restored.before is None:
-            self.model.notify(tr("The files already match {title}.", title=self.title))
+            self._say_nothing_changes(restored.left)
             return
         before = self.model.service(Recorder).history.tree(restored.before)
         title = tr("the state before the restore")
-        files = tuple(path for path in paths if path in restored.paths or before.exists(path))
-        undo = Rollback(self.model, before, title, files, unsaved)
+        files = tuple(sorted({*plan.reached, *filter(before.exists, unsaved)}))
+        undo = Rollback(self.model, before, title, files, unsaved, is_undo=True)
         text = trn(
             "Restored {n} file from “{title}”.", "Restored {n} files from “{title}”.", len(paths), title=self.title
         )
@@ -121,3 +145,8 @@ class Rollback:
     def _type(self, texts: Mapping[str, str]) -> None:
         for path, text in texts.items():
             self.model.documents.open(path).set_text(text)
+
+
+def _left_text(left: Mapping[str, str], separator: str) -> str:
+    lines = [tr("{path} stays as it is. {reason}", path=path, reason=reason) for path, reason in left.items()]
+    return separator.join(lines[:_LEFT_LISTED] + (["…"] if len(lines) > _LEFT_LISTED else []))

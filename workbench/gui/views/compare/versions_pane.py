@@ -1,9 +1,12 @@
 """The list of versions, or of git refs, beside the comparison."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.errors import WorkbenchError
+from workbench.errors import OutsideError, WorkbenchError
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest, CompareSide
 from workbench.gui.core.window_model import Model
 from workbench.gui.services.recorder import Recorder
@@ -15,6 +18,7 @@ from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
 from workbench.gui.widgets.text_fields import text_field
+from workbench.history.purge import stored_private_files
 from workbench.history.revisions import Revision, changed_since, git_revisions, when
 from workbench.i18n import tr, trn
 
@@ -35,7 +39,7 @@ class VersionsPane(QWidget):
         self._recorder = model.service(Recorder)
         self._refs: list[Revision] = []
         self._lane = model.lanes.new_lane()  # a file's log walks the whole repository
-        self._git_error = ""
+        self._git_error: WorkbenchError | None = None
         self._reading = False
         self._current = self.file = ""
         self.tabs = FlatTabs(tr("Where versions come from"))
@@ -75,16 +79,19 @@ class VersionsPane(QWidget):
 
     def _read_git(self) -> None:
         self._reading = True
-        self._lane.run(
-            "compare.git", git_revisions, self._model.folder, self.file, done=self._take, failed=self._fail, owner=self
-        )
+        read = partial(git_revisions, self._model.folder, self.file, self._model.allowed)
+        self._lane.run("compare.git", read, done=self._take, failed=self._fail, owner=self)
+
+    def _allow(self, folder: str) -> None:
+        self._model.allow(Path(folder))
+        self._read_git()
 
     def _take(self, refs: list[Revision]) -> None:
-        self._refs, self._git_error, self._reading = refs, "", False
+        self._refs, self._git_error, self._reading = refs, None, False
         self._fill()
 
     def _fail(self, error: WorkbenchError) -> None:
-        self._refs, self._git_error, self._reading = [], str(error), False
+        self._refs, self._git_error, self._reading = [], error, False
         self._fill()
 
     def _toggle_search(self) -> None:
@@ -112,9 +119,12 @@ class VersionsPane(QWidget):
             self._empty.set_content(tr("Reading the git history…"), "")
         elif not entries and self._refs:
             self._empty.set_content(tr("No git history"), tr("This file hasn't been committed yet."))
+        elif not entries and isinstance(outside := self._git_error, OutsideError):
+            allow = tr("Allow that folder"), partial(self._allow, outside.folder)
+            self._empty.set_content(tr("No git history"), outside.cause, [allow])
         elif not entries:
             advice = tr("Once this folder is committed to git, its branches, tags and commits appear here.")
-            self._empty.set_content(tr("No git history"), self._git_error or advice)
+            self._empty.set_content(tr("No git history"), str(self._git_error or advice))
         if self._recorder.error and not git:
             self._banner.show_message(str(self._recorder.error), "error")
         elif self.file:
@@ -136,7 +146,8 @@ class VersionsPane(QWidget):
             else:
                 self._model.notify(tr("This repository holds no earlier commit to compare it with."))
 
-        self._model.lanes.io.run("compare.before", changed_since, self._model.folder, rev, done=show, owner=self)
+        model = self._model
+        model.lanes.io.run("compare.before", changed_since, model.folder, rev, model.allowed, done=show, owner=self)
 
     def _popup(self, point: QPoint) -> None:
         rev, menu = self.list.key, context_menu(self)
@@ -157,6 +168,8 @@ class VersionsPane(QWidget):
             add_item(menu, title, lambda: self.restore_requested.emit(rev))
             if revision.kind == "version":
                 add_item(menu, tr("Name this version…"), lambda: ask_new_name(self._model, revision))
+                if stored_private_files(self._recorder.history):
+                    add_item(menu, tr("Purge private files from all versions"), self._recorder.purge)
             add_item(menu, tr("Copy its id"), lambda: QApplication.clipboard().setText(rev))
         menu.popup(self.list.viewport().mapToGlobal(point))
 
