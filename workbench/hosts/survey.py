@@ -33,6 +33,7 @@ class Survey:
     prompts: list[str] = field(default_factory=list)  # the entries that the folder ships
     strays: set[str] = field(default_factory=set)  # fragments that nothing includes, and no code loads
     maybe_included: dict[str, set[str]] = field(default_factory=dict)  # what only a wholly computed name includes
+    unlisted: set[str] = field(default_factory=set)  # files that are read, but are private or outside the folder
     entry_mode: str = ""
     entry_of: dict[str, str] = field(default_factory=dict)
     modes: list[Mode] = field(default_factory=list)
@@ -87,6 +88,7 @@ class Survey:
                 found += fitting
                 sure.update(fitting if is_narrow else ())
         targets = tuple(dict.fromkeys(path for path in found if path and not tree.is_private(path)))
+        self.unlisted.update(path for path in sure if path and (tree.is_private(path) or path.startswith("../")))
         self.maybe_included[source.path] = {path for path in targets if path not in sure}
         return targets
 

@@ -98,6 +98,7 @@ class Project:
     guessed: bool = True  # no host's rules say what each file and mode is
     entries: tuple[str, ...] = ()  # all that can be previewed, best first
     prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
+    unlisted: frozenset[str] = frozenset()  # files that are read, but are private or outside the folder
     strays: frozenset[str] = frozenset()  # fragments that nothing includes, and no code loads
     common_reads: frozenset[str] = frozenset()  # what any prompt may read: the manifest, layers, values and tools
     persona_takers: frozenset[str] = frozenset()  # the prompts that have a place for a persona

@@ -176,6 +176,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         capabilities=declarations.capabilities_of(manifest),
         files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
         includes=survey.includes,
+        unlisted=frozenset(survey.unlisted),
         personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
         persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
         default_persona=personas.default if personas else None,
@@ -237,7 +238,10 @@ def _saved_manifest(tree: Tree) -> "Manifest | None":
 def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileKind]) -> None:
     of_slots: dict[str, FileKind] = {slot.file: "document" for slot in survey.slots if slot.file}
     for path, kind in {**of_slots, **declared}.items():
-        if is_outside(path) or tree.is_private(path) or not tree.exists(path):
+        if is_outside(path) or tree.is_private(path):
+            survey.unlisted.add(path)
+            continue
+        if not tree.exists(path):
             continue
         if kind == "persona" or path not in survey.sources:
             survey.kinds[path] = _document_kind(path, tree) if kind == "document" else kind
@@ -302,7 +306,9 @@ def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, st
 
 
 def prompt_files(tree: Tree) -> tuple[str, ...]:
-    return tuple(discover(tree, Selection()).files)
+    """With those that no version may hold, so that they can be named."""
+    project = discover(tree, Selection())
+    return (*project.files, *sorted(project.unlisted))
 
 
 def implied_stack(tree: Tree, selection: Selection) -> dict[str, Any]:
