@@ -41,6 +41,11 @@ def test_a_loop_shows_each_value_and_the_switch_keeps_the_real_items():
     assert answer.way.selection.values["tools"] == [*TOOLS, {"kind": "shell"}]
 
 
+def test_two_inputs_change_together_and_the_real_items_stay():
+    text = "{% set wide = n > 2 %}{% for t in tools %}{% if wide and t.cost > 100 %}\nGOAL\n{% endif %}{% endfor %}"
+    assert ask(text, {"n": 1, "tools": TOOLS}).way.label == 'n = 3, tools with the further item {"cost": 101}'
+
+
 def test_a_flag_that_a_loop_sets_is_followed_to_the_loops_condition():
     text = (
         "{% set ns = namespace(dear=false) %}"

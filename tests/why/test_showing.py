@@ -84,6 +84,7 @@ def test_only_what_no_values_reach_is_assumed(main, assumed, dialect):
         ("{% import 'other.j2' as o %}", "{% macro m() %}GOAL{{ m() }}{% endmacro %}", "uncalled-macro"),
         ("{% extends 'other.j2' %}{% block b %}{% endblock %}", "{% block b %}GOAL{% endblock %}", "overridden-block"),
         ("{% if a %}GOAL{% include 'gone.j2' %}{% endif %}", "", "error"),
+        ("{% import 'other.j2' as o %}{{ 'goal' }}", "{% macro m() %}GOAL{% endmacro %}", "uncalled-macro"),
         ("{# GOAL #}", "", "other"),
     ],
 )

@@ -76,7 +76,8 @@ def _trials(project: Project, trail: Trail, values: Mapping[str, Any]) -> Iterat
     # The innermost first: a change to one part keeps the rest of a real value.
     yield from ([move] for move in sorted(likeliest, key=lambda move: -len(move.inside)))
     if len(likeliest) > 1:
-        yield likeliest
+        changed_inside = {move.name for move in likeliest if move.inside}
+        yield [move for move in likeliest if move.inside or move.name not in changed_inside]
     yield from ([move] for moves in parts for move in moves[1:])
     yield from (pair for pair in combinations(chain(*parts), 2) if pair[0][:2] != pair[1][:2])
 
@@ -111,6 +112,7 @@ def _moves(project: Project, trail: Trail, path: Path, shape: Shape) -> Iterator
 def _values(name: str, shape: Shape, literals: list[str | int | float]) -> list[Any]:
     texts = [literal for literal in literals if isinstance(literal, str) and literal]
     numbers = [literal for literal in literals if not isinstance(literal, str)]
+    numbers.sort(key=lambda number: number not in shape.uses.get("number", ()))
     sizes = [size for number in numbers for size in (int(number) + 1, int(number))]
     contained = [text for text in texts if text in shape.constants("contains")]
     sample = sample_for(name, shape)

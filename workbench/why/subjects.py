@@ -212,8 +212,8 @@ def stretch_of(graph: IncludeGraph, path: str, start: int, end: int) -> Subject:
         taken = {branch.site for branch in assembly.branches if branch.taken and branch.file == path}
         ran = [offset for offset in offsets if taken.issuperset(graph.arms_at(path, offset))]
         # A filter may have passed the text on without its source.
-        if ran and words and path in assembly.reads and any(words in text for text in _computed(assembly)):
-            return True
+        if ran and words and any(words in text for text in _computed(assembly)):
+            return any(_is_reached(graph, assembly, path, offset) for offset in ran)
         return any(offset in tags and _is_reached(graph, assembly, path, offset) for offset in ran)
 
     shown = shown if shown or tags or obstacle else [(start, end)]
@@ -257,9 +257,11 @@ def _computed(assembly: Assembly) -> list[str]:
 def _is_reached(graph: IncludeGraph, assembly: Assembly, path: str, offset: int) -> bool:
     """Whether a tag ran. A file that was only imported is no layer, so the arms on the way to it tell."""
     source = graph.source(path)
+    if assembly.error or graph.obstacle_at(path, offset):
+        return False
     if not (source and definitions_at(source, offset)) and _file(graph, path).is_in(assembly):
         return True
-    if assembly.error or path not in assembly.reads or graph.obstacle_at(path, offset):
+    if path not in assembly.reads:
         return False
     taken = {(branch.file, branch.site) for branch in assembly.branches if branch.taken}
     return any(
