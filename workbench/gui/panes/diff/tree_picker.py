@@ -91,7 +91,7 @@ class TreePicker(ElidedMenuButton):
         for rev in (WORKING_COPY, DISK):
             add_item(menu, title_of(rev, ()), partial(self._pick, rev), checked=rev == self.rev)
         with self._model.reporting():
-            self._revisions = list_revisions(self._model.folder)
+            self._revisions = list_revisions(self._model.folder, self._model.allowed)
         versions = [revision for revision in self._revisions if revision.kind == "version"]
         near = {*versions[:_RECENT], *[version for version in versions if version.named][:_NAMED], *versions[-1:]}
         menu.addSeparator()
