@@ -133,7 +133,8 @@ def test_a_character_that_the_encoding_lacks_offers_utf8(open_window, make_folde
     assert status.text() == "Windows-1252 · CRLF"
     type_text(editor(window), "潮")
     window.model.commands.trigger("file.save")
-    click(next_dialog(), "Save as UTF-8")
+    click(next_dialog(), "Save as UTF-8…")
+    click(dialog(), "Save as UTF-8")
     assert ((folder / "main.j2").read_bytes(), status.text()) == ("潮café {{ a }}\r\n".encode(), "UTF-8 · CRLF")
 
 
