@@ -1,6 +1,7 @@
 """What a user might do next. Each move says what it is about to do, and then does it."""
 
 import os
+from collections import Counter
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QKeySequence, QWheelEvent
@@ -33,7 +34,7 @@ KEYS = (
     *("Ctrl+X", "Ctrl+Z", "Ctrl+Y", "Alt+Up", "Alt+Down", "Alt+Del", "Ctrl+Down", "Down", "Return"),
 )
 # These restyle or replace the whole window, which takes as long as dozens of other steps.
-_SLOW = ("theme.", "zoom.", "quit", "folder.open", "folder.new")
+_SLOW = ("theme.", "zoom.", "folder.open", "folder.new")
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 _PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -41,6 +42,7 @@ _PLAIN = Qt.KeyboardModifier.NoModifier
 class Moves:
     def __init__(self, chance, say, folder):
         self.chance, self.say, self.folder = chance, say, folder
+        self._tried = Counter()
 
     def make_one(self, window):
         self.window = window
@@ -65,7 +67,7 @@ class Moves:
     def command(self):
         commands = self.window.model.commands
         ids = sorted(id for id in commands.table if commands.action(id).isEnabled() and commands.action(id).isVisible())
-        id = self.chance.choices(ids, [1 if id.startswith(_SLOW) else 6 for id in ids])[0]
+        id = self._fresh({id: 1 if id.startswith(_SLOW) else 4 for id in ids})
         self.say(f"command {id}")
         commands.trigger(id)
 
@@ -83,8 +85,8 @@ class Moves:
             self.window.model.reveal(name, line=line)
 
     def click(self):
-        widget, point = self._spot()
-        kind = self.chance.choices(["click", "double-click", "right-click", "Ctrl+click"], [5, 2, 2, 1])[0]
+        kind = self.chance.choices(["click", "double-click", "right-click", "Ctrl+click"], [4, 3, 2, 1])[0]
+        widget, point = self._spot(kind)
         self.say(f"{kind} {_name(widget)} at {point.x()},{point.y()}")
         act = QTest.mouseDClick if kind == "double-click" else QTest.mouseClick
         held = Qt.KeyboardModifier.ControlModifier if kind == "Ctrl+click" else _PLAIN
@@ -92,7 +94,8 @@ class Moves:
 
     def press_button(self):
         if buttons := [button for button in self._widgets(QAbstractButton) if button is not self.front]:
-            button = self.chance.choice(buttons)
+            name = self._fresh(dict.fromkeys(map(_name, buttons), 1))
+            button = self.chance.choice([each for each in buttons if _name(each) == name])
             self.say(f"press {_name(button)}")
             if menu := getattr(button, "menu", lambda: None)():
                 menu.popup(button.mapToGlobal(QPoint()))  # a click would return only when the menu closes
@@ -100,7 +103,7 @@ class Moves:
                 button.click()
 
     def drag(self):
-        widget, start = self._spot()
+        widget, start = self._spot("drag")
         end = self._point_in(widget)
         self.say(f"drag {_name(widget)} from {start.x()},{start.y()} to {end.x()},{end.y()}")
         handle, start, end = self.front.windowHandle(), self._in_front(widget, start), self._in_front(widget, end)
@@ -119,7 +122,7 @@ class Moves:
             QApplication.sendEvent(area.viewport(), event)
 
     def point(self):
-        widget, point = self._spot()
+        widget, point = self._spot("point")
         self.say(f"point at {_name(widget)} at {point.x()},{point.y()}")
         QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, point, widget.mapToGlobal(point)))
         QTest.mouseMove(self.front.windowHandle(), self._in_front(widget, point))
@@ -158,7 +161,8 @@ class Moves:
         if chooser.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             place = self.folder / self.chance.choice(["export.txt", "export.json", "export.html", "missing/export.md"])
         elif chooser.fileMode() == QFileDialog.FileMode.Directory:
-            place = (self._file() or self.folder / "none").parent
+            skills = sorted(self.window.model.folder.rglob("SKILL.md"))
+            place = self.chance.choice([*skills[:2], self._file() or self.folder / "none"]).parent
         else:
             place = self._file() or self.folder / "none"
         self.say(f"answer {chooser.windowTitle()!r} with {place.relative_to(self.folder).as_posix()}")
@@ -166,7 +170,10 @@ class Moves:
         chooser.reject()
 
     def change_disk(self):
-        if path := self._file():
+        """A file with unsaved edits is the likeliest, since that leads to a conflict."""
+        model = self.window.model
+        edited = [model.folder / name for name in model.documents.edits() if (model.folder / name).is_file()]
+        if path := self.chance.choice([*edited * 2, self._file()]):
             how, data = self.chance.choice(["append to", "cut", "damage", "copy", "delete"]), path.read_bytes()
             self.say(f"on disk, {how} {path.relative_to(self.folder).as_posix()}")
             if how == "delete":
@@ -181,6 +188,12 @@ class Moves:
         self.say(f"resize to {size}")
         self.window.resize(*size)
 
+    def _fresh(self, weights):
+        """What the walk has tried is much less likely, or most steps would go to the bars that every view has."""
+        choice = self.chance.choices(list(weights), [w / (1 + self._tried[key]) ** 3 for key, w in weights.items()])[0]
+        self._tried[choice] += 1
+        return choice
+
     def _file(self):
         files = sorted(path for path in self.window.model.folder.rglob("*") if path.is_file())
         return self.chance.choice(files) if files else None
@@ -189,18 +202,18 @@ class Moves:
         found = (w for w in shown(self.front, kind) if w.isEnabled() and w.window() is self.front)
         return [widget for widget in found if not widget.visibleRegion().isEmpty()]
 
-    def _spot(self):
+    def _spot(self, how):
         """Each class of widget is as likely as another, and lists and texts more so, since they hold more."""
         kinds = {}
         for widget in self._widgets(QWidget):
             holder = widget.parent()
             is_viewport = isinstance(holder, QAbstractScrollArea) and holder.viewport() is widget
             if is_viewport or not (widget.layout() or isinstance(widget, QAbstractScrollArea)):
-                kinds.setdefault((type(holder if is_viewport else widget).__name__, is_viewport), []).append(widget)
+                kind = _name(holder) if is_viewport else type(widget).__name__
+                kinds.setdefault((how, kind, is_viewport), []).append(widget)
         if not kinds:
             return self.front, self._point_in(self.front)
-        kind = self.chance.choices(sorted(kinds), [5 if is_viewport else 1 for _, is_viewport in sorted(kinds)])[0]
-        widget = self.chance.choice(kinds[kind])
+        widget = self.chance.choice(kinds[self._fresh({kind: 12 if kind[2] else 1 for kind in sorted(kinds)})])
         return widget, self._point_in(widget)
 
     def _point_in(self, widget):
