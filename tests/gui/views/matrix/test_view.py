@@ -217,7 +217,7 @@ def test_a_dot_of_the_table_opens_why_for_its_combination(open_matrix, example):
 
 def test_a_folder_without_modes_says_what_to_do_and_lists_its_dead_branch(open_matrix, make_folder):
     window, view = open_matrix(make_folder({"main.j2": "Hi.{% if a %}A{% elif a %}B{% endif %}"}))
-    assert "This folder has no modes" in labels(view)
+    assert "This prompt has no modes" in labels(view)
     choose(view.axis_bar.branches, "main.j2:1  {% elif a %} is reached by no combination")
     assert editor(window).textCursor().selectedText() == "{% elif a %}"
 

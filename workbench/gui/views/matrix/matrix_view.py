@@ -172,7 +172,7 @@ class MatrixView(QWidget):
             self.banner.show_message(text, "warning", [(tr("Continue"), live.resume)])
         elif live.matrix and not live.matrix.axes:
             self.banner.show_message(
-                tr("This folder has no modes. Add an axis to see the prompt under each of its values.")
+                tr("This prompt has no modes. Add an axis to see it under each of its values.")
                 if optional_axes(project)
                 else tr(
                     "This prompt has only one form. Test a variable in a template, or list modes in workbench.yaml."

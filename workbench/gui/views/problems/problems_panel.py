@@ -19,7 +19,7 @@ from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import column, row, stacked, styled
 from workbench.gui.widgets.text_fields import text_field
-from workbench.i18n import tr, trn
+from workbench.i18n import tr
 from workbench.model.choices import with_entry
 from workbench.model.project import MANIFEST
 
@@ -89,11 +89,11 @@ class ProblemsPanel(QWidget):
         self._stop.setVisible(progress is not None)
         self._silenced.set_text(tr("{count} silenced", count=len(report.silenced)))
         self._silenced.setVisible(bool(report.silenced))
-        words = tr("Hide {count} outside prompts") if self._unfolded else tr("Show {count} outside prompts")
-        self.folded.set_text(words.format(count=len(report.folded)))
+        self.folded.set_text(tr("Fold") if self._unfolded else tr("{count} folded", count=len(report.folded)))
         self.folded.setToolTip(tooltip(report.folded_summary()))
         self.folded.setVisible(bool(report.folded))
-        self.left_out.set_text(trn("{n} prompt not checked", "{n} prompts not checked", len(report.left_out)))
+        self.left_out.set_text(tr("{count} not checked", count=len(report.left_out)))
+        self.left_out.setToolTip(tooltip("\n".join(report.left_out_lines())))
         self.left_out.setVisible(bool(report.left_out))
 
     def _toggle_folded(self) -> None:
