@@ -1,15 +1,15 @@
-"""A server on loopback that speaks both protocols and answers from a script."""
+"""A server on loopback that speaks every protocol and answers from a script."""
 
 import json
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from time import monotonic
+from time import monotonic, sleep
 
 from workbench.providers.endpoints import Endpoint
 
-PROTOCOLS = ("openai", "anthropic")
+PROTOCOLS = ("openai", "openai-responses", "anthropic")
 
 
 @dataclass
@@ -20,6 +20,10 @@ class Say:
     calls: tuple = ()
     then: str = "end"
     streamed: bool = True
+    reason: str = ""  # the reason for ending, in place of the usual one
+    prompt_tokens: int = 11
+    pings: int = 0  # sent first, 0.1 s apart
+    events: tuple = ()  # sent before the text
 
 
 @dataclass
@@ -78,13 +82,17 @@ class _Handler(BaseHTTPRequestHandler):
         self._note(body)
         answer = self.server.script.pop(0) if self.server.script else self.server.answer(body)
         anthropic = self.path.endswith("/v1/messages")
+        responses = self.path.endswith("/v1/responses")
         with suppress(ConnectionError):
-            if not (anthropic or self.path.endswith("/v1/chat/completions")):
+            if not (anthropic or responses or self.path.endswith("/v1/chat/completions")):
                 self._refuse(Refuse(404, "Not Found"))
             elif isinstance(answer, Refuse):
                 self._refuse(answer)
             elif answer.streamed:
-                self._stream(answer, _anthropic_events(answer) if anthropic else _openai_events(answer))
+                events = _anthropic_events if anthropic else _responses_events if responses else _openai_events
+                self._stream(answer, events(answer))
+            elif responses:
+                self._whole(200, {**_response(answer), "usage": None})
             elif anthropic:
                 self._whole(200, {"content": [{"type": "text", "text": answer.text}], "stop_reason": "end_turn"})
             else:
@@ -113,7 +121,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _stream(self, answer, events):
         self._head(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
-        for event in events:
+        for _ in range(answer.pings):
+            self._chunk('event: ping\ndata: {"type": "ping"}\n\n' if "messages" in self.path else ": ping\n\n")
+            sleep(0.1)
+        for event in (*answer.events, *events):
             name = f"event: {event['type']}\n" if "type" in event else ""
             self._chunk(f"{name}data: {json.dumps(event, ensure_ascii=False)}\n\n")
         if answer.then == "stall":
@@ -148,8 +159,30 @@ def _openai_events(say):
     if say.then == "error":
         yield {"error": {"message": "Overloaded", "type": "server_error"}}
     if say.then in ("end", "length"):
-        yield chunk({}, "stop" if say.then == "end" else "length")
-        yield {"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7}}
+        yield chunk({}, say.reason or ("stop" if say.then == "end" else "length"))
+        yield {"choices": [], "usage": {"prompt_tokens": say.prompt_tokens, "completion_tokens": 7}}
+
+
+def _response(say):
+    reason = say.reason or ("max_output_tokens" if say.then == "length" else None)
+    calls = [{"type": "function_call", "call_id": name, "name": name, "arguments": given} for name, given in say.calls]
+    return {
+        "status": "incomplete" if reason else "completed",
+        "incomplete_details": reason and {"reason": reason},
+        "output": [{"type": "message", "content": [{"type": "output_text", "text": say.text}]}, *calls],
+        "usage": {"input_tokens": say.prompt_tokens, "output_tokens": 7},
+    }
+
+
+def _responses_events(say):
+    response = _response(say)
+    yield from ({"type": "response.output_text.delta", "delta": piece} for piece in _pieces(say.text))
+    for index, item in enumerate(response["output"]):
+        yield {"type": "response.output_item.done", "output_index": index, "item": item}
+    if say.then == "error":
+        yield {"type": "response.failed", "response": {"error": {"code": "server_error", "message": "Overloaded"}}}
+    if say.then in ("end", "length"):
+        yield {"type": f"response.{response['status']}", "response": response}
 
 
 def _anthropic_events(say):
@@ -158,7 +191,7 @@ def _anthropic_events(say):
         for piece in _pieces(text):
             yield {"type": "content_block_delta", "index": index, "delta": {"type": kind, key: piece}}
 
-    usage = {"input_tokens": 3, "cache_read_input_tokens": 8, "output_tokens": 1}
+    usage = {"input_tokens": say.prompt_tokens - 8, "cache_read_input_tokens": 8, "output_tokens": 1}
     yield {"type": "message_start", "message": {"role": "assistant", "content": [], "usage": usage}}
     yield from block(0, {"type": "text", "text": ""}, "text_delta", "text", say.text)
     for index, (name, arguments) in enumerate(say.calls, 1):
@@ -167,6 +200,6 @@ def _anthropic_events(say):
     if say.then == "error":
         yield {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
     if say.then in ("end", "length"):
-        reason = "end_turn" if say.then == "end" else "max_tokens"
+        reason = say.reason or ("end_turn" if say.then == "end" else "max_tokens")
         yield {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": 7}}
         yield {"type": "message_stop"}

@@ -35,7 +35,7 @@ def test_losing_the_name_from_the_prompt_is_a_regression(cli, make_folder):
         "--model",
         MODEL,
     ]
-    command += ["--temperature", 0, "--max-tokens", 24, "--timeout", 600]
+    command += ["--temperature", 0, "--max-tokens", 600, "--timeout", 600]
 
     status, out, _ = cli(*command)
     report = json.loads(out)

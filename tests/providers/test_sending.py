@@ -38,7 +38,8 @@ def test_a_reply_streams_with_its_calls_and_tokens(server, protocol):
     assert last.reply.calls == tuple(ToolCall(*call) for call in calls)
     assert (last.reply.input_tokens, last.reply.output_tokens, last.reply.fault) == (11, 7, None)
     sent = server.seen[0].body
-    assert (sent["model"], sent["max_tokens"], sent["temperature"]) == ("tiny", 50, 0.5)
+    limit = sent["max_output_tokens" if protocol == "openai-responses" else "max_tokens"]
+    assert (sent["model"], limit, sent["temperature"]) == ("tiny", 50, 0.5)
     assert sent["messages"][-1] == {"role": "user", "content": "你好"}
 
 
@@ -100,11 +101,11 @@ def test_each_fault_has_its_own_message(server, protocol, answer, kind, words, t
 
 
 @both
-def test_keep_alive_comments_do_not_put_off_the_timeout(server, protocol):
+def test_pings_without_end_time_out(server, protocol):
     server.script = [Say("Thinking", then="stall")]
-    answer = reply(server.endpoint(protocol, timeout=1.0))
+    answer = reply(server.endpoint(protocol, timeout=0.4))
     assert (answer.fault.kind, len(server.seen)) == ("timeout", 1)
-    assert "1 s" in answer.fault.message
+    assert "0.4 s" in answer.fault.message
 
 
 @both

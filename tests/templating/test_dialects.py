@@ -134,3 +134,17 @@ def test_options_change_the_rendering(options, text, expected):
 
 def test_strict_undefined_names_the_slot():
     assert "name needs a value" in attempt({"m.j2": "{{ name }}"}, jinja={"strict_undefined": True}).error.message
+
+
+def test_a_chat_template_gets_its_values_as_transformers_hands_them_over():
+    text = "{% for m in messages %}{{ m | tojson }}{% endfor %}{{ tools is none }}"
+    messages = [{"role": "assistant", "content": None, "tool_calls": [{"id": None}], "reasoning": "r"}]
+    assert render({"chat.jinja": text}, {"messages": messages}, dialect="transformers").text == (
+        '{"thinking": "r", "role": "assistant", "tool_calls": [{"id": null}], "reasoning": "r", '
+        '"reasoning_content": "r"}True'
+    )
+
+
+def test_a_permission_rule_in_a_header_is_no_part_of_the_tools_name():
+    files = {"agents/pilot.md": "---\nname: pilot\ntools: Read, Bash(git log:*), Bash(git add, git rm)\n---\nSteer."}
+    assert [tool.name for tool in render(files).tools] == ["Read", "Bash"]

@@ -26,7 +26,17 @@ def test_every_filter_that_is_offered_exists_and_raises_no_finding(dialect):
 def test_nunjucks_is_offered_its_own_words_and_not_jinjas(dialect):
     assert "dump" in offered("{{ x | ", dialect) - offered("{{ x | ", "jinja")
     assert {"tojson", "map", "format"} <= offered("{{ x | ", "jinja") - offered("{{ x | ", dialect)
-    assert offered("{% ", dialect) ^ offered("{% ", "jinja") == {"elseif", "with", "endwith"}
+    assert offered("{% ", dialect) ^ offered("{% ", "jinja") == {
+        "elseif",
+        "with",
+        "endwith",
+        "switch",
+        "case",
+        "default",
+        "endswitch",
+        "verbatim",
+        "endverbatim",
+    }
 
 
 def test_an_extensions_tags_are_offered_where_it_is_on():

@@ -13,7 +13,7 @@ from workbench.files.yaml.loading import load_data
 from workbench.i18n import tr
 from workbench.model.assembly import Layer, Tool
 from workbench.model.project import MANIFEST
-from workbench.model.tool_names import read_tool_name
+from workbench.model.tool_names import read_declared_tool
 
 if TYPE_CHECKING:
     from workbench.assembly.scope import Scope
@@ -51,7 +51,9 @@ def request_tools(scope: "Scope", layers: Iterable[Layer]) -> list[Tool]:
     loaded: list[str] = []
     declaring = (layer.file for layer in layers if layer.included and layer.kind not in ("slot", "item"))
     for path in dict.fromkeys(path for path in declaring if path.lower().endswith(".md")):
-        for name, defers in map(read_tool_name, as_list(header_fields(scope.renderer.read(path).text).get("tools"))):
+        for name, defers in map(
+            read_declared_tool, as_list(header_fields(scope.renderer.read(path).text).get("tools"))
+        ):
             if defers is not None:
                 (deferred if defers else loaded).append(name)
             tools.setdefault(name, Tool(name, file=path))

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,13 @@ from workbench.providers.keys import redacted
 _AMBIENT = ("OPENAI_", "ANTHROPIC_", "AZURE_OPENAI_")
 # Given no key at all, a client looks for one in the environment and in its own files.
 _NO_KEY = "none"
-_STREAM_ERRORS = {"rate_limit_error": 429, "invalid_request_error": 400, "authentication_error": 401}
+_STREAM_ERRORS = {
+    **dict.fromkeys(("rate_limit_error", "rate_limit_exceeded"), 429),
+    **dict.fromkeys(("invalid_request_error", "invalid_prompt", "BadRequestError", "content_filter"), 400),
+    "authentication_error": 401,
+    "permission_error": 403,
+    "not_found_error": 404,
+}
 
 
 def open_client(endpoint: Endpoint, key: str) -> Any:
@@ -25,7 +32,7 @@ def open_client(endpoint: Endpoint, key: str) -> Any:
 
     # A proxy can't reach this computer's loopback, and needn't see what is sent there.
     with _hidden(lambda name: name.startswith(_AMBIENT) or (endpoint.local and name.endswith("_PROXY"))):
-        sdk = importlib.import_module(endpoint.protocol)
+        sdk = importlib.import_module("anthropic" if endpoint.protocol == "anthropic" else "openai")
         http = sdk.DefaultAsyncHttpxClient(
             follow_redirects=False,
             trust_env=not endpoint.local,
@@ -37,7 +44,7 @@ def open_client(endpoint: Endpoint, key: str) -> Any:
             client.messages  # noqa: B018 - its slow import must not count as the server's time
         else:
             client = sdk.AsyncOpenAI(base_url=endpoint.url, **options)
-            client.chat.completions  # noqa: B018
+            client.responses if endpoint.api == "openai-responses" else client.chat.completions  # noqa: B018
         return client
 
 
@@ -60,7 +67,9 @@ def refusal_of(error: BaseException, key: str) -> Refusal | None:
         body = body.get("error") or body
     fields = body if isinstance(body, dict) else {"message": body}
     if status in (None, 200):  # an error within a stream
-        status = _STREAM_ERRORS.get(str(fields.get("type")), 500)
+        words = [str(fields.get(name)) for name in ("code", "status", "type")]
+        stated = (int(word) if re.fullmatch("[45][0-9][0-9]", word) else _STREAM_ERRORS.get(word) for word in words)
+        status = next(filter(None, stated), 500)
     detail = str(fields.get("message") or fields.get("detail") or "")
     headers = getattr(getattr(error, "response", None), "headers", {})
     return Refusal(

@@ -14,7 +14,11 @@ from workbench.i18n import mark, tr
 from workbench.providers.requests import DEFAULT_MAX_TOKENS
 from workbench.settings import Settings
 
-PROTOCOLS = {"openai": mark("OpenAI-compatible"), "anthropic": mark("Anthropic Messages")}
+PROTOCOLS = {
+    "openai": mark("OpenAI-compatible"),
+    "openai-responses": mark("OpenAI Responses"),
+    "anthropic": mark("Anthropic Messages"),
+}
 MOST_AT_ONCE = 16
 _PORTS = {"http": 80, "https": 443}
 
@@ -36,6 +40,13 @@ class Endpoint:
     temperature: float | None = None
     timeout: float = 120.0
     at_once: int = 1
+
+    @property
+    def api(self) -> str:
+        """The protocol that is spoken. OpenAI's current models take tools only through Responses."""
+        provider = provider_of(self.url)
+        is_openai = self.protocol == "openai" and provider is not None and provider.name == "OpenAI"
+        return "openai-responses" if is_openai else self.protocol
 
     @property
     def local(self) -> bool:
@@ -80,7 +91,7 @@ def base_url(text: str) -> str:
     if "@" in parts.netloc or parts.query or parts.fragment:
         cause = tr("An endpoint's URL can't hold a user name, a password or a query.")
         raise UsageError(cause, tr("Keep the key in an environment variable or in the keyring."))
-    path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
+    path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages").removesuffix("/responses")
     return f"{parts.scheme}://{parts.netloc.lower()}{path}"
 
 

@@ -15,6 +15,7 @@ from workbench.providers.replies import Fault
 
 RETRIES = 3
 LONGEST_WAIT = 120.0
+PINGING_TIMEOUTS = 10  # how many timeouts a server may fill with nothing but pings
 _FIRST_WAIT = 0.5
 _DETAIL_CHARS = 300
 _TOO_LONG = re.compile(
@@ -132,3 +133,46 @@ def no_room(endpoint: Endpoint) -> Fault:
         count=endpoint.max_tokens,
     )
     return Fault("reply-limit", text)
+
+
+def at_limit(endpoint: Endpoint) -> Fault:
+    text = tr(
+        "The reply stopped at the limit of {count:,} tokens or at the end of the model's context, so it isn't judged. "
+        "Raise the endpoint's reply limit, or pass --max-tokens.",
+        count=endpoint.max_tokens,
+    )
+    return Fault("reply-limit", text)
+
+
+def broken_off(endpoint: Endpoint, reason: str) -> Fault:
+    text = tr(
+        "{name} broke the reply off ({reason}), so it isn't judged. Run again, or reword the message.",
+        name=endpoint.name,
+        reason=reason[:60],
+    )
+    return Fault("incomplete", text)
+
+
+def only_reasoning(endpoint: Endpoint) -> Fault:
+    return Fault("incomplete", tr("{name} sent reasoning, but no reply. Run again.", name=endpoint.name))
+
+
+def prompt_cut(endpoint: Endpoint, read: int, sent: int) -> Fault:
+    text = tr(
+        "{name} read only {read:,} tokens of a prompt of about {sent:,}: it cut the prompt to fit its context. "
+        "Give the server a larger context; for Ollama, set OLLAMA_CONTEXT_LENGTH.",
+        name=endpoint.name,
+        read=read,
+        sent=sent,
+    )
+    return Fault("prompt-cut", text)
+
+
+def only_pings(endpoint: Endpoint) -> Fault:
+    text = tr(
+        "{name} timed out: it sent only pings for {times} times the timeout of {seconds:g} s. Run again.",
+        name=endpoint.name,
+        times=PINGING_TIMEOUTS,
+        seconds=endpoint.timeout,
+    )
+    return Fault("timeout", text)

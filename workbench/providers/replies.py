@@ -37,6 +37,7 @@ class Reply:
     seconds: float = 0.0
     truncated: bool = False
     fault: Fault | None = None
+    reasoning: str = ""  # what the model thought first, which is never judged
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,8 @@ def _turns(assembly: Assembly, roles: Sequence[str] = ()) -> list[tuple[str, lis
 
 
 def _schema(tool: Tool) -> Body:
-    return {"type": "object", **(tool.schema or {"properties": {}})}
+    """OpenAI refuses an object without `properties`."""
+    return {"type": "object", **(tool.schema or {}), "properties": (tool.schema or {}).get("properties") or {}}
 
 
 def _named(tool: Tool) -> Body:

@@ -13,6 +13,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.providers import faults
 from workbench.providers.clients import open_client, refusal_of
+from workbench.providers.completeness import fault_of_ending, fault_of_reply
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.keys import ApiKeyError, key_for, redacted, sendable
 from workbench.providers.protocols import READINGS, NotAModelError, Reading
@@ -100,7 +101,7 @@ class _Batch:
             # A wait that the provider asks for holds back every request, not only the one that was refused.
             while (pause := self._not_before - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
-            reading, began = READINGS[endpoint.protocol](), time.monotonic()
+            reading, began = READINGS[endpoint.api](), time.monotonic()
             fault = None
             try:
                 await self._read(index, reading, body)
@@ -112,38 +113,63 @@ class _Batch:
                     self._not_before = max(self._not_before, time.monotonic() + wait)
                     retries += 1
                     continue
-                fault = _fault(endpoint, self._key, error, reading.opened)
+                fault = _fault(endpoint, self._key, error, reading.response is not None)
                 if refusal and (refusal.asked_wait or 0) > faults.LONGEST_WAIT:
                     self._fatal = fault
             reply = reading.reply(time.monotonic() - began)
-            if not fault and not reading.stop:
-                fault = faults.cut(endpoint)
-            elif not fault and reply.truncated and not (reply.text.strip() or reply.calls):
-                fault = faults.no_room(endpoint)
+            ending = redacted(reading.ending, self._key)
+            fault = fault or fault_of_ending(endpoint, ending) or fault_of_reply(endpoint, body, reply)
             return replace(reply, fault=fault)
 
     async def _read(self, index: int, reading: Reading, body: Body) -> None:
-        size = 0
-        # Unlike a socket's timeout, this one isn't put off by keep-alive comments.
-        async with asyncio.timeout(self._endpoint.timeout) as clock:
-            async for text in reading.pieces(self._client, body):
-                clock.reschedule(asyncio.get_running_loop().time() + self._endpoint.timeout)
-                size += len(text) + 1
-                if size > limits.FILE_BYTES:
-                    raise NotAModelError
-                if text and self._pieces:
-                    self._emit(Piece(index, redacted(text, self._key)))
+        size, timeout, now = 0, self._endpoint.timeout, asyncio.get_running_loop().time
+        async with asyncio.timeout(timeout * faults.PINGING_TIMEOUTS) as stall, asyncio.timeout(timeout) as silence:
+            listening = asyncio.create_task(_hear_pings(reading, silence, timeout))
+            try:
+                async for text in reading.pieces(self._client, body):
+                    silence.reschedule(now() + timeout)
+                    stall.reschedule(now() + timeout * faults.PINGING_TIMEOUTS)
+                    size += len(text) + 1
+                    if size > limits.FILE_BYTES:
+                        raise NotAModelError
+                    if text and self._pieces:
+                        self._emit(Piece(index, redacted(text, self._key)))
+            except asyncio.CancelledError:
+                if stall.expired():
+                    raise _OnlyPingsError from None
+                raise
+            finally:
+                listening.cancel()
 
     def _without_key(self, reply: Reply) -> Reply:
         calls = tuple(ToolCall(call.name, redacted(call.arguments, self._key)) for call in reply.calls)
         # A stream may split a character into the halves of a surrogate pair.
-        text = reply.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return replace(reply, text=redacted(text, self._key), calls=calls)
+        text, reasoning = (
+            redacted(part.encode("utf-16", "surrogatepass").decode("utf-16", "replace"), self._key)
+            for part in (reply.text, reply.reasoning)
+        )
+        return replace(reply, text=text, reasoning=reasoning, calls=calls)
+
+
+class _OnlyPingsError(Exception):
+    """The server keeps the connection alive, and never gets on with the reply."""
+
+
+async def _hear_pings(reading: Reading, silence: asyncio.Timeout, timeout: float) -> None:
+    """The clients hide pings and comments, so it is the count of bytes that shows a server to be alive."""
+    heard = 0
+    while not silence.expired():
+        if reading.response is not None and reading.response.num_bytes_downloaded > heard:
+            heard = reading.response.num_bytes_downloaded
+            silence.reschedule(asyncio.get_running_loop().time() + timeout)
+        await asyncio.sleep(timeout / 20)
 
 
 def _fault(endpoint: Endpoint, key: str, error: BaseException, opened: bool) -> Fault:
     if refusal := refusal_of(error, key):
         return faults.refused(endpoint, refusal)
+    if isinstance(error, _OnlyPingsError):
+        return faults.only_pings(endpoint)
     if isinstance(error, TimeoutError):
         return faults.timed_out(endpoint)
     if isinstance(error, NotAModelError):

@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from workbench.errors import FileError
 from workbench.files.home import workspace_home
 from workbench.files.records import load_record, save_record
+from workbench.providers.completeness import with_reasoning_apart
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.replies import Reply, ToolCall
 from workbench.providers.requests import Body
 
-FORMAT = 1
+FORMAT = 2
 
 
 def request_key(endpoint: Endpoint, body: Body) -> str:
@@ -40,7 +41,11 @@ class ReplyStore:
             used, made = (
                 None if record[name] is None else int(record[name]) for name in ("input_tokens", "output_tokens")
             )
-            return Reply(record["text"], calls, used, made, float(record["seconds"]), bool(record["truncated"]))
+            reply = Reply(record["text"], calls, used, made, float(record["seconds"]), bool(record["truncated"]))
+            if "reasoning" in record:
+                return replace(reply, reasoning=str(record["reasoning"]))
+            # Format 1 kept reasoning in the text, and a refusal as an empty reply.
+            return with_reasoning_apart(reply) if reply.text.strip() or calls else None
         except (FileError, LookupError, TypeError, ValueError):
             return None
 

@@ -47,8 +47,6 @@ def as_text(results: Results) -> str:
         if status == "failed" and (shown := _telling(outcomes)):
             text = " ".join(shown.reply.text.split())
             lines.append("    " + tr("reply: {text}", text=text[:_EXCERPT_CHARS] + "…" * (len(text) > _EXCERPT_CHARS)))
-            if shown.reply.truncated:
-                lines.append("    " + tr("The reply stopped at the reply limit."))
     lines.append("")
     for side, label in enumerate(plan.sides):
         tally = results.tally(side)

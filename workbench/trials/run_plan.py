@@ -11,8 +11,9 @@ from workbench.model import choices
 from workbench.model.project import MANIFEST
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
+from workbench.providers.completeness import fault_of_reply
 from workbench.providers.endpoints import Endpoint
-from workbench.providers.protocols import request_for
+from workbench.providers.protocols import request_for, request_in
 from workbench.providers.replies import Fault, Reply
 from workbench.providers.requests import Body, conversation
 from workbench.trials.reply_store import ReplyStore, request_key
@@ -100,7 +101,12 @@ def plan_trials(
         raise UsageError(tr("The number of runs must be between 1 and {most}.", most=MOST_RUNS))
     requests = tuple(tuple(prepare_request(side, spec, endpoint) for spec in trials) for side in sides)
     plan = Plan(endpoint, store, tuple(side.label for side in sides), tuple(trials), requests, runs, {})
-    return replace(plan, stored={sample: reply for sample in plan.samples() if (reply := store.load(*sample))})
+    stored = {
+        sample: reply
+        for sample, body in plan.samples().items()
+        if (reply := store.load(*sample)) and not fault_of_reply(endpoint, body, reply)
+    }
+    return replace(plan, stored=stored)
 
 
 def plan_workspace(
@@ -137,4 +143,6 @@ def prepare_request(side: Side, spec: Spec, endpoint: Endpoint) -> Request:
     persona = project.label(assembly.persona) if assembly.persona else ""
     setting = " · ".join(filter(None, (choices.describe(project, selection), selection.scenario, persona)))
     history = tuple((turn.role, turn.text) for turn in turns if turn.place == "history")
-    return Request(request_key(endpoint, body), body, "\n".join([assembly.text, *added]), message, setting, history)
+    # A reply is found by what was asked for, whichever of OpenAI's protocols carried it.
+    key = request_key(endpoint, request_in(endpoint.protocol, assembly, endpoint))
+    return Request(key, body, "\n".join([assembly.text, *added]), message, setting, history)

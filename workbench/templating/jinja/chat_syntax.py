@@ -38,9 +38,27 @@ class _ChatEnvironment(TracedEnvironment):
         super().__init__(dialect)
         self.filters["tojson"] = _chat_json
         self.globals.update(raise_exception=_refuse, strftime_now=_strftime_now)
+        self.context_class = _chat_context  # type: ignore[assignment]
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         return super().is_safe_attribute(obj, attr, value) and not modifies_known_mutable(obj, attr)
+
+
+def _chat_context(environment: TracedEnvironment, values: dict[str, Any], *args: Any, **kwargs: Any) -> Context:
+    """The values as transformers hands them over."""
+    values = {"tools": None, "documents": None, "add_generation_prompt": False, **values}
+    if isinstance(messages := values.get("messages"), list):
+        values["messages"] = [_tidied(message) if isinstance(message, dict) else message for message in messages]
+    return TracedEnvironment.context_class(environment, values, *args, **kwargs)
+
+
+def _tidied(message: dict[str, Any]) -> dict[str, Any]:
+    """A message loses its null fields, and has its reasoning under each name that templates read."""
+    message = {key: value for key, value in message.items() if value is not None}
+    for name in ("reasoning_content", "thinking", "reasoning"):
+        if name in message:
+            return {"thinking": message[name], **message, "reasoning_content": message[name]}
+    return message
 
 
 def _chat_json(

@@ -92,7 +92,8 @@ class Run:
         """A filter or a test."""
         if function := (_FILTERS if kind == "filter" else TESTS).get(name):
             return partial(call_loosely, function)
-        if stand_in := (self.environment.filters if kind == "filter" else self.environment.tests).get(name):
+        added: dict[str, Any] = self.environment.filters if kind == "filter" else self.environment.tests
+        if stand_in := added.get(name):
             return partial(stand_in, None)
         if not _is_jinjas(kind, name):
             raise TemplateRuntimeError(f"No {kind} named '{name}'")

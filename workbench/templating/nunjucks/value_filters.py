@@ -88,8 +88,8 @@ def _batch(value: Any, size: Any, filler: Any) -> list[list[Any]]:
 
 
 def _slice(value: Any, parts: Any, filler: Any) -> list[Any]:
-    if isinstance(value, str | Safe):
-        raise not_followed(tr("the filter slice on text"))
+    if kind_of(value) != "array" and not is_nothing(value):
+        raise not_followed(tr("the filter slice on anything but a list"))
     items, count = _list("slice", value), _count("slice", parts)
     size, longer = divmod(len(items), count)
     starts = [index * size + min(index, longer) for index in range(count + 1)]

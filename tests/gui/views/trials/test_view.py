@@ -214,3 +214,16 @@ def test_another_view_hands_over_its_two_sides(trials, endpoint, server, make_fo
     click(window, "Run this trial")
     wait_until(lambda: rows(window)[0] == "says who it is: 22/23 → 23/23 · improved")
     assert "run 23" in text_of(window, "Replies") and "3 more runs" in text_of(window, "Replies")
+
+
+def test_a_broken_off_reply_is_an_error_and_reasoning_stands_apart(trials, server):
+    settings = Settings.for_user()
+    put_endpoint(settings, server.endpoint("openai-responses"))
+    settings.save()
+    server.script = [Say("<think>Who?</think>I am Wren."), Say("I was", reason="content_filter")]
+    window = trials()
+    click(window, "Run")
+    wait_until(lambda: "1 request to send · 1 reply stored" in labels(window))
+    assert [seen.path for seen in server.seen] == ["/v1/responses"] * 2
+    assert "error" in rows(window)[1]
+    assert any("Reasoning, not judged: Who?" in sheet.toPlainText() for sheet in window.findChildren(QTextEdit))

@@ -15,6 +15,7 @@ from workbench.trials.verdicts import Verdict
 
 TONES = {"passed": "success", "failed": "error", "error": "warning"}
 # The sheet is laid out again as each reply arrives, so it holds this much at most. Export has the rest.
+_MOST_REASONING_CHARS = 600
 _MOST_CHARS = 30_000
 _MOST_RUNS = 20
 
@@ -55,8 +56,12 @@ def write_reply(cursor: QTextCursor, reply: Reply, verdicts: Sequence[Verdict] =
     for call in reply.calls:
         paragraph(cursor, f"→ {call.name}({call.arguments[:_MOST_CHARS]})", ink("syntax_variable"), 6)
         cursor.insertText("  " + tr("not executed"), ink("muted", small=True))
-    if reply.truncated and not reply.fault:
-        paragraph(cursor, tr("The reply stopped at the reply limit."), ink("warning", small=True), 6)
+    if reply.reasoning.strip():
+        thought = reply.reasoning.strip()
+        shown = thought[:_MOST_REASONING_CHARS] + "…" * (len(thought) > _MOST_REASONING_CHARS)
+        paragraph(
+            cursor, tr("Reasoning, not judged: {text}", text=" ".join(shown.split())), ink("muted", small=True), 6
+        )
     if reply.fault:
         paragraph(cursor, reply.fault.message, ink("warning"), 6)
 
