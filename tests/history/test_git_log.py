@@ -67,3 +67,8 @@ def test_the_log_of_a_file_reaches_back_past_thousands_of_commits(forked):
     changes = [f"M 644 inline other.md\ndata 4\n{number:04}\n" for number in range(2100)]
     git(forked, "fast-import", text=head + "from refs/heads/main^0\n" + head.join(changes))
     assert log(forked, "b.md") == ["B2", "Start"]
+
+
+def test_the_command_shows_only_what_the_branch_changed(forked, cli):
+    status, text, _ = cli("diff", forked, "--from", "main...tone")
+    assert (status, "A3" in text, "B2" in text) == (1, True, False)

@@ -195,6 +195,14 @@ def test_a_skill_is_versioned_whole_and_what_is_left_out_is_named(make_folder, c
     assert (folder / "skills/tides/scripts/heights.py").stat().st_mode & 0o100
 
 
+def test_a_skill_of_too_many_files_is_named(make_folder, monkeypatch):
+    monkeypatch.setattr("workbench.history.record_version.SKILL_FILES", 2)
+    versions = versions_of(
+        make_folder({"skills/tides/SKILL.md": SKILL, "skills/tides/a.py": "", "skills/tides/b.py": ""})
+    )
+    assert (versions.save().paths, list(versions.left_out())) == (("skills/tides/SKILL.md",), ["skills/tides/*"])
+
+
 def test_freezing_overwrites_only_a_snapshot(make_folder, cli):
     folder = make_folder({"system.j2": '{% include "SOUL.md" %}', "SOUL.md": "Calm."})
     status, _, error = cli("render", folder, "--freeze", folder / "SOUL.md")

@@ -145,7 +145,7 @@ def _is_private(change: Change) -> bool:
 
 def _change_json(change: Change) -> dict[str, Any]:
     def content(each: Content | None) -> dict[str, Any] | None:
-        return each and {"data": base64.b64encode(each.data).decode(), "link": each.link, "mode": each.mode}
+        return {"data": base64.b64encode(each.data).decode(), "link": each.link, "mode": each.mode} if each else None
 
     return {**vars(change), "before": content(change.before), "after": content(change.after)}
 

@@ -17,17 +17,23 @@ from workbench.history.version_tree import may_keep
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 
+SKILL_FILES = 1000  # a larger folder is a program that ships a SKILL.md
+
 _SKILL = "SKILL.md"
 
 
 def with_whole_skills(tree: Tree, paths: Iterable[str]) -> set[str]:
     """The agent reads and runs whatever lies in a skill's folder, so all of it counts among the prompt files."""
     found = set(paths)
-    folders = tuple(path.removesuffix(_SKILL) for path in found if posixpath.basename(path) == _SKILL)
-    if folders:
-        with suppress(WorkbenchError):  # a folder that can't be listed is reported where it is opened
-            found.update(path for path in tree.paths() if path.startswith(folders))
-    return found
+    return found.union(*(files for files in _skills(tree, found).values() if len(files) <= SKILL_FILES))
+
+
+def _skills(tree: Tree, paths: Iterable[str]) -> dict[str, list[str]]:
+    folders = [path.removesuffix(_SKILL) for path in paths if posixpath.basename(path) == _SKILL]
+    try:
+        return {folder: [path for path in tree.paths() if path.startswith(folder)] for folder in folders}
+    except WorkbenchError:  # a folder that can't be listed is reported where it is opened
+        return {}
 
 
 def sift(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, bytes], dict[str, str]]:
@@ -80,7 +86,10 @@ def _bytes_of(tree: Tree, path: str) -> bytes:
 def left_out(history: History, paths: Iterable[str]) -> dict[str, str]:
     """The prompt files that no version can hold, each with the reason."""
     disk = DiskTree(history.folder, history.allowed)
-    return sift(disk, with_whole_skills(disk, paths))[1]
+    asked = with_whole_skills(disk, paths)
+    too_many = tr("Of a skill with more than {count:,} files, only the prompt files are kept.", count=SKILL_FILES)
+    large = {f"{folder}*": too_many for folder, files in _skills(disk, asked).items() if len(files) > SKILL_FILES}
+    return sift(disk, asked)[1] | large
 
 
 def record(

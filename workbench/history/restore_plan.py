@@ -70,7 +70,7 @@ def plan_restore(
     deleted = {*gone.values(), *(place for place, leads in layout.relinks.items() if leads is None)}
     links = [Link(place, leads) for place, leads in sorted(layout.relinks.items()) if leads is not None]
     # Deletions come first: a file may stand where a folder was, or differ from another only in case.
-    steps = (*map(Delete, sorted(deleted)), *links, *(writes[path] for path in sorted(writes)))
+    steps: tuple[Step, ...] = (*map(Delete, sorted(deleted)), *links, *(writes[path] for path in sorted(writes)))
     left = {path: reason for path, reason in unkept.items() if path not in writes} | left
     reached = {*relinked, *gone, *(step.path for step in steps)}
     return RestorePlan(steps, dict(sorted(left.items())), tuple(sorted(reached)))

@@ -55,7 +55,7 @@ class Recorder(QObject):
         return History(self._model.folder, self._model.allowed)
 
     def known_files(self) -> set[str]:
-        return {*self._model.project.files, *self._model.good.files}
+        return {*self._model.project.files, *self._model.project.unlisted, *self._model.good.files}
 
     def run(
         self,
