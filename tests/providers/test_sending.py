@@ -40,7 +40,7 @@ def test_a_reply_streams_with_its_calls_and_tokens(server, protocol):
     sent = server.seen[0].body
     limit = sent["max_output_tokens" if protocol == "openai-responses" else "max_tokens"]
     assert (sent["model"], limit, sent["temperature"]) == ("tiny", 50, 0.5)
-    assert sent["messages"][-1] == {"role": "user", "content": "你好"}
+    assert sent["input" if protocol == "openai-responses" else "messages"][-1] == {"role": "user", "content": "你好"}
 
 
 @both

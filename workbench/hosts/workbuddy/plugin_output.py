@@ -65,6 +65,8 @@ class PluginEnvironment(NunjucksEnvironment):
     def __init__(self, dialect: Dialect) -> None:
         super().__init__(dialect)
         self._early: dict[Source, frozenset[int]] = {}
+        # WorkBuddy always passes it, and its templates search it with `in`, which fails on an unset name.
+        self.globals["ResponseLanguage"] = ""
 
     def output(self) -> Output:
         return _PluginOutput(self._early)
