@@ -86,3 +86,12 @@ def test_a_slot_read_from_a_file_of_keys_is_withheld(make_folder):
         make_folder({"main.j2": "Use {{ key }}.", "secrets.yaml": "a: hunter2", "workbench.yaml": manifest})
     )
     assert shareable_render(tree, Selection()).assembly.text == "Use ‹private: secrets.yaml›."
+
+
+@posix_only
+def test_a_link_to_nothing_is_no_prompt(make_folder):
+    folder = make_folder({"system.j2": "Be brief."})
+    (folder / "SOUL.md").symlink_to("gone.md")
+    with Workspace(folder) as workspace:
+        assert workspace.inspect().prompts == ("system.j2",)
+        assert workspace.check() == ()

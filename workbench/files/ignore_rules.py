@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench import limits
 from workbench.errors import FileError
@@ -62,7 +62,7 @@ def _read_spec(file: Path) -> "GitIgnoreSpec | None":
         return None
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         # As in git, a line that is no pattern matches nothing, and the others hold.
         with suppress(ValueError, re.error):

@@ -20,7 +20,7 @@ SKIPPED_FOLDERS = frozenset(
 def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
     """Sorted relative paths. Linked folders are followed where `permits` their target, but never in a circle.
 
-    A link to an ignored file, or to a file of keys, is left out.
+    A link to an ignored file, to a file of keys or to nothing is left out.
     """
     if not root.is_dir():
         raise FileError(tr("This folder doesn't exist."), tr("Check its name."), file=str(root))
@@ -67,7 +67,9 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
     hidden = {
         path
         for path, real in targets.items()
-        if is_secret(real.name) or not ignored.isdisjoint(map(str, (real, *real.parents)))
+        if is_secret(real.name)
+        or not ignored.isdisjoint(map(str, (real, *real.parents)))
+        or (permits(real) and not os.path.exists(real))
     }
     return tuple(sorted(set(found) - hidden))
 
