@@ -108,7 +108,7 @@ def test_a_new_mode_is_compared_with_the_old_combinations():
 
 def test_the_window_lists_every_combination_whatever_its_toggles(plugin_tree):
     disk = DiskTree(plugin_tree / "marketplace")
-    selection = Selection(values={"workMode": "plan", "welcomeMode": "work"})
+    selection = Selection(values={"workMode": "plan", "welcomeMode": "work", "ResponseLanguage": "English"})
     path = next(path for path in assemble(disk, selection).files if "/plan/" in path)
     found = list(list_changes(disk, OverlayTree(disk, {path: disk.text(path) + "More."}), selection))
     assert len(found) == 12
@@ -117,7 +117,7 @@ def test_the_window_lists_every_combination_whatever_its_toggles(plugin_tree):
 
 def test_a_change_of_tools_alone_counts(plugin_tree):
     disk = DiskTree(plugin_tree / "marketplace")
-    selection = Selection(values={"workMode": "plan", "welcomeMode": "work"})
+    selection = Selection(values={"workMode": "plan", "welcomeMode": "work", "ResponseLanguage": "English"})
     path = assemble(disk, selection).tools[-1].file
     body = disk.text(path).split("---", 2)[2]
     (found,) = compare_combinations(disk, OverlayTree(disk, {path: f"---\ntools: [Abacus]\n---{body}"}), selection)

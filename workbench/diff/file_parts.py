@@ -9,6 +9,7 @@ import yaml
 from workbench.errors import WorkbenchError
 from workbench.files.headers import read_header
 from workbench.files.tree import Tree
+from workbench.findings import Finding
 from workbench.model.project import KeyPath, Project
 from workbench.project.template_source import source_of
 from workbench.templating.source import Source
@@ -34,6 +35,7 @@ class FileParts(NamedTuple):
     text: str
     parts: tuple[Part, ...]
     source: Source | None = None  # of a template that parses
+    error: Finding | None = None  # of one that doesn't
 
 
 def parts_of_file(tree: Tree, project: Project, path: str) -> FileParts:
@@ -42,13 +44,14 @@ def parts_of_file(tree: Tree, project: Project, path: str) -> FileParts:
     if text and known and known.template:
         try:
             source = source_of(tree, project, path)
-        except WorkbenchError:
-            return FileParts(text, (Part("prose", 0, len(text)),))
-        if not source.error:
-            return FileParts(text, (*_front(text, source.start), *_template(source)), source)
-    elif path.lower().endswith(DATA_ENDINGS):
+        except WorkbenchError as error:
+            return FileParts(text, (Part("prose", 0, len(text)),), error=error.finding)
+        if source.error:
+            return FileParts(text, (Part("prose", 0, len(text)),), error=source.error)
+        return FileParts(text, (*_front(text, source.start), *_template(source)), source)
+    if path.lower().endswith(DATA_ENDINGS):
         return FileParts(text, _data(text, 0, len(text)))
-    elif header := read_header(text):
+    if header := read_header(text):
         return FileParts(text, (*_front(text, header.body_start), Part("prose", header.body_start, len(text))))
     return FileParts(text, (Part("prose", 0, len(text)),))
 

@@ -80,6 +80,9 @@ class FurtherCases:
             ledger.reasons[stretch] = self._given_up[place]
             return
         readers = self._readers(stretch)
+        if (error := ledger.files[stretch.file].sides[stretch.side].error) and (readers or self.alone):
+            ledger.reasons[stretch] = tr("The prompt can't be rendered: {reason}", reason=error)
+            return
         if stretch.scenario is not None:
             # A scenario only chooses values. One that is new, or renders as it did, changes no prompt.
             for start in readers:

@@ -7,10 +7,10 @@ from typing import Literal
 
 from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.chapters import Chapter
-from workbench.diff.render_diff import signed
 from workbench.diff.sections import Note, Origin, Section
 from workbench.diff.text_diff import diff_texts
 from workbench.i18n import tr, trn
+from workbench.tokens import signed
 from workbench.worker.progress import JobProgress
 
 

@@ -105,9 +105,5 @@ def _size(assembly: Assembly, tokenizer: str) -> Size:
     return Size(system, sum(others), len(assembly.tools), assembly.error)
 
 
-def signed(number: int) -> str:
-    return f"{_sign(number)}{abs(number):,}"
-
-
 def _sign(number: int) -> str:
     return "+" if number > 0 else "−" if number else "±"

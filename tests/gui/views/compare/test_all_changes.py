@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from tests.gui.driving import labels, named, settle, shown, wait_until
-from tests.gui.views.compare.test_compare_view import changes, compare, pick
+from tests.gui.views.compare.test_compare_view import changes, compare, follow, pick
 from workbench import Workspace
 from workbench.gui.core.navigation import CompareRequest, CompareSide
 from workbench.gui.views.compare.compare_view import CompareView
@@ -115,3 +115,15 @@ def test_two_combinations_give_way_to_an_edit(window):
     settle(window)
     compare(window)
     assert changes(view) == [(["Hello"], ["Goodbye"])]
+
+
+def test_the_offer_to_save_a_restored_change_ends_with_the_save(window):
+    edit(window, "rules.md")
+    window.model.documents.save_all()
+    window.model.select(Selection(entry="plan.j2"))
+    view = compare(window)
+    follow(window, view, "Restore this change")
+    assert window.notices.isVisible()
+    window.model.documents.save_all()
+    settle(window)
+    assert not window.notices.isVisible()

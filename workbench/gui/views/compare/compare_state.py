@@ -1,5 +1,6 @@
 """What the Compare view compares, and the jobs that keep the result up to date."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -37,7 +38,8 @@ class CompareState(QObject):
         self._recorder = model.service(Recorder)
         self._automatic = True
         self._basis: object = None
-        self._pair_basis: object = None  # the files when two combinations of the working copy were asked for
+        # The unsaved texts when two combinations of the working copy were asked for.
+        self._pair_edits: Mapping[str, str] | None = None
         self._resolved: dict[str, Tree] = {}
         self.sides = [CompareSide(DISK), CompareSide()]
         self.absent: int | None = None
@@ -46,13 +48,14 @@ class CompareState(QObject):
         self.result: Comparison | None = None
         self.error: WorkbenchError | None = None
         self.fresh = False
+        model.tree_changed.connect(self._leave_pair)
 
     def request(self, request: CompareRequest) -> None:
         self.file, self.absent = request.history_of, None
         self.sides = [replace(side, file=side.file or self.file) for side in (request.left, request.right)]
         self._automatic = bool(self.file) and request.left.rev == DISK
         is_pair = all(side.rev == WORKING_COPY and not side.file for side in self.sides)
-        self._pair_basis = self._model.tree().key if is_pair else None
+        self._pair_edits = dict(self._model.documents.edits()) if is_pair else None
         self._move()
 
     def set_revs(self, left: str | None = None, right: str | None = None) -> None:
@@ -87,7 +90,7 @@ class CompareState(QObject):
 
     def hold(self) -> None:
         """Keep the left side while the user restores from it."""
-        self._automatic, self._pair_basis = False, None
+        self._automatic, self._pair_edits = False, None
 
     def swap(self) -> None:
         self.sides.reverse()
@@ -105,11 +108,6 @@ class CompareState(QObject):
 
     def refresh(self) -> None:
         model = self._model
-        if self._pair_basis not in (None, model.tree().key):
-            self._pair_basis = None
-            # Who edits and comes back wants to see the edit, not the pair that another view once asked for.
-            if self.sides[OLD].rev == self.sides[NEW].rev:
-                self.sides, self._automatic, self.fresh = [CompareSide(DISK), CompareSide()], True, False
         if self._automatic and self.sides[OLD].rev != (rev := self._usual_left()):
             self.sides[OLD], self.fresh = replace(self.sides[OLD], rev=rev), False
         self.changed.emit()
@@ -123,6 +121,15 @@ class CompareState(QObject):
             failed=partial(self._take, None, self.trees),
             owner=self,
         )
+
+    def _leave_pair(self) -> None:
+        """Who edits and comes back wants to see the edit, not the pair that another view once asked for."""
+        before = self._pair_edits
+        if before is not None and any(before.get(path) != text for path, text in self._model.documents.edits().items()):
+            self._pair_edits = None
+            if self.sides[OLD].rev == self.sides[NEW].rev:
+                self.sides, self.absent = [CompareSide(DISK), CompareSide()], None
+                self._automatic, self.fresh = True, False
 
     def _move(self) -> None:
         self.fresh = False
