@@ -133,7 +133,7 @@ def _before(tokens: Tokens, word: str) -> list[str]:
 def _expression(source: Source, site: int) -> Tokens:
     """What a tag reads, without its keyword and the names that it binds."""
     tokens = _tokens(source, site)
-    if source.tag(site).kind != "block":
+    if not tokens or source.tag(site).kind != "block":  # a half-typed tag has none
         return tokens
     divider = {"for": "in", "set": "="}.get(tokens[0][1])
     return tokens[len(_before(tokens, divider)) + 2 :] if divider else tokens[1:]
@@ -156,7 +156,7 @@ def _setters(source: Source, site: int, name: str) -> Iterator[int]:
     root, _, key = name.partition(".")
     around = definitions_at(source, source.tag(site).start)
     # A macro, a block or a parent runs after the whole file.
-    late = bool(around) or _tokens(source, site)[0][1] == "extends"
+    late = bool(around) or ("name", "extends") in _tokens(source, site)[:1]
     for other in (other for other in source.sites if ("name", root) in _tokens(source, other)):
         tokens, holders = _tokens(source, other), definitions_at(source, source.tag(other).start)
         if other == site or any(each.kind == "macro" and each not in around for each in holders):

@@ -11,7 +11,7 @@ from workbench.files.headers import as_list, header_fields
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST
-from workbench.model.tool_names import read_tool_name
+from workbench.model.tool_names import read_declared_tool
 from workbench.personas.placement import has_own_place
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
@@ -108,7 +108,7 @@ def _declared_tools(graph: IncludeGraph) -> dict[str, list[str]]:
     for path, file in graph.project.files.items():
         if path.lower().endswith(".md") and file.kind != "skill":
             for name in as_list(header_fields(graph.tree.text(path) or "").get("tools")):
-                tools.setdefault(read_tool_name(name)[0], []).append(path)
+                tools.setdefault(read_declared_tool(name)[0], []).append(path)
     return tools
 
 
