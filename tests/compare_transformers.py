@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from transformers import __version__
-from transformers.utils.chat_template_utils import render_jinja_template
+from transformers.utils.chat_template_utils import _normalize_chat_messages, render_jinja_template
 
 from tests.prompts import attempt
 
@@ -28,6 +28,7 @@ CONVERSATIONS = [
     ),
     ([USER, USER], None),
     ([USER, {"role": "assistant", "content": "", "tool_calls": [CALL]}, {"role": "tool", "content": "04:10"}], TOOLS),
+    ([USER, {"role": "assistant", "content": None, "reasoning": "Look.", "tool_calls": [CALL]}], TOOLS),
 ]
 
 
@@ -35,7 +36,9 @@ def compare(path, messages, tools, add_generation_prompt):
     values = {"tools": tools, "add_generation_prompt": add_generation_prompt, "bos_token": "<s>", "eos_token": "</s>"}
     ours = attempt(path.parent, {"messages": messages, **values}, entry=path.name, dialect="transformers")
     try:
-        (expected,), _ = render_jinja_template([messages], chat_template=path.read_text(encoding="utf-8"), **values)
+        (expected,), _ = render_jinja_template(
+            [_normalize_chat_messages(messages)], chat_template=path.read_text(encoding="utf-8"), **values
+        )
     except Exception:
         return "both refuse" if ours.error else "DIFFERENT"
     return "equal" if ours.text == expected and not ours.error else "DIFFERENT"

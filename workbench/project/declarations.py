@@ -82,7 +82,7 @@ def capabilities_of(manifest: "Manifest | None") -> tuple[str, ...]:
 
 def scenarios_of(manifest: "Manifest | None") -> Iterator[Scenario]:
     for name, spec in manifest.scenarios.items() if manifest else ():
-        values = {key: _scenario_value(value) for key, value in spec.values.items()}
+        values = {key: given_value(value) for key, value in spec.values.items()}
         if spec.message is not None:
             values["message"] = spec.message
         if spec.history:
@@ -90,6 +90,7 @@ def scenarios_of(manifest: "Manifest | None") -> Iterator[Scenario]:
         yield Scenario(name, values, spec.persona, frozenset(spec.without), spec.entry and clean_path(spec.entry))
 
 
-def _scenario_value(value: Any) -> Any:
+def given_value(value: Any) -> Any:
+    """A slot's value in a scenario or a trial, where `{file: PATH}` stands for that file's text."""
     from_file = isinstance(value, dict) and set(value) == {"file"} and isinstance(value["file"], str)
     return FromFile(value["file"]) if from_file else value

@@ -1,11 +1,10 @@
 """A request in readable parts, and what a provider would make of it."""
 
-import json
 from dataclasses import dataclass
 
 from workbench.i18n import tr, trn
 from workbench.model.assembly import TOOL_NAME, Assembly, Message, Tool
-from workbench.providers.requests import MOST_CACHE_MARKS, build_request, conversation, system_blocks
+from workbench.providers.requests import MOST_CACHE_MARKS, conversation, system_blocks
 from workbench.tokens import count_each
 
 CACHE_MINIMUM_SETTING = "cache_minimum"
@@ -57,9 +56,8 @@ def _title(message: Message) -> str:
 
 
 def measure_request(assembly: Assembly, tokenizer: str) -> Measure:
-    loaded = [tool for tool in build_request(assembly, "anthropic").get("tools", ()) if not tool.get("defer_loading")]
     parts = parts_of(assembly)
-    texts = [json.dumps(loaded, ensure_ascii=False, default=str) if p.place == "tools" else p.text for p in parts]
+    texts = [assembly.tools_text if p.place == "tools" else p.text for p in parts]
     prefixes = ["\n".join(texts[: index + 1]) for index, part in enumerate(parts) if part.cached]
     counts = count_each(texts + prefixes, tokenizer)
     return Measure(tuple(counts[: len(texts)]), tuple(counts[len(texts) :]))

@@ -70,9 +70,9 @@ def pinned(project: Project, selection: Selection, message: str, history: Collec
     """A trial that sets every mode as this selection does, and whatever else the user chose."""
     modes = {mode.name: value for mode in project.modes if (value := choices.mode_value(project, selection, mode))}
     values = {
-        name: value
+        name: {"file": value.path} if isinstance(value, FromFile) else value
         for name, value in selection.values.items()
-        if name not in (*modes, "message") and not isinstance(value, FromFile)
+        if name not in (*modes, "message")
     }
     if history:
         values["history"] = [{"role": role, "text": text} for role, text in history]

@@ -9,6 +9,7 @@ from workbench.i18n import mark, tr
 from workbench.model import choices
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
+from workbench.project.declarations import given_value
 from workbench.project.manifest.effective import manifest_of
 
 RECITAL_WORDS = 12
@@ -94,7 +95,8 @@ def selection_for(project: Project, base: Selection, spec: Spec, persona: str | 
         chosen = choices.with_mode(project, chosen, name, value)
     for name in spec.without:
         _require(name, list(project.capabilities), mark("There is no capability {name}."))
-    chosen = chosen.with_values({**spec.values, **({"message": spec.message} if spec.message else {})})
+    values = {name: given_value(value) for name, value in spec.values.items()}
+    chosen = chosen.with_values({**values, **({"message": spec.message} if spec.message else {})})
     return replace(
         chosen, persona=persona or spec.persona or chosen.persona, without=chosen.without | set(spec.without)
     )

@@ -49,7 +49,9 @@ class SideHead(QWidget):
         return Side(label, self._tree, self._model.selection, self.persona)
 
     def set_side(self, rev: str, persona: str | None) -> None:
-        self.picker.set_rev(rev, list_revisions(self._model.folder) if rev not in (WORKING_COPY, DISK) else ())
+        self.picker.set_rev(
+            rev, list_revisions(self._model.folder, self._model.allowed) if rev not in (WORKING_COPY, DISK) else ()
+        )
         self.look_again()
         self._choose_persona(persona)
 
