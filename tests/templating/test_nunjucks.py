@@ -48,6 +48,7 @@ def test_what_jinja_lacks_or_does_otherwise(text, expected):
         ("{{ [1].map(1) }}", ".map"),
         ("{{ '😀' | first }}", "emoji"),
         ("a #} b", "#}"),
+        ("{% for k, v in {a: 1} %}{{ q }}{% import 'x' as q %}{% endfor %}", "before its import"),
     ],
 )
 def test_the_rest_is_refused_by_name(text, named, samples):

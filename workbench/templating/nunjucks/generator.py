@@ -201,6 +201,9 @@ class NunjucksGenerator(TracingGenerator):
         self._line("run.push()")
         self._line(f"{items} = {self._code(node.iter)}")
         with self._own_names(inherits=True):
+            # Nunjucks compiles such a body twice, and the second copy sees the first one's imports.
+            for name in _imported_in(node) if len(names) > 1 else ():
+                self._bound.setdefault(name, ("", ""))
             with self._suite(f"if js.is_true({items}):"):
                 # The count outlives the loop, so an `else` sees an earlier turn's when the items are missing.
                 self._line(f"{store}[{items!r}] = run.turn_count({items}, {len(names) > 1})")
@@ -303,6 +306,11 @@ def _names(target: nodes.Node) -> tuple[str, ...]:
     return (
         (target.name,) if isinstance(target, nodes.Name) else tuple(name.name for name in target.find_all(nodes.Name))
     )
+
+
+def _imported_in(loop: nodes.For) -> list[str]:
+    aliases = [pair[1] for node in loop.find_all(nodes.FromImport) for pair in node.names]
+    return [*aliases, *(node.target for node in loop.find_all(nodes.Import))]
 
 
 def _calls_super(node: Any) -> bool:

@@ -64,8 +64,8 @@ class Run:
 
     def out_of_reach(self, name: str) -> Any:
         raise fails(
-            tr("{name} is defined inside a condition, and used after its end", name=name),
-            tr("Move the macro or the import out of the condition."),
+            tr("{name} is used before its import, or after the end of the condition that defines it", name=name),
+            tr("Move the macro or the import to the top of the file."),
         )
 
     # Expressions
