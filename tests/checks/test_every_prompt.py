@@ -198,3 +198,18 @@ def test_after_an_edit_a_live_run_of_80_prompts_renders_only_the_edited_one(make
 
     first = renders(disk)
     assert renders(OverlayTree(disk, {"agent7.j2": "Hello. " + text % 7})) == first // 80
+
+
+def test_a_scenario_of_a_prompt_that_a_mode_picks_pins_that_mode(example):
+    folder = example()
+    manifest = (folder / "workbench.yaml").read_text(encoding="utf-8")
+    own = "scenarios:\n  coding: {entry: welcomemode/code/agents/code.md}\n"
+    (folder / "workbench.yaml").write_text(manifest.replace("\nscenarios:\n", f"\n{own}"), encoding="utf-8")
+    cases = [case for case in report(folder).cases if case.scenario == "coding"]
+    assert [case.modes["welcomeMode"] for case in cases] == ["code"] * 4
+
+
+def test_a_pinned_mode_of_a_further_prompt_keeps_its_other_golden_files(cli, folder_with):
+    folder = folder_with()
+    cli("check", folder, "--update")
+    assert cli("check", folder, "--update", "--set", "depth=deep")[::2] == (0, "0 golden files changed.\n")

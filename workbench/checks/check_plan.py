@@ -10,7 +10,7 @@ from workbench.findings import Finding
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
-from workbench.sweep.axes import OFF, TooManyCombinationsError, axes_of, optional_axes, unpinned
+from workbench.sweep.axes import OFF, TooManyCombinationsError, axes_of, mode_axes, optional_axes, unpinned
 from workbench.sweep.cases import MOST_TRIED, Case, entries_of, every_case, prompt_selections, single_changes
 
 
@@ -31,7 +31,7 @@ def plan_checks(tree: Tree, selection: Selection, axes: Sequence[str] = (), live
     prompts = [(discover(tree, each), each) for each in _selections(project, selection, axes)]
     if live:
         prompts = [(own, replace(unpinned(own, each), entry=each.entry)) for own, each in prompts]
-    offered = [{axis.name for axis in (*own.modes, *optional_axes(own))} if axes else set() for own, _ in prompts]
+    offered = [{axis.name for axis in (*mode_axes(own), *optional_axes(own))} if axes else set() for own, _ in prompts]
     # This refuses an axis that no prompt has.
     axes_of(project, selection, [name for name in axes if not any(name in names for names in offered)])
 

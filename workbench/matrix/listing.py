@@ -1,7 +1,6 @@
 """A matrix with one long axis as a table: a row for each cell, in the order of any column."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -77,7 +76,7 @@ class Listing:
         return [*sorted(keys, key=keys.__getitem__, reverse=descending), *(n for n in indexes if n not in keys)]
 
 
-def _sort_key(value: str | int) -> Sequence[str | int]:
+def _sort_key(value: str | int) -> list[str | int]:
     """`v2` comes before `v10`."""
     if isinstance(value, int):
         return [value]
