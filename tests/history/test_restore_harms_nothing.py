@@ -146,6 +146,15 @@ def test_a_retargeted_link_is_pointed_back_and_its_new_target_is_untouched(make_
     assert entries(folder) == now
 
 
+def test_a_link_that_led_nowhere_at_the_time_is_not_deleted(make_folder):
+    folder = make_folder({"system.j2": "Alone {{ x }}."})
+    (folder / "SOUL.md").symlink_to("alice.md")
+    versions_of(folder).save("one")
+    make_folder({"system.j2": '{% include "SOUL.md" %}', "alice.md": "Alice"})
+    versions_of(folder).restore("one")
+    assert (folder / "SOUL.md").is_symlink()
+
+
 def test_a_file_that_has_become_a_link_is_a_file_again(make_folder):
     folder = make_folder({"system.j2": '{% include "SOUL.md" %}', "SOUL.md": "Own", "bob.md": "Bob"})
     versions_of(folder).save("one")

@@ -97,7 +97,11 @@ def _newcomers(history: History, disk: DiskTree, target: Tree, paths: Collection
 
     found = {}
     for path in absent(paths):
-        link = next(iter(follow(disk.root, path, partial(link_on_disk, disk.root))[1]), path)
+        real, links = follow(disk.root, path, partial(link_on_disk, disk.root))
+        link = next(iter(links), path)
+        # A link that led nowhere is in no listing, so it may have been there all along.
+        if version and links and is_inside(real) and absent([real]):
+            continue
         if link == path or is_new_folder(link):
             found[path] = link
     return found
