@@ -1,6 +1,7 @@
 """Which files a version holds, and taking one."""
 
 import posixpath
+import re
 import stat
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -20,6 +21,7 @@ from workbench.model.project import MANIFEST
 SKILL_FILES = 1000  # a larger folder is a program that ships a SKILL.md
 
 _SKILL = "SKILL.md"
+_SKILL_FOLDERS = ("scripts/", "references/", "assets/")
 
 
 def with_whole_skills(tree: Tree, paths: Iterable[str]) -> set[str]:
@@ -31,9 +33,23 @@ def with_whole_skills(tree: Tree, paths: Iterable[str]) -> set[str]:
 def _skills(tree: Tree, paths: Iterable[str]) -> dict[str, list[str]]:
     folders = [path.removesuffix(_SKILL) for path in paths if posixpath.basename(path) == _SKILL]
     try:
-        return {folder: [path for path in tree.paths() if path.startswith(folder)] for folder in folders}
+        return {folder: _files_of_skill(tree, folder) for folder in folders}
     except WorkbenchError:  # a folder that can't be listed is reported where it is opened
         return {}
+
+
+def _files_of_skill(tree: Tree, folder: str) -> list[str]:
+    """A skill at the top may share the folder with a whole program, which a restore must not roll back."""
+    if folder:
+        return [path for path in tree.paths() if path.startswith(folder)]
+    text = tree.text(_SKILL) or ""
+
+    def is_named(path: str) -> bool:
+        # It may follow `./` or a variable such as `{baseDir}/`, but no other folder.
+        pattern = rf"(?<![\w.-])(?<![\w-]/){re.escape(path)}(?![\w/-]|\.\w)"
+        return path in text and bool(re.search(pattern, text, re.ASCII))
+
+    return [path for path in tree.paths() if path == _SKILL or path.startswith(_SKILL_FOLDERS) or is_named(path)]
 
 
 def sift(tree: Tree, paths: Iterable[str]) -> tuple[dict[str, bytes], dict[str, str]]:
@@ -89,6 +105,9 @@ def left_out(history: History, paths: Iterable[str]) -> dict[str, str]:
     asked = with_whole_skills(disk, paths)
     too_many = tr("Of a skill with more than {count:,} files, only the prompt files are kept.", count=SKILL_FILES)
     large = {f"{folder}*": too_many for folder, files in _skills(disk, asked).items() if len(files) > SKILL_FILES}
+    if _SKILL in asked and not asked.issuperset(disk.paths()):
+        beside = tr("Of a skill at the top, only scripts/, references/, assets/ and the files that it names are kept.")
+        large.setdefault("*", beside)
     return sift(disk, asked)[1] | large
 
 
