@@ -13,6 +13,7 @@ from workbench.files.tree import Tree
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
+from workbench.sweep.axes import mode_axes, optional_axes
 from workbench.sweep.cases import Case, entries_of, for_prompt, some_cases
 from workbench.sweep.render_cache import render_of
 
@@ -21,8 +22,12 @@ SUFFIX = ".golden"
 REQUEST_SUFFIX = ".request" + SUFFIX
 _OUR_NAME = re.compile(r"(default(\.request)?|[\w.-]+=[\w=,.-]*)\.golden")
 _ENDING = re.compile(r"(-[0-9a-f]{6})?(\.request)?\.golden$")
+_WORD = re.compile(r"[A-Za-z0-9]+|\w")  # Chinese has no spaces
 _ENTRY = "entry="
 _ALIKE = 80  # per cent
+_RELATED = 50  # per cent of the words
+_COMPARED = 8  # files of an unknown axis, and combinations of a prompt
+_AXIS = re.compile(r"(?:^|,)([\w.-]+)=")
 
 
 class GoldenNames:
@@ -33,11 +38,11 @@ class GoldenNames:
         lint = lint_of(project)
         self._is_declared = bool(lint and lint.golden)
         self._folder = posixpath.normpath(lint.golden.replace("\\", "/")) if lint and lint.golden else DEFAULT_FOLDER
-        self._paths = [
-            path
-            for path in tree.paths()
-            if (posixpath.dirname(path) or ".") == self._folder and _OUR_NAME.fullmatch(posixpath.basename(path))
-        ]
+        by_axes: dict[frozenset[str], list[str]] = {}
+        for path in tree.paths():
+            if (posixpath.dirname(path) or ".") == self._folder and _OUR_NAME.fullmatch(posixpath.basename(path)):
+                by_axes.setdefault(frozenset(_AXIS.findall(posixpath.basename(path))), []).append(path)
+        self._paths = sorted(path for axes, paths in by_axes.items() if self._are_ours(axes, paths) for path in paths)
 
     @property
     def are_kept(self) -> bool:
@@ -65,6 +70,22 @@ class GoldenNames:
 
         return list(filter(is_stale, unwanted))
 
+    def _are_ours(self, axes: frozenset[str], paths: list[str]) -> bool:
+        """Another tool may name its files `width=80` too. Those of a mode that is gone still read like a prompt."""
+        from rapidfuzz.fuzz import ratio
+
+        project = self._project
+        if not axes or axes & {"entry", "scenario", "without"}:
+            return True
+        prompts = dict.fromkeys((*entries_of(project, Selection())[:1], *project.prompts))
+        for prompt in prompts:
+            own = discover(self._tree, self._bare(prompt))
+            if any(_safe(axis.name) in axes for axis in (*mode_axes(own), *optional_axes(own))):
+                return True
+        held = [words for path in paths[:_COMPARED] if (words := _WORD.findall(self._tree.text(path) or ""))]
+        rendered = (_WORD.findall(self._text(case)) for prompt in prompts for case in self._cases(prompt)[:_COMPARED])
+        return any(ratio(old, new, score_cutoff=_RELATED) for new in rendered for old in held)
+
     @cached_property
     def _unprefixed(self) -> tuple[str, ...]:
         """The best prompt, unless the files belong to another: a new ranking must not rename them."""
@@ -91,12 +112,21 @@ class GoldenNames:
         """Of the prompt's first combination and the file that it would have, in per cent."""
         from rapidfuzz.fuzz import ratio
 
-        bare = replace(self._selection, scenario=None, without=frozenset(), samples=True)
-        selection = for_prompt(self._project, bare, prompt)
-        case = some_cases(discover(self._tree, selection), selection)[0][0]
+        case = self._cases(prompt)[0]
         if (text := self._tree.text(self._path(case, ""))) is None:
             return 0
-        return ratio(text.splitlines(), render_of(self._tree, case.selection).assembly.text.splitlines())
+        return ratio(text.splitlines(), self._text(case).splitlines())
+
+    def _bare(self, prompt: str) -> Selection:
+        bare = replace(self._selection, scenario=None, without=frozenset(), samples=True)
+        return for_prompt(self._project, bare, prompt)
+
+    def _cases(self, prompt: str) -> list[Case]:
+        selection = self._bare(prompt)
+        return some_cases(discover(self._tree, selection), selection)[0]
+
+    def _text(self, case: Case) -> str:
+        return render_of(self._tree, case.selection).assembly.text
 
     def _path(self, case: Case, entry: str) -> str:
         """A name that every file system takes. A digest tells apart values that had to be respelled."""
