@@ -27,6 +27,7 @@ def test_a_probe_gives_nunjuckss_text_or_fails_as_it_does(case):
         ("{{ '\"' | escape }} {{ [1.0] | dump }}", "&quot; [1]"),
         ("{% for x in [0, 1] if true %}{{ x }}{% endfor %}", "01"),
         ("{% switch 2 %}{% case 1 %}a{% case 2 %}{% case 3 %}b{% default %}c{% endswitch %}", "b"),
+        ("{{ true | safe }}", "true"),
         ("{% verbatim %}{{ x }}{% endverbatim %}", "{{ x }}"),
         ("{{ 'a1b22' | replace(r/(\\d)+/g, '<$1>') }} {{ r/^A/i.test('ab') }}", "a<1>b<2> true"),
         ("{% include 'parts/a.njk' %}", "b\n"),
