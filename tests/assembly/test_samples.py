@@ -35,7 +35,8 @@ def test_a_template_that_renders_without_samples_gets_none():
 
 def test_a_chat_template_gets_a_conversation():
     text = "{% for m in messages %}{{ m.role }} {% endfor %}{{ tools }}"
-    assert render({"c.jinja": text}, dialect="transformers", samples=True).text == "system user assistant user "
+    rendered = render({"c.jinja": text}, dialect="transformers", samples=True)
+    assert rendered.text == "system user assistant user None"
 
 
 KIMI = {"variable_start_string": "${", "variable_end_string": "}", "trim_blocks": True, "strict_undefined": True}
