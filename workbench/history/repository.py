@@ -24,7 +24,7 @@ from workbench.i18n import tr
 if TYPE_CHECKING:
     from dulwich.repo import Repo
 
-FORMAT = 1
+FORMAT = 2  # 1 kept no links or permissions with a version
 RECORD = "history.json"
 
 BRANCH = "refs/heads/main"
