@@ -14,6 +14,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_data
 from workbench.model.project import MANIFEST, KeyPath, Project
+from workbench.templating.scan import STRING
 
 # prose; blank: whitespace in prose; print: `{{ … }}`; arm: the tag of a branch or loop; tag: any other;
 # data: words in a header or a data file; setting: data that steers; filler: what only frames another change
@@ -22,7 +23,6 @@ Kind = Literal["prose", "blank", "print", "arm", "tag", "data", "setting", "fill
 # These keys of the manifest say how prompts are tested and edited, not what is sent.
 _UNSENT_KEYS = ("format", "checks", "lint", "trials", "locked", "prompts")
 _TEXT_KEYS = {"text", "description", "default", "schema", "marker", "wrap"}
-_STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
 _FRAMING = re.compile(r"\W*(end\w+|raw|block|macro|import|from)\b")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 
@@ -196,7 +196,7 @@ def _read_tag(stretch: Stretch, file: FileParts) -> None:
         stretch.kind = "tag"
     if stretch.kind in ("print", "tag") and not any(tag.site == part.site for tag in outline.includes):
         # A string with a space or in another script is text for the model; a single word is more often a name.
-        strings = (match for match in _STRING.finditer(file.text, part.start, part.end) if _is_text(match[0][1:-1]))
+        strings = (match for match in STRING.finditer(file.text, part.start, part.end) if _is_text(match[0][1:-1]))
         pieces = (file.text[max(each.start(), stretch.start) : min(each.end(), stretch.end)] for each in strings)
         stretch.words = max((words_of(_unescaped(piece)) for piece in pieces), key=len, default="")
     stretch.names = tuple(dict.fromkeys(use.name for use in outline.uses if use.site == part.site))
@@ -259,4 +259,4 @@ def _mark_moved(files: Sequence[ChangedFile], projects: Sequence[Project]) -> No
 
 def _spelling(tag: str) -> str:
     """A tag without the spaces and kinds of quotes that make no difference."""
-    return re.sub(rf"({_STRING.pattern})|\s+", lambda match: repr(match[1][1:-1]) if match[1] else "", tag)
+    return re.sub(rf"({STRING.pattern})|\s+", lambda match: repr(match[1][1:-1]) if match[1] else "", tag)

@@ -8,11 +8,11 @@ from workbench.editing.line_lexer import State, open_tag
 from workbench.files.lines import line_start
 from workbench.i18n import tr
 from workbench.model.project import ANYTHING_ELSE, Project, Slot
+from workbench.templating.scan import STRING
 from workbench.templating.syntax import syntax_of
 
 MOST_OFFERS = 60
 
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""")
 _LOCALS = re.compile(r"\b(?:set\s+(\w+)|for\s+(\w+)(?:\s*,\s*(\w+))?\s+in\b|macro\s+(\w+)\()")
 INCLUDING = r"[-+]?\s*(?:include|extends|import|from)\b"
 
@@ -56,7 +56,7 @@ def complete_template(text: str, offset: int, state: State, project: Project, pa
         return Completion()
     opener = dialect.block_start_string if kind == "block" else dialect.variable_start_string
     inside = before[start:][-500:].removeprefix(opener)
-    masked = _STRING.sub(lambda string: "\0" * len(string[0]), inside)
+    masked = STRING.sub(lambda string: "\0" * len(string[0]), inside)
     if quote := re.search("[\"']", masked):
         lead, typed = inside[: quote.start()], inside[quote.end() :]
         rest = re.match(rf"[^\s{quote[0]}]*(?={quote[0]})", after)

@@ -1,10 +1,14 @@
 """A template as prose, tags and comments with their offsets, and keeping that up to date while prose is typed."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
 from workbench.files.text_changes import change_between
+
+STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
+"""A string literal in a tag, with its quotes."""
 
 Tag = tuple[tuple[str, str], ...]
 """A tag's tokens as `(type, spelling)`, without whitespace."""

@@ -15,12 +15,12 @@ from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import Project
 from workbench.project.template_source import source_of
 from workbench.templating.outline import Include
+from workbench.templating.scan import STRING
 from workbench.templating.source import Source
 from workbench.why.definitions import Definition, calls_super, definitions_at, definitions_in, mentions
 
 MOST_ROUTES = 64
 _MOST_HOPS = 5_000
-STRINGS = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 # A word after a dot, a pipe or `is` names an attribute, a filter or a test.
 _WORDS = re.compile(r"(\.\s*|\|\s*|\bis\s+(?:not\s+)?)?\b([^\W\d]\w*)")
 KEYWORDS = {"and", "or", "not", "in", "if", "else", "true", "false", "none", "null", "True", "False", "None"}
@@ -256,7 +256,7 @@ class IncludeGraph:
         return names
 
     def _is_plain(self, text: str, names: Sequence[str]) -> bool:
-        words = {word for lead, word in _WORDS.findall(STRINGS.sub(" ", text)) if not lead} - KEYWORDS
+        words = {word for lead, word in _WORDS.findall(STRING.sub(" ", text)) if not lead} - KEYWORDS
         return words == {name.partition(".")[0] for name in names} and not words & self._shadowed
 
 

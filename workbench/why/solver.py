@@ -15,13 +15,14 @@ from workbench.model.values import assign, lookup
 from workbench.project.expressions import evaluate
 from workbench.project.manifest.effective import manifest_of
 from workbench.templating.outline import Use
+from workbench.templating.scan import STRING
 from workbench.why.include_graph import IncludeGraph, Test
 
 _MOST_CHOICES = 2_000
 _MOST_EVALUATIONS = 5_000
 # Uses whose outcome depends on nothing but which of the known values a name has.
 _BY_VALUE = {"test", "optional", "equals"}
-_STRICT = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|([=!]=)=""")
+_STRICT = re.compile(rf"({STRING.pattern})|([=!]=)=", STRING.flags)
 
 
 class _GaveUpError(Exception):

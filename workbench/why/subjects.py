@@ -13,10 +13,11 @@ from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST
 from workbench.model.tool_names import read_declared_tool
 from workbench.personas.placement import has_own_place
+from workbench.templating.scan import STRING
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
 from workbench.why.definitions import definitions_at
-from workbench.why.include_graph import STRINGS, IncludeGraph, tests_of
+from workbench.why.include_graph import IncludeGraph, tests_of
 
 Place = tuple[str, int]
 
@@ -233,7 +234,7 @@ def quoted_in(graph: IncludeGraph, subject: Subject, start: int, end: int) -> Su
     tag = next((tag for tag in tags if tag.start <= start and end <= tag.end), None)
     if source is None or tag is None:
         return None
-    quoted = STRINGS.finditer(source.text, tag.start, tag.end)
+    quoted = STRING.finditer(source.text, tag.start, tag.end)
     parts = [source.text[max(start, each.start() + 1) : min(end, each.end() - 1)] for each in quoted]
     words = _folded(max((run for part in parts for run in _ESCAPES.split(part)), key=len, default=""))
     if not words:
