@@ -24,7 +24,7 @@ from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.project.inputs import is_chat_template
 from workbench.project.manifest.effective import manifest_of
-from workbench.templating.failures import RenderError
+from workbench.templating.failures import WANTS_VALUES, RenderError
 from workbench.templating.rendering import Renderer
 from workbench.templating.traced_text import concat
 
@@ -88,7 +88,7 @@ def _sample_sets(project: Project, selection: Selection) -> Iterator[_Sampled]:
 def _may_want_values(error: Finding, renderer: Renderer) -> bool:
     if error.rule == "missing-include" and (source := renderer.sources.get(error.file)):
         return any(tag.patterns and source.tag(tag.site).start == error.start for tag in source.outline.includes)
-    return error.rule in ("undefined", "render")
+    return error.rule in WANTS_VALUES
 
 
 def watch(tree: Tree, selection: Selection) -> Seen:
@@ -124,7 +124,7 @@ def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
 
 
 def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
-    selection = replace(selection, assumed=frozenset())
+    selection = selection.without_assumptions()
     assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False, barred={})
     if assembly.error:
         raise RenderError(assembly.error, assembly.outside)

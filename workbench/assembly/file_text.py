@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.files.decoding import TextFile
-from workbench.files.headers import body_start
+from workbench.files.headers import body_start, data_format
 from workbench.templating.traced_text import Traced, concat, from_origin, parts_of, traced
 
 
 def body_of(file: TextFile, path: str, slot: str = "", owner: Any = None) -> Traced:
     """The file without its header. Only Markdown has one: a JSON file is no header followed by nothing."""
-    start = 0 if path.lower().endswith((".json", ".yaml", ".yml", ".toml")) else body_start(file.text)
+    start = 0 if data_format(path) else body_start(file.text)
     return from_origin(file.text[start:], "text", path, start, slot, owner)
 
 

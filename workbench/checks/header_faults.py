@@ -8,7 +8,7 @@ from workbench.checks.places import Hit, about, in_file
 from workbench.files.conversion import not_utf8
 from workbench.files.decoding import TextFile
 from workbench.files.headers import Header, read_header
-from workbench.files.lines import line_at
+from workbench.files.lines import line_at, line_start
 from workbench.files.missed_headers import missed_header, with_header_found
 from workbench.findings import Finding, Fix, apply_edits
 from workbench.i18n import tr
@@ -78,7 +78,7 @@ def _rejected(path: str, text: str, header: Header) -> Iterator[Finding]:
     edits = [edit for edit in edits if not (lenient_host and text[: edit.start].rstrip().endswith("\nglobs:"))]
     for finding in findings:
         if finding.fix and edits and finding.line == line_at(text, edits[0].start):
-            quotes_only = finding.start > text.rfind("\n", 0, finding.start) + 1
+            quotes_only = finding.start > line_start(text, finding.start)
             severity = "hint" if lenient_host and quotes_only else finding.severity
             yield replace(finding, severity=severity, fix=Fix(finding.fix.label, tuple(edits)))
 

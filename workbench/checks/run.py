@@ -25,12 +25,13 @@ from workbench.sweep.cases import Case, entries_of
 from workbench.sweep.render_cache import Render, render_of
 from workbench.sweep.runaways import runaways_in
 from workbench.sweep.shareable import shareable_render
+from workbench.templating.failures import WANTS_VALUES
 from workbench.why.branch_search import measure_coverage
 from workbench.worker.progress import JobProgress
 
 _SLICE_SECONDS = 0.03
 _SLOW_SECONDS = 1.0
-_MENDED_BY_SAMPLES = ("undefined", "render", "unknown-filter")
+_MENDED_BY_SAMPLES = (*WANTS_VALUES, "unknown-filter")
 # These are about the folder, or say themselves that no prompt reads the file.
 _NEVER_FOLDED = ("unused-file", "manifest", "plugin-manifest", "managed-folder", "golden")
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.diff.file_parts import DATA_ENDINGS
 from workbench.diff.source_diff import content_of
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.disk import DiskTree
 from workbench.files.globs import clean_path
+from workbench.files.headers import data_format
 from workbench.files.tree import OverlayTree, Tree
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import is_guide, makes_no_prose, place_of, voice_of
@@ -45,7 +45,7 @@ def differing_paths(trees: Sequence[Tree], projects: Sequence[Project], selectio
     beside = set(_beside_prompts(listed[OLD] | listed[NEW], projects))
     known = paths | beside
     for tree, own in zip(trees, listed, strict=True):
-        # A version holds little but prompt files, so that it lacks another file says nothing.
+        # A version holds little but prompt files, so another file that it lacks was not necessarily absent.
         if not isinstance(tree, DiskTree | OverlayTree) and own <= known:
             beside &= own
     paths |= beside
@@ -54,11 +54,11 @@ def differing_paths(trees: Sequence[Tree], projects: Sequence[Project], selectio
 
 def _beside_prompts(paths: Collection[str], projects: Sequence[Project]) -> Iterator[str]:
     """A skill's own files, files named for prompts, and data in a subfolder of prompts: code loads these."""
-    skills = skill_folders(tuple(paths))
+    skills = skill_folders(paths)
     homes = {posixpath.dirname(path) for project in projects for path in project.prompts} - {""}
     for path in paths:
         folder, name = posixpath.split(path)
-        is_data = name.lower().endswith((*DATA_ENDINGS, ".toml")) and (folder in homes or PROMPT_FOLDER.search(path))
+        is_data = data_format(name) and (folder in homes or PROMPT_FOLDER.search(path))
         is_named = PROMPT_FOLDER.match(name) and name.endswith((".py", ".ts", ".js"))
         if path.startswith(skills) or is_data or is_named:
             yield path
@@ -72,7 +72,7 @@ def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) 
         return False
     manifest = manifest_of(project)
     if manifest and manifest.prompts is not None and path in project.files:
-        return not path.startswith(skill_folders(tuple(project.in_prompts)))
+        return not path.startswith(skill_folders(project.in_prompts))
     repository = is_repository(tree.paths())
     if place_of(path) not in ("", "examples") or (repository and is_guide(path)):
         return True
@@ -115,7 +115,7 @@ def prompts_of(trees: Sequence[Tree], projects: Sequence[Project], selection: Se
     )
     others = [path for path in dict.fromkeys((*new.prompts, *old.prompts)) if path not in picked]
     several = len(others) + (not by_name) > 1
-    found = [prompt(path, (new if path in new.files else old).label(path) * several) for path in others]
+    found = [prompt(path, (new if path in new.files else old).label(path) if several else "") for path in others]
     if by_name and found:
         return found
     reads = frozenset(

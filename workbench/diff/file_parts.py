@@ -14,7 +14,7 @@ from workbench.model.project import KeyPath, Project
 from workbench.project.template_source import source_of
 from workbench.templating.source import Source
 
-DATA_ENDINGS = (".json", ".yaml", ".yml")
+YAML_ENDINGS = (".json", ".yaml", ".yml")  # JSON is read as YAML
 
 _MOST_PARSED = 300_000  # characters. Larger data is one value, as finding its keys would take seconds
 
@@ -49,7 +49,7 @@ def parts_of_file(tree: Tree, project: Project, path: str) -> FileParts:
         if source.error:
             return FileParts(text, (Part("prose", 0, len(text)),), error=source.error)
         return FileParts(text, (*_front(text, source.start), *_template(source)), source)
-    if path.lower().endswith(DATA_ENDINGS):
+    if path.lower().endswith(YAML_ENDINGS):
         return FileParts(text, _data(text, 0, len(text)))
     if header := read_header(text):
         return FileParts(text, (*_front(text, header.body_start), Part("prose", header.body_start, len(text))))

@@ -11,9 +11,9 @@ from workbench.model.assembly import Assembly
 from workbench.model.selection import Selection
 from workbench.model.values import lookup
 from workbench.sweep.shareable import shareable_render
+from workbench.templating.failures import WANTS_VALUES
 
 _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+(?=>)")
-_WANTS_VALUES = ("undefined", "render")
 
 
 def render_both(trees: Sequence[Tree], selections: Selections) -> tuple[Selections, tuple[Assembly, Assembly]]:
@@ -21,7 +21,7 @@ def render_both(trees: Sequence[Tree], selections: Selections) -> tuple[Selectio
     chosen = list(selections)
     made = [_render(tree, selection) for tree, selection in zip(trees, chosen, strict=True)]
     for side, selection in enumerate(selections):
-        if selection and (error := made[side].error) and error.rule in _WANTS_VALUES:
+        if selection and (error := made[side].error) and error.rule in WANTS_VALUES:
             sampled = replace(selection, samples=True)
             if not (assembly := _render(trees[side], sampled)).error:
                 chosen[side], made[side] = sampled, assembly

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, Literal
 
-from workbench.diff.file_parts import DATA_ENDINGS, FileParts, Part, parts_of_file
+from workbench.diff.file_parts import YAML_ENDINGS, FileParts, Part, parts_of_file
 from workbench.diff.text_diff import NEW, OLD, Row, diff_texts
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -76,7 +76,7 @@ def changed_files(trees: Sequence[Tree], projects: Sequence[Project], paths: Ite
 
 
 def _same_data(path: str, sides: Sequence[FileParts]) -> bool:
-    if not path.lower().endswith(DATA_ENDINGS) or any(side.source for side in sides):
+    if not path.lower().endswith(YAML_ENDINGS) or any(side.source for side in sides):
         return False
     try:
         loaded: list[Any] = [load_data(side.text, path) if side.text.strip() else {} for side in sides]

@@ -1,7 +1,6 @@
 """The size of each entry, for the picker. Run this in a worker."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from workbench.files.tree import Tree
 from workbench.model import choices
@@ -12,7 +11,7 @@ from workbench.sweep.render_cache import Render, render_of
 
 def count_entries(tree: Tree, chosen: Selection, paths: Sequence[str]) -> dict[str, int | None]:
     """The tokens that the window would show after choosing each, or None if it can't be rendered."""
-    project, chosen = discover(tree, chosen), replace(chosen, assumed=frozenset())
+    project, chosen = discover(tree, chosen), chosen.without_assumptions()
     counts = {}
     for path in paths:
         picked = choices.with_picked_entry(project, chosen, path)

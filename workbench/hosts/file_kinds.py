@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from workbench.files.headers import body_start, header_fields
 from workbench.files.missed_headers import with_header_found
@@ -37,7 +38,7 @@ def is_repository(paths: tuple[str, ...]) -> bool:
     return has_requirements or not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
 
 
-def skill_folders(paths: tuple[str, ...]) -> tuple[str, ...]:
+def skill_folders(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(path.removesuffix("SKILL.md") for path in paths if posixpath.basename(path) == "SKILL.md")
 
 

@@ -32,6 +32,9 @@ class Selection:
     nulls: frozenset[str] = frozenset()  # the values of None that templates get as none, rather than as unset
     assumed: frozenset[tuple[str, int]] = frozenset()  # the arms, by file and site, that run whatever their conditions
 
+    def without_assumptions(self) -> "Selection":
+        return replace(self, assumed=frozenset())
+
     @property
     def key(self) -> frozenset[str]:
         """Each choice, spelled out. Unlike `==`, it tells 1 from True, which print differently."""

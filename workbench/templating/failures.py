@@ -16,6 +16,8 @@ from workbench.templating.include_names import Names
 from workbench.templating.internals import innermost_tag
 from workbench.templating.source import Source
 
+WANTS_VALUES = ("undefined", "render")  # the rules of the failures that sample values may mend
+
 _UNKNOWN = re.compile(r"No (?:filter|test) named '(.*?)'")
 
 

@@ -21,7 +21,7 @@ from workbench.why.subjects import Subject, carrier_of, find_subject, known_name
 
 def explain(tree: Tree, selection: Selection, question: Question) -> Explanation:
     """Raises `UsageError` for an unknown name, and `WorkbenchError` if the prompt can't be rendered."""
-    selection = replace(selection, assumed=frozenset())  # the answer is about the real prompt
+    selection = selection.without_assumptions()  # the answer is about the real prompt
     graph = _graph(tree, selection)
     if error := graph.assembly.error:
         raise failure(error)

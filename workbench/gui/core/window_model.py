@@ -183,14 +183,14 @@ class Model(QObject):
         if chosen.key == self.chosen.key:
             return
         self.chosen = chosen
-        self.selection = _real(choices.effective(self.project, chosen) if self.ready else chosen)
+        self.selection = (choices.effective(self.project, chosen) if self.ready else chosen).without_assumptions()
         self._schedule.render(self.tree(), self.chosen)
         remember_selection(self.state, chosen)
         self.settings.set("tokenizer", chosen.tokenizer)
         self.selection_changed.emit()
 
     def stop_assuming(self) -> None:
-        self.select(_real(self.chosen))
+        self.select(self.chosen.without_assumptions())
 
     def set_values(self, values: Mapping[str, Any]) -> None:
         """Set modes or slots. None leaves a name unset."""
@@ -325,7 +325,7 @@ class Model(QObject):
         self.ready = True
         self.assembly = frame.assembly
         if frame.assembly.error is None:
-            self.good, self.good_selection = frame.assembly, _real(frame.selection)
+            self.good, self.good_selection = frame.assembly, frame.selection.without_assumptions()
         if frame.project is not None:
             project = (
                 choices.with_last_good_inputs(self.project, frame.project, frame.assembly.error)
@@ -341,7 +341,7 @@ class Model(QObject):
     def _adopt(self, project: Project) -> None:
         self.project = project
         self._colours = colour_indexes(project)
-        before, self.selection = self.selection, _real(choices.effective(project, self.chosen))
+        before, self.selection = self.selection, choices.effective(project, self.chosen).without_assumptions()
         self.project_changed.emit()
         if self.selection != before:
             self.selection_changed.emit()
@@ -358,10 +358,6 @@ class Model(QObject):
     def _take_tally(self, assembly: Assembly, tally: "TokenTally") -> None:
         self.counted, self.tally = assembly, tally
         self.counts_changed.emit()
-
-
-def _real(selection: Selection) -> Selection:
-    return replace(selection, assumed=frozenset())
 
 
 def _identity(finding: Finding) -> tuple[object, ...]:

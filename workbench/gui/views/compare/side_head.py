@@ -17,6 +17,7 @@ from workbench.i18n import tr, trn
 from workbench.model import choices
 from workbench.model.project import Project
 from workbench.model.selection import Selection
+from workbench.tokens import signed
 
 _LISTED = 60
 
@@ -55,7 +56,7 @@ class SideHead(QWidget):
         if size.more_tokens:
             text = tr("{tokens} + {more:,} in messages", tokens=text, more=size.more_tokens)
         if change:
-            text += f" ({change:+,})".replace("-", "−")
+            text += f" ({signed(change)})"
         self.tokens.setText(tr("fails") if size.error else text)
         self.tokens.setToolTip(tooltip(f"{self.tokens.text()} · {tokenizer}"))
 
