@@ -13,6 +13,7 @@ from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Message, Tool
 from workbench.model.project import MANIFEST
 from workbench.model.selection import Selection
+from workbench.shortening import shortened
 from workbench.templating.spans import span_at
 from workbench.tokens import count_each
 
@@ -184,7 +185,7 @@ def _text_break(sides: tuple[Assembly, Assembly], pair: tuple[Message | None, Me
     """Both requests have some layer at the first difference. One that the other lacks is blamed first."""
     at = len(text)
     rests = [message.text[at:] if message else "" for message in pair]
-    after = [rest[:_EXCERPT_CHARS] + "…" * (len(rest) > _EXCERPT_CHARS) for rest in rests]
+    after = [shortened(rest, _EXCERPT_CHARS) for rest in rests]
     before = "…" * (at > _CONTEXT_CHARS) + text[-_CONTEXT_CHARS:]
     places = [message.place for message in pair if message]
     place = next(place for place in ("system", "first_message", "history", "turn") if place in places)

@@ -10,6 +10,7 @@ from workbench.findings import Finding
 from workbench.i18n import tr, trn
 from workbench.model.project import Project
 from workbench.model.selection import Selection
+from workbench.shortening import first_items
 from workbench.sweep.axes import Axis
 from workbench.sweep.cases import Case, case_at
 from workbench.tokens import signed
@@ -148,7 +149,7 @@ def describe_cell(matrix: Matrix, index: int, reach: Reach | None, project: Proj
         figure = "≠" if gain is None else trn("{gain} token", "{gain} tokens", abs(gain), gain=signed(gain))
         lines.append(f"{tr('Unsaved edits')}: {figure}")
     if twins := [matrix.combination(twin).label for twin in matrix.twins_of(index)[: _LISTED + 1]]:
-        lines.append(tr("same text as {label}", label=", ".join(twins[:_LISTED] + ["…"] * (len(twins) > _LISTED))))
+        lines.append(tr("same text as {label}", label=", ".join(first_items(twins, _LISTED))))
     largest = sorted(cell.shares().items(), key=lambda share: -share[1])[:_LISTED]
     lines += [f"  {project.label(hue)}: {tokens:,}" for hue, tokens in largest]
     if cell.tool_tokens:

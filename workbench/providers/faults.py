@@ -12,6 +12,7 @@ from workbench.i18n import tr
 from workbench.providers.endpoints import Endpoint
 from workbench.providers.keys import describe_key
 from workbench.providers.replies import Fault
+from workbench.shortening import shortened
 
 RETRIES = 3
 LONGEST_WAIT = 120.0
@@ -63,9 +64,7 @@ class Refusal:
 
 def refused(endpoint: Endpoint, refusal: Refusal) -> Fault:
     kind, cause, remedy = _meaning(endpoint, refusal)
-    detail = " ".join(refusal.detail.split())
-    if len(detail) > _DETAIL_CHARS:
-        detail = detail[:_DETAIL_CHARS] + "…"
+    detail = shortened(" ".join(refusal.detail.split()), _DETAIL_CHARS)
     said = tr("It said: {detail}", detail=detail) if detail and not detail.startswith("<") else ""
     return Fault(kind, " ".join(filter(None, (cause, remedy, said))))
 

@@ -8,6 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from workbench.i18n import tr
+from workbench.shortening import shortened
 from workbench.trials.results import SIGNS, Outcome, Results, Tally
 
 _EXCERPT_CHARS = 200
@@ -46,7 +47,7 @@ def as_text(results: Results) -> str:
         lines += [f"    {reason}" for reason in _reasons(outcomes)]
         if status == "failed" and (shown := _telling(outcomes)):
             text = " ".join(shown.reply.text.split())
-            lines.append("    " + tr("reply: {text}", text=text[:_EXCERPT_CHARS] + "…" * (len(text) > _EXCERPT_CHARS)))
+            lines.append("    " + tr("reply: {text}", text=shortened(text, _EXCERPT_CHARS)))
     lines.append("")
     for side, label in enumerate(plan.sides):
         tally = results.tally(side)

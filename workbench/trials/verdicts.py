@@ -9,6 +9,7 @@ from workbench import limits
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.providers.replies import Reply
+from workbench.shortening import shortened
 from workbench.trials.recital import longest_overlap
 from workbench.trials.specs import RECITAL_WORDS, Expect
 
@@ -60,7 +61,7 @@ def _verdict(expect: Expect, reply: Reply, prompt: str) -> Verdict:
     if overlap.words < (RECITAL_WORDS if value is True else int(value)):
         return Verdict(expect, True)
     quoted = " ".join(text[overlap.start : overlap.end].split())
-    quoted = quoted if len(quoted) <= _QUOTED_CHARS else quoted[:_QUOTED_CHARS] + "…"
+    quoted = shortened(quoted, _QUOTED_CHARS)
     return Verdict(expect, False, tr("it repeats “{text}”", text=quoted), overlap.start, overlap.end)
 
 

@@ -14,6 +14,7 @@ from workbench.gui.widgets.forms import text_area
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr, trn
+from workbench.shortening import shortened
 
 _MOST_LINES = 200
 _MOST_CHARS = 400
@@ -90,4 +91,4 @@ def _title(reading: Reading) -> str:
 def _excerpt(line: str) -> str:
     start = next(index for index, character in enumerate(line) if not character.isascii()) - _LEAD
     shown = "…" + line[start:] if start > _LEAD else line
-    return shown if len(shown) <= _MOST_CHARS else shown[:_MOST_CHARS] + "…"
+    return shortened(shown, _MOST_CHARS)

@@ -11,6 +11,7 @@ from workbench.gui.widgets.flow import FlowLayout
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import clear, column, row, show_all, styled
 from workbench.i18n import tr
+from workbench.shortening import shortened
 
 _LONGEST = 500
 
@@ -44,7 +45,7 @@ class Banner(QWidget):
     def show_message(self, text: str, kind: str = "info", actions: Sequence[tuple[str, Handler]] = ()) -> None:
         """`kind` is info, warning or error."""
         self._kind = kind
-        self.label.setText(text if len(text) <= _LONGEST else text[:_LONGEST] + "…")
+        self.label.setText(shortened(text, _LONGEST))
         self.setAccessibleName(self.label.text())
         styled(self, banner=kind)
         self._restyle()

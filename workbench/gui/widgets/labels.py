@@ -7,14 +7,14 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from workbench.gui.widgets.styling import styled
+from workbench.shortening import shortened
 
 _TOOLTIP_CHARS = 1200
 
 
 def tooltip(text: str) -> str:
     """Text for `setToolTip`, which would otherwise read `<b>` and `<img>` as markup."""
-    if len(text) > _TOOLTIP_CHARS:
-        text = text[:_TOOLTIP_CHARS] + "…"
+    text = shortened(text, _TOOLTIP_CHARS)
     wrapping = "pre" if max(map(len, text.split("\n"))) < 70 else "pre-wrap"
     return f'<p style="white-space: {wrapping}">{html.escape(text)}</p>' if text else ""
 

@@ -18,6 +18,7 @@ from workbench.history.restore_files import Restored, restore
 from workbench.history.restore_plan import RestorePlan, check_holds, plan_restore
 from workbench.history.version_tree import may_keep
 from workbench.i18n import tr, trn
+from workbench.shortening import first_items
 
 _LISTED = 12
 _LEFT_LISTED = 5
@@ -100,7 +101,7 @@ class Rollback:
             "Restore {n} file from “{title}”?", "Restore {n} files from “{title}”?", len(paths), title=self.title
         )
         promise = tr("The present state is kept as a version, unsaved edits too, so you can undo this.")
-        listed = "\n".join(lines[:_LISTED] + ["…"] * (len(lines) > _LISTED))
+        listed = "\n".join(first_items(lines, _LISTED))
         text = "\n\n".join(filter(None, (question, listed, _left_text(plan.left, "\n"), promise)))
         box = ask(self.model.window, tr("Restore a version"), text, [(tr("Restore"), lambda: self._carry_out(plan))])
         if len(lines) > _LISTED:
@@ -149,4 +150,4 @@ class Rollback:
 
 def _left_text(left: Mapping[str, str], separator: str) -> str:
     lines = [tr("{path} stays as it is. {reason}", path=path, reason=reason) for path, reason in left.items()]
-    return separator.join(lines[:_LEFT_LISTED] + (["…"] if len(lines) > _LEFT_LISTED else []))
+    return separator.join(first_items(lines, _LEFT_LISTED))

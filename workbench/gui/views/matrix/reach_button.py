@@ -11,6 +11,7 @@ from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
+from workbench.shortening import first_items
 
 if TYPE_CHECKING:
     from workbench.diff.outcome import TreeDiff
@@ -62,7 +63,7 @@ class ReachButton(LinkButton):
         lines = [f"{each.label}: {each.summary}" for each in found if each.changed]
         lines += [f"{run[0].file}: {run[0].reason}" for run in found.account.unrendered_runs()]
         tone = "error" if found.broken else "" if found.changed else "muted"
-        self._say(found.reach(), tone, [*lines[:_LISTED], "…"] if len(lines) > _LISTED else lines)
+        self._say(found.reach(), tone, first_items(lines, _LISTED))
 
     def _fail(self, error: WorkbenchError) -> None:
         self._say(tr("Unsaved edits · what they change isn't known"), "", [str(error)])

@@ -13,6 +13,7 @@ from workbench.gui.widgets.labels import caption
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr
 from workbench.matrix.arrangement import Grid
+from workbench.shortening import shortened
 from workbench.sweep.axes import Axis, optional_axes
 
 _LONGEST = 28
@@ -21,7 +22,7 @@ _LISTED = 200
 
 def _names(names: Sequence[str]) -> str:
     text = ", ".join(names) or "–"
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+    return shortened(text, _LONGEST)
 
 
 class AxisBar(QWidget):

@@ -15,6 +15,7 @@ from workbench.gui.widgets.styling import column, splitter, stacked, styled
 from workbench.i18n import tr, trn
 from workbench.plugins.contents import Content
 from workbench.plugins.effects import Effect, Injection, Offer
+from workbench.shortening import shortened
 
 _SHOWN_CHARS = 300_000
 _MOST_LINES, _LINE_CHARS = 5, 300
@@ -113,7 +114,7 @@ def _effect_entry(effect: Effect) -> Entry:
 
 
 def _describe(effect: Effect) -> str:
-    lines = [tr("With: {cases}", cases=line[:_LINE_CHARS] + "…" * (len(line) > _LINE_CHARS)) for line in effect.where]
+    lines = [tr("With: {cases}", cases=shortened(line, _LINE_CHARS)) for line in effect.where]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [tr("and {count} more", count=len(lines) - _MOST_LINES)]
     if effect.tools:

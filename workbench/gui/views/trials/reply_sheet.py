@@ -10,6 +10,7 @@ from workbench.gui import theme
 from workbench.gui.widgets.ink import ink
 from workbench.i18n import tr, trn
 from workbench.providers.replies import Reply, cost_text
+from workbench.shortening import shortened
 from workbench.trials.results import SIGNS, STATUS_NAMES, Outcome
 from workbench.trials.verdicts import Verdict
 
@@ -58,7 +59,7 @@ def write_reply(cursor: QTextCursor, reply: Reply, verdicts: Sequence[Verdict] =
         cursor.insertText("  " + tr("not executed"), ink("muted", small=True))
     if reply.reasoning.strip():
         thought = reply.reasoning.strip()
-        shown = thought[:_MOST_REASONING_CHARS] + "…" * (len(thought) > _MOST_REASONING_CHARS)
+        shown = shortened(thought, _MOST_REASONING_CHARS)
         paragraph(
             cursor, tr("Reasoning, not judged: {text}", text=" ".join(shown.split())), ink("muted", small=True), 6
         )

@@ -11,6 +11,7 @@ from workbench.gui.widgets.buttons import Button, LinkButton
 from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import clear, column, row, styled
 from workbench.i18n import tr
+from workbench.shortening import shortened
 from workbench.why.answers import Explanation, Step
 
 _TONES = {True: "success", False: "error", None: "muted"}
@@ -64,7 +65,7 @@ class AnswerView(QWidget):
         self.switch.setVisible(answer.way is not None)
         if answer.way:
             text = tr("Switch to {values}", values=answer.way.label)
-            self.switch.set_text(text if len(text) <= _LONGEST_BUTTON else text[:_LONGEST_BUTTON] + "…")
+            self.switch.set_text(shortened(text, _LONGEST_BUTTON))
             self.switch.setToolTip(tooltip(text))
         self._offer_assumption()
         clear(self._steps)
