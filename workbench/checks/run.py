@@ -207,7 +207,7 @@ class _Run:
         if misuse := next((finding for finding in outcome.findings if finding.rule == "usage"), None):
             raise failure(misuse)
         further = _is_further(case, self.selection)
-        # A prompt of lower rank is often a message, and has no need to instruct.
+        # A prompt other than the main one is often a user message, which needs no instruction.
         self._found += [(each, index) for each in outcome.findings if not (further and each.rule == "no-instruction")]
         self._read |= outcome.reads - ({case.selection.entry} if further else set())
         self._applied |= outcome.applied
@@ -215,7 +215,7 @@ class _Run:
 
     def report(self) -> Report:
         project = self.project
-        # A case that was left out counts as little as a probe.
+        # A skipped case is marked as a probe, so that it isn't counted among the combinations.
         cases = tuple(replace(case, probe=True) if n in self._skipped else case for n, case in enumerate(self._cases))
         problems = [each for each in merged(self._found, cases) if is_enabled(each.finding.rule, project)]
         heard = set(unsilenced((problem.finding for problem in problems), self.tree, project))

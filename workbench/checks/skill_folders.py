@@ -71,7 +71,8 @@ class Skills:
             )
             hit = Hit("skill-duplicate", *field_span(text, "name"), message, tr("Rename one, with its folder."))
             yield in_file(hit, path, text)
-        # The paths in a skill that is a link start from the file that it links to. Those in a blank skill are blanks.
+        # The paths in a skill that is a link start from the file that it links to.
+        # Those in a template for new skills are only examples.
         home = self._original(path)
         if (home == path or not is_skill(home)) and folder not in ("template", "skill-template"):
             yield from (in_file(hit, path, text) for hit in first_few(self._missing_files(home, text)))

@@ -106,7 +106,7 @@ class FurtherCases:
                 ledger.close([stretch])
         if stretch in ledger.open and stretch not in ledger.met:
             ledger.reasons[stretch] = self._explained(stretch, reason, bool(readers))
-            # The lines of one piece of prose share their fate, unless a budget cuts it.
+            # The same reason holds for the other lines of this prose, unless a budget let only some through.
             if not any(each.part == stretch.part and each.file == stretch.file for each in ledger.met):
                 self._given_up[place] = ledger.reasons[stretch]
 
@@ -141,7 +141,7 @@ class FurtherCases:
         answer = show_text(tree, selection, stretch.file, stretch.start, stretch.end)
         source = self.ledger.files[stretch.file].sides[stretch.side].source
         if isinstance(answer, NotShown) and stretch.kind in ("print", "blank") and source and stretch.guards:
-            # It may print nothing as yet. To enter its arm is a start, from which values can be varied.
+            # With these values it may print nothing. A case that enters its arm is one to vary them from.
             arm = source.tag(stretch.guards[-1])
             entered = show_text(tree, selection, stretch.file, arm.start, arm.end)
             return entered if isinstance(entered, Shown) else answer

@@ -71,9 +71,11 @@ def review_trees(
 
 def as_text(review: Review) -> str:
     lines = [f"{each.label}: {each.summary}\n" for each in review.changed]
-    lines += [f"{review.verdict}\n"] * bool(review.verdict)
+    if review.verdict:
+        lines.append(f"{review.verdict}\n")
     for chapter in review.chapters:
-        lines += [f"\n=== {chapter.title}\n"] * bool(chapter.title)
+        if chapter.title:
+            lines.append(f"\n=== {chapter.title}\n")
         lines.append(_unified(review, chapter))
     for run in review.unrendered_runs:
         lines.append(f"\n=== {_heading(run)}\n{run[0].reason}\n{_source_lines(run)}")

@@ -96,7 +96,7 @@ class History:
 
     def last_holding(self, path: str) -> Version | None:
         versions = self.versions()
-        # The last version that changed it either wrote it, so that the newest holds it, or deleted it.
+        # If its last change wrote it, the newest version holds it. If that deleted it, the version before does.
         after = next((versions[at + 1 : at + 2] for at, each in enumerate(versions) if path in each.paths), None)
         holding = (each for each in versions[:1] + after if self.tree(each).exists(path)) if after is not None else ()
         return next(iter(holding), None)

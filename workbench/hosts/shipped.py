@@ -66,7 +66,7 @@ def _roles(survey: Survey, tree: Tree, declared: Declared, mentions: Mentions) -
     skills, inner = skill_folders(paths), tuple(folder + "/" for folder in declared.inner)
     souls = {posixpath.dirname(path) for path in paths if posixpath.basename(path) in ("SOUL.md", "IDENTITY.md")}
     voices = {path: voice_of(tree.text(path) or "") for path in survey.entries}
-    # One prompt speaks for the files of its kind that lie beside it.
+    # If one file addresses a model, the files of its kind beside it count as prompts too.
     vouched = {_shelf(path) for path in survey.entries if voices[path].to_model}
     aside = _Role.NEVER if repository else _Role.ASIDE
 

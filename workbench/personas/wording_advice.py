@@ -70,7 +70,7 @@ def persona_findings(
     text = tree.text(path) or ""
     advice = list(wording_findings(path, text, prompt))
     for index, finding in enumerate(advice):
-        # A line of Markdown breaks a data file. At the budget, it is lost or pushes out another.
+        # The fix adds a line of Markdown, which would break a data file or overrun a budget.
         longer = apply_edits(text, finding.fix.edits) if finding.fix else text
         if data_format(path) or any(_budget_findings(tree, project, path, longer, tokenizer)):
             advice[index] = replace(finding, fix=None)

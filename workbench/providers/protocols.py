@@ -16,7 +16,7 @@ from workbench.providers.requests import Body, build_request
 def request_for(assembly: Assembly, endpoint: Endpoint) -> Body:
     """What is sent."""
     if endpoint.api != endpoint.protocol:
-        # As in Chat Completions, which was asked for: only some models can search for tools.
+        # The user chose Chat Completions, which sends every tool. Only some models can search for deferred ones.
         assembly = replace(assembly, tools=tuple(replace(tool, deferred=False) for tool in assembly.tools))
     return request_in(endpoint.api, assembly, endpoint)
 

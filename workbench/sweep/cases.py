@@ -176,5 +176,5 @@ def live_selection(project: Project, selection: Selection) -> Selection:
     selection = replace(unpinned(project, selection), scenario=None, without=frozenset(), snapshot=None)
     if _is_previewed_persona(project, selection):
         selection = replace(selection, entry=selection.entry or selection.persona, persona=None)
-    # Every prompt is checked anyway, so going from one to the next asks nothing new.
+    # Every prompt is checked anyway, so choosing another one needs no new run.
     return replace(selection, entry=None) if selection.entry in project.prompts else selection

@@ -26,7 +26,7 @@ ASSEMBLY_BYTES = 96 * 1024**2
 _SELECTIONS = 2 * MAX_COMBINATIONS
 _VERSIONS = 3  # of one selection: as saved, with unsaved edits, and in a version that is compared
 _MOMENTS = 4
-_OUTLINES = 16  # of one entry
+_OUTLINES = 16  # how many states of the project are remembered for one entry
 
 
 @dataclass(eq=False)

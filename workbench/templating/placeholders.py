@@ -134,7 +134,7 @@ def with_made_up_parts(undefined: type[Undefined]) -> Callable[..., Any]:
 
     def part(hint: str | None = None, obj: Any = missing, name: Any = None, **more: Any) -> Any:
         if obj is not missing and hint is None:
-            # A part that is named twice ends there, or a macro that walks a tree never would.
+            # `node.children` has no `children` of its own, or a macro that walks a tree would never end.
             if is_made_up(obj) and f".{name}" not in obj:
                 return part_of(obj, name)
             if isinstance(obj, dict) and obj and (is_made_up(name) or is_made_up(next(iter(obj)))):

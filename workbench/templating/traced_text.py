@@ -36,7 +36,7 @@ def posing_as(base: type) -> Callable[[T], T]:
     def rename(kind: T) -> T:
         kind.__name__ = kind.__qualname__ = base.__name__
         kind.__module__ = base.__module__
-        # Pickle finds a class by its name, so a copy is a plain one.
+        # Pickle finds a class by its name, which is now that of `base`, so values are pickled as `base`.
         kind.__reduce_ex__ = lambda self, _: (base, (base(self),))  # type: ignore[assignment,method-assign,misc]
         for name, method in vars(kind).items():
             if isinstance(method, FunctionType):

@@ -83,7 +83,7 @@ def climbed(
 def _partial_solutions(solver: Solver, route: Route) -> Iterator[dict[str, Any]]:
     """For as many of a route's conditions as can be solved."""
     solvable: list[Test] = []
-    # Those that are no arms come first, as they can't be assumed.
+    # Only a template's arm can be assumed, so the other conditions are solved first.
     for test in sorted(tests_of(route), key=lambda test: bool(test.arm)):
         if (test.plain or not test.arm) and next(solver.solutions([*solvable, test]), None) is not None:
             solvable.append(test)
