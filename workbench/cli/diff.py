@@ -15,7 +15,7 @@ from workbench.diff.text_diff import NEW, OLD
 from workbench.findings import Finding
 from workbench.history.revisions import range_end
 from workbench.i18n import tr
-from workbench.model.selection import FromFile
+from workbench.model.selection import as_data
 
 _WRITERS = {"text": as_text, "html": as_html, "markdown": as_markdown}
 
@@ -74,7 +74,7 @@ def _combination_json(combination: CombinationDiff) -> dict[str, Any]:
     return {
         "entry": combination.entry,
         "modes": dict(combination.modes),
-        "values": {name: {"file": value.path} if isinstance(value, FromFile) else value for name, value in values},
+        "values": {name: as_data(value) for name, value in values},
         "scenario": selection.scenario,
         "persona": selection.persona,
         "without": sorted(selection.without),

@@ -46,7 +46,7 @@ class Places:
 class _SideSeen:
     def __init__(self, side: int, assembly: Assembly, render: RenderDiff) -> None:
         self.reads = assembly.reads if assembly.error is None else frozenset()
-        self.taken = {(branch.file, branch.site) for branch in assembly.branches if branch.taken}
+        self.taken = assembly.taken_arms
         self.printed = Places.of_spans(span for message in assembly.messages for span in message.spans)
         spans: list[Span] = []
         computed = [section.title for section in render.tools if section.status != "changed"]

@@ -141,7 +141,7 @@ def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
 
 
 def _mark_fragments(survey: Survey) -> None:
-    included = {target for targets in survey.includes.values() for target in targets}
+    included = survey.included()
     for path in survey.kinds.keys() - survey.prompts:
         is_part = path in included or path in survey.strays or _SIDE_FOLDERS.search(path)
         if survey.kinds[path] == "entry" and is_part:

@@ -63,6 +63,10 @@ class Survey:
                 pending += self._read(tree, dialect, path)
         return read
 
+    def included(self) -> set[str]:
+        """The files that some template includes."""
+        return {target for targets in self.includes.values() for target in targets}
+
     def reach(self, *paths: str) -> set[str]:
         return reach(self.includes, paths)
 

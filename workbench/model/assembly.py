@@ -138,6 +138,11 @@ class Assembly:
         return tuple(dict.fromkeys(layer.file for layer in self.layers if layer.included and layer.file))
 
     @property
+    def taken_arms(self) -> set[tuple[str, int]]:
+        """The file and site of each arm that ran."""
+        return {(branch.file, branch.site) for branch in self.branches if branch.taken}
+
+    @property
     def tools_text(self) -> str:
         """The loaded tools as JSON. Each provider words them in its own way for the model, and none says how."""
         tools = [

@@ -14,6 +14,11 @@ class FromFile:
     path: str
 
 
+def as_data(value: Any) -> Any:
+    """A slot's value as the manifest and JSON output spell it."""
+    return {"file": value.path} if isinstance(value, FromFile) else value
+
+
 @dataclass(frozen=True)
 class Selection:
     """Values here beat the scenario's, which beat the manifest's defaults."""

@@ -36,7 +36,7 @@ def advise(survey: Survey, dialect: Dialect, paths: Container[str]) -> Iterator[
     if not dialect.lstrip_blocks and sum(map(_indented_tags, sources)) >= 4:
         reason = tr("Indented tags leave stray spaces and blank lines, unless the host trims them.")
         yield Advice(reason, jinja={"trim_blocks": True, "lstrip_blocks": True})
-    included = {target for targets in survey.includes.values() for target in targets}
+    included = survey.included()
     if not dialect.strip_headers and any(source.path in included and read_header(source.text) for source in sources):
         yield Advice(tr("Included files have headers, which the host may remove."), jinja={"strip_headers": True})
 

@@ -280,7 +280,7 @@ def _read_in_own_dialects(survey: Survey, tree: Tree, own: Mapping[str, Dialect]
     if not own:
         return {}
     dialects: dict[str, Dialect] = {}
-    included = {target for targets in survey.includes.values() for target in targets}
+    included = survey.included()
     others = [path for path in survey.prompts if path not in own]
     settled = survey.reach(*(target for path in others for target in survey.includes.get(path, ()))) | own.keys()
     for path, dialect in own.items():

@@ -11,7 +11,7 @@ from workbench.files.yaml.loading import load_yaml
 from workbench.i18n import tr
 from workbench.model import choices
 from workbench.model.project import MANIFEST, Project
-from workbench.model.selection import FromFile, Selection
+from workbench.model.selection import Selection, as_data
 from workbench.model.user_input import check_pattern, whole_number
 from workbench.providers.replies import Reply
 from workbench.trials.specs import Expect, Spec
@@ -69,11 +69,7 @@ def expectation(kind: str, typed: str) -> Expect:
 def pinned(project: Project, selection: Selection, message: str, history: Collection[tuple[str, str]] = ()) -> Spec:
     """A trial that sets every mode as this selection does, and whatever else the user chose."""
     modes = {mode.name: value for mode in project.modes if (value := choices.mode_value(project, selection, mode))}
-    values = {
-        name: {"file": value.path} if isinstance(value, FromFile) else value
-        for name, value in selection.values.items()
-        if name not in (*modes, "message")
-    }
+    values = {name: as_data(value) for name, value in selection.values.items() if name not in (*modes, "message")}
     if history:
         values["history"] = [{"role": role, "text": text} for role, text in history]
     name = " ".join(message.split())

@@ -21,7 +21,7 @@ class Chains:
     def __init__(self, graph: IncludeGraph, solver: Solver, selection: Selection) -> None:
         self._selection = selection
         self._graph, self._solver, self._project = graph, solver, graph.project
-        self._taken = {(branch.file, branch.site) for branch in graph.assembly.branches if branch.taken}
+        self._taken = graph.assembly.taken_arms
         self._ran = {branch.file for branch in graph.assembly.branches}
 
     def best(self, routes: Sequence[Route]) -> list[Step]:

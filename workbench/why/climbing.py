@@ -38,7 +38,7 @@ def climb(graph: IncludeGraph, subject: Subject, route: Route, start: Selection,
         assembly = render_of(graph.tree, selection).assembly
         if assembly.error and not selection.samples:
             return attempt(replace(selection, samples=True))
-        taken = {(branch.file, branch.site) for branch in assembly.branches if branch.taken}
+        taken = assembly.taken_arms
         height = next((number for number, arm in enumerate(arms) if arm not in taken), len(arms))
         return len(arms) + 1 if subject.is_in(assembly) else height, selection, assembly
 

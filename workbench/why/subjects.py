@@ -264,7 +264,7 @@ def _is_reached(graph: IncludeGraph, assembly: Assembly, path: str, offset: int)
         return True
     if path not in assembly.reads:
         return False
-    taken = {(branch.file, branch.site) for branch in assembly.branches if branch.taken}
+    taken = assembly.taken_arms
     return any(
         all(hop.target in assembly.reads for hop in route if hop.target)
         and all((test.file, test.arm) in taken for test in tests_of(route) if test.arm)

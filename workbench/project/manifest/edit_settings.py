@@ -6,7 +6,7 @@ from typing import Any
 from workbench.files.yaml import yaml_edit
 from workbench.model.choices import entry_named, mode_value, scenario_of
 from workbench.model.project import MANIFEST, Project, Scenario
-from workbench.model.selection import FromFile, Selection
+from workbench.model.selection import FromFile, Selection, as_data
 from workbench.project.manifest import edit_prompts
 
 
@@ -48,7 +48,7 @@ def with_new_scenario(text: str, name: str, project: Project, selection: Selecti
     modes = {mode.name: mode_value(project, selection, mode) for mode in project.modes}
     given = {**base.values, **selection.values}
     values = {key: value for key, value in modes.items() if value is not None} | {
-        key: {"file": value.path} if isinstance(value, FromFile) else value for key, value in given.items()
+        key: as_data(value) for key, value in given.items()
     }
     record: dict[str, Any] = {
         "entry": _entry_to_keep(project, selection),

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.assumption_notice import refuse_assumed
 from workbench.gui.services.export_dialog import export_text
 from workbench.i18n import tr, trn
 from workbench.model.choices import describe
@@ -19,7 +20,7 @@ def _with_prompt(model: Model, use: Callable[[str], object]) -> None:
     elif model.stale:
         model.notify(tr("The prompt doesn't render, so there is no current text. Mend the error first."))
     elif model.assembly.assumed:
-        model.notify(tr("The preview assumes a condition, so it is not the real prompt. Stop assuming first."))
+        refuse_assumed(model)
     else:
         use(model.assembly.text)
 

@@ -10,6 +10,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.message_boxes import MessagesPane
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
+from workbench.gui.services.assumption_notice import show_assumptions
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.styling import column, splitter
@@ -131,11 +132,7 @@ class PromptPage(QWidget):
         self.stale.show_message("\n".join(filter(None, (cause, self._what_is_shown()))), "error", actions)
 
     def _show_assumed(self) -> None:
-        if conditions := self._model.assembly.assumed:
-            text = tr("Not the real prompt: the preview assumes {conditions}.", conditions="; ".join(conditions))
-            self.assumed.show_message(text, "warning", [(tr("Stop assuming"), self._model.stop_assuming)])
-        else:
-            self.assumed.hide()
+        show_assumptions(self.assumed, self._model)
 
     def _what_is_shown(self) -> str:
         model = self._model

@@ -9,6 +9,7 @@ from workbench import jobs
 from workbench.gui import theme
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
+from workbench.gui.services.assumption_notice import refuse_assumed, show_assumptions
 from workbench.gui.services.export_dialog import export_text
 from workbench.gui.views.request.request_text import RequestText
 from workbench.gui.widgets.banner import Banner
@@ -73,9 +74,7 @@ class RequestTab(QWidget):
         if self._model.stale:
             self._model.notify(tr("There is no request until the prompt renders."))
         elif self._model.assembly.assumed:
-            self._model.notify(
-                tr("The preview assumes a condition, so it is not the real prompt. Stop assuming first.")
-            )
+            refuse_assumed(self._model)
         elif self._format:
             then(self._format)
         else:
@@ -123,11 +122,8 @@ class RequestTab(QWidget):
         model = self._model
         if error := model.assembly.error:
             self._banner.show_message(str(error), "error", [(tr("Show"), partial(model.reveal_finding, error))])
-        elif conditions := model.assembly.assumed:
-            text = tr("Not the real prompt: the preview assumes {conditions}.", conditions="; ".join(conditions))
-            self._banner.show_message(text, "warning", [(tr("Stop assuming"), model.stop_assuming)])
         else:
-            self._banner.hide()
+            show_assumptions(self._banner, model)
         for widget in (self._text, *self._links):
             widget.setEnabled(not model.stale)
         # The last good request must never pass for another combination's.
