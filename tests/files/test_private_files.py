@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from workbench import Workspace
+from workbench import WorkbenchError, Workspace
 from workbench.files.disk import DiskTree
 from workbench.files.home import home, workspace_home
 from workbench.model.selection import Selection
@@ -95,3 +95,18 @@ def test_a_link_to_nothing_is_no_prompt(make_folder):
     with Workspace(folder) as workspace:
         assert workspace.inspect().prompts == ("system.j2",)
         assert workspace.check() == ()
+
+
+def test_a_snapshot_that_would_hold_a_key_is_refused(make_folder):
+    folder = make_folder({"main.j2": "Key: {% include 'api_key.txt' %}", "api_key.txt": "hunter2"})
+    with Workspace(folder) as workspace, pytest.raises(WorkbenchError, match="private") as raised:
+        workspace.freeze()
+    assert raised.value.file == "api_key.txt"
+
+
+def test_a_key_in_a_live_layer_stays_out_of_the_snapshot_and_is_read_afresh(make_folder):
+    manifest = "layers: [{text: Rules., frozen: true}, {file: api_key.txt}]"
+    with Workspace(make_folder({"workbench.yaml": manifest, "api_key.txt": "hunter2"})) as workspace:
+        snapshot = workspace.freeze()
+        assert "hunter2" not in snapshot
+        assert workspace.render(snapshot=snapshot).text == "Rules.\n\nhunter2"

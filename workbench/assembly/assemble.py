@@ -14,7 +14,7 @@ from workbench.assembly.scope import Scope
 from workbench.assembly.tool_list import request_tools
 from workbench.assembly.validation import check_capabilities, choose_entry
 from workbench.errors import OutsideError, WorkbenchError
-from workbench.files.tree import Tree
+from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer, Message
@@ -98,8 +98,13 @@ def watch(tree: Tree, selection: Selection) -> Seen:
 
 
 def freeze(tree: Tree, selection: Selection) -> str:
-    """A snapshot's text, for `Selection.snapshot`. Raises `WorkbenchError` if the prompt can't be rendered."""
-    return snapshots.dump(_snapshot_now(tree, selection))
+    """A snapshot's text, for `Selection.snapshot`. Raises `WorkbenchError` if it can't be rendered, or is private."""
+    snapshot = _snapshot_now(tree, selection)
+    for path in filter(tree.is_private, assemble(tree, selection).reads):
+        if tree.exists(path) and snapshot != _snapshot_now(OverlayTree(tree, {path: ""}), selection):
+            cause = tr("This file is private, and a snapshot would store its text.")
+            raise WorkbenchError(cause, tr("Read it in a layer that isn't frozen."), file=path, rule="snapshot")
+    return snapshots.dump(snapshot)
 
 
 @dataclass(frozen=True)
