@@ -17,7 +17,10 @@ AUTHORS = ("product", "deployer", "user", "plugin", "runtime")
 TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")  # what every provider accepts
 
 Place = Literal["system", "first_message", "turn"]
-LayerKind = Literal["entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary"]
+LayerKind = Literal[
+    "entry", "fragment", "slot", "persona", "group", "file", "text", "template", "item", "boundary", "host", "built_in"
+]
+"""`host` is text that a host puts round the files; `built_in` stands for its own prompt, which isn't reproduced."""
 
 
 class Condition(NamedTuple):
@@ -53,6 +56,8 @@ class Layer(NamedTuple):
     frozen: bool = False
     role: str = ""
     note: str = ""  # what else happened to it, such as a cut
+    key: str = ""  # if `file` is a container, the string in it
+    approximate: bool = False  # the host doesn't document this text, so the real one may differ
 
 
 class Branch(NamedTuple):
@@ -64,6 +69,29 @@ class Branch(NamedTuple):
     end: int
     taken: bool
     names: tuple[str, ...] = ()  # the inputs that decide it, and the arms round it
+
+
+class Omission(NamedTuple):
+    """A place in a message where something isn't sent. It is shown there, but never copied, counted or exported."""
+
+    kind: Literal["empty_slot", "cut", "built_in"]
+    message: int  # an index into `Assembly.messages`
+    position: int  # in code points of that message's text
+    label: str  # the slot's name, or a sentence that says why
+    text: str = ""  # what was cut
+    file: str = ""  # this and `start:end` place the slot's tag, or the text that was cut
+    start: int = 0
+    end: int = 0
+
+
+class Cap(NamedTuple):
+    """How much of a limit is used. `used` counts the text before any cut, so it may exceed `limit`."""
+
+    file: str  # empty for a limit that several files share
+    used: int
+    limit: int
+    unit: Literal["chars", "bytes", "tokens", "lines"]
+    shared_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -114,6 +142,8 @@ class Assembly:
     blocks: tuple[tuple[str, bool], ...] = ()  # `text` for a provider with explicit caching: (text, cached)
     branches: tuple[Branch, ...] = ()
     candidates: tuple[Candidate, ...] = ()
+    omissions: tuple[Omission, ...] = ()
+    caps: tuple[Cap, ...] = ()
     reads: frozenset[str] = frozenset()  # every path that was read or looked for; no other file can change it
     values: Mapping[str, Any] = field(default_factory=dict)  # the inputs in effect
     persona: str | None = None

@@ -96,6 +96,8 @@ class Project:
     layout: str
     names: Names  # include names ↔ paths
     guessed: bool = True  # no host's rules say what each file and mode is
+    host: str | None = None  # the name of the host in use
+    hosts: tuple[str, ...] = ()  # all that the folder serves
     entries: tuple[str, ...] = ()  # all that can be previewed, best first
     prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
     unlisted: frozenset[str] = frozenset()  # files that are read, but are private or outside the folder

@@ -29,6 +29,7 @@ class Selection:
     scenario: str | None = None
     persona: str | None = None  # a file's path; "" means none, even where there is a default
     without: frozenset[str] = frozenset()  # the capabilities that are off
+    host: str | None = None  # beats the manifest, and what the folder looks like
     dialect: str | None = None  # this and `jinja` beat the manifest
     jinja: Mapping[str, Any] = field(default_factory=dict)
     samples: bool = False  # make up values for the unset slots that a template can't do without

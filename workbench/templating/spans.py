@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """A `text` span is a verbatim stretch of `file`. A CRLF that was kept ends it, and stands for one line end."""
+    """A `text` span is a verbatim stretch of `file`. A CRLF that was kept ends it, and stands for one line end.
+
+    An `escape` is literal text that `file` spells another way, such as `\\n` or `{{`. `host` is a host's own text.
+    """
 
     start: int  # in code points of the output
     end: int
