@@ -9,6 +9,7 @@ from workbench.bundled import RESOURCES
 from workbench.errors import WorkbenchError
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
+from workbench.hosts.homes import slug
 from workbench.model.project import Project
 from workbench.personas.field_values import all_fields, set_named
 from workbench.personas.header_edit import set_field
@@ -40,12 +41,6 @@ def starters(language: str) -> list[Starter]:
         fields = header_fields(text)
         found.append(Starter(id, fields["name"], fields["emoji"], fields["description"], text))
     return found
-
-
-def slug(name: str) -> str:
-    """A file name that every system accepts. Chinese stays Chinese."""
-    words = "-".join(re.findall(r"[^\W_]+", name.lower()))[:60].strip("-") or "persona"
-    return words + "-persona" if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)\d", words) else words
 
 
 def new_path(tree: Tree, project: Project, name: str, like: str = "") -> str:

@@ -17,12 +17,13 @@ from workbench.gui.views.personas.new_dialog import NewPersonaDialog
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.dialogs import ask_text
 from workbench.gui.widgets.labels import caption
+from workbench.hosts.homes import slug
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.personas import twins
 from workbench.personas.experts import listing_of
 from workbench.personas.skill_limits import is_skill
-from workbench.personas.starters import new_path, renamed_path, slug, with_name
+from workbench.personas.starters import new_path, renamed_path, with_name
 from workbench.personas.summaries import Summary
 from workbench.personas.wording_advice import is_chinese
 from workbench.project.manifest import edit_personas
