@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.hosts.homes import Home
 from workbench.hosts.survey import Survey
 from workbench.model.project import Project
 from workbench.templating.dialects import Dialect
@@ -55,3 +56,7 @@ class Host(Protocol):
         """What each file is, and the entries, modes, slots and stack that the host's rules give."""
 
     def destination(self, arrival: Arrival, project: Project) -> Destination: ...
+
+    def homes(self, project: Project) -> Iterable[Home]:
+        """What **New** offers, best first. With none, new files go beside those of their kind."""
+        return ()
