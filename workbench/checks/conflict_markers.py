@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.checks.places import Hit
-from workbench.checks.prose import without_fences
+from workbench.files.prose import without_fences
 from workbench.i18n import tr
 
 _MARKER = re.compile(r"^(?:(?P<opens><{7})|>{7})(?: (?P<label>.*))?$", re.MULTILINE)

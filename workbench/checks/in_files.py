@@ -21,12 +21,12 @@ from workbench.checks import (
 from workbench.checks.fix_screening import screened
 from workbench.checks.lint_settings import lint_of
 from workbench.checks.places import about, first_few, in_file
-from workbench.checks.prose import blank_out
 from workbench.checks.rules import RULES
 from workbench.checks.skill_folders import Skills
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.decoding import TextFile
 from workbench.files.headers import body_start
+from workbench.files.prose import blank_out
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.hosts.registry import HOSTS

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from urllib.parse import unquote
 
 from workbench.checks.places import Hit
-from workbench.checks.prose import weight, without_code, without_fences
 from workbench.files.lines import line_end
+from workbench.files.prose import weight, without_code, without_fences
 from workbench.i18n import tr
 
 _LINK = re.compile(r"\[(?<!!\[)[^\[\]\n]{1,200}\]\((?P<target>[^\s():]{1,300})\)")

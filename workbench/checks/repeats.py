@@ -10,8 +10,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from workbench.checks.places import Hit, excerpt, in_file, in_output
-from workbench.checks.prose import weight, without_fences
 from workbench.files.lines import line_at
+from workbench.files.prose import weight, without_fences
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr

@@ -8,9 +8,9 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from workbench.checks.places import Hit, first_few, in_file
-from workbench.checks.prose import without_code, without_fences
 from workbench.files.headers import body_start
 from workbench.files.lines import line_end, line_start
+from workbench.files.prose import without_code, without_fences
 from workbench.files.tree import Tree
 from workbench.findings import Finding, apply_edits
 from workbench.hosts.registry import PLUGIN_LISTINGS

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from workbench.checks.places import Hit, Replacement, excerpt, first_few, in_file
-from workbench.checks.prose import without_code, without_fences
 from workbench.files.lines import line_end, line_start
+from workbench.files.prose import without_code, without_fences
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr

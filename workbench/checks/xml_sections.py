@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.checks.places import Hit
-from workbench.checks.prose import without_code
+from workbench.files.prose import without_code
 from workbench.i18n import tr
 
 _TAG = re.compile(
