@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 from workbench.assembly.assemble import assemble
 from workbench.editing.completion import INCLUDING
+from workbench.editing.import_edits import moved_imports
 from workbench.editing.workspace_paths import moved_path, moved_selection, within
 from workbench.errors import WorkbenchError
 from workbench.files.globs import clean_path, matches
@@ -48,6 +49,7 @@ def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenameP
     for path, file in project.files.items():
         if file.template and tree.text(path) is not None:
             _update_includes(plan, source_of(tree, project, path), tree, project.names, names, old, new)
+    _update_imports(plan, tree, selection, project, old, new)
     _update_manifest(plan, tree, project, names, old, new)
     for path in sorted(project.locked):
         if path in plan.files or within(path, old):
@@ -103,6 +105,23 @@ def _update_includes(
             if any(fnmatchcase(name, pattern) and loses_its_file(name) for name in names):
                 where = place(source.tag(include.site).start)
                 plan.doubts.append(tr("{place} computes its name, and has to be changed by hand.", place=where))
+
+
+def _update_imports(plan: RenamePlan, tree: Tree, selection: Selection, project: Project, old: str, new: str) -> None:
+    """The imports of every host that the folder serves have to follow, whichever one is on show."""
+    others = (
+        discover(tree, replace(selection, host=name, entry=None)) for name in project.hosts if name != project.host
+    )
+    edits: dict[tuple[str, int], TextEdit] = {}
+    for each in (project, *others):
+        for path, syntax in each.imports.items():
+            for found, renamed in moved_imports(syntax, tree, path, old, new):
+                if renamed:
+                    edits.setdefault((path, found.start), TextEdit(path, found.start + 1, found.end, renamed))
+                else:
+                    place = f"{path}:{line_at(tree.text(path) or '', found.start)}"
+                    plan.doubts.append(tr("{place} imports it, and no import can name the new place.", place=place))
+    plan.edits += edits.values()
 
 
 def _written_names(source: Source) -> Iterator[tuple[int, int, str]]:

@@ -77,15 +77,24 @@ class _Outliner:
             self.children[layer.parent].append(index)
 
     def rows(self, parent: int, colour: str) -> tuple[Row, ...]:
+        """Where several `if` chains leave layers out for one reason, these share a fold after the last chain."""
         rows: list[Row] = []
+        folds: dict[tuple[str, ...], list[Row]] = defaultdict(list)
         for chain, run in groupby(self.children[parent], key=self._chain):
             indexes = list(run)
             out = [index for index in indexes if not self.layers[index].included]
             if chain and len(out) > 1:
                 rows += [self._row(index, colour) for index in indexes if index not in out]
                 rows.append(self._other_modes(indexes, out, colour))
+                folds[rows[-1].tags].append(rows[-1])
             else:
                 rows += [self._row(index, colour) for index in indexes]
+        for same_reason in folds.values():
+            if len(same_reason) > 1:
+                members = [row for fold in same_reason for row in fold.children]
+                label = trn("{n} for other modes", "{n} for other modes", len(members))
+                rows[rows.index(same_reason[-1])] = _fold(members[0].key, members, label)
+                rows = [row for row in rows if row not in same_reason]
         return tuple(self._fold_runs(rows))
 
     def _chain(self, index: int) -> tuple[str, int] | None:

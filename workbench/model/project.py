@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
 from workbench.templating.dialects import Dialect
+from workbench.templating.import_syntax import ImportSyntax
 from workbench.templating.include_names import Names
 from workbench.templating.shapes import Shape
 
@@ -119,6 +120,7 @@ class Project:
     capabilities: tuple[str, ...] = ()
     files: Mapping[str, PromptFile] = field(default_factory=dict)  # the prompt files: all that history keeps
     includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each template can include or extend
+    imports: Mapping[str, ImportSyntax] = field(default_factory=dict)  # of each file in which the host follows `@path`
     locked: frozenset[str] = frozenset()
     personas: tuple[str, ...] = ()
     persona_slot: str = ""  # the slot that takes the chosen persona

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QHelpEvent, QInputMethodEvent, QKeyEvent,
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
 from workbench.editing import line_edits
+from workbench.editing.import_edits import import_link
 from workbench.editing.links import Link, link_at
 from workbench.editing.text_search import Match
 from workbench.files.lines import line_start
@@ -64,6 +65,8 @@ class CodeEditor(Surface):
         start = document.positions.from_qt(block.position())
         column = document.positions.from_qt(cursor.position()) - start
         project, tree = self.model.project, self.model.tree()
+        if link := import_link(document.text, start + column, document.path, project, tree):
+            return link
         link = link_at(block.text(), column, state, colouring.language, document.path, project, tree)
         return link and link._replace(start=start + link.start, end=start + link.end)
 
@@ -88,6 +91,7 @@ class CodeEditor(Surface):
             parts.append("\n".join(filter(None, (f"{finding.message} [{finding.rule}]", finding.remedy, fix))))
         if marks.left_out_in(start, end):
             parts.append(tr("This branch isn't taken with the current modes and values. Right-click to ask why."))
+        parts += dict.fromkeys(cut.reason for cut in marks.cuts_in(start, end))
         return "\n\n".join(parts)
 
     def searched_text(self) -> str | None:

@@ -14,6 +14,7 @@ from workbench.gui.widgets.positions import Positions
 
 SLICE_SECONDS = 0.012
 _DIMMED = 0.55
+_CUT = "cut"
 
 _Stretch = tuple[int, int, str]
 
@@ -58,18 +59,20 @@ class Colouring(QObject):
         text = block.text()
         start = self._document.positions.from_qt(block.position())
         end = start + len(text)
-        dimmed = [
-            (max(low, start) - start, min(high, end) - start, "") for low, high in self.marks.left_out_in(start, end)
-        ]
-        marked: list[_Stretch] = [
-            (max(mark.start, start) - start, min(mark.end, end) - start, mark.finding.severity)
-            for mark in self.marks.marks_in(start, end)
-        ]
-        signature = hash((text, state, self._generation, *dimmed, *marked)) & 0x3FFFFFFF
+
+        def in_line(low: int, high: int, kind: str = "") -> _Stretch:
+            return max(low, start) - start, min(high, end) - start, kind
+
+        marks = self.marks
+        dimmed = [in_line(*span) for span in marks.left_out_in(start, end)]
+        dimmed += [in_line(cut.start, cut.end, _CUT) for cut in marks.cuts_in(start, end)]
+        marked = [in_line(mark.start, mark.end, mark.finding.severity) for mark in marks.marks_in(start, end)]
+        imports = [in_line(*span, "tag") for span in marks.imports_in(start, end)]
+        signature = hash((text, state, self._generation, *dimmed, *marked, *imports)) & 0x3FFFFFFF
         # An input method keeps its underline in the same formats.
         if signature != block.userState() and not block.layout().preeditAreaText():
             block.setUserState(signature)
-            ranges = _ranges(text, [*lex_line(text, state, self.language)], dimmed, marked)
+            ranges = _ranges(text, [*lex_line(text, state, self.language), *imports], dimmed, marked)
             # New formats make Qt repaint the whole view.
             if _spelled(ranges) != _spelled(block.layout().formats()):
                 block.layout().setFormats(ranges)
@@ -112,8 +115,11 @@ def _ranges(
 ) -> list[QTextLayout.FormatRange]:
     """Where ranges overlap, Qt lays the later over the earlier."""
     layers = [(start, end, _style(kind)) for start, end, kind in tokens]
-    for low, high, _ in dimmed:
-        layers.append((low, high, _style("", dim=True)))
+    for low, high, why in dimmed:
+        style = _style("", dim=True)
+        if why == _CUT:
+            style.setFontStrikeOut(True)
+        layers.append((low, high, style))
         layers += [(max(start, low), min(end, high), _style(kind, dim=True)) for start, end, kind in tokens]
     layers += [(start, end, _underline(severity)) for start, end, severity in marked]
     positions, ranges = Positions(text), []

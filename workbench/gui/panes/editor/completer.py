@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from workbench.editing.completion import Completion, complete_template
+from workbench.editing.import_edits import complete_import
 from workbench.editing.manifest_keys import complete_manifest
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
@@ -41,7 +42,7 @@ class Completer(QTreeWidget):
         self.hide()
 
     def offer(self, *, asked: bool = False) -> None:
-        """Unless it is `asked` for, the list opens only once a name or a quoted path has been begun."""
+        """Unless it is `asked` for, the list opens only once a name, a quoted path or an import has been begun."""
         editor = self._editor
         document, colouring = editor.shown, editor.colouring
         offset, end = editor.selection()
@@ -49,9 +50,11 @@ class Completer(QTreeWidget):
         if document and colouring and offset == end and not editor.isReadOnly():
             if document.path == MANIFEST:
                 found = complete_manifest(document.text, offset, self._model.project)
+            elif document.path in self._model.project.imports:
+                found = complete_import(document.text, offset, document.path, self._model.project, self._model.tree())
             elif colouring.language.dialect and (state := colouring.state_at(editor.textCursor().blockNumber())):
                 found = complete_template(document.text, offset, state, self._model.project, document.path)
-            if not (asked or found.typed or document.text[offset - 1 : offset] in ('"', "'")):
+            if not (asked or found.typed or document.text[offset - 1 : offset] in ('"', "'", "@")):
                 found = Completion()
         self._completion = found
         if found.offers:

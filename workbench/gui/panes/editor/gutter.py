@@ -1,4 +1,4 @@
-"""The strip beside the text: line numbers, a sign for each line with a finding, and dashes along what is left out."""
+"""The strip beside the text: line numbers, a sign for each line with a finding, and a line along what is left out."""
 
 from typing import TYPE_CHECKING
 
@@ -52,7 +52,9 @@ class Gutter(QWidget):
                 painter.drawText(
                     self.width() - _RIGHT - editor.fontMetrics().horizontalAdvance(label), round(baseline), label
                 )
-                if colouring.marks.left_out_in(start, end):
+                if colouring.marks.cuts_in(start, end):
+                    painter.fillRect(QRectF(self.width() - 4, area.top(), 2, area.height()), theme.colour("warning"))
+                elif colouring.marks.left_out_in(start, end):
                     painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
                     painter.drawLine(QLineF(self.width() - 3, area.top(), self.width() - 3, area.bottom()))
                 if marks := [mark for mark in colouring.marks.marks_in(start, end) if mark.start >= start]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,6 +24,14 @@ class Mark:
     text: str
 
 
+class Cut(NamedTuple):
+    """A stretch of a file that is in the prompt, but that a budget or the host leaves out."""
+
+    start: int
+    end: int
+    reason: str
+
+
 class Marks(QObject):
     """`left_out` holds the ranges of branches that weren't taken, in order and without overlap."""
 
@@ -33,11 +42,15 @@ class Marks(QObject):
         self._model, self._document = model, document
         self.left_out: list[tuple[int, int]] = []
         self.marks: list[Mark] = []
+        self.cuts: list[Cut] = []
+        self.imports: list[tuple[int, int]] = []
         document.edited.connect(self._shift)
+        model.project_changed.connect(self._find_imports)
         model.assembly_changed.connect(self._take_branches)
         model.findings_changed.connect(self._take_findings)
         self._take_branches()
         self._take_findings()
+        self._find_imports()
 
     def left_out_in(self, start: int, end: int) -> list[tuple[int, int]]:
         first = last = bisect_right(self.left_out, start, key=lambda span: span[1])
@@ -48,6 +61,20 @@ class Marks(QObject):
     def marks_in(self, start: int, end: int) -> list[Mark]:
         """The gravest comes last."""
         return [mark for mark in self.marks if mark.start <= end and (mark.end > start or mark.start == start)]
+
+    def cuts_in(self, start: int, end: int) -> list[Cut]:
+        return [cut for cut in self.cuts if cut.start <= end and cut.end > start]
+
+    def imports_in(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [span for span in self.imports if start <= span[0] < end]
+
+    def _find_imports(self) -> None:
+        """In the whole text, since a backtick can turn a distant import into code."""
+        syntax = self._model.project.imports.get(self._document.path)
+        imports = [(found.start, found.end) for found in syntax.imports(self._document.text)] if syntax else []
+        if imports != self.imports:
+            self.imports = imports
+            self.changed.emit()
 
     def _shift(self) -> None:
         change = self._document.change
@@ -61,6 +88,9 @@ class Marks(QObject):
             mark if mark.end < change.start else Mark(mark.finding, moved(mark.start), moved(mark.end), mark.text)
             for mark in self.marks
         ]
+        self.cuts = [Cut(moved(cut.start), moved(cut.end), cut.reason) for cut in self.cuts]
+        self.imports = [(moved(start), moved(end)) for start, end in self.imports]
+        self._find_imports()
 
     def _take_branches(self) -> None:
         model = self._model
@@ -75,8 +105,13 @@ class Marks(QObject):
                 start, earlier_end = ranges.pop()
                 end = max(end, earlier_end)
             ranges.append((start, end))
-        if ranges != self.left_out:
-            self.left_out = ranges
+        cuts = [
+            Cut(omission.start, omission.end, omission.label)
+            for omission in model.assembly.omissions
+            if omission.kind == "cut" and omission.file == self._document.path
+        ]
+        if (ranges, cuts) != (self.left_out, self.cuts):
+            self.left_out, self.cuts = ranges, cuts
             self.changed.emit()
 
     def _take_findings(self) -> None:
