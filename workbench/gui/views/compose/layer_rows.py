@@ -19,6 +19,8 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.item_list import Index
 from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.meter import paint_meter
+from workbench.model.cap_gauges import Gauge, fullest
 from workbench.model.layer_outline import Row
 
 if TYPE_CHECKING:
@@ -54,7 +56,7 @@ class RowItem(QTreeWidgetItem):
 
 
 class LayerDelegate(QStyledItemDelegate):
-    """A filled swatch is in the prompt; a hollow one is not."""
+    """A filled swatch is in the prompt; a hollow one is not. A file that has a cap has a meter under its name."""
 
     def __init__(self, model: Model, view: "LayerTree") -> None:
         super().__init__(view)
@@ -73,9 +75,14 @@ class LayerDelegate(QStyledItemDelegate):
         return self._size
 
     def helpEvent(self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index) -> bool:
-        text = self._view().rows[index.data(KEY)][0].tooltip if index.isValid() else ""
+        row = self._view().rows[index.data(KEY)][0] if index.isValid() else Row("", "", "")
+        gauge = self._gauge(row)
+        text = f"{row.tooltip}\n{gauge.sentence}" if gauge else row.tooltip
         QToolTip.showText(event.globalPos(), tooltip(text), view.viewport(), option.rect)
         return True
+
+    def _gauge(self, row: Row) -> Gauge | None:
+        return fullest(cap for cap in self._model.good.caps if cap.file == row.file) if row.file else None
 
     def _view(self) -> "LayerTree":
         return cast("LayerTree", self.parent())
@@ -108,6 +115,8 @@ class LayerDelegate(QStyledItemDelegate):
         painter.setFont(self._font)
         painter.setPen(self._ink if row.included else self._muted)
         painter.drawStaticText(left, top + round((height - label.size().height()) / 2), label)
+        if gauge := self._gauge(row):
+            paint_meter(painter, QRectF(left, top + height - 3, right - left, 2), gauge.share, gauge.tone)
         painter.restore()
 
 

@@ -73,7 +73,7 @@ class LayerTree(QTreeWidget):
         self._selection = model.good_selection
         # Typing prose moves the layers' offsets, and nothing else that the rows show.
         layers = [layer[:_OFFSET] + layer[_OFFSET + 2 :] for layer in good.layers]
-        basis = layers, model.project, model.stale, good.tools, good.reads
+        basis = layers, model.project, model.stale, good.tools, good.reads, good.caps
         if basis == self._basis:
             return
         self._basis = basis

@@ -1,0 +1,1 @@
+"""The meters of the limits on a prompt's files."""
