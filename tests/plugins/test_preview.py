@@ -99,7 +99,7 @@ def test_a_data_folder_takes_rules_experts_and_skills_each_in_its_place(make_fol
 
     expert = {".workbuddy-plugin/plugin.json": '{"name": "tax", "agentName": "a"}', "agents/a.md": "You know tax."}
     offer, injection = inject(folder, expert, "tax")
-    assert offer.placements[0].targets == ("plugins/marketplaces/experts/plugins/tax",)
+    assert offer.placements[0].targets == ("plugins/marketplaces/my-experts/plugins/tax",)
     assert "You know tax." in new_text(injection.effects[0])
     assert inject(folder, {"SKILL.md": SKILL})[0].placements[0].targets == ("skills/garden",)
 

@@ -40,10 +40,10 @@ def read_items(spec: "CollectionSpec", renderer: Renderer, working_folder: str) 
         for depth in range(len(parts) + 1):
             paths = ("/".join([*parts[:depth], name]) for name in spec.walk.names)
             if path := next(filter(renderer.exists, paths), None):
-                yield _file_item(path, renderer)
+                yield file_item(path, renderer)
     elif spec.files is not None:
         for path in _paths(spec.files, renderer):
-            yield _file_item(path, renderer)
+            yield file_item(path, renderer)
     elif isinstance(spec.records, Mapping):
         for source, path in spec.records.items():
             yield from _records(clean_path(path), source, renderer)
@@ -68,7 +68,7 @@ def _paths(patterns: Iterable[str], renderer: Renderer) -> Iterable[str]:
     return dict.fromkeys(found)
 
 
-def _file_item(path: str, renderer: Renderer) -> Item:
+def file_item(path: str, renderer: Renderer) -> Item:
     folder, name = posixpath.split(path)
     name = posixpath.basename(folder) if name == "SKILL.md" and folder else posixpath.splitext(name)[0]
     try:

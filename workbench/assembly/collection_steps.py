@@ -1,10 +1,10 @@
 """Running a collection's steps: filter, score, sort, group, limit and cut."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from workbench.assembly.budgets import cut
-from workbench.assembly.collection_items import Item, read_items
+from workbench.assembly.collection_items import Item, file_item, read_items
 from workbench.assembly.file_text import collapsed, owned
 from workbench.assembly.item_scores import excluded, score_terms
 from workbench.i18n import tr
@@ -21,6 +21,7 @@ def collect(name: str, spec: "CollectionSpec", scope: "Scope") -> tuple[list[Any
     key = ("collections", name)
     folder = scope.evaluate(spec.walk.to, (*key, "walk")) if spec.walk else ""
     items = list(read_items(spec, scope.renderer, str(folder or "")))
+    items += _from_host(name, scope, {item.file for item in items})
     for item in items:
         if spec.owner in scope.without:
             item.reason = tr("{name} is off", name=spec.owner)
@@ -46,6 +47,17 @@ def collect(name: str, spec: "CollectionSpec", scope: "Scope") -> tuple[list[Any
         score = None if item.terms is None else item.score
         candidates.append(Candidate(name, item.name, item.file, not item.reason, item.reason, score, item.terms or ()))
     return (result if spec.group else entries), candidates
+
+
+def _from_host(name: str, scope: "Scope", present: Container[str]) -> Iterator[Item]:
+    """What the host adds to a collection from its plugins."""
+    project = scope.project
+    for path, listing in project.listings.items():
+        if listing.collection == name and path not in present:
+            item = file_item(path, scope.renderer)
+            if listing.needs_persona not in ("", scope.persona):
+                item.reason = tr("it comes with the persona {name}", name=project.label(listing.needs_persona))
+            yield item
 
 
 def _score(items: list[Item], message: str, spec: "CollectionSpec", scope: "Scope") -> None:

@@ -64,10 +64,11 @@ def choose_entry(tree: Tree, project: Project, selection: Selection) -> str:
 
 
 def _persona_named(word: str | None, tree: Tree, project: Project) -> str | None:
-    """A persona's file may be named without its folder and ending."""
+    """A persona's file may be named without its folder and ending, or as its host shows it."""
     if not word or tree.exists(clean_path(word)):
         return word and clean_path(word)
     named = [path for path in project.personas if word in (Path(path).name, Path(path).stem)]
+    named = named or [path for path, each in project.listings.items() if each.choosable and word in each.all_names]
     if len(named) != 1:
         raise UsageError(
             tr("There is no persona named {name}.", name=word), suggestion(word, named or project.personas)

@@ -52,6 +52,11 @@ class Host(Protocol):
         """Asked about every folder, because one of any kind may lie inside this host's own."""
         return ()
 
+    @staticmethod
+    def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None) -> Mapping[str, str]:
+        """The new texts of its lists once a plugin has come to this folder or, without `settings`, has left it."""
+        return {}
+
     def survey(self, dialect: Dialect, declared: Declared) -> Survey:
         """What each file is, and the entries, modes, slots and stack that the host's rules give."""
 

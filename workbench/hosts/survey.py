@@ -9,6 +9,7 @@ from workbench import limits
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.model.listings import Listing, Shelf
 from workbench.model.project import FileKind, Mode, Slot, reach
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
@@ -41,6 +42,8 @@ class Survey:
     aliases: dict[str, str] = field(default_factory=dict)
     persona_slot: str = ""
     stack: dict[str, Any] = field(default_factory=dict)  # implied manifest keys, which the folder's own beat
+    listings: dict[str, Listing] = field(default_factory=dict)
+    shelves: list[Shelf] = field(default_factory=list)
     root_above: int = 0
     findings: list[Finding] = field(default_factory=list)
 

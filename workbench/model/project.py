@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from workbench.findings import Finding
+from workbench.model.listings import Listing, Shelf, shelf_of
 from workbench.templating.dialects import Dialect
 from workbench.templating.import_syntax import ImportSyntax
 from workbench.templating.include_names import Names
@@ -121,6 +122,8 @@ class Project:
     files: Mapping[str, PromptFile] = field(default_factory=dict)  # the prompt files: all that history keeps
     includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each template can include or extend
     imports: Mapping[str, ImportSyntax] = field(default_factory=dict)  # of each file in which the host follows `@path`
+    listings: Mapping[str, Listing] = field(default_factory=dict)  # how the host presents its personas, skills, rules
+    shelves: tuple[Shelf, ...] = ()  # the folders that the host doesn't load
     locked: frozenset[str] = frozenset()
     personas: tuple[str, ...] = ()
     persona_slot: str = ""  # the slot that takes the chosen persona
@@ -134,6 +137,10 @@ class Project:
 
     def label(self, path: str) -> str:
         return self.files[path].label if path in self.files else path
+
+    def shelf(self, path: str) -> Shelf | None:
+        """Why the host doesn't load a file, if it lies in a folder that is set aside."""
+        return None if path in self.files else shelf_of(self.shelves, path)
 
     def slot(self, name: str) -> Slot | None:
         return next((slot for slot in self.slots if slot.name == name), None)

@@ -18,6 +18,7 @@ from workbench.model.selection import Selection
 from workbench.plugins.contents import contents_of
 from workbench.plugins.destinations import Placement, placements
 from workbench.plugins.effects import Effect, Injection, Offer
+from workbench.plugins.installation import registrations
 from workbench.plugins.package import Package, read_package
 from workbench.plugins.package_cases import PackageCase, own_cases, summary, usual_cases
 from workbench.project.discovery import discover
@@ -46,7 +47,7 @@ def preview_package(
     selection = replace(selection, snapshot=None)
     files = {target: package.tree.text(path) for path, target in placement.files(package).items()}
     replaced = {path: None for path in tree.paths() if any(within(path, target) for target in placement.targets)}
-    after = OverlayTree(tree, {**replaced, **files})
+    after = OverlayTree(tree, {**replaced, **files, **registrations(tree, package, placement)})
     project = discover(after, selection)
     tally = _Tally(tree, after, frozenset(files), selection.tokenizer)
     cases, possible = usual_cases(project, selection)

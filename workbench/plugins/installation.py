@@ -8,10 +8,12 @@ from workbench.editing.workspace_paths import free_entry, typed_path, within
 from workbench.errors import FileError
 from workbench.files.disk import DiskTree
 from workbench.files.listing import is_litter
+from workbench.files.tree import Tree
 from workbench.files.write_plan import Write, carry_out
 from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
+from workbench.personas.creation import registration, rewriting
 from workbench.plugins.destinations import Placement
 from workbench.plugins.package import SKILL, Package
 
@@ -40,7 +42,15 @@ def install(disk: DiskTree, package: Package, placement: Placement) -> None:
         Write(target, package.tree.read_bytes(path), 0o755 if path in package.executables else None)
         for path, target in placement.files(package).items()
     ]
+    for path, text in registrations(disk, package, placement).items():
+        steps.append(rewriting(disk, path, text))
     carry_out(disk, tr("Add {name}", name=placement.targets[0]), steps)
+
+
+def registrations(tree: Tree, package: Package, placement: Placement) -> dict[str, str]:
+    """The new texts of the lists in which a host has to find the package."""
+    whole = [target for part, target in placement.moves if not part and package.settings]
+    return {path: text for target in whole for path, text in registration(tree, target, package.settings).items()}
 
 
 def installed(paths: Iterable[str]) -> dict[str, bool]:

@@ -176,6 +176,8 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         capabilities=declarations.capabilities_of(manifest),
         files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
         includes=survey.includes,
+        listings=survey.listings,
+        shelves=tuple(survey.shelves),
         unlisted=frozenset(survey.unlisted),
         personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
         persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),

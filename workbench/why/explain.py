@@ -8,6 +8,7 @@ from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Layer
+from workbench.model.listings import Shelf
 from workbench.model.selection import Selection
 from workbench.model.values import lookup
 from workbench.sweep.render_cache import render_of
@@ -16,7 +17,7 @@ from workbench.why.chains import Chains
 from workbench.why.include_graph import IncludeGraph, Route
 from workbench.why.search import find_assumption, find_way, routes_of
 from workbench.why.solver import Solver
-from workbench.why.subjects import Subject, carrier_of, find_subject, known_names
+from workbench.why.subjects import Subject, carrier_of, find_subject, known_names, stacked_layer_of
 
 
 def explain(tree: Tree, selection: Selection, question: Question) -> Explanation:
@@ -28,15 +29,21 @@ def explain(tree: Tree, selection: Selection, question: Question) -> Explanation
     solver, subject = Solver(graph), find_subject(graph, question)
     if subject.kind == "tool":
         subject = _through_its_files(graph, subject)
-    included, routes = subject.is_in(graph.assembly), routes_of(graph, subject)
+    included = subject.is_in(graph.assembly)
+    if not included and (shelf := graph.project.shelf(subject.file)):
+        return _set_aside(graph, subject, shelf)
+    routes = routes_of(graph, subject)
     chains = Chains(graph, solver, selection)
     owned = [index for index, layer in enumerate(graph.assembly.layers) if subject.owns(layer)]
     index = next((index for index in owned if graph.assembly.layers[index].included), next(iter(owned), None))
     layer = None if index is None else graph.assembly.layers[index]
 
     steps = chains.best(routes)
+    if index is None and (carrier := _stacked_carrier(graph, subject)) is not None:
+        steps = chains.of_layer(carrier)
     stacked = layer is not None and subject.kind != "line" and layer.kind not in ("fragment", "entry", "template")
-    if index is not None and (not steps or (stacked and included and _first_failure(steps))):
+    in_message = layer is not None and layer.place != "system" and layer.kind != "fragment"
+    if index is not None and (not steps or in_message or (stacked and included and _first_failure(steps))):
         steps = chains.of_layer(index)
     steps += _facts(graph, subject, layer, included, steps)
     way = None if included else find_way(graph, solver, subject, routes, selection)
@@ -53,6 +60,19 @@ def names_to_ask(tree: Tree, selection: Selection) -> list[str]:
 def _graph(tree: Tree, selection: Selection) -> IncludeGraph:
     render = render_of(tree, selection)
     return IncludeGraph(tree, render.project, render.assembly)
+
+
+def _set_aside(graph: IncludeGraph, subject: Subject, shelf: Shelf) -> Explanation:
+    steps = [Step("fact", shelf.group, False)]
+    if (live := shelf.live_copy(subject.file)) and graph.tree.exists(live):
+        steps.append(Step("fact", tr("The live copy is {file}", file=live), True, "", live, 1))
+    return Explanation(subject.kind, subject.name, False, shelf.reason, tuple(steps), None, subject.file, subject.line)
+
+
+def _stacked_carrier(graph: IncludeGraph, subject: Subject) -> int | None:
+    """The layer of the stack that would print it, whatever the templates do with the same slot."""
+    name = stacked_layer_of(graph, subject.slot)
+    return next((index for index, layer in enumerate(graph.assembly.layers) if name and layer.id == name), None)
 
 
 def _through_its_files(graph: IncludeGraph, tool: Subject) -> Subject:
@@ -138,6 +158,8 @@ def _why_in(layer: Layer | None, steps: list[Step], routes: list[Route]) -> str:
     sentences = [tr("It is in because {values}", values=", ".join(details))] if details else []
     if not (sentences or facts):
         sentences.append(tr("It is in, and no condition stands in its way"))
+    if layer and layer.kind == "persona" and layer.place != "system" and not conditions:
+        facts.append(tr("It is sent in every mode"))
     if layer and layer.place != "system":
         facts.append(tr("It is sent in a user message, not in the system prompt"))
     return " ".join(tr("{sentence}.", sentence=text) for text in sentences + facts)

@@ -96,6 +96,8 @@ def _candidates(graph: IncludeGraph, subject: Subject, start: Selection) -> Iter
     starts = list(supplied(graph, subject, start))
     if subject.obstacle and subject.kind == "line":
         return
+    if (listing := project.listings.get(subject.file)) and listing.needs_persona:
+        yield replace(start, persona=listing.needs_persona)
     wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
     for entry in project.entries:
         if entry not in graph.scope and wanted & project.reach(entry):

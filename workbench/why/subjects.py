@@ -13,6 +13,8 @@ from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import MANIFEST
 from workbench.model.tool_names import read_declared_tool
 from workbench.personas.placement import has_own_place
+from workbench.project.declarations import all_layers
+from workbench.project.manifest.effective import manifest_of
 from workbench.templating.scan import STRING
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
@@ -92,6 +94,8 @@ def _short_names(graph: IncludeGraph, path: str) -> set[str]:
     names = {file.parent.name if file.name == "SKILL.md" else file.stem}
     if kind in ("persona", "skill", "rule"):
         names.add(str(header_fields(graph.tree.text(path) or "").get("name") or file.stem))
+    if listing := graph.project.listings.get(path):
+        names.update(listing.all_names)
     return {name.casefold() for name in names}
 
 
@@ -156,6 +160,13 @@ def carrier_of(graph: IncludeGraph, path: str) -> str:
     return next(filter(None, carriers), "")
 
 
+def stacked_layer_of(graph: IncludeGraph, slot: str) -> str:
+    """The id of a layer of the stack that prints this slot or collection, if one does."""
+    manifest = manifest_of(graph.project)
+    layers = all_layers(manifest.layers) if manifest and slot else ()
+    return next((layer.id for layer in layers if layer.value == slot and layer.id), "")
+
+
 def _slot(graph: IncludeGraph, name: str) -> Subject:
     def is_named(other: str) -> bool:
         return f"{other}.".startswith(f"{name}.") or name.startswith(f"{other}.")
@@ -177,6 +188,9 @@ def _slot(graph: IncludeGraph, name: str) -> Subject:
                 (printed if shows else tested).append((source.path, source.tag(use.site).start))
         commented += [(source.path, offset) for other, offset in source.commented if is_named(other)]
     obstacle = ""
+    if stacked_layer_of(graph, name) and not printed:
+        # The stack sends it, so what the templates do with it decides nothing.
+        commented, tested = [], []
     if commented and not printed:
         obstacle = tr("{name} is inside a comment, so no value of it is ever printed.", name=name)
     elif tested and not printed:

@@ -1,7 +1,7 @@
 """WorkBuddy as a `Host`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -10,8 +10,11 @@ from workbench.files.disk import DiskTree
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_repository
+from workbench.hosts.homes import Home
 from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.survey import Survey
+from workbench.hosts.workbuddy.inventory import OWN_MARKET, take_inventory
+from workbench.hosts.workbuddy.new_expert import ExpertHome, registration
 from workbench.hosts.workbuddy.plugin_survey import survey_plugins
 from workbench.hosts.workbuddy.plugin_tree import LISTING_FOLDERS, PluginTree, find_plugins, welcome_roots
 from workbench.i18n import mark, tr
@@ -45,7 +48,11 @@ class WorkBuddy(Host):
     def detect(cls, tree: Tree) -> Self | None:
         """A repository of code that only holds a plugin tree somewhere isn't one."""
         plugins = find_plugins(tree)
-        return cls(tree, plugins) if plugins and not (plugins.root and is_repository(tree.paths())) else None
+        if plugins is None:
+            return None
+        # A data folder is full of the code of its skills.
+        is_whole = not plugins.root or plugins.store in ("", "plugins/")
+        return cls(tree, plugins) if is_whole or not is_repository(tree.paths()) else None
 
     @staticmethod
     def roots(paths: tuple[str, ...]) -> Iterable[str]:
@@ -58,7 +65,8 @@ class WorkBuddy(Host):
         disk = tree.base if isinstance(tree, OverlayTree) else tree
         parts = disk.root.parts if isinstance(disk, DiskTree) else ()
         paths = [(*parts, *path.split("/")) for path in edited or project.entries[:1]]
-        if any(map(_is_managed, paths)) or (edited and project.layout == "cache"):
+        in_cache = project.layout == "cache" and any(_has_live_place(project, path) for path in edited)
+        if in_cache or any(map(_is_managed, paths)):
             message = tr("WorkBuddy manages this plugin folder, and its next update overwrites your edits.")
             remedy = tr("Save a version, or work in a copy, so that you can put them back.")
             yield Finding("managed-folder", "warning", message, remedy)
@@ -68,24 +76,44 @@ class WorkBuddy(Host):
 
     def destination(self, arrival: Arrival, project: Project) -> Destination:
         plugins, name = self.plugins, arrival.name
+        folders = take_inventory(plugins).built_in
         mode, is_expert = _MODE_PLUGIN.fullmatch(name), bool(arrival.settings.get("agentName"))
         if arrival.is_skill and not arrival.settings:
             folder = f"skills/{name}" if plugins.is_data_folder else f"{plugins.root}skills/{name}"
-        elif plugins.folders.get(name):
-            folder = plugins.folders[name].rstrip("/")
+        elif folders.get(name):
+            folder = folders[name].rstrip("/")
         elif plugins.is_data_folder and not mode:
-            folder = f"plugins/marketplaces/{'experts' if is_expert else 'local'}/plugins/{name}"
+            folder = f"plugins/marketplaces/{OWN_MARKET if is_expert else 'local'}/plugins/{name}"
         elif plugins.layout == "cache":
             version = re.fullmatch(r"\d{1,9}(\.\d{1,9}){1,3}", str(arrival.settings.get("version")))
             folder = f"{plugins.root}{name}/{version[0] if version else '0.0.0'}"
         else:
             folder = plugins.root + (f"{mode[1]}/{mode[2]}" if mode else name)
-        return Destination(folder, bool(mode) or is_expert or name in plugins.folders)
+        return Destination(folder, bool(mode) or is_expert or name in folders)
+
+    def homes(self, project: Project) -> Iterable[Home]:
+        if (store := self.plugins.store) is not None:
+            path = f"{store}marketplaces/{OWN_MARKET}/plugins/{{name}}/agents/{{name}}.md"
+            yield ExpertHome("persona", path, mark("Expert"))
+        if self.plugins.is_data_folder:
+            yield Home("persona", "SOUL.md", "SOUL.md", fields=())
+            yield Home("skill", "skills/{name}/SKILL.md")
+            yield Home("rule", "rules/{name}.md", fields=("description",), fixed={"alwaysApply": True})
+
+    @staticmethod
+    def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None) -> Mapping[str, str]:
+        return registration(tree, folder, settings)
+
+
+def _has_live_place(project: Project, path: str) -> bool:
+    """Whether it is in one of the templates' plugins, or in a copy of a plugin."""
+    shelf = project.shelf(path)
+    return bool(project.names.name_of(path) or (shelf and shelf.live))
 
 
 def _is_managed(parts: tuple[str, ...]) -> bool:
     triples = zip(parts, parts[1:], parts[2:], strict=False)
-    return any(
+    return OWN_MARKET not in parts and any(
         home in _HOME_FOLDERS and (a, b) in (("plugins", "cache"), ("plugins", "marketplaces"))
         for home, a, b in triples
     )

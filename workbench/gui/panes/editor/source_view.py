@@ -13,6 +13,7 @@ from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.code_editor import CodeEditor
 from workbench.gui.panes.editor.find_replace import FindReplaceBar
+from workbench.gui.services.shelf_notice import show_shelf
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import on_context_menu
 from workbench.gui.widgets.dialogs import ask
@@ -92,6 +93,8 @@ class SourceView(QWidget):
         elif document.path in model.project.locked:
             relock = (tr("Lock again"), partial(_set_unlocked, document, False))
             self.banner.show_message(tr("You are editing a locked file."), "warning", [relock])
+        elif shelf := model.project.shelf(document.path):
+            show_shelf(self.banner, model, shelf, document.path, model.reveal)
         else:
             self.banner.hide()
 
