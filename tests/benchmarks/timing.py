@@ -92,7 +92,7 @@ def type_keys(window, file, count=KEYS, rest=PAUSE_MS):
         size, press = len(view.shown.exact), partial(QTest.keyClick, editor(window), TYPED[step % len(TYPED)])
         times.append(frames.time(press, lambda size=size: len(view.shown.exact) > size))
         pause(rest)
-    assert view.shown.exact == window.model.assembly.text
+    assert view.assembly is window.model.assembly
     return times
 
 

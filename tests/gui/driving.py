@@ -77,8 +77,21 @@ def editor(window):
     return named(window, "editor", QPlainTextEdit)
 
 
-def preview_text(window):
-    return named(window, "preview", QPlainTextEdit).toPlainText()
+def preview_text(window, message=None):
+    """A message as the widget holds it, less its marks; without an index, the first one that has text."""
+    view = named(window, "preview", QPlainTextEdit)
+    screen, request = view.toPlainText(), view.request
+    if message is None:
+        message = next((index for index in request.indexes if request.messages[index].text), request.indexes[0])
+    first = request.offset((message, 0))
+    start = view.shown.from_exact(first, past_marks=True)
+    end = view.shown.from_exact(first + len(request.messages[message].text))
+    pieces = []
+    for low, high, mark in view.shown.placed:
+        if start <= low and high <= end:
+            pieces.append(screen[start : low - len(mark.before)])
+            start = high + len(mark.after)
+    return "".join([*pieces, screen[start:end]])
 
 
 def type_text(widget, text):

@@ -1,72 +1,182 @@
 """The text that a preview widget holds, and the few changes that turn one such text into the next."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
-from workbench.files.text_changes import change_between
+from workbench.files.text_changes import change_between, differences
+from workbench.model.assembly import Omission
 
-# Laying out more would hold up the window.
 SHOWN_CHARS = 2_000_000
-LINE_CHARS = 100_000
+SHOWN_LINES = 100_000
+LINE_CHARS = 4000  # a text widget lays a line out as a whole, so a longer one is shown in pieces
 
 # A text widget breaks the line at the first four, and drops the others.
 _STAND_INS = dict.fromkeys("\r\u2029\ufdd0\ufdd1", "\n") | {"\ufeff": "\u200b", "\ufffe": "\ufffd", "\0": "␀"}
 _SMALL = 2000
-_MOST_PATCHES = 50
+_CLOSE = 200  # two patches with less between them are quicker as one
+
+Patch = tuple[int, int, str]
+MarkKind = Literal["divider", "boundary", "built_in", "cut", "cut_text", "empty_slot", "break"]
+
+
+class Mark(NamedTuple):
+    """Text that is shown at an offset of the exact text, and is no part of it."""
+
+    offset: int
+    kind: MarkKind
+    text: str = ""
+    before: str = ""  # this and `after` are the line breaks that give it a line of its own
+    after: str = ""
+    link: int = 0  # the length of the link before its closing space
+    message: int = 0
+    omission: Omission | None = None
+
+    @property
+    def leads(self) -> bool:
+        """Whether it stands above the line of its offset, so that a caret there comes after it."""
+        return bool(self.after and not self.before)
+
+    @property
+    def whole_line(self) -> bool:
+        return self.kind not in ("empty_slot", "break")
+
+
+class Placed(NamedTuple):
+    """`start:end` is a mark's text in `Shown.text`, without its line breaks."""
+
+    start: int
+    end: int
+    mark: Mark
 
 
 class Shown:
-    """`text` is `exact` with one character for each CRLF. It is `cut` short if it is too large to show."""
+    """`text` is the first `size` characters of `exact`, with its marks and with one character for each CRLF.
 
-    def __init__(self, exact: str = "") -> None:
-        self.exact = exact
-        text = exact[: _showable(exact)]
-        self.cut = len(text) < len(exact)
+    Long lines break where they did in `previous`, so that a key moves no break but the nearest.
+    """
+
+    def __init__(
+        self, exact: str = "", marks: Sequence[Mark] = (), size: int = SHOWN_CHARS, previous: "Shown | None" = None
+    ) -> None:
+        self.exact, self.marks = exact, marks
+        text = exact[:size]
+        self.size = len(text)
         self._pairs = [match.start() for match in re.finditer("\r\n", text)] if "\r" in text else []
-        self._breaks = [offset - count for count, offset in enumerate(self._pairs)]
-        if self._pairs:
-            text = text.replace("\r\n", "\n")
-        for character, stand_in in _STAND_INS.items():
-            if character in text:
-                text = text.replace(character, stand_in)
-        self.text = text
+        self._joined = [offset - count for count, offset in enumerate(self._pairs)]
+        self._breaks: list[int] = list(long_line_breaks(text, previous._breaks_in(exact) if previous else ()))
+        inside = [mark for mark in marks if mark.offset <= self.size]
+        inside += [Mark(offset, "break", after="\n") for offset in self._breaks]
+        inside.sort(key=lambda mark: (mark.offset, not mark.leads, mark.kind != "empty_slot"))
+        text = showable(text)
+        self._length = len(text)
+        self._at = [self._without_pairs(mark.offset) for mark in inside]
+        self._added = list(accumulate((len(m.before) + len(m.text) + len(m.after) for m in inside), initial=0))
+        self._starts = [at + added for at, added in zip(self._at, self._added, strict=False)]
+        self.placed: list[Placed] = []
+        pieces, done = [], 0
+        for mark, at, start in zip(inside, self._at, self._starts, strict=True):
+            pieces += [text[done:at], mark.before, mark.text, mark.after]
+            self.placed.append(Placed(start + len(mark.before), start + len(mark.before) + len(mark.text), mark))
+            done = at
+        self.text = "".join([*pieces, text[done:]])
 
-    def from_exact(self, offset: int) -> int:
-        return min(offset - bisect_left(self._pairs, offset), len(self.text))
+    @property
+    def cut(self) -> bool:
+        return self.size < len(self.exact)
+
+    def from_exact(self, offset: int, *, past_marks: bool = False) -> int:
+        """Where a caret at `offset` stands; with `past_marks`, where the character at `offset` does."""
+        at = min(self._without_pairs(offset), self._length)
+        count, last = bisect_left(self._at, at), bisect_right(self._at, at)
+        while count < last and (past_marks or self.placed[count].mark.leads):
+            count += 1
+        return at + self._added[count]
 
     def to_exact(self, offset: int) -> int:
-        return offset + bisect_left(self._breaks, offset)
+        count = bisect_right(self._starts, offset)
+        at = max(offset - self._added[count], self._at[count - 1] if count else 0)
+        return at + bisect_left(self._joined, at)
+
+    def marks_in(self, start: int, end: int) -> list[Placed]:
+        """Those that touch `start:end` of `text`."""
+        first = bisect_left(self.placed, start, key=lambda placed: placed.end)
+        found = self.placed[first : bisect_right(self._starts, end)]
+        return [placed for placed in found if placed.start <= end and placed.mark.kind != "break"]
+
+    def outside_marks(self, offset: int, *, forwards: bool) -> int:
+        """The nearest offset of `text` in one direction where a caret can stand, or else in the other."""
+        for step in (1, -1) if forwards else (-1, 1):
+            at = offset
+            while 0 <= at <= len(self.text):
+                around = [p for p in self.marks_in(at, at) if p.mark.whole_line or p.start < at < p.end]
+                if not around:
+                    return at
+                start, end, mark = around[0]
+                at = (end if step > 0 else start) + (step if mark.whole_line else 0)
+        return offset
+
+    def _without_pairs(self, offset: int) -> int:
+        return offset - bisect_left(self._pairs, offset)
+
+    def _breaks_in(self, exact: str) -> list[int]:
+        return list(map(change_between(self.exact, exact).moved, self._breaks)) if self._breaks else []
 
 
-def _showable(text: str) -> int:
-    """Up to the size limit, or a little way into the first line that is too long."""
-    start, end = 0, min(len(text), SHOWN_CHARS)
-    while start + LINE_CHARS < end:
-        newline = text.rfind("\n", start, start + LINE_CHARS)
-        if newline < 0:
-            return start + LINE_CHARS
-        start = newline + 1
+def showable(text: str) -> str:
+    """The text with one character for each CRLF, and a stand-in for each that a text widget can't hold."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    for character, stand_in in _STAND_INS.items():
+        if character in text:
+            text = text.replace(character, stand_in)
+    return text
+
+
+def long_line_breaks(text: str, preferred: Sequence[int] = ()) -> Iterator[int]:
+    """Offsets that leave no piece of a line longer than `LINE_CHARS`."""
+    start = 0
+    while (end := start + LINE_CHARS) < len(text):
+        if (newline := text.rfind("\n", start, end + 1)) >= 0:
+            start = newline + 1
+            continue
+        known = bisect_right(preferred, end)
+        if known and preferred[known - 1] > start:
+            start = preferred[known - 1]
+        else:
+            end -= LINE_CHARS // 4  # room to type
+            start = text.rfind(" ", end - 80, end) + 1 or end
+        yield start
+
+
+def reach(text: str, start: int, characters: int, lines: int) -> int:
+    """The offset that is so many characters past `start`, or about so many lines if that comes first."""
+    end = min(len(text), start + characters)
+    while text.count("\n", start, end) > lines:
+        end = start + (end - start) * 3 // 4
     return end
 
 
-def patches(old: str, new: str) -> list[tuple[int, int, str]]:
+def patches(old: str, new: str) -> list[Patch]:
     """`(start, end, text)` in offsets of `old`, in order. A value that is printed twice changes in two places only."""
     if old == new:
         return []
     start, old_end, new_end = change_between(old, new)
-    whole = [(start, old_end, new[start:new_end])]
-    if old_end - start < _SMALL:
-        return whole
-    before, after = old[start:old_end].split("\n"), new[start:new_end].split("\n")
-    if len(before) != len(after):
-        return whole
+    if min(old_end, new_end) - start < _SMALL:
+        return [(start, old_end, new[start:new_end])]
+    runs: list[list[int]] = []  # start and end in `old`, then in `new`
+    shift = 0
+    for low, high, piece in differences(old, new):
+        if not runs or low - runs[-1][1] >= _CLOSE:
+            runs.append([low, high, low + shift, 0])
+        shift += len(piece) - (high - low)
+        runs[-1][1], runs[-1][3] = high, high + shift
     found = []
-    for old_line, new_line in zip(before, after, strict=True):
-        if old_line != new_line:
-            found.append((start, start + len(old_line), new_line))
-            if len(found) > _MOST_PATCHES:
-                return whole
-        start += len(old_line) + 1
+    for low, high, new_low, new_high in runs:
+        inner = change_between(old[low:high], new[new_low:new_high])
+        found.append((low + inner.start, low + inner.old_end, new[new_low + inner.start : new_low + inner.new_end]))
     return found
 
 

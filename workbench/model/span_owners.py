@@ -48,6 +48,19 @@ def _file_owner(file: str) -> Owner:
     return Owner(file, path.name if path.stem == "prompt" else path.stem)
 
 
+def owner_names(owner: Owner) -> list[str]:
+    """What to call it, the longest first: its folder and file, its file, its label, and that without a remark."""
+    path = PurePosixPath(owner.key)
+    files = ["/".join(path.parts[-2:])] if owner == _file_owner(owner.key) else []
+    if files and owner.label == path.stem:
+        files.append(path.name)
+    return [*files, owner.label, owner.label.partition(" (")[0]]
+
+
+def is_approximate(span: Span, layers: Sequence[Layer]) -> bool:
+    return span.kind not in _UNOWNED and 0 <= span.layer < len(layers) and layers[span.layer].approximate
+
+
 def is_value(span: Span, layers: Sequence[Layer]) -> bool:
     """Whether the text came in at run time. A persona does too, but reads as a layer of its own."""
     persona = 0 <= span.layer < len(layers) and layers[span.layer].kind == "persona"

@@ -14,6 +14,7 @@ class Counts:
     own: tuple[int, ...] = ()  # each layer's own text
     messages: int = 0  # all that follow the system prompt
     tools: int = 0  # those that are loaded
+    each_message: tuple[int, ...] = ()  # as in `Assembly.messages`
 
     @property
     def request(self) -> int:
@@ -43,4 +44,4 @@ def count_assembly(assembly: Assembly, tokenizer: str = DEFAULT_TOKENIZER) -> Co
         pieces = layers[roots[0]]
         for index in assembly.descendants(roots[0]):
             layers[index] = total if layers[index] == pieces else min(total, layers[index])
-    return Counts(total, tuple(layers), tuple(own), sum(messages), tools)
+    return Counts(total, tuple(layers), tuple(own), sum(messages), tools, (total, *messages))

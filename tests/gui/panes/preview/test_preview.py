@@ -4,7 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.gui.driving import button, choose, click, dialog, editor, labels, named, preview_text, settle, type_text
+from tests.gui.driving import (
+    button,
+    choose,
+    click,
+    dialog,
+    editor,
+    labels,
+    named,
+    preview_text,
+    settle,
+    type_text,
+    wait_until,
+)
 from workbench.gui.panes.preview.patched_text import PatchedText
 
 LONG = "".join(f"Line {number} of the rules.\n" for number in range(400))
@@ -118,7 +130,7 @@ scenarios: {offline: {without: [web]}}
     settle(window)
     assert preview_text(window) == "Keep it short.\n\nIt is noon."
     assert named(window, "preview").marks.boundaries == {14: "Cache boundary · 4 tokens above"}
-    assert named(window, "message").toPlainText() == "Remember the tide."
+    assert preview_text(window, 1) == "Remember the tide."
     window.model.show("tools")
     tools = named(window, "tools")
     groups = [tools.topLevelItem(n) for n in range(tools.topLevelItemCount())]
@@ -131,6 +143,6 @@ scenarios: {offline: {without: [web]}}
 
 def test_a_huge_prompt_is_shown_in_part_and_copied_whole(open_window, make_folder):
     window = open_window(make_folder({"main.j2": "{{ 'word ' * 600000 }}"}), background=False)
-    assert "Only the first" in labels(window)
+    wait_until(lambda: "Only the first 2,000,000" in labels(window))
     click(window, "Copy")
     assert len(QApplication.clipboard().text()) == 3_000_000

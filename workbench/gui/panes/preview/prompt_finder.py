@@ -27,7 +27,7 @@ class _SearchedPrompt:
         return self._marks.current_match or (top, top)
 
     def selected_text(self) -> str:
-        return self._view.textCursor().selectedText().partition("\u2029")[0]
+        return self._view.request.between(*self._view.selected_range()).partition("\n")[0]
 
     def select(self, start: int, end: int | None = None) -> None:
         self._marks.current_match = start, end or start

@@ -1,4 +1,4 @@
-"""The Prompt tab: the system prompt, what else is sent with it, and whether it can be trusted."""
+"""The Prompt tab: the whole request, and whether it can be trusted."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,13 +7,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.preview.message_boxes import MessagesPane
+from workbench.gui.panes.preview.document_actions import DocumentActions
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.services.assumption_notice import show_assumptions
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
-from workbench.gui.widgets.styling import column, splitter
+from workbench.gui.widgets.styling import column
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
 from workbench.model.assembly import Assembly
@@ -29,8 +29,9 @@ class PromptPage(QWidget):
         super().__init__()
         self._model = model
         self._shown: Assembly | None = None
-        self.view = TracedText(model, tr("System prompt"))
+        self.view = TracedText(model)
         self.view.setObjectName("preview")
+        self.clicks = DocumentActions(model, self.view)
         self.find_bar = PromptFindBar(model, self.view)
         self.stale = Banner(narrow=True)
         self.stale.setObjectName("stale")
@@ -39,23 +40,18 @@ class PromptPage(QWidget):
         self.cut = Banner(narrow=True)
         self.assumed = Banner(narrow=True)
         self.assumed.setObjectName("assumed")
-        self.messages = MessagesPane(model)
-        self._split = splitter(self.view, self.messages, vertical=True)
-        self._split.setStretchFactor(0, 1)
-        self._split.splitterMoved.connect(self._stop_fitting)
-        self._fitting = True
-        self.messages.hide()
-        box = column(self, self.find_bar, self.assumed, self.stale, self.cut, self._split, self.samples)
-        box.setStretchFactor(self._split, 1)
+        box = column(self, self.find_bar, self.assumed, self.stale, self.cut, self.view, self.samples)
+        box.setStretchFactor(self.view, 1)
         self.setFocusProxy(self.view)
 
-        self._follow = timer(self, FOLLOW_MS, self._scroll_to_lit)
+        self._follow = timer(self, FOLLOW_MS, self.view.scroll_to_lit)
         self._slow = timer(self, SLOW_MS, self._say_slow)
         self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
+        self.view.patched.connect(self._show_cut)
         self.view.selectionChanged.connect(self._report_selection)
         model.rendered.connect(self._rendered)
         model.assembly_changed.connect(self._catch_up)
-        model.counts_changed.connect(self._caption_boundaries)
+        model.counts_changed.connect(self._caption_marks)
         model.highlight_changed.connect(self._relight)
         model.tree_changed.connect(self._await)
         model.selection_changed.connect(self._await)
@@ -78,7 +74,7 @@ class PromptPage(QWidget):
             waiting = tr("Still rendering. The text below is from before your last change.")
             self.stale.show_message(waiting if self.view.shown.exact else tr("Reading the folder…"), "info")
             self.view.marks.stale = True
-            self.view.viewport().update()
+            self.view.repaint_all()
 
     def _rendered(self) -> None:
         self._slow.stop()
@@ -86,12 +82,12 @@ class PromptPage(QWidget):
             self._show_prompt()
 
     def _report_selection(self) -> None:
-        self._model.selected_output = self.view.textCursor().selectedText().replace("\u2029", "\n")
+        self._model.selected_output = self.view.request.between(*self.view.selected_range())
 
     def _show_prompt(self) -> None:
         self._shown, good = self._model.assembly, self._model.good
-        self.view.show_text(good.text, good.spans, good)
-        self._caption_boundaries()
+        self.view.show_assembly(good)
+        self._caption_marks()
         self.find_bar.refresh()
         self._show_error()
         self._show_assumed()
@@ -100,21 +96,15 @@ class PromptPage(QWidget):
         model = self._model
         if self._shown is not model.assembly:
             self._show_prompt()
-        self.messages.refresh()
-        if self._fitting and not self.messages.isHidden():
-            below = min(self.messages.wanted_height(), self._split.height() // 3)
-            self._split.setSizes([self._split.height() - below, below])
         self._show_samples()
-        self.view.setPlaceholderText("" if model.stale else tr("The system prompt is empty with these values."))
-        if self.view.shown.cut:
-            size = len(self.view.shown.text)
+
+    def _show_cut(self) -> None:
+        if self.view.shown.cut and not self.view.growing:
+            size = self.view.shown.size
             text = tr("Only the first {count:,} characters are shown. Copy and export have them all.", count=size)
             self.cut.show_message(text, "warning")
         else:
             self.cut.hide()
-
-    def _stop_fitting(self) -> None:
-        self._fitting = False
 
     def _show_error(self) -> None:
         model = self._model
@@ -136,7 +126,7 @@ class PromptPage(QWidget):
 
     def _what_is_shown(self) -> str:
         model = self._model
-        if not model.good.text:
+        if not self.view.shown.exact:
             return ""
         if model.good_selection == model.selection:
             return tr("Stale: this is the last text that rendered.")
@@ -164,11 +154,14 @@ class PromptPage(QWidget):
             return [tr("Cache boundary · {count:,} tokens above", count=above) for above in tally.above]
         return [tr("Cache boundary")] * count
 
-    def _caption_boundaries(self) -> None:
+    def _caption_marks(self) -> None:
         boundaries = dict(zip(self._model.good.boundaries, self._captions(), strict=False))
-        if boundaries != self.view.marks.boundaries:
-            self.view.marks.boundaries = boundaries
-            self.view.viewport().update()
+        marks, tally = self.view.marks, self._model.tally
+        tokens = tally.counts.each_message if tally else ()
+        tokens = tokens if len(tokens) == len(self._model.good.messages) else ()
+        if (boundaries, tokens) != (marks.boundaries, marks.tokens):
+            marks.boundaries, marks.tokens = boundaries, tokens
+            self.view.repaint_marks()
 
     def _relight(self) -> None:
         model = self._model
@@ -176,12 +169,7 @@ class PromptPage(QWidget):
         if model.behind:
             return
         self.view.relight()
-        self.messages.view.relight()
         if model.highlight.layer:
-            self._scroll_to_lit()
+            self.view.scroll_to_lit()
         elif model.settings.get("follow_cursor", True):
             self._follow.start()
-
-    def _scroll_to_lit(self) -> None:
-        self.view.scroll_to_lit()
-        self.messages.show_lit()

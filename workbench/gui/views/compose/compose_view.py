@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
 
 from workbench.deferred import Deferred
 from workbench.gui.core.features import Tab, all_features
+from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.editor_pane import EditorPane
 from workbench.gui.panes.feature_tabs import FeatureTabs
@@ -16,6 +17,7 @@ from workbench.gui.views.compose.slots_panel import SlotsPanel
 from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import splitter, styled
 from workbench.i18n import mark, tr
+from workbench.model.assembly import Omission
 from workbench.model.layer_outline import main_template
 
 
@@ -65,6 +67,13 @@ class ComposeView(QStackedWidget):
         model.assembly_changed.connect(self._follow)
         model.reveal_requested.connect(lambda: self.setCurrentIndex(0))
         model.started.connect(lambda: self.bottom.add_tabs(all_features().bottom_tabs))
+
+    def handle_request(self, request: RevealRequest | Omission) -> None:
+        """Go to a source, or to the value of a slot that printed nothing."""
+        if isinstance(request, RevealRequest):
+            self._model.reveal_requested.emit(request)
+        else:
+            self._focus_slots()
 
     def _remember(self, key: str, *_: int) -> None:
         sizes = self._splitters[key][0].sizes()
