@@ -44,6 +44,7 @@ class Choices(TypedDict, total=False):
     scenario: str | None
     persona: str | None
     without: Iterable[str]
+    host: str | None
     dialect: str | None
     jinja: Mapping[str, Any]
     samples: bool

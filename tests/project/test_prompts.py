@@ -69,7 +69,7 @@ def test_a_chart_alone_has_no_prompts_but_can_be_previewed():
 
 
 def test_guides_are_the_prompts_of_a_repository_that_has_no_others():
-    assert prompts({**CODE, "AGENTS.md": "Run the tests.", "docs/prompts.md": "About."}) == {"AGENTS.md"}
+    assert prompts({**CODE, "AGENTS.md": "Run the tests.", "docs/prompts.md": "About."}) == {"host:codex"}
 
 
 def test_every_persona_skill_and_rule_is_shipped_and_references_come_last():

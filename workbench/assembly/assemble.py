@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from workbench import limits
-from workbench.assembly import messages, snapshots
+from workbench.assembly import host_stack, messages, snapshots
 from workbench.assembly.conditions import assumed_conditions
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
@@ -21,6 +21,7 @@ from workbench.model.assembly import Assembly, Layer, Message
 from workbench.model.choices import entry_named
 from workbench.model.project import MANIFEST, Project
 from workbench.model.selection import Selection
+from workbench.project.declarations import all_layers
 from workbench.project.discovery import discover
 from workbench.project.inputs import is_chat_template
 from workbench.project.manifest.effective import manifest_of
@@ -166,6 +167,10 @@ class _Assembler:
             if snapshot:
                 scope.switch_off(frozenset(snapshot.without))
             self.without = scope.without
+            if stack := project.stacks.get(self.entry):
+                scope.stack = host_stack.build_stack(
+                    self.tree, stack, scope.plain, self.selection.portable, renderer.reads
+                )
             self.made = self._make_layers(scope, snapshot)
             assembly = self._finish(scope)
         except WorkbenchError as error:
@@ -211,6 +216,8 @@ class _Assembler:
                 layering.make(step) for step in plan.steps if not snapshot or snapshots.is_live(snapshot, step.layer)
             ]
             self.findings += plan.findings
+            if scope.stack and not any(layer.entry for layer in all_layers(manifest.layers)):
+                made.insert(0, entry_text(scope, self.entry, Layer("entry", "entry", "")))
         elif snapshot:
             made = []
         elif self.entry:
@@ -230,8 +237,9 @@ class _Assembler:
         places: dict[str, list[LayerText]] = {"system": [], "first_message": [], "turn": []}
         for piece in self.made:
             places[piece[1].layer.place].append(piece)
-        for _, node in (piece for pieces in places.values() for piece in pieces):
-            flat.add(node)
+        for place, pieces in places.items():
+            for node in [*(node for _, node in pieces), *host_stack.nodes_after(scope.stack, place)]:
+                flat.add(node)
         texts = {
             place: messages.remove_markers(joined(pieces, "\n\n"), self.marker) for place, pieces in places.items()
         }
@@ -241,8 +249,8 @@ class _Assembler:
         if repeated := len(marks) > 1:
             self.findings.append(messages.repeated_marker(system, marks, self.marker or "", self.tree))
         boundaries = [] if repeated else sorted({*marks, *messages.layer_boundaries(flat.layers, system.spans)})
-        tools = request_tools(scope, flat.layers)
-        return Assembly(
+        tools = request_tools(scope, host_stack.declaring_tools(scope.stack, flat.layers))
+        assembly = Assembly(
             text=system.text,
             spans=system.spans,
             layers=tuple(flat.layers),
@@ -254,6 +262,10 @@ class _Assembler:
             branches=tuple(flat.branches()),
             candidates=tuple(item for items in scope.candidates.values() for item in items),
         )
+        if scope.stack:
+            self.findings += scope.stack.findings
+            return host_stack.with_stack(assembly, scope.stack, flat.index)
+        return assembly
 
     def _conversation(self, scope: Scope, first: str, turn: str, flat: Flattening) -> Iterator[Message]:
         if first:

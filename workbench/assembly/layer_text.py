@@ -39,6 +39,10 @@ def joined(pieces: Iterable[LayerText], separator: str) -> str:
 def entry_text(scope: Scope, path: str, layer: Layer) -> LayerText:
     """A file that isn't a template is its own prompt, verbatim, less a header that is meant for its host."""
     project, renderer = scope.project, scope.renderer
+    if scope.stack:
+        top = scope.stack.system
+        top.layer = layer._replace(name=project.label(path), file="")
+        return scope.stack.sent[top].text, top
     layer = layer._replace(file=path, name=project.label(path), locked=layer.locked or path in project.locked)
     file, known = renderer.read(path), project.files.get(path)
     has_tags = any(start in file.text for start in project.dialect.tag_starts)

@@ -12,6 +12,7 @@ from workbench.assembly.tool_list import declared_tools, tools_for_templates
 from workbench.errors import UsageError, WorkbenchError, suggestion
 from workbench.files.globs import clean_path
 from workbench.files.lines import line_at
+from workbench.hosts.stack import Stack
 from workbench.i18n import tr
 from workbench.model.assembly import Candidate, Tool
 from workbench.model.choices import scenario_of
@@ -66,6 +67,7 @@ class Scope:
         self.project, self.renderer, self.tokenizer = project, renderer, selection.tokenizer
         self.manifest = manifest_of(project)
         self.candidates: dict[str, list[Candidate]] = {}
+        self.stack: Stack | None = None  # what the host has built, if the entry is a host's
         self.computed: dict[str, Any] = {}
         self.files: dict[str, str] = {}
         self._computing: list[str] = []

@@ -47,7 +47,7 @@ def check_capabilities(project: Project, selection: Selection) -> None:
 def choose_entry(tree: Tree, project: Project, selection: Selection) -> str:
     if named := entry_named(project, selection):
         path = clean_path(named)
-        path = path if tree.exists(path) else project.names.resolve(path, tree) or ""
+        path = path if path in project.stacks or tree.exists(path) else project.names.resolve(path, tree) or ""
         if not path:
             cause = tr("There is no entry named {name}.", name=named)
             raise UsageError(cause, suggestion(named, project.entries))

@@ -55,6 +55,8 @@ RULES = {
         Rule("header-cut", "warning", mark("A # cuts a header's value short.")),
         Rule("conflict-marker", "warning", mark("A merge has left its markers in a file.")),
         Rule("managed-folder", "warning", mark("The host's updates overwrite this folder.")),
+        Rule("host-cut", "warning", mark("The host cuts a file's text at one of its limits.")),
+        Rule("host-skipped", "warning", mark("The host doesn't send a file that seems meant for it.")),
         Rule("dangling-reference", "hint", mark("The prompt refers to something that it doesn't contain.")),
         Rule("no-instruction", "hint", mark("The prompt never tells the model what to do.")),
         Rule("unbalanced-section", "hint", mark("An XML-like section isn't opened, or isn't closed.")),

@@ -38,6 +38,8 @@ def _as_json(project: Project, tree: Tree) -> dict[str, Any]:
         "dialect": project.dialect.name,
         "jinja": project.dialect.options(),
         "layout": project.layout,
+        "host": project.host,
+        "hosts": project.hosts,
         "prompts": project.prompts,
         "entries": project.entries,
         "modes": {mode.name: mode.values for mode in project.modes},
@@ -82,6 +84,7 @@ def _as_text(project: Project) -> str:
         "Suggestions": advice,
     }
     lines = [f"Dialect: {' '.join([project.dialect.name, *settings])}", f"Layout: {project.layout}"]
+    lines += [f"Host: {project.host}"] if project.host else []
     for title, rows in sections.items():
         lines += ["", f"{title}:", *(f"  {row}" for row in rows)] if rows else []
     return "\n".join(lines) + "\n"

@@ -33,6 +33,7 @@ def add_selection(parser: argparse.ArgumentParser, *, at: bool = True) -> None:
     add("--scenario", metavar="NAME", help="a scenario of the manifest")
     add("--persona", metavar="FILE", help="the persona to use")
     add("--without", action="append", default=[], metavar="CAPABILITY", help="switch a capability off")
+    add("--host", metavar="NAME", help="the program that loads the folder, such as openclaw, codex or claude")
     add("--dialect", metavar="NAME", help="how templates are read, such as jinja, nunjucks or transformers")
     add("--jinja", action="append", default=[], metavar="OPTION=VALUE", help="an option of the dialect")
     add("--samples", action="store_true", help="make up values and filters that a template can't do without")
@@ -75,6 +76,7 @@ def chosen(args: argparse.Namespace, workspace: Workspace) -> tuple[dict[str, An
         scenario=args.scenario,
         persona=_inside(workspace, args.persona),
         without=args.without,
+        host=args.host,
         dialect=args.dialect,
         jinja=_pairs(args.jinja, "--jinja"),
         samples=args.samples,

@@ -6,14 +6,15 @@ import re
 import stat
 import uuid
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from workbench import limits
 from workbench.errors import FileError, OutsideError, UsageError
 from workbench.files.decoding import decode
-from workbench.files.listing import list_files
+from workbench.files.listing import Listing, list_files
 from workbench.files.secrets import is_secret
+from workbench.files.surroundings import Surroundings
 from workbench.files.tree import Tree, check_size, missing
 from workbench.i18n import tr
 
@@ -27,7 +28,7 @@ class DiskTree(Tree):
         self.root = Path(os.path.realpath(root))
         self.allowed = tuple(Path(os.path.realpath(folder)) for folder in allowed)
         self._moment = _moment or uuid.uuid4().hex
-        self._paths: tuple[str, ...] | None = None
+        self._below: dict[str, tuple[str, ...]] = {}
         self._bytes: dict[str, bytes] = {}
         self._folders: dict[str, str] = {}
         self._real_names: dict[str, str] = {}
@@ -40,9 +41,27 @@ class DiskTree(Tree):
         return self._moment
 
     def paths(self) -> tuple[str, ...]:
-        if self._paths is None:
-            self._paths = list_files(self.root, self.permits)
-        return self._paths
+        return self._listing.files
+
+    def ignored_paths(self) -> tuple[str, ...]:
+        return self._listing.ignored
+
+    @cached_property
+    def _listing(self) -> Listing:
+        return list_files(self.root, self.permits)
+
+    def paths_below(self, folder: str) -> tuple[str, ...]:
+        if folder not in self._below:
+            try:
+                found = list_files(self.locate(folder), self.permits, ignoring=False).files
+            except FileError:
+                found = ()
+            self._below[folder] = tuple(f"{folder}/{path}" for path in found)
+        return self._below[folder]
+
+    @property
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.root, self.allowed)
 
     def permits(self, real: Path) -> bool:
         return any(real.is_relative_to(folder) for folder in (self.root, *self.allowed))

@@ -17,10 +17,11 @@ def file_of(entry: str) -> str:
     return split_entry(entry)[0]
 
 
-def stack_entry(host: str) -> str:
-    return _STACK + host
+def stack_entry(host: str, agent: str = "") -> str:
+    """A sub-agent's is `host:NAME/AGENT`."""
+    return f"{_STACK}{host}/{agent}" if agent else _STACK + host
 
 
 def host_named_by(entry: str) -> str:
     """Empty unless the entry is a host's stack."""
-    return entry.removeprefix(_STACK) if entry.startswith(_STACK) else ""
+    return entry.removeprefix(_STACK).partition("/")[0] if entry.startswith(_STACK) else ""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench import limits
 from workbench.errors import FileError, LimitError
@@ -17,8 +18,15 @@ SKIPPED_FOLDERS = frozenset(
 )
 
 
-def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
-    """Sorted relative paths. Linked folders are followed where `permits` their target, but never in a circle.
+class Listing(NamedTuple):
+    """Relative paths, sorted."""
+
+    files: tuple[str, ...]
+    ignored: tuple[str, ...]  # files only: an ignored folder isn't entered
+
+
+def list_files(root: Path, permits: Callable[[Path], bool], ignoring: bool = True) -> Listing:
+    """Linked folders are followed where `permits` their target, but never in a circle.
 
     A link to an ignored file, to a file of keys or to nothing is left out.
     """
@@ -27,6 +35,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
     found: list[str] = []
     targets: dict[str, Path] = {}  # of the files that are reached through a link
     ignored: set[str] = set()
+    ignored_files: list[str] = []
     scanned = 0
     pending: list[tuple[str, tuple[Path, ...], IgnoreRules]] = [("", (root,), rules_above(root))]
     while pending:
@@ -46,8 +55,9 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
             if is_litter(name):
                 continue
-            if rules.ignores(f"{path}/" if is_folder else path):
+            if ignoring and rules.ignores(f"{path}/" if is_folder else path):
                 ignored.add(entry.path)
+                ignored_files += [] if is_folder else [path]
                 continue
             scanned += 1
             if scanned > limits.FILES_SCANNED:
@@ -71,7 +81,7 @@ def list_files(root: Path, permits: Callable[[Path], bool]) -> tuple[str, ...]:
         or not ignored.isdisjoint(map(str, (real, *real.parents)))
         or (permits(real) and not os.path.exists(real))
     }
-    return tuple(sorted(set(found) - hidden))
+    return Listing(tuple(sorted(set(found) - hidden)), tuple(sorted(ignored_files)))
 
 
 def is_litter(name: str) -> bool:

@@ -9,6 +9,7 @@ from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
 from workbench.files.secrets import is_secret
+from workbench.files.surroundings import Surroundings
 from workbench.i18n import tr
 
 
@@ -30,6 +31,19 @@ class Tree(ABC):
 
     @abstractmethod
     def exists(self, path: str) -> bool: ...
+
+    @property
+    def surroundings(self) -> Surroundings | None:
+        """None for a tree that stands for no folder."""
+        return None
+
+    def ignored_paths(self) -> tuple[str, ...]:
+        """The ignored files that lie in folders which aren't ignored themselves."""
+        return ()
+
+    def paths_below(self, folder: str) -> tuple[str, ...]:
+        """The files in a subfolder at any depth, sorted, with the ignored ones."""
+        return tuple(path for path in self.paths() if path.startswith(folder + "/"))
 
     def is_private(self, path: str) -> bool:
         """Whether its name, or that of the file that it links to, says that it holds keys."""
@@ -113,6 +127,17 @@ class OverlayTree(Tree):
 
     def paths(self) -> tuple[str, ...]:
         return tuple(sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None))
+
+    @property
+    def surroundings(self) -> Surroundings | None:
+        return self.base.surroundings
+
+    def ignored_paths(self) -> tuple[str, ...]:
+        return tuple(path for path in self.base.ignored_paths() if path not in self.edits)
+
+    def paths_below(self, folder: str) -> tuple[str, ...]:
+        paths = {*self.base.paths_below(folder), *(path for path in self.edits if path.startswith(folder + "/"))}
+        return tuple(sorted(path for path in paths if self.edits.get(path, "") is not None))
 
     def read_bytes(self, path: str) -> bytes:
         return self.read(path).to_bytes(path) if self._edit_of(path) else self.base.read_bytes(path)

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from workbench import limits
 from workbench.errors import LimitError
 from workbench.files.disk import DiskTree
+from workbench.files.globs import is_outside
 from workbench.files.listing import SKIPPED_FOLDERS
+from workbench.files.surroundings import Surroundings
 from workbench.files.tree import Tree, check_size, missing
 from workbench.history.git_access import git_object, opened
 from workbench.i18n import tr
@@ -70,6 +72,13 @@ class CommitTree(Tree):
 
     def paths(self) -> tuple[str, ...]:
         return self._paths
+
+    def paths_below(self, folder: str) -> tuple[str, ...]:
+        return self._disk.paths_below(folder) if is_outside(folder) else super().paths_below(folder)
+
+    @property
+    def surroundings(self) -> Surroundings:
+        return self._disk.surroundings
 
     def exists(self, path: str) -> bool:
         if path in self._bytes:

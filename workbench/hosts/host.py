@@ -35,6 +35,7 @@ class Destination(NamedTuple):
 class Host(Protocol):
     """An instance is the host as it was found in one tree."""
 
+    name: ClassVar[str] = ""  # as `--host` takes it
     dialect: ClassVar[Dialect]  # unless the manifest or the user chooses another
     plugin_listings: ClassVar[tuple[str, ...]] = ()  # where a plugin names itself, from the plugin's folder
 

@@ -10,7 +10,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.model.listings import Listing, Shelf
-from workbench.model.project import FileKind, Mode, Slot, reach
+from workbench.model.project import FileKind, Mode, Slot, StackEntry, reach
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
 from workbench.templating.source import Source, known_source, read_source
@@ -44,6 +44,8 @@ class Survey:
     stack: dict[str, Any] = field(default_factory=dict)  # implied manifest keys, which the folder's own beat
     listings: dict[str, Listing] = field(default_factory=dict)
     shelves: list[Shelf] = field(default_factory=list)
+    stacks: dict[str, StackEntry] = field(default_factory=dict)
+    imports: dict[str, tuple[str, ...]] = field(default_factory=dict)  # as `includes`, for files that hosts expand
     root_above: int = 0
     findings: list[Finding] = field(default_factory=list)
 

@@ -152,6 +152,7 @@ class Assembly:
     findings: tuple[Finding, ...] = ()
     error: Finding | None = None
     outside: str = ""  # a folder that the render needs the user to allow
+    offered: tuple[str, ...] = ()  # folders outside whose files the host would send too, if the user allowed them
     tokenizer: str = DEFAULT_TOKENIZER  # what `tokens` and `request_tokens` count with
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -55,6 +55,7 @@ class Slot:
     files: tuple[str, ...] = ()  # the templates that use it
     optional: bool = False  # the template has a fallback, so it gets its sample last
     untrusted: bool = False
+    ignored: bool = False  # it is accepted, but gets no control: the host has no use for it, or a toggle sets it
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,19 @@ class Advice:
     jinja: Mapping[str, Any] = field(default_factory=dict)
 
 
+class StackEntry(NamedTuple):
+    """What a host sends, to its main agent or to a sub-agent."""
+
+    host: str
+    label: str  # with the version that is modelled
+    reads: tuple[str, ...]  # the files that can decide it
+    sent_with: Mapping[str, Mapping[str, Any]]  # a file → the values that it needs, such as `cwd`
+    sessions: tuple[str, ...]
+    inputs: tuple[str, ...]  # which of `cwd` and `open_files` it has a use for
+    agent: str = ""
+    file: str = ""  # the sub-agent's
+
+
 class ManifestSource(NamedTuple):
     """What `manifest_of` reads. A loaded manifest would bring pydantic into every process that holds a project."""
 
@@ -100,6 +114,7 @@ class Project:
     guessed: bool = True  # no host's rules say what each file and mode is
     host: str | None = None  # the name of the host in use
     hosts: tuple[str, ...] = ()  # all that the folder serves
+    stacks: Mapping[str, StackEntry] = field(default_factory=dict)  # the entries that hosts assemble, by name
     entries: tuple[str, ...] = ()  # all that can be previewed, best first
     prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
     unlisted: frozenset[str] = frozenset()  # files that are read, but are private or outside the folder
@@ -136,6 +151,8 @@ class Project:
     findings: tuple[Finding, ...] = ()
 
     def label(self, path: str) -> str:
+        if path in self.stacks:
+            return self.stacks[path].label
         return self.files[path].label if path in self.files else path
 
     def shelf(self, path: str) -> Shelf | None:
@@ -147,7 +164,8 @@ class Project:
 
     def reach(self, *paths: str) -> set[str]:
         """These files, and all that they can include."""
-        return reach(self.includes, paths)
+        reached = reach(self.includes, paths)
+        return reached.union(*(self.stacks[entry].reads for entry in reached & self.stacks.keys()))
 
     def read_by(self, prompt: str) -> set[str]:
         """Every file that the prompt can read, with any values."""

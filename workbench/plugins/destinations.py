@@ -42,7 +42,9 @@ def whole(folder: str) -> Placement:
 def placements(package: Package, tree: Tree, project: Project) -> tuple[Placement, ...]:
     """At least one. The best has the most files that the workspace looks for, and leaves the fewest behind."""
     patterns = _patterns(project, package)
-    destination = host_of(tree).destination(Arrival(package.name, package.is_skill, package.settings), project)
+    destination = host_of(tree, project.host).destination(
+        Arrival(package.name, package.is_skill, package.settings), project
+    )
 
     def wanted(placement: Placement) -> int:
         return sum(any(matches(path, pattern) for pattern in patterns) for path in placement.files(package).values())

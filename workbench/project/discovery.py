@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
+from workbench.files.entry_names import host_named_by
 from workbench.files.globs import clean_path, is_outside, matches
 from workbench.files.lines import line_at
 from workbench.files.tree import OverlayTree, Tree
@@ -15,7 +16,8 @@ from workbench.hosts.file_kinds import prose_kind, short_labels
 from workbench.hosts.file_places import voice_of
 from workbench.hosts.host import Declared
 from workbench.hosts.plain import has_jinja
-from workbench.hosts.registry import dialect_named, host_of
+from workbench.hosts.registry import STACK_HOSTS, dialect_named, host_of, stack_hosts_of
+from workbench.hosts.stack_host import StackHost
 from workbench.hosts.survey import Survey, outlined
 from workbench.i18n import language, tr
 from workbench.model.choices import entry_named
@@ -23,6 +25,7 @@ from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, FileKind, KeyPat
 from workbench.model.selection import Selection
 from workbench.project import declarations, prompt_list
 from workbench.project.dialect_advice import advise
+from workbench.project.host_stacks import add_stacks, with_stack_inputs
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
 from workbench.project.prompt_list import PERSONA_SLOT
@@ -64,7 +67,14 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
         if not changed:
             return saved
         state = tree.base.key, changed
-    key = state, selection.dialect, repr(selection.jinja), language()
+    key = (
+        state,
+        selection.host,
+        host_named_by(selection.entry or ""),
+        selection.dialect,
+        repr(selection.jinja),
+        language(),
+    )
 
     folder = _kept(_folders, key, lambda: _survey(tree, selection))
     entry = clean_path(named) if (named := entry_named(folder.project, selection)) else ""
@@ -87,13 +97,15 @@ def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
 def _mark(tree: Tree, path: str, project: Project) -> Hashable:
     """All that discovery takes from a file. Of its prose, that is only how it opens."""
     text, known = tree.text(path), project.files.get(path)
-    if text is None or path.endswith(".json"):
+    if text is None or path.endswith(".json") or (known and known.kind == "data" and project.stacks):
         return tree.exists(path), text
     if known and known.template:
         source = outlined(tree, path, project.dialect_of(path))
         return source and source.skeleton, voice_of(text)
     kind = prose_kind(path, text)
-    return kind, kind is None and has_jinja(text, project.dialect) and text, known and voice_of(text)
+    of_hosts = tuple(host.mark(path, text) for host in STACK_HOSTS if host.name in project.hosts)
+    has_tags = kind is None and not (known and project.host and project.stacks) and has_jinja(text, project.dialect)
+    return kind, has_tags and text, known and voice_of(text), of_hosts
 
 
 def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
@@ -107,7 +119,8 @@ def _saved_mark(tree: Tree, path: str, project: Project) -> Hashable:
 
 def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Folder:
     manifest, offsets, findings = _read_manifest(tree)
-    host = host_of(tree)
+    chosen = selection.host or (manifest.host if manifest else None)
+    host = host_of(tree, chosen)
     name = selection.dialect or (manifest and manifest.dialect)
     dialect = dialect_named(name) if name else host.dialect
 
@@ -136,6 +149,10 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     templates = declarations.declared_templates(manifest)
     declared = declarations.declared_files(manifest, tree)
     survey = host.survey(dialect, Declared(templates, declared, inner_workspaces(tree.paths())))
+    wanted = chosen, host_named_by(selection.entry or "")
+    stack_hosts = stack_hosts_of(tree, *wanted) if isinstance(host, StackHost) or not host.name else []
+    if stack_hosts:
+        add_stacks(survey, tree, stack_hosts, chosen)
     source = ManifestSource(tree.text(MANIFEST) if manifest else None, json.dumps(survey.stack) if survey.stack else "")
     if survey.stack:
         manifest = manifest_from(source)
@@ -161,6 +178,9 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         survey.layout,
         survey.names,
         survey.guessed,
+        host=None if isinstance(host, StackHost) else host.name or None,
+        hosts=tuple(each.name for each in stack_hosts or [host] if each.name),
+        stacks=survey.stacks,
         entries=tuple(survey.entries),
         prompts=tuple(prompts),
         strays=frozenset(survey.strays.difference(prompts, templates, declared)),
@@ -170,14 +190,14 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         dialects=dialects,
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
-        stacks_entry=any(layer.entry for layer in layers),
+        stacks_entry=any(layer.entry for layer in layers) or bool(layers and chosen and stack_hosts),
         aliases=survey.aliases,
         scenarios=tuple(declarations.scenarios_of(manifest)),
         capabilities=declarations.capabilities_of(manifest),
         files={p: PromptFile(p, kind, labels[p], p in survey.sources) for p, kind in sorted(survey.kinds.items())},
-        includes=survey.includes,
         listings=survey.listings,
         shelves=tuple(survey.shelves),
+        includes={**survey.imports, **survey.includes},
         unlisted=frozenset(survey.unlisted),
         personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
         persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
@@ -212,7 +232,8 @@ def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     computed = (*manifest.collections, *manifest.derive) if manifest else ()
     names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
     project = replace(project, input_names=frozenset(name.partition(".")[0] for name in names))
-    return replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
+    project = replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
+    return with_stack_inputs(project, start) if project.stacks else project
 
 
 def _read_manifest(tree: Tree) -> "tuple[Manifest | None, Mapping[KeyPath, int], list[Finding]]":

@@ -10,6 +10,7 @@ from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_candidate
+from workbench.hosts.registry import STACK_HOSTS
 from workbench.hosts.survey import Survey
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, KeyPath
@@ -57,7 +58,7 @@ def lead_of(manifest: "Manifest | None") -> str:
     if manifest is None:
         return ""
     layers = list(declarations.all_layers(manifest.layers))
-    if layers and not any(layer.entry for layer in layers):
+    if layers and not any(layer.entry for layer in layers) and manifest.host not in [h.name for h in STACK_HOSTS]:
         return MANIFEST
     return clean_path(manifest.entry) if manifest.entry else ""
 
@@ -93,7 +94,7 @@ def _without_values(survey: Survey, manifest: "Manifest | None", values: Collect
     parts = {
         path
         for path in survey.prompts[1:]
-        if (is_taken if survey.kinds[path] == "persona" else path in values)
+        if (is_taken if survey.kinds.get(path) == "persona" else path in values)
         or (manifest and path in declarations.layer_templates(manifest))
     }
     return [path for path in survey.prompts if path not in parts]

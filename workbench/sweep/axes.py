@@ -76,7 +76,7 @@ def optional_axes(project: Project) -> tuple[Axis, ...]:
     taken = {mode.name for mode in project.modes}
     axes = []
     for slot in project.slots:
-        if slot.name in taken:
+        if slot.name in taken or slot.ignored:
             continue
         if slot.type == "switch":
             axes.append(Axis(slot.name, "switch", (OFF, ON), settings=(slot.off, slot.on)))

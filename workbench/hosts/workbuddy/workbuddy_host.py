@@ -35,6 +35,7 @@ _HOME_FOLDERS = (".workbuddy", ".codebuddy")
 class WorkBuddy(Host):
     tree: Tree
     plugins: PluginTree
+    name: ClassVar = "workbuddy"
     dialect: ClassVar = Dialect(
         "workbuddy",
         workbench.hosts.workbuddy.plugin_syntax.PluginTemplates,

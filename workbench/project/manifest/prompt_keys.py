@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from workbench.hosts.registry import DIALECTS
+from workbench.hosts.registry import DIALECTS, HOST_NAMES
 from workbench.i18n import tr
 from workbench.project.manifest.base import Strict, one_or_many
 
 if TYPE_CHECKING:
     DialectName = str
+    HostName = str
 else:
     DialectName = Literal[tuple(DIALECTS)]
+    HostName = Literal[HOST_NAMES]
 
 
 class PromptSpec(Strict):

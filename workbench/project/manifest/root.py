@@ -8,7 +8,7 @@ from workbench.i18n import tr
 from workbench.project.manifest.base import Strict
 from workbench.project.manifest.check_keys import Check, Lint
 from workbench.project.manifest.layer_keys import LayerSpec, OverridesSpec
-from workbench.project.manifest.prompt_keys import DialectName, Prompts
+from workbench.project.manifest.prompt_keys import DialectName, HostName, Prompts
 from workbench.project.manifest.tool_keys import ToolRule, ToolSpec
 from workbench.project.manifest.trial_keys import Trial
 from workbench.project.manifest.value_keys import (
@@ -30,6 +30,7 @@ class Manifest(Strict):
     """How a folder's system prompt is assembled."""
 
     format: Literal[1] = Field(1, description="The version of this file's format.")
+    host: HostName | None = Field(None, description="The program that loads this folder.")
     dialect: DialectName | None = Field(None, description="The template dialect.")
     jinja: dict[str, Any] = Field({}, description="The dialect's options, such as trim_blocks.")
     entry: str | None = Field(None, description="The template that the prompt starts from.")

@@ -1,0 +1,33 @@
+"""Where a tree's folder lies, which decides what a host finds above it and in the user's home."""
+
+import os
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """Paths are a tree's: relative to `root`, or absolute. Nothing here reads a file's contents."""
+
+    root: Path
+    allowed: tuple[Path, ...] = ()
+
+    def absolute(self, path: str) -> Path:
+        return Path(os.path.normpath(self.root / path))
+
+    def permits(self, path: str) -> bool:
+        real = Path(os.path.realpath(self.root / path))
+        return any(real.is_relative_to(folder) for folder in (self.root, *self.allowed))
+
+    def holds(self, path: str) -> bool:
+        return os.path.exists(self.root / path)
+
+    def path_of(self, place: Path) -> str:
+        """Relative if it lies in the workspace."""
+        real = Path(os.path.realpath(place))
+        return (real.relative_to(self.root) if real.is_relative_to(self.root) else place).as_posix()
+
+    def folders_above(self) -> list[str]:
+        """`..`, `../..` and so on, up to the top of the disk."""
+        return [posixpath.join(*[".."] * (depth + 1)) for depth in range(len(self.root.parents))]

@@ -1,0 +1,1 @@
+"""Codex CLI: the AGENTS.md chain and the list of skills."""

@@ -1,0 +1,85 @@
+"""A host that has no templates: it stacks the folder's files by rules of its own, which its module spells out."""
+
+import posixpath
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from workbench.files.tree import Tree
+from workbench.hosts.host import Arrival, Declared, Destination, Host
+from workbench.hosts.plain import PlainFolder
+from workbench.hosts.stack import Stack
+from workbench.hosts.survey import Survey
+from workbench.model.project import FileKind, Project
+from workbench.templating.dialects import JINJA, Dialect
+
+
+@dataclass
+class HostFiles:
+    """What a host knows of a folder, whatever the session and the working directory."""
+
+    kinds: dict[str, FileKind] = field(default_factory=dict)  # all that it reads, and its own that it passes over
+    unsent: set[str] = field(default_factory=set)  # those of them that it never sends
+    sent_with: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # a file → the `cwd` or such that it needs
+    agents: dict[str, str] = field(default_factory=dict)  # a sub-agent's name → its file
+    includes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a file → those that it imports
+
+    def add(self, path: str, kind: FileKind, **sent_with: Any) -> None:
+        self.kinds[path] = kind
+        if needed := {name: value for name, value in sent_with.items() if value != "."}:
+            self.sent_with[path] = needed
+
+
+@dataclass(frozen=True)
+class StackHost(Host):
+    """Its stack is the entry `host:NAME`, and each sub-agent's is `host:NAME/AGENT`."""
+
+    tree: Tree
+    dialect: ClassVar[Dialect] = JINJA
+    title: ClassVar[str]
+    version: ClassVar[str] = ""  # the one whose rules are modelled
+    sessions: ClassVar[tuple[str, ...]] = ("main",)  # those that it tells apart
+    inputs: ClassVar[tuple[str, ...]] = ()  # which of `cwd` and `open_files` it has a use for
+    owns_folder: ClassVar[bool] = False  # the folder is the agent's home, and not a project that it works on
+
+    @classmethod
+    def full_title(cls) -> str:
+        return f"{cls.title} {cls.version}".strip()
+
+    @property
+    def is_certain(self) -> bool:
+        """False if it was detected only by files that other hosts read too, such as AGENTS.md."""
+        return True
+
+    @abstractmethod
+    def files(self) -> HostFiles:
+        """Asked once for each survey."""
+
+    @staticmethod
+    def mark(path: str, text: str) -> Hashable:
+        """All that `files` takes from a file's text, such as its imports. An edit that changes it surveys again."""
+        return None
+
+    @abstractmethod
+    def build(self, stack: Stack) -> None:
+        """Asked at each key, so it reads only through `stack.files`, and never goes through the whole tree."""
+
+    def survey(self, dialect: Dialect, declared: Declared) -> Survey:
+        return PlainFolder(self.tree).survey(dialect, declared)
+
+    def destination(self, arrival: Arrival, project: Project) -> Destination:
+        skills = (home.path for home in self.homes(project) if home.kind == "skill")
+        if arrival.is_skill and (path := next(skills, None)):
+            return Destination(posixpath.dirname(path).replace("{name}", arrival.name))
+        return PlainFolder(self.tree).destination(arrival, project)
+
+
+def paths_named(tree: Tree, names: Iterable[str]) -> list[str]:
+    """The files of these names in any folder, also those that git ignores."""
+    wanted = frozenset(names)
+    return sorted(path for path in {*tree.paths(), *tree.ignored_paths()} if path.rpartition("/")[2] in wanted)
+
+
+def folder_of(path: str) -> str:
+    return posixpath.dirname(path) or "."
