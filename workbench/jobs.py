@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import workbench.files.empty_folders
     import workbench.matrix.cells
     import workbench.matrix.matrix_page
+    import workbench.personas.gallery_groups
     import workbench.personas.summaries
     import workbench.plugins.dry_run
     import workbench.project.discovery
@@ -91,6 +92,7 @@ search_tree = workbench.editing.text_search.search_tree
 plan_rename = workbench.editing.rename_file.plan_rename
 plan_extraction = workbench.editing.extract_fragment.plan_extraction
 implied_stack = workbench.project.discovery.implied_stack
+shelved_files = workbench.personas.gallery_groups.shelved_files
 summarize_personas = workbench.personas.summaries.summarize_personas
 review_persona = workbench.checks.persona_hints.review_persona
 examine_package = workbench.plugins.dry_run.examine_package

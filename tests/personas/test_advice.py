@@ -2,7 +2,9 @@ import pytest
 
 from workbench.checks.persona_hints import review_persona
 from workbench.files.disk import DiskTree
+from workbench.files.tree import MemoryTree
 from workbench.findings import apply_edits
+from workbench.hosts.homes import Home
 from workbench.model.selection import Selection
 from workbench.personas.skill_limits import skill_findings
 from workbench.personas.starters import starters
@@ -40,7 +42,7 @@ def test_what_the_prompt_already_says_needs_no_hint():
 @pytest.mark.parametrize("language", ["en", "zh_CN"])
 def test_starters_have_five_sections_and_need_no_advice(language):
     for starter in starters(language):
-        text = starter.named("A: b")
+        [text] = Home("persona", "a.md", plain_name=False).files(MemoryTree({}), starter.item("A: b")).texts.values()
         assert rules(text) == []
         assert text.count("\n# ") == 5
         assert 'name: "A: b"' in text

@@ -14,3 +14,8 @@ def listing_of(tree: Tree, path: str) -> str:
         return ""
     listings = (posixpath.join(posixpath.dirname(agents), listing) for listing in PLUGIN_LISTINGS)
     return next((own for own in listings if f"{json_mapping(tree.text(own)).get('agentName')}.md" == name), "")
+
+
+def plugin_folder(listing: str) -> str:
+    """The folder of the plugin whose `plugin.json` this is."""
+    return posixpath.dirname(posixpath.dirname(listing))

@@ -36,6 +36,8 @@ def in_use(project: Project, assembly: Assembly) -> set[str]:
 
 def choosing(project: Project, chosen: Selection, assembly: Assembly, path: str) -> Selection:
     """The choices that show a persona, skill or rule in the preview, as far as the modes allow."""
+    if (listing := project.listings.get(path)) and listing.needs_persona:
+        return choices.with_persona(project, chosen, listing.needs_persona)
     if has_own_place(assembly, path):
         # In the slot as well it would be there twice. If it is out, the chosen persona may be what shadows it.
         shadowed = path in project.personas and layer_of(assembly, path) is None

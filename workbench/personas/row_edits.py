@@ -128,6 +128,23 @@ def step(persona: Persona, card: int, index: int, direction: int) -> tuple[int, 
     return card + direction, len(persona.cards[card - 1].rows) if direction < 0 else 0
 
 
+def shift_row(persona: Persona, card: int, index: int, direction: int) -> Persona | None:
+    """Nest an item, with its own nested items, in the one above (1), or take it out (-1). None if it can't be."""
+    rows, family = list(persona.cards[card].rows), persona.cards[card].family(index)
+    row = rows[index]
+    reach = row.depth if direction > 0 else row.depth - 1
+    above = next((n for n in range(index - 1, -1, -1) if rows[n].depth <= reach), None)
+    if row.kind != "item" or above is None or rows[above].kind != "item" or rows[above].depth != reach:
+        return None
+    like = rows[above]
+    if direction > 0:
+        bullet = re.sub(r"\d+", "1", row.marker.strip())
+        first = replace(row, marker=" " * len(like.marker.expandtabs(4)) + bullet + " ", depth=row.depth + 1)
+        like = next((other for other in reversed(rows[above + 1 : index]) if other.depth == first.depth), first)
+    rows[family.start : family.stop] = _like(rows[family.start : family.stop], like)
+    return _rearranged(persona, card, rows)
+
+
 def _with_row(persona: Persona, card: int, index: int, row: Row) -> Persona:
     rows = persona.cards[card].rows
     return persona.with_card(card, replace(persona.cards[card], rows=(*rows[:index], row, *rows[index + 1 :])))

@@ -11,6 +11,8 @@ from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import json_mapping
+from workbench.i18n import language as interface_language
+from workbench.model.listings import Listing
 from workbench.model.project import Project
 from workbench.personas.experts import listing_of
 from workbench.personas.field_values import all_fields
@@ -38,16 +40,18 @@ class Summary:
     emoji: str = ""
     avatar: bytes = b""
     tokens: int | None = None
+    origin: str = ""  # its plugin, or what else tells it from a namesake
+    other_names: str = ""  # its names and titles in every language, for searching
 
     @property
     def tag(self) -> str:
         """What tells it from a file of the same name: its language, or its part in a persona of several files."""
         stem = posixpath.basename(self.path).partition(".")[0]
         part = stem if stem.lower() in _VAGUE and self.kind != "skill" and stem != self.name else ""
-        return " ".join(filter(None, (part, language_of(self.path))))
+        return " ".join(filter(None, (part, language_of(self.path), self.origin)))
 
     def matches(self, query: str) -> bool:
-        said = f"{self.name} {self.description} {self.path} {self.emoji}".casefold()
+        said = f"{self.name} {self.description} {self.path} {self.emoji} {self.other_names}".casefold()
         return all(word in said for word in query.casefold().split())
 
 
@@ -55,28 +59,45 @@ def listed(project: Project) -> dict[str, str]:
     """Path → kind, with personas first and twins together."""
     kinds = {path: file.kind for path, file in project.files.items() if file.kind in KINDS}
     kinds.update(dict.fromkeys(project.personas, "persona"))
+    # The other agents of a plugin have the same form, though none can be chosen.
+    kinds.update({path: "persona" for path in project.listings if path not in kinds})
 
     def place(path: str) -> tuple[object, ...]:
         folder, name = posixpath.split(in_language(path, ""))
-        return KINDS.index(kinds[path]), folder, not name.startswith("SOUL."), name.casefold(), language_of(path)
+        later = path in project.listings and not project.listings[path].choosable
+        return KINDS.index(kinds[path]), later, folder, not name.startswith("SOUL."), name.casefold(), language_of(path)
 
     return {path: kinds[path] for path in sorted(kinds, key=place)}
 
 
+def unread(project: Project, path: str, kind: str) -> Summary:
+    """What stands in until the file has been read."""
+    listing, (folder, file) = project.listings.get(path), posixpath.split(path)
+    name = (listing and listing.name_in(interface_language())) or file.partition(".")[0] or file
+    return Summary(path, kind, posixpath.basename(folder) if name == "SKILL" and folder else name)
+
+
 def summarize_personas(
-    tree: Tree, kinds: Mapping[str, str], language: str = "en", tokenizer: str | None = DEFAULT_TOKENIZER
+    tree: Tree,
+    kinds: Mapping[str, str],
+    language: str = "en",
+    tokenizer: str | None = DEFAULT_TOKENIZER,
+    listings: Mapping[str, Listing] | None = None,
 ) -> list[Summary]:
     """Without a tokenizer nothing is counted, which spares the wait for a vocabulary."""
-    return [_summary(tree, path, kind, language, tokenizer) for path, kind in kinds.items()]
+    listings = listings or {}
+    return [_summary(tree, path, kind, language, tokenizer, listings.get(path)) for path, kind in kinds.items()]
 
 
-def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | None) -> Summary:
+def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | None, known: Listing | None) -> Summary:
     text, (folder, file) = tree.text(path) or "", posixpath.split(path)
     fields, title, opening = _outline(text)
     sources = [(fields, folder)]
     if listing := listing_of(tree, path):
         shown = {key.lower(): value for key, value in json_mapping(tree.text(listing) or "").items() if key != "name"}
         sources.insert(0, (shown, posixpath.dirname(folder)))
+    if known and known.names:
+        sources.insert(0, ({"displayname": known.names, "profession": known.titles}, folder))
     if file.upper().startswith("SOUL."):
         sources.append((_outline(tree.text(posixpath.join(folder, "IDENTITY.md")) or "")[0], folder))
 
@@ -93,8 +114,10 @@ def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | N
         next((value for value, _ in values(_NAMES)), fallback)[:120],
         next((value for value, _ in values(_DESCRIPTIONS)), opening)[:400],
         next((value.split()[0] for value, _ in faces if len(value.split()[0]) <= 12 and value[0] > "\u2000"), ""),
-        next(filter(None, (_picture(tree, base, value) for value, base in faces)), b""),
+        next(filter(None, (picture_named(tree, base, value) for value, base in faces)), b""),
         _tokens(text[body_start(text) :].strip(), tokenizer) if tokenizer else None,
+        known.origin if known and not known.choosable else "",
+        " ".join(_sides(source.get(key)) for source, _ in sources for key in (*_NAMES, "profession")),
     )
 
 
@@ -118,6 +141,10 @@ def _outline(text: str) -> tuple[dict[str, Any], str, str]:
     )
 
 
+def _sides(value: Any) -> str:
+    return " ".join(_in(side, "") for side in (value.values() if isinstance(value, Mapping) else [value]))
+
+
 def _in(value: Any, language: str) -> str:
     """One line of a value; of `{en, zh}`, the side in the user's language."""
     if isinstance(value, Mapping):
@@ -126,7 +153,8 @@ def _in(value: Any, language: str) -> str:
     return " ".join(str(value).split()) if isinstance(value, str | int | float) else ""
 
 
-def _picture(tree: Tree, folder: str, name: str) -> bytes:
+def picture_named(tree: Tree, folder: str, name: str) -> bytes:
+    """Empty unless `name` leads from `folder` to a picture of the workspace."""
     if not name.lower().endswith(_PICTURES) or "://" in name:
         return b""
     try:

@@ -63,7 +63,7 @@ def _commands(model: Model) -> Iterator[Entry]:
         (tr("Persona"), pickers.persona_options),
     ):
         for option in options(model):
-            yield Entry(_pair(name, option.title), "", partial(option.choose, model))
+            yield Entry(_pair(name, option.title), "", partial(option.choose, model), option.also)
     for path in project.prompt_folders:
         yield Entry(_pair(tr("Prompt folder"), path), "", partial(model.open_requested.emit, model.folder / path))
     for folder in recent_folders(model.settings):

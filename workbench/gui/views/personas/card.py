@@ -13,8 +13,15 @@ from workbench.gui.views.personas.card_row import RowWidget
 from workbench.gui.views.personas.form_link import Editing
 from workbench.gui.views.personas.handles import Grip, Removable
 from workbench.gui.views.personas.hints import Hints
-from workbench.gui.views.personas.text_box import TextBox, alt_direction, holds, is_alt_delete, is_enter
-from workbench.gui.widgets.buttons import LinkButton, add_item
+from workbench.gui.views.personas.text_box import (
+    TextBox,
+    alt_direction,
+    bracket_direction,
+    holds,
+    is_alt_delete,
+    is_enter,
+)
+from workbench.gui.widgets.buttons import IconButton, LinkButton, add_item
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row
 from workbench.i18n import tr, trn
@@ -28,12 +35,14 @@ class CardWidget(QWidget):
     """It shows whichever card it is given: `shown`, which stands at `index`."""
 
     row_made = Signal(object)
+    fold_changed = Signal()
 
     def __init__(self, editing: Editing, apply: Callable[[Finding], object], parent: QWidget) -> None:
         super().__init__(parent)
         self._editing, self.index = editing, 0
         self._indent = 0
         self._active = False
+        self.folded = False
         self.shown: Card | None = None
         self.rows: list[RowWidget] = []
         top = Removable(tr("Remove this section"), self.remove, self)
@@ -46,16 +55,21 @@ class CardWidget(QWidget):
         self.opening = Label(tr("Opening text"), "muted")
         self.tokens = Label("", "muted")
         self.tokens.setFixedHeight(self.grip.height())
+        self.fold = IconButton("chevron-down", tr("Fold or unfold"), lambda: self.set_folded(not self.folded))
+        self.fold.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.fold.setFixedSize(20, self.grip.height())
         self.hints = Hints(apply)
         self.add_item = LinkButton(tr("+ Add item"), partial(self._add_row, "item"))
         self.add_text = LinkButton(tr("+ Add text"), partial(self._add_row, "text"), "muted")
         line = row(top, margins=(0, 0, Removable.ROOM, 0), gap=4)
-        for widget in (self.grip, self.title, self.opening, self.tokens):
+        for widget in (self.grip, self.title, self.opening, self.tokens, self.fold):
             stretches = widget in (self.title, self.opening)
             line.addWidget(widget, int(stretches), Qt.AlignmentFlag(0) if stretches else Qt.AlignmentFlag.AlignTop)
         self._rows = column(None, gap=4)
         adding = row(None, self.add_item, self.add_text, None, margins=(16, 0, 0, 0), gap=10)
-        self._box = column(self, top, self._rows, adding, self.hints, gap=4)
+        self._body = QWidget(self)
+        column(self._body, self._rows, adding, gap=4)
+        self._box = column(self, top, self._body, self.hints, gap=4)
         theme.signals.changed.connect(self._restyle)
         self._restyle()
 
@@ -80,7 +94,7 @@ class CardWidget(QWidget):
             gone.hide()
             gone.deleteLater()
         while len(self.rows) < len(card.rows):
-            self.rows.append(RowWidget(self._editing, index, len(self.rows), self))
+            self.rows.append(RowWidget(self._editing, index, len(self.rows), self._body))
             self._rows.addWidget(self.rows[-1])
             self.row_made.emit(self.rows[-1])
         labels = [f"{'' if own.number is None else own.marker} {own.name}".strip() for own in card.rows if own.name]
@@ -92,6 +106,15 @@ class CardWidget(QWidget):
     def show_tokens(self, count: int) -> None:
         self.tokens.setText(trn("{n} token", "{n} tokens", count))
 
+    def set_folded(self, folded: bool) -> None:
+        if folded != self.folded:
+            self.folded = folded
+            if folded and self._body.isAncestorOf(self.window().focusWidget() or self):
+                (self if self.title.isHidden() else self.title).setFocus()
+            self._body.setHidden(folded)
+            self._restyle()
+            self.fold_changed.emit()
+
     def set_active(self, active: bool) -> None:
         if active != self._active:
             self._active = active
@@ -100,6 +123,8 @@ class CardWidget(QWidget):
     def focus(self, index: int) -> None:
         """Put the cursor at the end of a row, or of the heading for -1."""
         box = self.rows[index].box if 0 <= index < len(self.rows) else self.title
+        if box is not self.title or box.isHidden():
+            self.set_folded(False)
         if box.isHidden():
             self.add_item.setFocus()
         elif not box.hasFocus():
@@ -112,6 +137,8 @@ class CardWidget(QWidget):
         for title, direction in ((tr("Move up") + "\tAlt+↑", -1), (tr("Move down") + "\tAlt+↓", 1)):
             possible = card_edits.step(persona, self.index, direction) is not None
             add_item(menu, title, partial(self._step, direction), enabled=possible)
+        title = tr("Unfold") + "\tCtrl+]" if self.folded else tr("Fold") + "\tCtrl+["
+        add_item(menu, title, partial(self.set_folded, not self.folded))
         add_item(menu, tr("Add a section below"), partial(self._add_card, persona.family(self.index).stop, level))
         add_item(menu, tr("Add a subsection"), partial(self._add_card, self.index + 1, level + 1), enabled=level < 6)
         add_item(menu, tr("Remove this section") + "\tAlt+Del", self.remove)
@@ -134,6 +161,7 @@ class CardWidget(QWidget):
         font.setWeight(QFont.Weight.DemiBold)
         self.title.setFont(font)
         self.tokens.setFont(theme.small_font())
+        self.fold.setIcon(theme.icon("chevron-right" if self.folded else "chevron-down"))
 
     def _type(self, title: str) -> None:
         self._editing.type(card_edits.set_title(self._editing.persona, self.index, title), self.title)
@@ -156,6 +184,8 @@ class CardWidget(QWidget):
     def _on_key(self, event: QKeyEvent) -> bool:
         if direction := alt_direction(event):
             self._step(direction)
+        elif direction := bracket_direction(event):
+            self.set_folded(direction < 0)
         elif is_alt_delete(event):
             self.remove()
         elif is_enter(event):

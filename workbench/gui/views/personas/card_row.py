@@ -9,7 +9,14 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from workbench.gui import theme
 from workbench.gui.views.personas.form_link import Editing
 from workbench.gui.views.personas.handles import Grip, Removable
-from workbench.gui.views.personas.text_box import TextBox, alt_direction, holds, is_alt_delete, is_enter
+from workbench.gui.views.personas.text_box import (
+    TextBox,
+    alt_direction,
+    bracket_direction,
+    holds,
+    is_alt_delete,
+    is_enter,
+)
 from workbench.gui.widgets.buttons import add_item
 from workbench.gui.widgets.dialogs import ask_text
 from workbench.gui.widgets.labels import Label
@@ -65,6 +72,9 @@ class RowWidget(Removable):
         for title, direction in ((tr("Move up") + "\tAlt+↑", -1), (tr("Move down") + "\tAlt+↓", 1)):
             possible = row_edits.step(persona, self.card, self.index, direction) is not None
             add_item(menu, title, partial(self._step, direction), enabled=possible)
+        for title, direction in ((tr("Indent") + "\tCtrl+]", 1), (tr("Outdent") + "\tCtrl+[", -1)):
+            possible = row_edits.shift_row(persona, self.card, self.index, direction) is not None
+            add_item(menu, title, partial(self._shift, direction), enabled=possible)
         add_item(menu, tr("Add an item below"), self._add_below)
         if self._row.kind == "item":
             add_item(menu, tr("Rename the label…") if self._row.name else tr("Give it a label…"), self._ask_label)
@@ -95,6 +105,10 @@ class RowWidget(Removable):
         if place := row_edits.step(self._editing.persona, self.card, self.index, direction):
             self.move_to(*place)
 
+    def _shift(self, direction: int) -> None:
+        if shifted := row_edits.shift_row(self._editing.persona, self.card, self.index, direction):
+            self._editing.rearrange(shifted, (self.card, self.index))
+
     def _add_below(self) -> None:
         added = row_edits.add_row(self._editing.persona, self.card, self.index + 1)
         self._editing.rearrange(added, (self.card, self.index + 1))
@@ -111,6 +125,8 @@ class RowWidget(Removable):
         childless = len(self._editing.persona.cards[self.card].family(self.index)) == 1
         if direction := alt_direction(event):
             self._step(direction)
+        elif direction := bracket_direction(event):
+            self._shift(direction)
         elif is_alt_delete(event) or (event.key() == Qt.Key.Key_Backspace and empty and childless):
             # A key that is held down to clear the box mustn't go on to eat the row above.
             if not event.isAutoRepeat():

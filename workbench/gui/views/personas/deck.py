@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.findings import Finding
@@ -31,6 +31,7 @@ class Deck(QWidget):
         super().__init__()
         self._editing, self._apply = editing, apply
         self.cards: list[CardWidget] = []
+        self._folding_all = False
         self._box = column(self, gap=10)
         self._more = timer(self, 0, self._go_on)
         self._more.start(0)
@@ -56,6 +57,30 @@ class Deck(QWidget):
             _PAUSE_MS,
         )
 
+    def fold_all(self, folded: bool) -> None:
+        """A card with subsections stays open, so that every heading is in view."""
+        self._folding_all = folded
+        for card in self.cards:
+            with QSignalBlocker(card):
+                card.set_folded(folded and not self._has_subsections(card.index))
+        self._hide_subsections()
+
+    def unfold_above(self, index: int) -> None:
+        """Bring a card into view that lies in a folded section."""
+        for card in self.cards[:index]:
+            if card.folded and index in self._editing.persona.family(card.index):
+                card.set_folded(False)
+
+    def _has_subsections(self, index: int) -> bool:
+        return len(self._editing.persona.family(index)) > 1
+
+    def _hide_subsections(self) -> None:
+        persona = self._editing.persona
+        inside = {index for card in self.cards if card.folded for index in persona.family(card.index)[1:]}
+        for card in self.cards:
+            if card.isHidden() != (card.index in inside):
+                card.setHidden(card.index in inside)
+
     def hurry(self) -> None:
         """The user is on the way to the cards that are still missing."""
         if not self.complete:
@@ -77,11 +102,14 @@ class Deck(QWidget):
                 break
             self.cards.append(self._new_card())
             self._show(len(self.cards) - 1)
+            self.cards[-1].set_folded(self._folding_all and not self._has_subsections(len(self.cards) - 1))
+        self._hide_subsections()
         self.dealt.emit()
 
     def _new_card(self) -> CardWidget:
         widget = CardWidget(self._editing, self._apply, self)
         widget.row_made.connect(self.made)
+        widget.fold_changed.connect(self._hide_subsections)
         self.made.emit(widget)
         return widget
 

@@ -13,7 +13,7 @@ from workbench.model.assembly import Layer
 
 def _layer_actions(model: Model, layer: Layer | None) -> Iterator[MenuItem]:
     file = model.project.files.get(layer.file) if layer else None
-    if file and file.kind in ("persona", "skill", "rule"):
+    if file and (file.kind in ("persona", "skill", "rule") or file.path in model.project.listings):
         yield MenuItem(tr("Edit as a form"), partial(model.show, "personas", PersonaRequest(file.path)))
 
 
@@ -29,7 +29,7 @@ FEATURE = Feature(
     ),
     layer_actions=(_layer_actions,),
     commands=(
-        Command("persona.new", mark("New persona…"), "file", "Ctrl+Alt+N", order=205, show="personas"),
+        Command("persona.new", mark("New persona, skill or rule…"), "file", "Ctrl+Alt+N", order=205, show="personas"),
         Command(
             "persona.source", mark("Switch between form and source"), "view", "Ctrl+Alt+U", order=530, show="personas"
         ),

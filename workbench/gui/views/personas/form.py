@@ -15,7 +15,8 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.deck import Deck
 from workbench.gui.views.personas.form_drag import DropLine
 from workbench.gui.views.personas.form_link import Editing, undo_direction
-from workbench.gui.views.personas.header_card import HeaderCard, ListingCard
+from workbench.gui.views.personas.header_card import HeaderCard
+from workbench.gui.views.personas.listing_card import ListingCard
 from workbench.gui.views.personas.locked_note import LockedLayers
 from workbench.gui.views.personas.text_box import TextBox
 from workbench.gui.widgets.buttons import LinkButton
@@ -52,6 +53,9 @@ class PersonaForm(QScrollArea):
         box = column(self.sheet, *parts, margins=(14, 12, 14, 24), gap=10)
         if self.listing:
             box.insertWidget(0, self.listing)
+            # An expert's header is part of the plugin's details.
+            self.header.hide()
+            self.listing.toggled.connect(self._show_notes)
         self._line = DropLine(self, self.sheet, self.cards)
         self.setWidget(self.sheet)
         self.setWidgetResizable(True)
@@ -114,6 +118,7 @@ class PersonaForm(QScrollArea):
         self.header.refresh()
         self._deck.refresh(focus[0] if focus else 0)
         if focus:
+            self._deck.unfold_above(focus[0])
             self.cards[focus[0]].focus(focus[1])
             self._follow.start()
 
@@ -139,6 +144,10 @@ class PersonaForm(QScrollArea):
         persona = self.editing.persona
         places = [(persona.card_at(f.start) if f.end > f.start else None, f) for f in self._findings]
         self.header.hints.show_findings([finding for card, finding in places if card is None])
+        if self.listing:
+            self.header.setVisible(
+                self.listing.is_open or any(card is None and f.severity != "hint" for card, f in places)
+            )
         for widget in self.cards:
             widget.hints.show_findings([finding for card, finding in places if card == widget.index])
         if len(self._counts) == len(persona.cards):
@@ -179,10 +188,22 @@ class PersonaForm(QScrollArea):
         if place := self.editing.persona.row_at(max(0, offset - 1)):
             self._refresh(place)
         elif not self.header.isAncestorOf(QApplication.focusWidget() or self):
+            if self.listing:
+                self.listing.set_open(True)
             self.setFocus()
             self.ensureWidgetVisible(self.header)
 
     # Acting
+
+    def fold_all(self, folded: bool) -> None:
+        self._deck.fold_all(folded)
+
+    def start_typing(self) -> None:
+        """In a new file: at its description, or else in its text."""
+        if self.header.isVisible() and ("description",) in self.header.fields.controls:
+            self.header.fields.focus(("description",))
+        else:
+            self._refresh((0, 0))
 
     def _add_section(self) -> None:
         persona, index = card_edits.add_card(self.editing.persona, len(self.editing.persona.cards), "")

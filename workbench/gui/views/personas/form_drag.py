@@ -41,10 +41,12 @@ class DropLine(QWidget):
     def _nearest(self, widget: RowWidget | CardWidget, point: QPoint) -> tuple[int, Any]:
         """The height of the nearest gap, and the arguments of `move_to` for it."""
         gaps: list[tuple[int, Any]] = []
-        for card in self._cards:
+        for card in filter(QWidget.isVisible, self._cards):
             if isinstance(widget, CardWidget):
                 top = self._top(card)
                 gaps += [(top - 5, (card.index,)), (top + card.height() + 5, (card.index + 1,))]
+            elif card.folded:
+                gaps.append((self._top(card) + card.height() - 4, (card.index, len(card.rows))))
             else:
                 tops = [self._top(own) for own in (*card.rows, card.add_item)]
                 gaps += [(top - 2, (card.index, index)) for index, top in enumerate(tops)]

@@ -1,26 +1,25 @@
-"""The cards of fields: a file's header, and the listing of an expert plugin."""
+"""The card of a file's header."""
 
+import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.headers import header_fields, read_header
-from workbench.files.yaml import yaml_edit
-from workbench.files.yaml.loading import json_mapping
 from workbench.findings import Finding
 from workbench.gui.core.window_model import Model
+from workbench.gui.views.personas.avatar import AvatarButton
 from workbench.gui.views.personas.field_controls import FieldList, Path
-from workbench.gui.views.personas.form_link import Editing, Writer, undo_direction
+from workbench.gui.views.personas.form_link import Editing
 from workbench.gui.views.personas.hints import Hints
 from workbench.gui.views.personas.text_box import TextBox
 from workbench.gui.widgets.buttons import LinkButton, add_item, context_menu
 from workbench.gui.widgets.dialogs import ask_text
-from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
 from workbench.personas.fields import LABELS, blank_value, form_fields
@@ -45,7 +44,12 @@ class HeaderCard(QWidget):
         self.hints = Hints(apply)
         self.add = LinkButton(tr("+ Add field"), self._offer)
         adding = row(None, self.add, None)
-        self._box = column(self, self.fields, self.raw, adding, self.hints, margins=CARD_MARGINS, gap=4)
+        self.avatar = AvatarButton(model, posixpath.dirname(path))
+        self.avatar.picked.connect(lambda name: self._set(("avatar",), name, None))
+        top = row(None, gap=10)
+        top.addWidget(self.avatar, 0, Qt.AlignmentFlag.AlignTop)
+        top.addWidget(self.fields, 1)
+        self._box = column(self, top, self.raw, adding, self.hints, margins=CARD_MARGINS, gap=4)
 
     def refresh(self) -> None:
         self._typing = (None, "")
@@ -56,6 +60,8 @@ class HeaderCard(QWidget):
         self.raw.setVisible(unreadable)
         self.add.setVisible(not unreadable)
         self.fields.show_values(header.fields if header else {})
+        self.avatar.setVisible(bool(header and "avatar" in header.fields))
+        self.avatar.show_picture(header.fields.get("avatar") if header else "")
         # Without a header there is nothing to frame.
         styled(self, role="card" if head else "")
         self._box.setContentsMargins(*(CARD_MARGINS if head else (0, 0, 4, 0)))
@@ -92,7 +98,7 @@ class HeaderCard(QWidget):
 
     def field_menu(self) -> QMenu:
         path, fields = self._editing.document.path, header_fields(self._editing.persona.head)
-        usual: tuple[str, ...] = ("name", "description", "emoji", "tools", "model", "tags")
+        usual: tuple[str, ...] = ("name", "description", "emoji", "avatar", "tools", "model", "tags")
         if is_skill(path):
             usual = ("name", "description", "license", "compatibility", "allowed-tools")
         elif path not in self._model.project.personas:
@@ -119,44 +125,3 @@ class HeaderCard(QWidget):
         # The quotes of an empty value aren't the user's spelling, so typing starts from the header without it.
         if before:
             self._typing = (self.fields.controls.get((key,)), before)
-
-
-class ListingCard(QWidget):
-    """An expert's `plugin.json`. It is a file of its own, so it has its own undo history."""
-
-    def __init__(self, model: Model, path: str) -> None:
-        super().__init__()
-        styled(self, role="card")
-        self._model = model
-        self.writer = Writer(model.documents.open(path), self)
-        self.fields = FieldList(list)
-        self.fields.changed.connect(self._set)
-        self.fields.removed.connect(lambda key: self._edit(partial(yaml_edit.remove, path=key), None))
-        title = row(None, Label(tr("Plugin listing"), "title"), None, ElidedLabel(path, "muted"), margins=(0, 0, 8, 0))
-        column(self, self.fields, margins=CARD_MARGINS, gap=6).insertLayout(0, title)
-        self.writer.changed.connect(self._refresh)
-        self._refresh()
-
-    def event(self, event: QEvent) -> bool:
-        if (back := undo_direction(event)) is None:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.writer.travel(back)
-        event.accept()
-        return True
-
-    def _refresh(self) -> None:
-        self.fields.show_values(json_mapping(self.writer.document.text))
-
-    def _set(self, path: Path, value: Any, box: object) -> None:
-        self._edit(partial(yaml_edit.set_value, path=path, value=value), box)
-
-    def _edit(self, change: Callable[..., str], box: object) -> None:
-        document = self.writer.document
-        try:
-            self.writer.write(change(document.text, file=document.path, as_json=True), box)
-        except WorkbenchError as error:
-            self._model.report(error)
-            box = None
-        if box is None:
-            self._refresh()

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.core.document import Document
+from workbench.gui.core.navigation import PersonaRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.source_view import SourceView
+from workbench.gui.services.shelf_notice import show_shelf
 from workbench.gui.views.personas.form import PersonaForm
 from workbench.gui.views.personas.persona_actions import PersonaActions
 from workbench.gui.widgets.banner import Banner
@@ -40,12 +42,12 @@ class PersonaPane(QWidget):
         self.save = Button(tr("Save"), self._save, primary=True)
         self.save.setStyleSheet("padding: 2px 10px")
         self.more = MoreButton(tr("More actions"), self._fill_menu)
-        history = LinkButton(tr("History"), lambda: actions.history(self.path))
+        self.history = LinkButton(tr("History"), lambda: actions.history(self.path))
         self.banner = Banner()
         self.source = SourceView(model)
         self._forms = splitter()
         self._pages = stacked(self._forms, self.source)
-        header = PaneHeader(self.tabs, self.facts, history, self.save, self.more)
+        header = PaneHeader(self.tabs, self.facts, self.history, self.save, self.more)
         column(self, header, self.banner, self._pages).setStretchFactor(self._pages, 1)
         self.setMinimumWidth(360)
         self.tabs.currentChanged.connect(self._turn)
@@ -130,8 +132,13 @@ class PersonaPane(QWidget):
             )
         elif document and self._model.is_locked(document.path):
             self.banner.show_message(tr("This file is locked."), "info", [(tr("Unlock…"), self._unlock)])
+        elif document and (shelf := self._model.project.shelf(document.path)):
+            show_shelf(self.banner, self._model, shelf, document.path, self._open_other)
         else:
             self.banner.hide()
+
+    def _open_other(self, path: str) -> None:
+        self._model.show("personas", PersonaRequest(path))
 
     def _unlock(self) -> None:
         self.source.show_file(self.path)
@@ -140,7 +147,14 @@ class PersonaPane(QWidget):
     def _fill_menu(self, menu: QMenu) -> None:
         if self._twins(self.path):
             add_item(menu, tr("Show its twin beside it"), self._toggle_twin, checked=self._side_by_side)
+        add_item(menu, tr("Fold all sections"), partial(self._fold_all, True))
+        add_item(menu, tr("Unfold all sections"), partial(self._fold_all, False))
+        menu.addSeparator()
         self._actions.fill_menu(menu, self.path)
+
+    def _fold_all(self, folded: bool) -> None:
+        for form in self.forms:
+            form.fold_all(folded)
 
     def _toggle_twin(self) -> None:
         self._side_by_side = not self._side_by_side

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
@@ -44,6 +45,11 @@ class PersonasView(QWidget):
         self._panes.setSizes([230, 530, 450])
         row(self, self._panes)
         self.setFocusProxy(self.gallery)
+        gallery, pane = self.gallery, self.pane
+        for one, other in pairwise(
+            (gallery.new, gallery.search, gallery.list, pane.tabs, pane.history, pane.save, pane.more)
+        ):
+            QWidget.setTabOrder(one, other)
         self.gallery.chosen.connect(self.choose)
         self.doing.made.connect(self._await)
         self.pane.widened.connect(self._share_width)
@@ -87,7 +93,7 @@ class PersonasView(QWidget):
             path, self._awaited = self._awaited, ""
             self.handle_request(PersonaRequest(path))
             if self.pane.forms:
-                self.pane.forms[0].header.fields.focus(("description",))
+                self.pane.forms[0].start_typing()
         elif self.path in known or (document and (document.exists or document.dirty)):
             self._show(self.path)
         else:

@@ -48,12 +48,13 @@ class LandingBanner(Banner):
         if parent is None or not parent.isVisible() or model.lanes.preview.busy():
             return
         index = placement.layer_of(model.assembly, path)
-        if not path or model.stale:
+        # The form itself says why a file that is set aside isn't sent.
+        if not path or model.stale or model.project.shelf(path):
             self.hide()
         elif placement.is_alone(model.assembly, path):
             self._show_alone()
         elif index is not None:
-            self._show_place(index)
+            self.hide()
         elif _is_blank(model.tree().text(path) or ""):
             self.show_message(tr("This file has no text yet. Add some, and it shows here."), "info")
         elif self._is_spare():
@@ -66,13 +67,6 @@ class LandingBanner(Banner):
         model, path = self._model, self._path
         others_turn = path in model.project.personas and path != model.assembly.persona
         return others_turn and not placement.has_own_place(model.assembly, path)
-
-    def _show_place(self, index: int) -> None:
-        if self._model.assembly.layers[index].place == "system":
-            self.hide()
-        else:
-            request = (tr("Show the request"), partial(self._model.show, "request"))
-            self.show_message(tr("This is sent with a user message, not in the system prompt."), "info", [request])
 
     def _show_alone(self) -> None:
         model = self._model

@@ -80,6 +80,12 @@ class TextBox(QTextEdit):
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and bracket_direction(event):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if undo_direction(event) is not None:
             event.ignore()
@@ -168,6 +174,12 @@ def alt_direction(event: QKeyEvent) -> int:
     """-1 for Alt+Up, 1 for Alt+Down, else 0."""
     steps = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
     return steps.get(Qt.Key(event.key()), 0) if holds(event, Qt.KeyboardModifier.AltModifier) else 0
+
+
+def bracket_direction(event: QKeyEvent) -> int:
+    """-1 for Ctrl+[, 1 for Ctrl+], else 0."""
+    steps = {Qt.Key.Key_BracketLeft: -1, Qt.Key.Key_BracketRight: 1}
+    return steps.get(Qt.Key(event.key()), 0) if holds(event, Qt.KeyboardModifier.ControlModifier) else 0
 
 
 def is_alt_delete(event: QKeyEvent) -> bool:
