@@ -19,11 +19,11 @@ _MOST_SPANS = 100_000
 def make_message(role: str, place: str, text: str, index: Mapping[Node, int]) -> Message:
     spans: list[Span] = []
     position = 0
-    for length, kind, file, offset, slot, owner in parts_of(text):
+    for length, kind, file, offset, slot, owner, width in parts_of(text):
         if len(spans) == _MOST_SPANS:
             spans.append(Span(position, len(text), "expression", file, offset, "", index.get(owner, 0)))
             break
-        fields = position, position + length, kind or "message", file, offset, slot, index.get(owner, 0)
+        fields = position, position + length, kind or "message", file, offset, slot, index.get(owner, 0), width
         spans.append(tuple.__new__(Span, fields))  # twice as fast as the constructor
         position += length
     return Message(role, str.__str__(text), place, tuple(spans))

@@ -18,6 +18,7 @@ class Span(NamedTuple):
     offset: int  # in code points of `file` as the editor shows it
     slot: str = ""  # the slot that the text came through, if any
     layer: int = 0  # an index into `Assembly.layers`
+    width: int = 0  # how many characters of `file` spell an escape
 
     def source_offset(self, position: int) -> int:
         """Where the output character at `position` comes from."""

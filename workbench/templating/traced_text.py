@@ -18,6 +18,7 @@ class Part(NamedTuple):
     offset: int = 0
     slot: str = ""
     owner: Any = None  # its layer: a Node of the trace, a ValueOwner, or None
+    width: int = 0
 
 
 class ValueOwner(NamedTuple):
@@ -97,6 +98,11 @@ def from_origin(text: str, kind: str, file: str = "", offset: int = 0, slot: str
     return traced(text, [Part(len(text), kind, file, offset, slot, owner)] if text else [])
 
 
+def escaped(text: str, path: str, start: int, end: int, slot: str = "", owner: Any = None) -> Traced:
+    """Literal text that `start:end` of a file spells another way."""
+    return traced(text, [Part(len(text), "escape", path, start, slot, owner, end - start)] if text else [])
+
+
 def verbatim(
     file: TextFile, path: str, start: int, end: int, keep_crlf: bool, slot: str = "", owner: Any = None
 ) -> Traced:
@@ -104,7 +110,7 @@ def verbatim(
     text = file.text[start:end]
     if not (keep_crlf and file.endings):
         result = Traced(text)
-        result._parts = (tuple.__new__(Part, (len(text), "text", path, start, slot, owner)),) if text else ()
+        result._parts = (tuple.__new__(Part, (len(text), "text", path, start, slot, owner, 0)),) if text else ()
         return result
     lines, first = text.split("\n"), file.text.count("\n", 0, start)
     endings = file.endings[first : first + len(lines) - 1]

@@ -80,7 +80,7 @@ class Tracer:
         if known := source.plain_prose.get(site):
             text, start = known
             result = Traced(text)
-            result._parts = (tuple.__new__(Part, (len(text), "text", source.path, start, "", self.node)),)
+            result._parts = (tuple.__new__(Part, (len(text), "text", source.path, start, "", self.node, 0)),)
             return result
         chunks = [
             verbatim(source.file, source.path, start, end, source.syntax.keeps_crlf, "", self.node)
