@@ -1,0 +1,56 @@
+"""Spelling typed text for the string that it is typed into."""
+
+from workbench.containers.container import Edit
+from workbench.containers.expressions import Definition, Literal, literals, trims_around
+from workbench.containers.registry import container_of, contents_of, is_container
+from workbench.containers.segments import HOLE, position_of, text_of
+from workbench.containers.trims import DEDENTS, margin_of
+
+
+def encode_edit(path: str, text: str, start: int, end: int, typed: str) -> Edit | None:
+    """The edit of a container's `text` after which its string reads `typed` where `start:end` of the file stood.
+
+    It may reach further, as when a plain YAML value needs quotes. It is checked by parsing the result. None if
+    `start:end` doesn't lie within one literal, or if that literal has no spelling for the text.
+    """
+    found = literal_at(path, text, start, end)
+    if found is None:
+        return None
+    definition, literal = found
+    container, own = container_of(path), literals(definition.expression)
+    try:
+        segments = container.decode(path, text, literal)
+        values = [text_of(container.decode(path, text, each)) for each in own]
+    except ValueError:
+        return None
+    edit, index = Edit(start, end, typed), own.index(literal)
+    for trim in trims_around(definition.expression, literal):
+        if trim.name in DEDENTS:
+            edit = edit.indented(text, margin_of(trim, HOLE.join(values)))
+            break
+    old = values[index]
+    values[index] = old[: position_of(segments, edit.start)] + edit.text + old[position_of(segments, edit.end) :]
+    for spelled in dict.fromkeys(container.spellings(text, literal, edit, values[index])):
+        if _literal_text(path, spelled.applied_to(text), definition.key) == "".join(values):
+            return spelled
+    return None
+
+
+def literal_at(path: str, text: str, start: int, end: int) -> tuple[Definition, Literal] | None:
+    """The literal that holds `start:end` of a file, with the string that it is part of."""
+    for definition in contents_of(path, text).definitions.values() if is_container(path) else ():
+        if definition.start <= start and end <= definition.end:
+            for literal in literals(definition.expression):
+                if literal.start <= start <= end <= literal.end:
+                    return definition, literal
+    return None
+
+
+def _literal_text(path: str, text: str, key: str) -> str | None:
+    definition = contents_of(path, text).definitions.get(key)
+    if definition is None or definition.broken_at is not None:
+        return None
+    try:
+        return "".join(text_of(container_of(path).decode(path, text, each)) for each in literals(definition.expression))
+    except ValueError:
+        return None

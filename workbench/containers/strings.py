@@ -1,0 +1,104 @@
+"""The strings of a container, decoded."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.containers.evaluation import Evaluation, trimmed, unreadable
+from workbench.containers.expressions import Definition, Reference, Trim, Trimmed
+from workbench.containers.registry import contents_of, is_container
+from workbench.containers.segments import Segment, text_of
+from workbench.errors import MissingFileError, WorkbenchError, suggestion
+from workbench.files.entry_names import split_entry
+from workbench.files.tree import Tree
+from workbench.i18n import tr
+
+_SUBSCRIPT = re.compile(r"""\[\s*['"]?(.*?)['"]?\s*\]""")
+
+
+@dataclass(frozen=True, eq=False)
+class ContainedString:
+    """`untrimmed` is the string before the `trims` that end its expression."""
+
+    file: str
+    definition: Definition
+    untrimmed: tuple[Segment, ...]
+    trims: tuple[Trim, ...]
+    texts: Mapping[str, str | None]  # of every path that was read or looked for
+
+    @property
+    def key(self) -> str:
+        return self.definition.key
+
+    @property
+    def entry(self) -> str:
+        return f"{self.file}#{self.key}"
+
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        """They tile `text`."""
+        segments = list(self.untrimmed)
+        for trim in self.trims:
+            segments = trimmed(segments, trim)
+        return tuple(segments)
+
+    @cached_property
+    def text(self) -> str:
+        """With a `HOLE` for each hole, and round both arms of each conditional."""
+        return text_of(self.segments)
+
+    @property
+    def has_holes(self) -> bool:
+        return not all(segment.is_literal for segment in self.untrimmed)
+
+    @property
+    def first_offset(self) -> int:
+        """Where an editor opens it: at the first character that its own file spells."""
+        return next((segment.start for segment in self.segments if not segment.via), self.definition.start)
+
+
+def strings_in(path: str, text: str, shortest: int = 0) -> list[ContainedString]:
+    """In the order of the file. No other file is read, so an imported constant is a hole. Never raises.
+
+    Left out are mere other names for a string, and those with fewer than `shortest` literal characters.
+    """
+    found = []
+    for definition in contents_of(path, text).definitions.values() if is_container(path) else ():
+        if not isinstance(definition.expression, Reference):
+            with suppress(WorkbenchError):
+                string = _evaluate(path, text, definition, lambda _: None)
+                literal = [len(segment.text) for segment in string.untrimmed if segment.is_literal]
+                if sum(literal) >= shortest and (literal or not string.untrimmed):
+                    found.append(string)
+    return sorted(found, key=lambda string: string.definition.start)
+
+
+def read_string(tree: Tree, entry: str) -> ContainedString:
+    """With the constants that it imports. Raises `FileError` or `LimitError`."""
+    path, key = split_entry(entry)
+    text = tree.read(path).text
+    contents = contents_of(path, text)
+    definition = contents.definitions.get(key) or contents.definitions.get(_SUBSCRIPT.sub(r".\1", key).lstrip("."))
+    if definition is None and contents.fault:
+        raise unreadable(path, text, *contents.fault)
+    if definition is None:
+        cause = tr("This file has no string named {key}.", key=key)
+        raise MissingFileError(cause, suggestion(key, [string.key for string in strings_in(path, text)]), file=path)
+
+    def read(other: str) -> str | None:
+        return tree.text(other) if tree.exists(other) and not tree.is_private(other) else None
+
+    return _evaluate(path, text, definition, read)
+
+
+def _evaluate(path: str, text: str, definition: Definition, read: Callable[[str], str | None]) -> ContainedString:
+    evaluation = Evaluation(path, text, read)
+    evaluation.check(path, definition)
+    expression = definition.expression
+    trims: list[Trim] = []
+    while isinstance(expression, Trimmed) and expression.trim.name != "unindent":
+        trims.insert(0, expression.trim)
+        expression = expression.operand
+    return ContainedString(path, definition, tuple(evaluation.of(path, expression)), tuple(trims), evaluation.texts)
