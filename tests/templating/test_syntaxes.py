@@ -14,7 +14,7 @@ def offered(text, dialect):
     return {offer.text for offer in complete_template(text, len(text), State(), project).offers}
 
 
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", [name for name, dialect in DIALECTS.items() if dialect.has_blocks])
 def test_every_filter_that_is_offered_exists_and_raises_no_finding(dialect):
     filters = syntax_of(DIALECTS[dialect]).vocabulary().filters
     text = "{% if false %}" + "".join(f"{{{{ x | {name} }}}}" for name in filters) + "{% endif %}"
@@ -45,7 +45,7 @@ def test_an_extensions_tags_are_offered_where_it_is_on():
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_literal_text_is_printed_as_it_is(dialect):
-    text = "Use {{ name }}, {% if %} and ${#list[@]}; {{{ too."
+    text = "Use {{ name }}, {% if %} and ${#list[@]}; {{{ 5% $a too."
     assert render({"main.j2": syntax_of(DIALECTS[dialect]).literal(text)}, dialect=dialect).text == text
 
 

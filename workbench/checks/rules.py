@@ -46,6 +46,9 @@ RULES = {
         Rule("glued-lines", "warning", mark("trim_blocks joins two lines.")),
         Rule("early-condition", "warning", mark("The host decides a condition without one of its names.")),
         Rule("dialect-difference", "warning", mark("Nunjucks gives a tag another meaning than Jinja does.")),
+        Rule(
+            "unrendered", "warning", mark("A prompt's syntax isn't rendered, so only its text as written is checked.")
+        ),
         Rule("header-leak", "warning", mark("A file's header is sent as prompt text.")),
         Rule("unused-file", "hint", mark("Nothing can include a fragment.")),
         Rule("unreachable-branch", "hint", mark("No combination reaches a branch.")),

@@ -25,7 +25,7 @@ _OBJECT = re.compile(
 
 def unfilled_slots(source: Source, slots: Collection[str]) -> Iterator[Finding]:
     """`slots` are the names that the workspace sets, declares or reads."""
-    if not source.error and source.syntax.literal("{a}") == "{a}":
+    if not source.error and source.dialect.has_blocks and source.syntax.literal("{a}") == "{a}":
         names = {*slots, *source.outline.defines}
         for hit in (*first_few(_in_prose(source, names)), *first_few(_in_strings(source, names))):
             yield in_file(hit, source.path, source.text)

@@ -8,7 +8,7 @@ from workbench.hosts.plain import PlainFolder
 from workbench.hosts.stack_host import StackHost
 from workbench.hosts.workbuddy.workbuddy_host import WorkBuddy
 from workbench.i18n import tr
-from workbench.templating.dialects import CHAT_TEMPLATES, JINJA, NUNJUCKS, Dialect
+from workbench.templating.dialects import GENERAL, Dialect
 
 # The first that detects a folder has it, so plain folders come last.
 HOSTS: tuple[type[Host], ...] = (WorkBuddy, PlainFolder)
@@ -16,7 +16,7 @@ HOSTS: tuple[type[Host], ...] = (WorkBuddy, PlainFolder)
 STACK_HOSTS: tuple[type[StackHost], ...] = (Codex,)
 HOST_NAMES = tuple(host.name for host in (*HOSTS, *STACK_HOSTS) if host.name)
 
-DIALECTS = {dialect.name: dialect for dialect in (JINJA, CHAT_TEMPLATES, NUNJUCKS, *(host.dialect for host in HOSTS))}
+DIALECTS = {dialect.name: dialect for dialect in (*GENERAL, *(host.dialect for host in HOSTS))}
 PLUGIN_LISTINGS = tuple(listing for host in HOSTS for listing in host.plugin_listings)
 
 

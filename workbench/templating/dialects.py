@@ -10,12 +10,20 @@ from workbench.i18n import mark, tr
 
 # The window holds dialects before its first preview, and a syntax brings Jinja with it.
 if TYPE_CHECKING:
+    import workbench.templating.fields.field_syntax
+    import workbench.templating.fields.python_dollar
+    import workbench.templating.fields.python_format
+    import workbench.templating.fields.python_percent
+    import workbench.templating.fields.replacement
+    import workbench.templating.fields.unrendered
     import workbench.templating.jinja.chat_syntax
     import workbench.templating.jinja.jinja_syntax
     import workbench.templating.nunjucks.nunjucks_syntax
     from workbench.templating.syntax import Syntax
 else:
     workbench = Deferred("workbench")
+
+UNRENDERED_RULE = "unrendered"
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,12 @@ class Dialect:
     syntax: "Callable[[Dialect], Syntax]" = workbench.templating.jinja.jinja_syntax.Jinja
     about: str = mark("Stock Jinja2, as most Python agents render it.")
     stock: "Dialect | None" = field(default=None, compare=False, repr=False)  # before any option was changed
+    title: str = "Jinja"  # the syntax, as messages call it
+    has_blocks: bool = True  # it has conditions, includes and comments
+    has_slots: bool = True
+    is_rendered: bool = True  # otherwise it is only recognised, and its text is shown as it is written
+    escaping: str = ""  # how to write its marks as text, if it has no blocks
+    takes: tuple[str, ...] | None = None  # the options that mean something to it; None for Jinja's
     trim_blocks: bool = False
     lstrip_blocks: bool = False
     keep_trailing_newline: bool = False
@@ -41,10 +55,28 @@ class Dialect:
     roots: tuple[str, ...] = ()
     strip_result: bool = False
     strip_headers: bool = False
+    replaced: tuple[str, ...] = ()  # the names that plain replacement fills; if there are none, any name
 
     @property
-    def tag_starts(self) -> tuple[str, str, str]:
-        return self.block_start_string, self.variable_start_string, self.comment_start_string
+    def tag_starts(self) -> tuple[str, ...]:
+        if self.has_blocks:
+            return self.block_start_string, self.variable_start_string, self.comment_start_string
+        return (self.variable_start_string,) if self.has_slots else ()
+
+    def takes_option(self, name: str) -> bool:
+        return name != "replaced" if self.takes is None else name in self.takes
+
+    def syntax_error(self, reason: str) -> tuple[str, str]:
+        """The cause and the remedy, for a text that doesn't parse."""
+        cause = tr("{syntax} can't read this: {reason}.", syntax=self.title, reason=reason.rstrip("."))
+        if not self.has_blocks:
+            return cause, tr(self.escaping)
+        opens, closes = self.block_start_string, self.block_end_string
+        return cause, tr(
+            "Correct the tag. If it is meant as plain text, put it between {raw} and {endraw}.",
+            raw=f"{opens} raw {closes}",
+            endraw=f"{opens} endraw {closes}",
+        )
 
     def with_options(self, options: Mapping[str, Any]) -> "Dialect":
         """Raises `UsageError` for an unknown option or a value of the wrong kind."""
@@ -52,7 +84,7 @@ class Dialect:
             return self
         values = {name: _option_value(name, value) for name, value in options.items()}
         changed = replace(self, stock=self.stock or self, **values)
-        if len(set(changed.tag_starts)) < 3:
+        if len(set(changed.tag_starts)) < len(changed.tag_starts):
             raise UsageError(
                 tr("Blocks, variables and comments can't start with the same delimiter."), tr("Give each its own.")
             )
@@ -77,9 +109,81 @@ NUNJUCKS = Dialect(
     "nunjucks",
     workbench.templating.nunjucks.nunjucks_syntax.Nunjucks,
     mark("Jinja's tags with JavaScript's values, as Nunjucks renders them."),
+    title="Nunjucks",
     keep_trailing_newline=True,
 )
-OPTIONS = tuple(field.name for field in fields(Dialect) if field.name not in ("name", "syntax", "about", "stock"))
+
+_TRIMS = ("strip_result", "strip_headers")
+NONE = Dialect(
+    "none",
+    workbench.templating.fields.field_syntax.FieldSyntax,
+    mark("No slots: the text is sent as it is."),
+    title=mark("Plain text"),
+    has_blocks=False,
+    has_slots=False,
+    takes=_TRIMS,
+    keep_trailing_newline=True,
+)
+FORMAT = replace(
+    NONE,
+    name="format",
+    syntax=workbench.templating.fields.python_format.PythonFormat,
+    about=mark("Python's str.format: a slot is a name in braces, and a brace that is text is doubled."),
+    title="str.format",
+    has_slots=True,
+    escaping=mark("Correct the slot. If the braces are meant as text, double them."),
+    takes=(*_TRIMS, "strict_undefined"),
+    variable_start_string="{",
+    variable_end_string="}",
+)
+DOLLAR = replace(
+    FORMAT,
+    name="dollar",
+    syntax=workbench.templating.fields.python_dollar.PythonDollar,
+    about=mark("Python's string.Template: a slot is $name, and $$ is a dollar sign."),
+    title="string.Template",
+    escaping=mark("Correct the slot. If the sign is meant as text, double it."),
+    variable_start_string="${",
+)
+PERCENT = replace(
+    DOLLAR,
+    name="percent",
+    syntax=workbench.templating.fields.python_percent.PythonPercent,
+    about=mark("Python's % operator: a slot is %(name)s or %s, and %% is a per cent sign."),
+    title="Python %",
+    variable_start_string="%(",
+    variable_end_string=")s",
+)
+REPLACE = replace(
+    FORMAT,
+    name="replace",
+    syntax=workbench.templating.fields.replacement.Replacement,
+    about=mark("Plain replacement: the program swaps certain names for values, and all other braces are text."),
+    title=mark("Plain replacement"),
+    takes=(*_TRIMS, "strict_undefined", "variable_start_string", "variable_end_string", "replaced"),
+)
+
+_UNRENDERED = replace(
+    NONE,
+    syntax=workbench.templating.fields.unrendered.Unrendered,
+    about=mark("Recognised, but not rendered: the text is shown as it is written."),
+    is_rendered=False,
+)
+HANDLEBARS = replace(_UNRENDERED, name="handlebars", title="Handlebars")
+MUSTACHE = replace(_UNRENDERED, name="mustache", title="Mustache")
+GO = replace(_UNRENDERED, name="go", title=mark("a Go template"))
+LIQUID = replace(_UNRENDERED, name="liquid", title="Liquid")
+ERB = replace(_UNRENDERED, name="erb", title=mark("ERB or EJS"), block_start_string="<%", block_end_string="%>")
+SEMANTIC_KERNEL = replace(_UNRENDERED, name="semantic-kernel", title=mark("a Semantic Kernel template"))
+CUSTOM = replace(_UNRENDERED, name="custom", title=mark("the program's own template language"))
+
+# Those that belong to no host, in the order in which they are offered.
+GENERAL = (
+    *(JINJA, CHAT_TEMPLATES, NUNJUCKS, FORMAT, DOLLAR, PERCENT, REPLACE, NONE),
+    *(HANDLEBARS, MUSTACHE, GO, LIQUID, ERB, SEMANTIC_KERNEL, CUSTOM),
+)
+_FIELDS = [field.name for field in fields(Dialect)]
+OPTIONS = tuple(_FIELDS[_FIELDS.index("trim_blocks") :])
 SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 

@@ -9,7 +9,7 @@ from jinja2 import TemplateSyntaxError
 from workbench.files.decoding import TextFile
 from workbench.files.lines import line_at
 from workbench.findings import Finding, Severity
-from workbench.i18n import language, tr
+from workbench.i18n import language
 from workbench.templating.dialects import Dialect
 from workbench.templating.scan import Piece, Scan, rescan_prose
 from workbench.templating.skeleton import Skeleton, skeleton_of
@@ -100,13 +100,7 @@ class Source:
         return self._syntax_error(message, line_at(self.text, tag.start), tag.start, tag.end)
 
     def _syntax_error(self, message: str, line: int, start: int, end: int) -> Finding:
-        opens, closes = self.dialect.block_start_string, self.dialect.block_end_string
-        remedy = tr(
-            "Correct the tag. If it is meant as plain text, put it between {raw} and {endraw}.",
-            raw=f"{opens} raw {closes}",
-            endraw=f"{opens} endraw {closes}",
-        )
-        cause = tr("Jinja can't read this: {reason}.", reason=message.rstrip("."))
+        cause, remedy = self.dialect.syntax_error(message)
         return Finding("syntax", "error", cause, remedy, self.path, line, start, end)
 
     @cached_property

@@ -12,7 +12,7 @@ from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.placeholders import Placeholder, part_of
 from workbench.templating.source import Source
-from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, parts_of, traced, verbatim
+from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, from_origin, parts_of, traced, verbatim
 
 
 @dataclass(eq=False, slots=True)
@@ -84,8 +84,10 @@ class Tracer:
             return result
         chunks = [
             verbatim(source.file, source.path, start, end, source.syntax.keeps_crlf, "", self.node)
-            for kind, start, end in source.before(site)
             if kind == "text"
+            else from_origin(source.text[start], "escape", source.path, start, "", self.node)
+            for kind, start, end in source.before(site)
+            if kind in ("text", "escape")
         ]
         return chunks[0] if len(chunks) == 1 else concat(chunks) if chunks else ""
 

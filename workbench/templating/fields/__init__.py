@@ -1,0 +1,1 @@
+"""Syntaxes that have slots and nothing else: `str.format`, `$name`, `%s`, plain replacement, and none."""
