@@ -169,7 +169,7 @@ class _Assembler:
             self.without = scope.without
             if stack := project.stacks.get(self.entry):
                 scope.stack = host_stack.build_stack(
-                    self.tree, stack, scope.plain, self.selection.portable, renderer.reads
+                    self.tree, stack, scope.plain, scope.persona or "", self.selection.portable, renderer.reads
                 )
             self.made = self._make_layers(scope, snapshot)
             assembly = self._finish(scope)

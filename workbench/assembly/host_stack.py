@@ -20,7 +20,7 @@ from workbench.templating.tracer import Node, check_output
 
 
 def build_stack(
-    tree: Tree, entry: StackEntry, values: Mapping[str, Any], portable: bool, reads: dict[str, None]
+    tree: Tree, entry: StackEntry, values: Mapping[str, Any], persona: str, portable: bool, reads: dict[str, None]
 ) -> Stack:
     """Adds to `reads` even if it fails. Raises `WorkbenchError`."""
     host = stack_host_named(entry.host)(tree)
@@ -34,10 +34,13 @@ def build_stack(
         if "open_files" in host.inputs
         else (),
         entry.agent,
+        persona if host.persona_slot else "",
+        entry.reads,
+        entry.unsent,
         values,
     )
     host.build(stack)
-    stack.list_withheld()
+    stack.list_the_rest(entry.sent_with)
     check_output(sum(len(sent.text) for sent in stack.sent.values()), "")
     return stack
 

@@ -6,7 +6,7 @@ _SECRET = re.compile(
     r"\.env(?:rc|[._-][\w.-]*)?|.*\.(?:env|pem|key|p12|pfx)(?:\.(?:txt|j2|jinja2?|tpl|tmpl|template|example|bak))?"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc)"
     r"|(?:(?:\w+[._-])?(?:api[._-]?keys?|secrets?|credentials?|passwords?)|token|keys?|密钥|密码)\.txt"
-    r"|\.?(?:secrets|credentials)\.(?:json|ya?ml|toml)",
+    r"|\.?(?:secrets|credentials)\.(?:json|ya?ml|toml)|openclaw\.json",
     re.IGNORECASE,
 )
 

@@ -23,6 +23,10 @@ class Surroundings:
     def holds(self, path: str) -> bool:
         return os.path.exists(self.root / path)
 
+    def holds_inside(self, path: str) -> bool:
+        """False for a link that leads out of the folder."""
+        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+
     def path_of(self, place: Path) -> str:
         """Relative if it lies in the workspace."""
         real = Path(os.path.realpath(place))

@@ -1,7 +1,7 @@
 """One render of a host's stack: what the host is asked, and the layers, messages and caps that it answers with."""
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -37,6 +37,9 @@ class Stack:
     session: str = "main"
     open_files: tuple[str, ...] = ()
     agent: str = ""  # the sub-agent whose entry this is
+    persona: str = ""  # the file that the user has chosen, if the host has a `persona_slot`
+    known: tuple[str, ...] = ()  # the files that the survey found for this stack
+    unsent: tuple[str, ...] = ()  # and those that it never sends
     values: Mapping[str, Any] = field(default_factory=dict)  # of all modes and slots
     caps: list[Cap] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -76,17 +79,26 @@ class Stack:
         """Grey a layer. Give a remedy where the author can't have meant it: that makes the finding `host-skipped`."""
         node.layer = node.layer._replace(included=False, reason=reason)
         if remedy:
-            message = tr("{host} doesn't send this file: {reason}.", host=self.title, reason=reason)
-            self.findings.append(Finding("host-skipped", "warning", message, remedy, node.layer.file, 1))
+            self.report_skipped(node.layer.file, reason, remedy)
+
+    def report_skipped(self, path: str, reason: str, remedy: str) -> None:
+        message = tr("This file isn't sent: {reason}.", reason=reason)
+        message = message if self.title.partition(" ")[0] in reason else f"{self.title}: {message}"
+        self.findings.append(Finding("host-skipped", "warning", message, remedy, path, 1))
+
+    def report_settings(self, path: str, cause: str) -> None:
+        remedy = tr("Correct it. Until then, the preview uses the default settings.")
+        self.findings.append(Finding("host-skipped", "warning", cause, remedy, path))
 
     def skip(self, parent: Node, path: str, reason: str, remedy: str = "") -> None:
         """Add a file that is left out."""
         self.leave_out(self.file(parent, path), reason, remedy)
 
-    def built_in(self, parent: Node) -> str:
-        """The empty text that marks where the host's own prompt stands, with its layer."""
-        label = tr("The built-in prompt of {host} stands here. It isn't shown or counted.", host=self.title)
-        self.layer(parent, "built_in", tr("Built-in prompt"), note=label)
+    def built_in(self, parent: Node, name: str = "") -> str:
+        """The empty text that marks where the host's own prompt, or a named part of it, stands. Adds its layer."""
+        name = name or tr("Built-in prompt")
+        label = tr("{name} of {host}: not shown or counted", name=name, host=self.title)
+        self.layer(parent, "built_in", name, note=label)
         return _mark(Omission("built_in", 0, 0, label))
 
     def cut(self, node: Node, lost: str, why: str, remedy: str = "") -> str:
@@ -106,8 +118,15 @@ class Stack:
             self.findings.append(Finding("host-cut", "warning", why, remedy, path, line_at(source, start), start, end))
         return _mark(Omission("cut", 0, 0, why, source[start:end], path, start, end))
 
-    def list_withheld(self) -> None:
-        """Add a layer for each file or folder that the host reads, and that waits for the user's consent."""
+    def list_the_rest(self, sent_with: Mapping[str, Mapping[str, Any]]) -> None:
+        """Add grey layers for the known files that have none yet, and for what waits for the user's consent."""
+        listed = {node.layer.file for top in self.sent for node in _below(top)} | self.files.reads.keys()
+        reasons = {path: _needs(values) for path, values in sent_with.items() if path in self.known}
+        reasons |= dict.fromkeys(self.unsent, tr("{host} doesn't send it unless the agent reads it", host=self.title))
+        if rest := [path for path in reasons if path not in listed]:
+            group = self.layer(self.system, "group", tr("Other files"), included=False, reason=tr("not sent here"))
+            for path in rest:
+                self.skip(group, path, reasons[path])
         for path, folder in self.files.withheld.items():
             node = self.layer(self.system, "file", self.files.label(path))
             self.leave_out(node, tr("outside this folder: allow {folder} to see it", folder=folder))
@@ -130,6 +149,17 @@ def join(separator: str, texts: Iterable[str]) -> str:
 
 def within(folder: str, name: str) -> str:
     return posixpath.normpath(posixpath.join(folder, name))
+
+
+def _below(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children.values():
+        yield from _below(child)
+
+
+def _needs(values: Mapping[str, Any]) -> str:
+    spelled = (f"{name} = {value if isinstance(value, str) else ', '.join(value)}" for name, value in values.items())
+    return tr("only with {values}", values=", ".join(spelled))
 
 
 def _node(layer: Layer) -> Node:

@@ -41,6 +41,7 @@ class StackHost(Host):
     version: ClassVar[str] = ""  # the one whose rules are modelled
     sessions: ClassVar[tuple[str, ...]] = ("main",)  # those that it tells apart
     inputs: ClassVar[tuple[str, ...]] = ()  # which of `cwd` and `open_files` it has a use for
+    persona_slot: ClassVar[str] = ""  # a name, if a chosen persona can stand in for one of its files
     owns_folder: ClassVar[bool] = False  # the folder is the agent's home, and not a project that it works on
 
     @classmethod

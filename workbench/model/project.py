@@ -94,6 +94,8 @@ class StackEntry(NamedTuple):
     sessions: tuple[str, ...]
     inputs: tuple[str, ...]  # which of `cwd` and `open_files` it has a use for
     agent: str = ""
+    unsent: tuple[str, ...] = ()  # files that seem meant for the host, which never sends them
+    settings: tuple[str, ...] = ()  # files that steer the host, and whose text it doesn't send
     file: str = ""  # the sub-agent's
 
 

@@ -32,6 +32,7 @@ def add_stacks(survey: Survey, tree: Tree, hosts: Sequence[StackHost], chosen: s
     survey.prompts = [*first, *own, *skills] if first else survey.prompts
     survey.entries = list(dict.fromkeys([*survey.prompts, *survey.stacks, *survey.entries, *sorted(theirs)]))
     survey.entries = [path for path in survey.entries if path in survey.stacks or _is_readable(survey, path)]
+    survey.persona_slot = next((h.persona_slot for h in hosts if h.name in leading and h.persona_slot), "")
     if len(leading) > 1:
         survey.entry_mode = HOST_MODE
         survey.entry_of = {name: stack_entry(name) for name in leading}
@@ -69,9 +70,12 @@ def _add_files(survey: Survey, tree: Tree, host: StackHost, files: HostFiles) ->
             survey.includes.pop(path, None)
     for path, targets in files.includes.items():
         survey.imports[path] = tuple(dict.fromkeys([*survey.imports.get(path, ()), *targets]))
+    imported = {target for targets in files.includes.values() for target in targets}
     reads = tuple(path for path in files.kinds if path not in files.unsent and path not in survey.unlisted)
     common = [path for path in reads if path not in files.agents.values()]
     stack = StackEntry(host.name, host.full_title(), tuple(common), files.sent_with, host.sessions, host.inputs)
+    settings = tuple(path for path, kind in files.kinds.items() if kind == "data" and path not in imported)
+    stack = stack._replace(unsent=tuple(sorted(files.unsent)), settings=settings)
     survey.stacks[stack_entry(host.name)] = stack
     for name, path in files.agents.items():
         own = stack._replace(label=f"{host.title} · {name}", reads=(path, *common), sessions=(), agent=name, file=path)

@@ -16,4 +16,6 @@ def shareable_render(tree: Tree, selection: Selection) -> Render:
 
 
 def _reads(render: Render) -> tuple[str, ...]:
-    return tuple(render.assembly.reads)
+    """Without a host's settings, which decide a stack and aren't printed in it."""
+    stack = render.project.stacks.get(render.assembly.entry)
+    return tuple(render.assembly.reads.difference(stack.settings if stack else ()))

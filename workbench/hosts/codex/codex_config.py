@@ -6,10 +6,8 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.files.headers import fields_in
-from workbench.findings import Finding
 from workbench.hosts.stack import within
 from workbench.hosts.stack_files import StackFiles
-from workbench.i18n import tr
 from workbench.model.values import lookup
 
 CONFIG = ".codex/config.toml"
@@ -22,7 +20,7 @@ class Config:
     omits_descriptions: bool = True
     context_tokens: int = 272_000
     is_untrusted: bool = False
-    findings: list[Finding] = field(default_factory=list)
+    faults: dict[str, str] = field(default_factory=dict)  # a file that is passed over → why
 
 
 def read_config(files: StackFiles, cwd: str) -> Config:
@@ -43,8 +41,7 @@ def _settings(files: StackFiles, path: str, config: Config) -> Mapping[str, Any]
     try:
         header = fields_in(files.read(path).text, path) if files.exists(path) else None
     except WorkbenchError as error:
-        remedy = tr("Correct it. Until then, the preview uses the default settings.")
-        config.findings.append(Finding("host-skipped", "warning", error.cause, remedy, path, error.line))
+        config.faults[path] = error.cause
         return {}
     return header.fields if header else {}
 

@@ -52,7 +52,8 @@ class Codex(StackHost):
 
     def build(self, stack: Stack) -> None:
         config = read_config(stack.files, stack.cwd)
-        stack.findings += config.findings
+        for path, cause in config.faults.items():
+            stack.report_settings(path, cause)
         stack.send(stack.system, stack.built_in(stack.system))
         send_skills(stack, config)
         send_instructions(stack, config)

@@ -1,0 +1,1 @@
+"""OpenClaw: the workspace's bootstrap files and the list of skills."""

@@ -1,0 +1,87 @@
+"""The settings of `openclaw.json` that decide what OpenClaw sends."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.hosts.stack import Stack
+from workbench.i18n import tr
+from workbench.model.values import lookup
+
+CONFIGS = ("openclaw.json", ".openclaw/openclaw.json")
+
+
+@dataclass(frozen=True)
+class Config:
+    file_chars: int = 20_000
+    total_chars: int = 60_000
+    most_skills: int = 150
+    skill_chars: int = 18_000
+    context_tokens: int = 0  # 0 if it isn't known
+    disabled_skills: frozenset[str] = frozenset()
+
+
+def read_config(stack: Stack) -> Config:
+    """The first that exists: in the workspace, beside it as in the state folder, or in the user's home."""
+    path = next(filter(stack.files.exists, (*CONFIGS, "../openclaw.json", stack.files.home(CONFIGS[1]))), None)
+    if path is None:
+        return Config()
+    try:
+        settings = load_json5(stack.files.read(path).text)
+    except WorkbenchError:
+        settings = None
+    if not isinstance(settings, Mapping):
+        # The parser's message may quote the file, which holds keys.
+        stack.report_settings(path, tr("This isn't valid JSON5."))
+        return Config()
+    agent, usual = _agent_of(settings, stack), Config()
+
+    def number(default: int, *values: Any) -> int:
+        value: Any = next((value for value in values if value is not None), None)
+        return max(1, int(value)) if type(value) in (int, float) and 0 < value < math.inf else default
+
+    def of_agent(default: int, key: str) -> int:
+        return number(default, agent.get(key), lookup(settings, f"agents.defaults.{key}"))
+
+    entries = lookup(settings, "skills.entries")
+    return Config(
+        of_agent(usual.file_chars, "bootstrapMaxChars"),
+        of_agent(usual.total_chars, "bootstrapTotalMaxChars"),
+        number(usual.most_skills, lookup(settings, "skills.limits.maxSkillsInPrompt")),
+        number(usual.skill_chars, lookup(settings, "skills.limits.maxSkillsPromptChars")),
+        of_agent(usual.context_tokens, "contextTokens"),
+        frozenset(
+            name for name, entry in entries.items() if isinstance(entry, Mapping) and entry.get("enabled") is False
+        )
+        if isinstance(entries, Mapping)
+        else frozenset(),
+    )
+
+
+def _agent_of(settings: Mapping[str, Any], stack: Stack) -> Mapping[str, Any]:
+    """The agent whose workspace this is."""
+    agents, files = lookup(settings, "agents.list"), stack.files
+    for agent in agents if isinstance(agents, list) else ():
+        if isinstance(agent, Mapping) and isinstance(place := agent.get("workspace"), str):
+            place = place.rstrip("/")
+            if place == files.absolute(".") or (place.startswith("~/") and files.home(place[2:]) == "."):
+                return agent
+    return {}
+
+
+@lru_cache(maxsize=4)
+def load_json5(text: str) -> Any:
+    """None if it is invalid. Most such files are plain JSON, which is read far faster."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        import json5
+
+    try:
+        return json5.loads(text)
+    except (ValueError, RecursionError):
+        return None

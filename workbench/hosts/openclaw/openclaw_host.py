@@ -1,0 +1,78 @@
+"""OpenClaw as a `Host`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+from workbench.files.tree import Tree
+from workbench.hosts.homes import Home
+from workbench.hosts.openclaw.bootstrap_files import NAMES, SESSIONS, BootstrapFiles
+from workbench.hosts.openclaw.openclaw_config import CONFIGS, read_config
+from workbench.hosts.openclaw.skill_list import all_skills, skill_list
+from workbench.hosts.stack import Stack, join
+from workbench.hosts.stack_files import StackFiles
+from workbench.hosts.stack_host import HostFiles, StackHost, paths_named
+from workbench.i18n import tr
+from workbench.model.project import Project
+
+_TOOLS, _HEARTBEAT = "TOOLS.md", "HEARTBEAT.md"
+_PERSONAS = ("SOUL.md", "IDENTITY.md")
+_BY_LOWER_CASE = {name.lower(): name for name in NAMES}
+
+
+@dataclass(frozen=True)
+class OpenClaw(StackHost):
+    name: ClassVar = "openclaw"
+    title: ClassVar = "OpenClaw"
+    version: ClassVar = "2026.9.6"
+    sessions: ClassVar = tuple(SESSIONS)
+    owns_folder: ClassVar = True
+    persona_slot: ClassVar = "soul"
+
+    @classmethod
+    def detect(cls, tree: Tree) -> Self | None:
+        """Two of its files, of which one is its alone: other programs have an AGENTS.md or a MEMORY.md too."""
+        found = set(filter(tree.exists, (*NAMES, _TOOLS, _HEARTBEAT, ".openclaw/workspace-state.json", CONFIGS[0])))
+        is_telling = found - {"AGENTS.md", "MEMORY.md", "USER.md", _TOOLS}
+        return cls(tree) if len(found) > 1 and is_telling and not found.isdisjoint(NAMES) else None
+
+    def files(self) -> HostFiles:
+        tree, found = self.tree, HostFiles()
+        for name in filter(tree.exists, NAMES):
+            found.add(name, "persona" if name in _PERSONAS else "rule")
+        for skill in all_skills(StackFiles(tree, portable=True)):
+            found.add(skill.path, "skill")
+        for path in filter(tree.exists, CONFIGS):
+            found.add(path, "data")
+        misspelled = [path for path in tree.paths() if path.lower() in _BY_LOWER_CASE]
+        rules = [*filter(tree.exists, (_TOOLS, _HEARTBEAT)), *misspelled, *paths_named(tree, ["AGENTS.md"])]
+        for path in rules:
+            if path not in NAMES and not (path in misspelled and tree.exists(_BY_LOWER_CASE[path.lower()])):
+                found.add(path, "rule")
+                found.unsent.add(path)
+        for path in tree.paths():
+            if re.fullmatch(r"memory/[^/]+\.md", path):
+                found.add(path, "document")
+                found.unsent.add(path)
+        return found
+
+    def build(self, stack: Stack) -> None:
+        config = read_config(stack)
+        own = stack.built_in(stack.system)
+        text = join("\n", [own, skill_list(stack, config), BootstrapFiles(stack, config).text()])
+        stack.send(stack.system, text)
+        for path in stack.unsent:
+            if path.lower() in _BY_LOWER_CASE:
+                remedy = tr("Rename it to {name}.", name=_BY_LOWER_CASE[path.lower()])
+                stack.skip(stack.system, path, tr("its name isn't in capitals"), remedy)
+            elif path in (_TOOLS, _HEARTBEAT):
+                # A heartbeat asks the agent to read its file, but nothing leads it to TOOLS.md.
+                is_lost = path == _TOOLS and stack.files.exists(path) and bool((self.tree.text(path) or "").strip())
+                remedy = tr("Move what the agent needs into AGENTS.md.") if is_lost else ""
+                stack.skip(stack.system, path, tr("{host} doesn't send {name}", host=self.title, name=path), remedy)
+
+    def homes(self, project: Project) -> Iterable[Home]:
+        yield from (Home("persona", name, name, fields=()) for name in _PERSONAS)
+        yield Home("skill", "skills/{name}/SKILL.md")
+        yield Home("rule", "AGENTS.md", fields=())
