@@ -13,6 +13,7 @@ DEFAULT_EXAMPLE = "office-agent"
 _SUMMARIES = {
     "office-agent": mark("A plugin tree with welcome modes, interaction modes and personas"),
     "companion": mark("A persona, a locked manual, and skills that compete for each message"),
+    "openclaw-garden": mark("An OpenClaw workspace: what each session gets, and what is never sent"),
     "repl-agent": mark("A coding agent with saved state, project context and delegation"),
     "middleware-agent": mark("Owners, overrides, frozen snapshots and a cache boundary"),
     "portfolio-agent": mark("Hard rules, and context that the message pulls in"),
