@@ -11,7 +11,15 @@ from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 from workbench.sweep.axes import OFF, TooManyCombinationsError, axes_of, mode_axes, optional_axes, unpinned
-from workbench.sweep.cases import MOST_TRIED, Case, entries_of, every_case, prompt_selections, single_changes
+from workbench.sweep.cases import (
+    MOST_TRIED,
+    Case,
+    entries_of,
+    every_case,
+    placed_cases,
+    prompt_selections,
+    single_changes,
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ def plan_checks(tree: Tree, selection: Selection, axes: Sequence[str] = (), live
             continue
         if len(prompts) > 1 and (each.entry or not own.entry_mode):
             found = [replace(case, entry=entries_of(own, each)[0]) for case in found]
-        cases += found
+        cases += [*found, *placed_cases(own, found)]
         probes.append(_probes(own, found[0], axes))
     cases += islice(filter(None, chain.from_iterable(zip_longest(*probes))), MOST_TRIED)
 

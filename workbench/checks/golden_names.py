@@ -126,7 +126,7 @@ class GoldenNames:
         return some_cases(discover(self._tree, selection), selection)[0]
 
     def _text(self, case: Case) -> str:
-        return render_of(self._tree, case.selection).assembly.text
+        return render_of(self._tree, case.selection).assembly.instruction_text
 
     def _path(self, case: Case, entry: str) -> str:
         """A name that every file system takes. A digest tells apart values that had to be respelled."""

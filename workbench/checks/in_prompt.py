@@ -92,12 +92,14 @@ def _joined(messages: Iterable[Message]) -> Message:
 def _content(sent: Message, assembly: Assembly, tree: Tree, project: Project) -> Iterator[Finding]:
     # A skill is written for an agent that reads the files beside it.
     has_skill = any(path in project.files and project.files[path].kind == "skill" for path in assembly.files)
-    can_read = has_skill or any(_READING_TOOL.search(tool.name) for tool in assembly.tools)
+    is_stack = assembly.entry in project.stacks  # its host has tools and instructions of its own
+    can_read = is_stack or has_skill or any(_READING_TOOL.search(tool.name) for tool in assembly.tools)
     for hit in _text_hits(sent.text, assembly.files, can_read, language()):
         span = span_at(sent.spans, hit.start)
         if span and span.kind in _WRITTEN:
             yield in_output(hit, sent.spans, tree)
-    yield from (in_output(hit, assembly.spans, tree) for hit in references.no_instruction(assembly.text))
+    if not is_stack:
+        yield from (in_output(hit, assembly.spans, tree) for hit in references.no_instruction(assembly.text))
     yield from first_few(repeats.repeated_passages(sent, tree))
 
 

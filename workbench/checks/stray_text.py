@@ -34,7 +34,9 @@ def leaked_headers(message: Message, tree: Tree, project: Project, entry: str) -
                 0,
                 header.start,
                 tr("This file's header ({keys}) is sent to the model as text.", keys=excerpt(", ".join(header.fields))),
-                tr("Delete it, or turn on strip_headers if your host removes headers."),
+                tr("Delete it, unless the model should read it.")
+                if entry in project.stacks
+                else tr("Delete it, or turn on strip_headers if your host removes headers."),
             )
             yield in_file(hit, path, text)
 

@@ -20,6 +20,7 @@ from workbench.project.manifest.effective import manifest_of
 from workbench.sweep.runaways import search_within_limit
 from workbench.templating.rendering import Renderer
 from workbench.templating.spans import span_at
+from workbench.tokens import count_each
 
 if TYPE_CHECKING:
     from workbench.project.manifest.check_keys import Check
@@ -137,7 +138,7 @@ def idle_checks(
 
 def _failures(check: "Check", project: Project, selection: Selection, assembly: Assembly) -> Iterator[_Failure]:
     remedy = tr("Mend the prompt, or change the check.")
-    messages = assembly.messages if check.scope == "request" else assembly.messages[:1]
+    messages = assembly.messages if check.scope == "request" else assembly.instructions
     texts = [message.text.replace("\r\n", "\n") for message in messages] or [assembly.text]
     for wanted in check.contains:
         if not any(wanted in text for text in texts):
@@ -166,7 +167,10 @@ def _failures(check: "Check", project: Project, selection: Selection, assembly: 
     for tool in (tool for tool in tools if any(tool == name or fnmatchcase(tool, name) for name in check.lacks_tool)):
         yield "lacks_tool", tr("the tool {name} is offered.", name=tool), remedy
     if check.max_tokens is not None:
-        tokens = assembly.request_tokens if check.scope == "request" else assembly.tokens
+        is_whole = check.scope == "request"
+        tokens = (
+            assembly.request_tokens if is_whole else sum(count_each([m.text for m in messages], assembly.tokenizer))
+        )
         if tokens > check.max_tokens:
             figures = {"count": f"{tokens:,}", "limit": f"{check.max_tokens:,}", "tokenizer": selection.tokenizer}
             cause = tr("the prompt has {count} tokens ({tokenizer}), over the limit of {limit}.", **figures)

@@ -99,7 +99,7 @@ def prompts_of(trees: Sequence[Tree], projects: Sequence[Project], selection: Se
     old, new = projects
 
     def prompt(entry: str, name: str) -> Prompt:
-        present = trees[OLD].exists(entry), trees[NEW].exists(entry)
+        present = entry in old.stacks or trees[OLD].exists(entry), entry in new.stacks or trees[NEW].exists(entry)
         reads = frozenset({entry, MANIFEST, *old.read_by(entry), *new.read_by(entry)})
         return Prompt(replace(selection, entry=entry), present if any(present) else (True, True), reads, name)
 
@@ -115,7 +115,7 @@ def prompts_of(trees: Sequence[Tree], projects: Sequence[Project], selection: Se
     )
     others = [path for path in dict.fromkeys((*new.prompts, *old.prompts)) if path not in picked]
     several = len(others) + (not by_name) > 1
-    found = [prompt(path, (new if path in new.files else old).label(path) if several else "") for path in others]
+    found = [prompt(path, (new if path in new.entries else old).label(path) if several else "") for path in others]
     if by_name and found:
         return found
     reads = frozenset(

@@ -57,7 +57,7 @@ def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenameP
     before = assemble(tree, selection)
     if before.error is None and not plan.doubts:
         after = assemble(_moved_tree(tree, old, new, plan.edits), moved_selection(selection, old, new, project))
-        if after.error or after.text.splitlines() != before.text.splitlines():
+        if after.error or after.instruction_text.splitlines() != before.instruction_text.splitlines():
             plan.doubts.append(tr("The prompt changes, because something else finds this file by its name."))
     return plan
 

@@ -122,7 +122,7 @@ class Stack:
         """Add grey layers for the known files that have none yet, and for what waits for the user's consent."""
         listed = {node.layer.file for top in self.sent for node in _below(top)} | self.files.reads.keys()
         reasons = {path: _needs(values) for path, values in sent_with.items() if path in self.known}
-        reasons |= dict.fromkeys(self.unsent, tr("{host} doesn't send it unless the agent reads it", host=self.title))
+        reasons |= dict.fromkeys(self.unsent, tr("sent only if the agent reads it"))
         if rest := [path for path in reasons if path not in listed]:
             group = self.layer(self.system, "group", tr("Other files"), included=False, reason=tr("not sent here"))
             for path in rest:

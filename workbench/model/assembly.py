@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
+from workbench.files.entry_names import host_named_by
 from workbench.findings import Finding
 from workbench.templating.spans import Span
 from workbench.tokens import DEFAULT_TOKENIZER, count, count_each
@@ -167,6 +168,16 @@ class Assembly:
     def files(self) -> tuple[str, ...]:
         """The files that are in the prompt, in order."""
         return tuple(dict.fromkeys(layer.file for layer in self.layers if layer.included and layer.file))
+
+    @property
+    def instructions(self) -> tuple[Message, ...]:
+        """The system prompt and, in a host's stack, the messages that the host opens the conversation with."""
+        opening = (m for m in self.messages if m.place == "first_message" and host_named_by(self.entry))
+        return *self.messages[:1], *opening
+
+    @property
+    def instruction_text(self) -> str:
+        return "\n\n".join(filter(None, (self.text, *(message.text for message in self.instructions[1:]))))
 
     @property
     def taken_arms(self) -> set[tuple[str, int]]:

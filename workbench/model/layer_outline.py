@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
+from workbench.files.entry_names import host_named_by
+from workbench.files.globs import is_outside
 from workbench.i18n import mark, tr, trn
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.collection_ranking import cut_layers
@@ -51,8 +53,11 @@ def outline(project: Project, assembly: Assembly) -> tuple[Row, ...]:
 
 
 def main_template(assembly: Assembly) -> str:
-    """The entry or, if that only includes one file and adds no text, that file."""
+    """The entry or, if that only includes one file and adds no text, that file. Of a host's stack, its first file."""
     entry = next((index for index, layer in enumerate(assembly.layers) if layer.kind == "entry"), None)
+    if host_named_by(assembly.entry):
+        files = [layer for layer in assembly.layers if layer.file and not is_outside(layer.file)]
+        return min(files, key=lambda layer: (not layer.included, layer.kind == "item")).file if files else ""
     inner = [layer for layer in assembly.layers if layer.parent == entry]
     if [(layer.kind, layer.included) for layer in inner] == [("fragment", True)]:
         own = (assembly.text[span.start : span.end] for span in assembly.spans if span.layer == entry)

@@ -6,6 +6,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from workbench.files.globs import clean_path
+from workbench.files.headers import as_list
 from workbench.i18n import tr
 from workbench.model.choices import scenario_of
 from workbench.model.project import Project, Scenario
@@ -126,6 +127,22 @@ def some_cases(project: Project, selection: Selection, *, scenarios: bool = Fals
     blocks = list(_blocks(project, selection, (), scenarios, ()))
     in_turn = filter(None, chain.from_iterable(zip_longest(*(block.cases() for block in blocks))))
     return list(islice(in_turn, MOST_TRIED)), sum(count_of(block.axes) for block in blocks)
+
+
+def placed_cases(project: Project, combinations: Iterable[Case]) -> Iterator[Case]:
+    """For each host's stack among the combinations, one case for every `cwd` or `open_files` that brings a file in."""
+    firsts: dict[str, Case] = {}
+    for case in combinations:
+        picked = project.entry_of.get(case.modes.get(project.entry_mode, ""))
+        firsts.setdefault(picked or next(iter(entries_of(project, case.selection)), ""), case)
+    for entry, first in firsts.items():
+        needs = project.stacks[entry].sent_with.values() if entry in project.stacks else ()
+        for values in {repr(each): each for each in needs}.values():
+            if values.keys().isdisjoint({*first.selection.values, *first.modes}):
+                spelled = {name: ", ".join(as_list(value)) for name, value in values.items()}
+                label = " / ".join([*([first.label] if first.modes else []), *spelled.values()])
+                selection = first.selection.with_values(values)
+                yield replace(first, label=label, modes={**first.modes, **spelled}, selection=selection)
 
 
 def single_changes(start: Case, axes: Iterable[Axis]) -> Iterator[Case]:

@@ -120,6 +120,8 @@ def _last_reason(graph: IncludeGraph, subject: Subject, layer: Layer | None, ste
         return tr("It is left out: {reason}", reason=layer.reason or unmet_reason(layer.conditions))
     if obstacle := next(filter(None, (graph.obstacle_at(*place) for place in subject.places)), ""):
         return obstacle.rstrip(".。")
+    if subject.line and (cut := graph.cut_at(subject.file, subject.line)):
+        return cut.rstrip(".。")
     if steps:
         return tr("Its conditions hold, but its text is trimmed, cut or never printed")
     project = graph.project

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
@@ -74,6 +75,12 @@ class IncludeGraph:
                 if path in self.project.files and self.project.files[path].template:
                     self._sources[path] = source_of(self.tree, self.project, path)
         return self._sources[path]
+
+    def cut_at(self, path: str, line: int) -> str:
+        """Why a line is cut from this prompt, if it is."""
+        text = self.tree.text(path) or ""
+        cuts = (each for each in self.assembly.omissions if each.kind == "cut" and each.file == path)
+        return next((cut.label for cut in cuts if line_at(text, cut.start) <= line <= line_at(text, cut.end)), "")
 
     @cached_property
     def starts(self) -> tuple[Hop, ...]:

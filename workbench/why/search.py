@@ -99,7 +99,9 @@ def _candidates(graph: IncludeGraph, subject: Subject, start: Selection) -> Iter
     if (listing := project.listings.get(subject.file)) and listing.needs_persona:
         yield replace(start, persona=listing.needs_persona)
     wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
-    for entry in project.entries:
+    # That a host's file can be previewed alone doesn't get it sent.
+    is_hosts = graph.assembly.entry in project.stacks and any(map(subject.owns, graph.assembly.layers))
+    for entry in project.stacks if is_hosts else project.entries:
         if entry not in graph.scope and wanted & project.reach(entry):
             yield from _in_other_entry(graph, subject, with_entry(project, starts[-1], entry))
     axes = [axis for axis in (*mode_axes(project), *optional_axes(project)) if axis.kind != "entry"]
@@ -129,7 +131,9 @@ def supplied(graph: IncludeGraph, subject: Subject, start: Selection) -> Iterato
     project, assembly = graph.project, graph.assembly
     yield start
     for path in dict.fromkeys((*subject.files, subject.file)):
-        slot = project.slot(carrier_of(graph, path))
+        slot, stack = project.slot(carrier_of(graph, path)), project.stacks.get(assembly.entry)
+        if stack and path in stack.sent_with:
+            yield start.with_values(stack.sent_with[path])
         if path in project.personas:
             # The chosen persona may be what shadows one that has a place of its own.
             yield replace(start, persona=None if has_own_place(assembly, path) else path)

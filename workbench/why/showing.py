@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any, Literal
 
+from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
@@ -138,6 +139,8 @@ def _why_not(
         return NotShown("overridden-block" if "block" in kinds else "other", obstacle)
     if error := (source and source.error) or error:
         return NotShown("error", tr("The prompt can't be rendered: {reason}", reason=error.message))
+    if cut := graph.cut_at(path, line_at(graph.tree.text(path) or "", offset)):
+        return NotShown("other", cut)
     if source and not routes:
         return NotShown("not-included", tr("This prompt never includes the file."))
     return NotShown("other", tr("No values were found under which it is printed."))

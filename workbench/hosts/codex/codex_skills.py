@@ -71,7 +71,7 @@ def _why_unlisted(stack: Stack, skill: Skill) -> tuple[str, str]:
     except WorkbenchError:
         policy = None
     if policy and lookup(policy.fields, "policy.allow_implicit_invocation") is False:
-        return tr("only when it is named, as {file} says", file="agents/openai.yaml"), ""
+        return tr("only when it is named ({setting})", setting="allow_implicit_invocation: false"), ""
     return "", ""
 
 

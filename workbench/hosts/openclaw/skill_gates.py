@@ -18,7 +18,7 @@ def why_unlisted(skill: Skill, config: Config, portable: bool) -> tuple[str, str
     if not skill.field("description"):
         return tr("it has no description"), tr("Add a description to its header.")
     if skill.field("disable-model-invocation").lower() in ("true", "yes", "on", "1"):
-        return tr("only when it is named, as {file} says", file="disable-model-invocation"), ""
+        return tr("only when it is named ({setting})", setting="disable-model-invocation"), ""
     if skill.name in config.disabled_skills:
         return tr("disabled in {file}", file="openclaw.json"), ""
     gates = _gates(skill)
