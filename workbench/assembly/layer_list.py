@@ -47,14 +47,18 @@ class Flattening:
             offset = source.tag(child.site).start
             while absent and absent[-1].offset < offset:
                 self._append(absent.pop(), here)
-            self.add(child, here, self._layer_of(child, source.path, offset, arms.of(guards.get(child.site, ()))))
+            around = outline.arms_before(child.site) if child.embedding else guards.get(child.site, ())
+            self.add(child, here, self._layer_of(child, source.path, offset, arms.of(around)))
         for row in reversed(absent):
             self._append(row, here)
         if self._scope.candidates:
             self._add_losers(outline.inputs, here)
 
     def _append(self, layer: Layer, parent: int) -> int:
-        name = layer.id or f"{self.layers[parent].id}/{layer.file if layer.kind == 'fragment' else layer.name}"
+        name = (
+            layer.id
+            or f"{self.layers[parent].id}/{layer.file if layer.kind == 'fragment' and not layer.key else layer.name}"
+        )
         self._ids[name] = seen = self._ids.get(name, 0) + 1
         name = name if seen == 1 else f"{name}#{seen}"
         if parent < 0:
@@ -82,6 +86,9 @@ class Flattening:
     def _layer_of(self, node: Node, origin: str, offset: int, conditions: tuple[Condition, ...]) -> Layer | None:
         if node.layer:
             return None
+        if node.embedding:
+            file, key, origin, offset, _ = node.embedding
+            return Layer("", "fragment", key, file=file, origin=origin, offset=offset, conditions=conditions, key=key)
         value_owner, present = node.value_owner, node.filled or node.source is not None
         return Layer(
             "",

@@ -8,6 +8,7 @@ from workbench.assembly.conditions import expression_condition, unmet_reason
 from workbench.assembly.file_text import Locator, body_of
 from workbench.assembly.layer_plan import Plan, Step
 from workbench.assembly.scope import Scope
+from workbench.files.entry_names import split_entry
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import sent_from
 from workbench.i18n import tr
@@ -43,12 +44,14 @@ def entry_text(scope: Scope, path: str, layer: Layer) -> LayerText:
         top = scope.stack.system
         top.layer = layer._replace(name=project.label(path), file="")
         return scope.stack.sent[top].text, top
-    layer = layer._replace(file=path, name=project.label(path), locked=layer.locked or path in project.locked)
-    file, known = renderer.read(path), project.files.get(path)
+    container, key = split_entry(path)
+    locked = layer.locked or container in project.locked
+    layer = layer._replace(file=container, key=key, name=project.label(path), locked=locked)
+    file, known = renderer.read(container), project.files.get(path)
     has_tags = any(start in file.text for start in project.dialect.tag_starts)
     among_templates = bool(project.includes)
     start = sent_from(known, file.text) if known else 0
-    if not start and ((known.template if known else has_tags) or (among_templates and not has_tags)):
+    if key or (not start and ((known.template if known else has_tags) or (among_templates and not has_tags))):
         text, node = renderer.render(path, scope.values)
         node.layer = layer
     else:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.assembly.scope import chosen_scenario, given_values
 from workbench.errors import UsageError, suggestion
+from workbench.files.entry_names import file_of
 from workbench.files.globs import clean_path
 from workbench.files.tree import Tree
 from workbench.i18n import tr
@@ -15,6 +16,7 @@ from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.model.values import check_mode_value, lookup, parse_value, spell_mode_value
 from workbench.project.discovery import discover
+from workbench.project.string_entries import best_string
 from workbench.tokens import check_tokenizer
 
 
@@ -46,8 +48,8 @@ def check_capabilities(project: Project, selection: Selection) -> None:
 
 def choose_entry(tree: Tree, project: Project, selection: Selection) -> str:
     if named := entry_named(project, selection):
-        path = clean_path(named)
-        path = path if path in project.stacks or tree.exists(path) else project.names.resolve(path, tree) or ""
+        path = best_string(tree, project, clean_path(named))
+        path = path if path in project.stacks or tree.exists(file_of(path)) else project.names.resolve(path, tree) or ""
         if not path:
             cause = tr("There is no entry named {name}.", name=named)
             raise UsageError(cause, suggestion(named, project.entries))

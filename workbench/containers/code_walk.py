@@ -88,7 +88,7 @@ class CodeWalk(ABC):
 
     def value(self, node: Node, spot: Spot) -> Definition | None:
         """Note the string that stands here, or those inside what stands here."""
-        if not (spot.constant or spot.role or spot.place == "local" or self.has_quotes(node)):
+        if not (spot.constant or spot.role or spot.place in ("local", "return") or self.has_quotes(node)):
             return None
         self.inside = []
         expression = self.expression(node)

@@ -30,10 +30,10 @@ class Python:
     is_code = True
 
     def __init__(self) -> None:
-        self._parser = Parser(Language(tree_sitter_python.language()))
+        self.parser = Parser(Language(tree_sitter_python.language()))
 
     def read(self, text: str) -> Contents:
-        return PythonWalk(self._parser, text).read()
+        return PythonWalk(self.parser, text).read()
 
     def decode(self, path: str, text: str, literal: Literal) -> list[Segment]:
         style = literal.style.lower()

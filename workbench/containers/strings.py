@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from workbench.containers.evaluation import Evaluation, trimmed, unreadable
 from workbench.containers.expressions import Definition, Reference, Trim, Trimmed
 from workbench.containers.registry import contents_of, is_container
 from workbench.containers.segments import Segment, text_of
-from workbench.errors import MissingFileError, WorkbenchError, suggestion
+from workbench.errors import UsageError, WorkbenchError, suggestion
 from workbench.files.entry_names import split_entry
 from workbench.files.tree import Tree
 from workbench.i18n import tr
@@ -50,6 +50,11 @@ class ContainedString:
         return text_of(self.segments)
 
     @property
+    def files(self) -> tuple[str, ...]:
+        """Its own, then those of the constants that it embeds."""
+        return tuple(dict.fromkeys([self.file, *(each.file for segment in self.untrimmed for each in segment.via)]))
+
+    @property
     def has_holes(self) -> bool:
         return not all(segment.is_literal for segment in self.untrimmed)
 
@@ -76,7 +81,7 @@ def strings_in(path: str, text: str, shortest: int = 0) -> list[ContainedString]
 
 
 def read_string(tree: Tree, entry: str) -> ContainedString:
-    """With the constants that it imports. Raises `FileError` or `LimitError`."""
+    """With the constants that it imports. Raises `WorkbenchError`."""
     path, key = split_entry(entry)
     text = tree.read(path).text
     contents = contents_of(path, text)
@@ -85,12 +90,12 @@ def read_string(tree: Tree, entry: str) -> ContainedString:
         raise unreadable(path, text, *contents.fault)
     if definition is None:
         cause = tr("This file has no string named {key}.", key=key)
-        raise MissingFileError(cause, suggestion(key, [string.key for string in strings_in(path, text)]), file=path)
+        raise UsageError(cause, suggestion(key, [string.key for string in strings_in(path, text)]), file=path)
+    return _evaluate(path, text, definition, partial(text_if_public, tree))
 
-    def read(other: str) -> str | None:
-        return tree.text(other) if tree.exists(other) and not tree.is_private(other) else None
 
-    return _evaluate(path, text, definition, read)
+def text_if_public(tree: Tree, path: str) -> str | None:
+    return tree.text(path) if tree.exists(path) and not tree.is_private(path) else None
 
 
 def _evaluate(path: str, text: str, definition: Definition, read: Callable[[str], str | None]) -> ContainedString:

@@ -26,10 +26,10 @@ class TypeScript:
 
     def __init__(self, with_jsx: bool) -> None:
         grammar = tree_sitter_typescript.language_tsx if with_jsx else tree_sitter_typescript.language_typescript
-        self._parser = Parser(Language(grammar()))
+        self.parser = Parser(Language(grammar()))
 
     def read(self, text: str) -> Contents:
-        return TypeScriptWalk(self._parser, text).read()
+        return TypeScriptWalk(self.parser, text).read()
 
     def decode(self, path: str, text: str, literal: Literal) -> list[Segment]:
         if literal.style == RAW:

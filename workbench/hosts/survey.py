@@ -7,10 +7,12 @@ from typing import Any
 
 from workbench import limits
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import split_entry
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.model.listings import Listing, Shelf
 from workbench.model.project import FileKind, Mode, Slot, StackEntry, reach
+from workbench.templating.contained.contained_source import ContainedSource, read_contained
 from workbench.templating.dialects import Dialect
 from workbench.templating.include_names import Names
 from workbench.templating.source import Source, known_source, read_source
@@ -77,9 +79,13 @@ class Survey:
 
     def _read(self, tree: Tree, dialect: Dialect, path: str) -> tuple[str, ...]:
         source = self.sources[path] = outlined(tree, path, dialect)
-        self.kinds.setdefault(path, "fragment")
-        self.includes[path] = self._targets(tree, source) if source else ()
-        return self.includes[path]
+        targets = self._targets(tree, source) if source else ()
+        file, key = split_entry(path)
+        containers = (source.string.files if isinstance(source, ContainedSource) else (file,)) if key else ()
+        for each in containers or (path,):
+            self.kinds.setdefault(each, "data" if key else "fragment")
+        self.includes[path] = (*containers, *targets)
+        return targets
 
     def _targets(self, tree: Tree, source: Source) -> tuple[str, ...]:
         names = self.names.near(source.path)
@@ -105,6 +111,9 @@ class Survey:
 def outlined(tree: Tree, path: str, dialect: Dialect) -> Source | None:
     """None for a file that can't be read. Rendering it says why."""
     try:
+        if split_entry(path)[1]:
+            with limits.timed(path):
+                return read_contained(tree, path, dialect)
         file = tree.read(path)
         # Every unsaved file comes here at each key.
         if (known := known_source(path, file, dialect)) and len(known.pieces) <= _MOST_TAGS // 2 and not known.error:

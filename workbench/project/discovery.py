@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.errors import UsageError, WorkbenchError
-from workbench.files.entry_names import host_named_by
+from workbench.files.entry_names import file_of, host_named_by, split_entry
 from workbench.files.globs import clean_path, is_outside, matches
 from workbench.files.lines import line_at
 from workbench.files.tree import OverlayTree, Tree
@@ -29,6 +29,13 @@ from workbench.project.host_stacks import add_stacks, with_stack_inputs
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
 from workbench.project.prompt_list import PERSONA_SLOT
+from workbench.project.string_entries import (
+    best_string,
+    changed_strings,
+    holds_strings,
+    with_computed_slots,
+    with_strings,
+)
 from workbench.project.subfolders import inner_workspaces, prompt_folders
 from workbench.templating.dialects import Dialect
 
@@ -36,6 +43,7 @@ if TYPE_CHECKING:
     from workbench.project.manifest.root import Manifest
 
 _KEPT = 24
+_KEPT_PROJECTS = 2000  # of one folder
 
 T = TypeVar("T")
 
@@ -46,7 +54,7 @@ class _Folder:
 
     survey: Survey
     project: Project
-    projects: dict[tuple[str, bool], Project] = field(default_factory=dict)  # with inputs, by entry and `every_entry`
+    projects: dict[Hashable, Project] = field(default_factory=dict)  # with inputs, for each entry
 
 
 _folders: dict[Hashable, _Folder] = {}
@@ -60,13 +68,15 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
     listed, or for a dialect or option of the selection that doesn't exist.
     """
     state: Hashable = tree.key
+    strings: Hashable = frozenset()
     if isinstance(tree, OverlayTree) and MANIFEST not in tree.edits:
         saved = discover(tree.base, selection, every_entry=every_entry)
         marks = {path: _mark(tree, path, saved) for path in tree.edits}
         changed = frozenset(pair for pair in marks.items() if pair[1] != _saved_mark(tree.base, pair[0], saved))
-        if not changed:
+        strings = changed_strings(tree, saved)
+        if not (changed or strings):
             return saved
-        state = tree.base.key, changed
+        state = (tree.base.key, changed) if changed else tree.base.key
     key = (
         state,
         selection.host,
@@ -78,18 +88,21 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
 
     folder = _kept(_folders, key, lambda: _survey(tree, selection))
     entry = clean_path(named) if (named := entry_named(folder.project, selection)) else ""
-    if (entry, every_entry) not in folder.projects:
+
+    def with_inputs() -> Project:
+        chosen = best_string(tree, folder.project, entry)
         # A file of any name can be opened as the entry.
-        unlisted = entry and entry not in folder.survey.kinds and not is_outside(entry)
-        is_template = unlisted and has_jinja(tree.text(entry) or "", folder.project.dialect)
-        own = _survey(tree, selection, entry) if is_template else folder
-        folder.projects[entry, every_entry] = _with_inputs(own, entry, every_entry)
-    return folder.projects[entry, every_entry]
+        unlisted = chosen and chosen not in folder.survey.kinds and not is_outside(chosen)
+        is_template = unlisted and has_jinja(tree.text(chosen) or "", folder.project.dialect)
+        own = _survey(tree, selection, chosen) if is_template else folder
+        return _with_inputs(tree, own, chosen, every_entry)
+
+    return _kept(folder.projects, (entry, every_entry, strings), with_inputs, _KEPT_PROJECTS)
 
 
-def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
+def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T], most: int = _KEPT) -> T:
     cache[key] = cache.pop(key) if key in cache else make()
-    if len(cache) > _KEPT:
+    if len(cache) > most:
         del cache[next(iter(cache))]
     return cache[key]
 
@@ -97,6 +110,8 @@ def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T]) -> T:
 def _mark(tree: Tree, path: str, project: Project) -> Hashable:
     """All that discovery takes from a file. Of its prose, that is only how it opens."""
     text, known = tree.text(path), project.files.get(path)
+    if holds_strings(project, path):
+        return tree.exists(path)
     if text is None or path.endswith(".json") or (known and known.kind == "data" and project.stacks):
         return tree.exists(path), text
     if known and known.template:
@@ -213,16 +228,18 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     return _Folder(survey, project)
 
 
-def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
+def _with_inputs(tree: Tree, folder: _Folder, entry: str, every_entry: bool) -> Project:
     survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
     start = entry or next(iter(project.entries), "")
+    used = [start, *templates, *(project.entries if every_entry else ())]
+    survey, project = with_strings(tree, survey, project, used)
     if own := project.dialects.get(start):
         # A fragment that prompts of two dialects share is read as the chosen one reads it.
         dialects = {**project.dialects, **dict.fromkeys(survey.reach(start), own)}
         project = replace(project, dialect=own, dialects=dialects, usual_dialect=project.dialect)
     if every_entry or not survey.guessed:
-        starts = [*survey.entries, *templates]
+        starts = [*project.entries, *templates]
     else:
         starts = ([entry] if entry else survey.entries[:1]) + (templates if manifest and manifest.layers else [])
     inputs = find_inputs(survey, starts, project.dialect, manifest)
@@ -233,6 +250,7 @@ def _with_inputs(folder: _Folder, entry: str, every_entry: bool) -> Project:
     names = (*(mode.name for mode in inputs.modes), *(slot.name for slot in inputs.slots), *project.aliases, *computed)
     project = replace(project, input_names=frozenset(name.partition(".")[0] for name in names))
     project = replace(project, modes=inputs.modes, slots=inputs.slots, shapes=inputs.shapes, persona_slot=persona_slot)
+    project = with_computed_slots(survey, project)
     return with_stack_inputs(project, start) if project.stacks else project
 
 
@@ -288,10 +306,14 @@ def _add_declared_entries(survey: Survey, manifest: "Manifest", tree: Tree, dial
             survey.kinds[path] = "entry"
     listed = [path for path, _ in prompt_list.listed_prompts(manifest, tree)]
     owned = [scenario.entry for scenario in declarations.scenarios_of(manifest) if scenario.entry]
-    added = [path for path in (*listed, *owned) if path != MANIFEST and not is_outside(path) and tree.exists(path)]
-    added = [path for path in added if not tree.is_private(path)]
+    added = [
+        path for path in (*listed, *owned) if path != MANIFEST and not is_outside(path) and tree.exists(file_of(path))
+    ]
+    added = [path for path in added if not tree.is_private(file_of(path))]
     for path in added:
-        if path not in survey.kinds:
+        if split_entry(path)[1]:
+            survey.kinds.setdefault(file_of(path), "data")
+        elif path not in survey.kinds:
             is_template = path.lower().endswith(TEMPLATE_ENDINGS) or has_jinja(tree.text(path) or "", dialect)
             survey.kinds[path] = "entry" if is_template else "document"
             survey.add_templates(tree, dialect, [path] if is_template else [])
@@ -307,7 +329,8 @@ def _read_in_own_dialects(survey: Survey, tree: Tree, own: Mapping[str, Dialect]
     others = [path for path in survey.prompts if path not in own]
     settled = survey.reach(*(target for path in others for target in survey.includes.get(path, ()))) | own.keys()
     for path, dialect in own.items():
-        survey.kinds[path] = "entry" if survey.kinds[path] == "document" else survey.kinds[path]
+        if survey.kinds.get(path) == "document":
+            survey.kinds[path] = "entry"
         read = survey.read_as(tree, dialect, path, settled)
         dialects.update(dict.fromkeys(read, dialect))
         settled |= read
@@ -331,6 +354,8 @@ def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, st
 def prompt_files(tree: Tree) -> tuple[str, ...]:
     """With those that no version may hold, so that they can be named."""
     project = discover(tree, Selection())
+    if any(split_entry(entry)[1] for entry in project.entries):
+        project = discover(tree, Selection(), every_entry=True)  # with the constants that strings embed
     return (*project.files, *sorted(project.unlisted))
 
 

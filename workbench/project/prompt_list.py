@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from workbench.errors import suggestion
+from workbench.files.entry_names import file_of, split_entry
 from workbench.files.globs import clean_path, expand, is_outside, is_pattern
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
@@ -28,8 +29,8 @@ def files_of(spec: "PromptSpec", tree: Tree) -> tuple[str, ...]:
     path = clean_path(spec.pattern)
     if not spec.pattern or is_outside(path) or tree.is_private(path):
         return ()
-    if not is_pattern(path) or path in tree.paths():
-        return (path,) if tree.exists(path) else ()
+    if split_entry(path)[1] or not is_pattern(path) or path in tree.paths():
+        return (path,) if tree.exists(file_of(path)) else ()
     return tuple(
         each
         for each in expand([path], tree.paths())

@@ -98,6 +98,10 @@ class Outline:
     parameter_uses: tuple[Use, ...] = ()  # their paths start with a `parameter_root`
     arguments: tuple[Argument, ...] = ()
 
+    def arms_before(self, site: int) -> tuple[int, ...]:
+        """The arms round the prose before a site, outermost first."""
+        return tuple(sorted(arm.site for arm in self.arms.values() if arm.site < site <= arm.end))
+
     @property
     def inputs(self) -> tuple[str, ...]:
         """The dotted names that come from outside, in order of first use."""

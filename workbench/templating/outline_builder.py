@@ -264,7 +264,7 @@ class _Walker:
             case nodes.Name() if node.name in self.scope:
                 return self.scope[node.name].path
             case nodes.Name():
-                return None if node.name in _NO_INPUTS else (node.name,)
+                return None if node.name in _NO_INPUTS and node.ctx != "field" else (node.name,)
             case nodes.Getattr(node=owner, attr=key) | nodes.Getitem(node=owner, arg=nodes.Const(value=str() as key)):
                 step = (key,)
             case nodes.Getitem(node=owner, arg=index):

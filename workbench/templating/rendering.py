@@ -8,8 +8,11 @@ from jinja2.runtime import Context
 
 from workbench import limits
 from workbench.files.decoding import TextFile
+from workbench.files.entry_names import file_of, split_entry
 from workbench.files.tree import Tree
 from workbench.findings import Finding
+from workbench.templating.contained.contained_source import ContainedSource, read_contained
+from workbench.templating.contained.relocation import relocated
 from workbench.templating.dialects import Dialect
 from workbench.templating.failures import RenderError, explain, include_too_deep, refuse_to_compile
 from workbench.templating.include_names import Names
@@ -37,6 +40,7 @@ class Renderer:
         self._templates: dict[str, Template] = {}
         self._origins: dict[str, tuple[Node, int] | None] = {}
         self._running: list[str] = []
+        self._strings: dict[str, ContainedSource] = {}
 
     def read(self, path: str) -> TextFile:
         self.reads[path] = None
@@ -61,8 +65,27 @@ class Renderer:
                         check_output(size, path)
             text = concat(chunks)
         except Exception as error:
-            raise explain(error, path, self.tree, self.names) from None
-        return text, next(iter(top.children.values()))
+            failure = explain(error, path, self.tree, self.names)
+            raise RenderError(self._placed(failure.finding), failure.outside) from None
+        finally:
+            self.trace.findings = dict.fromkeys(map(self._placed, self.trace.findings))
+        node, string = next(iter(top.children.values())), self._strings.get(path)
+        return relocated(text, node, string) if string else text, node
+
+    def _placed(self, finding: Finding) -> Finding:
+        string = self._strings.get(finding.file)
+        return string.placed(finding) if string else finding
+
+    def _source(self, path: str) -> Source:
+        """A container's string is rendered decoded."""
+        file, key = split_entry(path)
+        if not key:
+            self.sources[path] = read_source(path, self.read(path), self.dialect)
+            return self.sources[path]
+        self.read(file)
+        string = self.sources[file] = self._strings[path] = read_contained(self.tree, path, self.dialect)
+        self.reads.update(dict.fromkeys(string.string.texts))
+        return string.decoded
 
     def _load(self, name: str) -> Template:
         if not isinstance(name, str):
@@ -81,11 +104,11 @@ class Renderer:
             if path in self.barred:
                 raise RenderError(self.barred[path])
             limits.working_on(path)
-            source = self.sources[path] = read_source(path, self.read(path), self.dialect)
+            source, own = self._source(path), file_of(path)
             if source.error:
                 raise RenderError(source.error)
-            assumed = [site for file, site in self.assumed if file == path and site in source.outline.arms]
-            self.environment.assumptions.add(path, source.outline, assumed)
+            assumed = [site for file, site in self.assumed if file == own and site in source.outline.arms]
+            self.environment.assumptions.add(own, source.outline, assumed)
             try:
                 code = source.skeleton.code(self._stand_ins, bool(assumed) or self.environment.assumptions.watching)
             except TemplateSyntaxError as error:

@@ -5,6 +5,7 @@ from types import CodeType
 
 from jinja2 import TemplateSyntaxError
 
+from workbench.files.entry_names import file_of
 from workbench.templating.assumptions import open_to_assumptions
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import compile_template
@@ -62,7 +63,7 @@ class Skeleton:
             if stand_ins:
                 environment.add_stand_ins(self.unknown)
             if assuming:
-                open_to_assumptions(parsed.template, self.path)
+                open_to_assumptions(parsed.template, file_of(self.path))
             try:
                 code = compile_template(parsed.template, environment, self.path)
             except (SyntaxError, RecursionError) as error:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from typing import Any
 
 from jinja2 import TemplateSyntaxError
 
@@ -28,7 +29,7 @@ class Source:
         self.error: Finding | None = None
         self._scan = Scan((), (), ())
         try:
-            self._scan = (earlier and self._rescan(earlier)) or self.syntax.scan(self.text, self.start, self.end)
+            self._scan = (earlier and self._rescan(earlier)) or self._lexed()
         except TemplateSyntaxError as error:
             line = line_at(self.text, self.start) + error.lineno - 1
             start = sum(len(row) + 1 for row in self.text.split("\n")[: line - 1])
@@ -39,6 +40,9 @@ class Source:
         self.outline = self.skeleton.outline
         if self.skeleton.failure:
             self.error = self.syntax_error(*self.skeleton.failure)
+
+    def _lexed(self) -> Scan:
+        return self.syntax.scan(self.text, self.start, self.end)
 
     def _rescan(self, earlier: "Source") -> Scan | None:
         if not earlier.error and earlier.start == self.start:
@@ -90,6 +94,10 @@ class Source:
         tag, tokens = self.tag(site), self._scan.tags[site - 1]
         words = self.text[tag.start + len(tokens[0][1]) : tag.end - len(tokens[-1][1])]
         return " ".join(words.replace(tokens[1][1], "", 1).split())
+
+    def value_at(self, site: int, value: Any) -> Any:
+        """What the tag at a site prints for a value."""
+        return value
 
     def finding(self, site: int, rule: str, severity: Severity, message: str, remedy: str) -> Finding:
         tag = self.tag(site)

@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import escape
 
 from workbench import limits
+from workbench.containers.segments import Embedding
 from workbench.errors import LimitError
 from workbench.findings import Finding
 from workbench.i18n import tr
@@ -28,6 +29,7 @@ class Node:
     filled: bool = False
     names: tuple[str, ...] = ()  # what a manifest's layer prints
     layer: Any = None  # a manifest's layer has its row of the tree here
+    embedding: Embedding | None = None  # of a constant inside a container's string
 
     def child(self, value_owner: ValueOwner, site: int, source: Source | None = None) -> "Node":
         """A value is listed once however often it is printed, and a file once for each tag that includes it."""
@@ -94,6 +96,7 @@ class Tracer:
     def printed(self, site: int, escapes: bool, value: Any) -> str:
         if callable(value) and isinstance(owner := getattr(value, "__self__", None), Placeholder):
             value = part_of(owner, value.__name__)  # a field such as `title`, which text has a method for
+        value = self.source.value_at(site, value)
         if escapes:
             value = escape(value)
         elif not isinstance(value, Traced):

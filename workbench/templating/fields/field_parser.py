@@ -35,6 +35,9 @@ class FieldParser(TagParser):
             node = self._field(site, *(value for _, value in tag))
         else:
             node = super().parse_tuple(*args, **kwargs)
+            for name in (node, *node.find_all(nodes.Name)):
+                if isinstance(name, nodes.Name):
+                    name.ctx = "field"  # `self` and `range` are names like any other here
             if tag[0][0] == "variable_begin" and self.stream.current.type == "variable_end":
                 spellings = [value for _, value in tag]
                 node = filled_node(node, "".join(spellings), "".join(spellings[1:-1]))
