@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     import workbench.assembly.live_preview
     import workbench.assembly.snapshots
     import workbench.assembly.validation
+    import workbench.captures.matching
+    import workbench.captures.reading
+    import workbench.captures.scenario
     import workbench.checks.persona_hints
     import workbench.checks.run
     import workbench.diff.cache_prefix
@@ -84,6 +87,12 @@ compare_combinations = workbench.diff.whole_diff.compare_combinations
 list_changes = workbench.diff.whole_diff.list_changes
 review_trees = workbench.diff.review_formats.review_trees
 write_review = workbench.diff.review_formats.write_review
+
+# Captures
+read_captures = workbench.captures.reading.read_captures
+load_captures = workbench.captures.reading.load_captures
+match_capture = workbench.captures.matching.match_capture
+secrets_in = workbench.captures.scenario.secrets_in
 
 # Editing
 list_folder = workbench.files.empty_folders.list_folder

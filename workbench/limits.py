@@ -12,6 +12,7 @@ from typing import NamedTuple
 from workbench.findings import Finding
 
 FILE_BYTES = 5 * 1024 * 1024
+CAPTURE_BYTES = 50 * 1024 * 1024
 OUTPUT_CHARS = 20 * 1024 * 1024
 RENDER_SECONDS = 5.0  # a worker takes its parent's value with each job
 FILES_SCANNED = 50_000

@@ -18,6 +18,8 @@ from workbench.worker.client import Worker
 
 # Each method imports what it needs, so that a command starts without the others' libraries.
 if TYPE_CHECKING:
+    from workbench.captures.outcome import Match
+    from workbench.captures.reading import CaptureSource
     from workbench.checks.report import Report
     from workbench.diff.outcome import TreeDiff
     from workbench.diff.sections import Section
@@ -116,6 +118,18 @@ class Workspace:
         from workbench.diff.outcome import TreeDiff
 
         return TreeDiff(self._worker.stream(jobs.compare_combinations, *self._choose_two(since, values, choices), axes))
+
+    def match(
+        self, capture: "CaptureSource", values: Values = None, *, request: int | None = None, **choices: Unpack[Choices]
+    ) -> "Match":
+        """What made a captured request, given as text, a `Path` or data. `request` picks one of several, from 1."""
+        from workbench.captures.outcome import Match
+        from workbench.captures.reading import capture_from
+
+        chosen = capture_from(capture, request)
+        tree, selection, _ = self._choose(values, choices)
+        found = self._worker.stream(jobs.match_capture, tree, chosen, selection, self.folder, self.allowed)
+        return [item for item in found if isinstance(item, Match)][-1]
 
     @property
     def versions(self) -> "Versions":

@@ -17,6 +17,7 @@ COMMANDS = {
     "matrix": ("matrix", "render every combination of modes"),
     "check": ("check", "report problems in every combination"),
     "diff": ("diff", "compare the prompts of two versions"),
+    "match": ("match", "find the files, modes and values that made a captured request"),
     "version": ("version", "save, list or restore versions"),
     "persona": ("persona", "print or edit a persona's fields"),
     "try": ("trials", "run the trials against a model"),

@@ -74,7 +74,7 @@ def compare_renders(old: Assembly, new: Assembly, tokenizer: str, origins: Origi
     sections = []
     for key in {**after, **before}:
         nothing = Message(key[1], "", key[0])
-        section = origins.section(before.get(key, nothing), after.get(key, nothing), _title(*key))
+        section = origins.section(before.get(key, nothing), after.get(key, nothing), message_title(*key))
         if key[0] == "system" or section.differs:
             sections.append(replace(section, status=status_of(key in before, key in after)))
     if len(sections) == 1:
@@ -93,7 +93,7 @@ def _messages(assembly: Assembly) -> dict[tuple[str, str, int], Message]:
     return found
 
 
-def _title(place: str, role: str, number: int) -> str:
+def message_title(place: str, role: str, number: int) -> str:
     titles = {"system": tr("System prompt"), "first_message": tr("First message"), "turn": tr("This turn")}
     return titles.get(place) or tr("History: {role} {number}", role=role, number=number)
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from workbench.diff.text_diff import TextDiff
 from workbench.findings import TextEdit
 from workbench.i18n import tr
+from workbench.templating.spans import Span
 
 Status = Literal["changed", "added", "removed"]
 
@@ -53,6 +54,7 @@ class Section:
     path: str = ""
     status: Status = "changed"
     remark: str = ""
+    spans: tuple[tuple[Span, ...], tuple[Span, ...]] = ((), ())  # the sources of each side, to colour it by
 
     @property
     def heading(self) -> str:

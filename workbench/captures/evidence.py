@@ -1,0 +1,102 @@
+"""What a folder's literal text says about a capture: which entries it may come from, and which passages it holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from workbench.captures.capture import Capture
+from workbench.captures.distance import phrases
+from workbench.errors import WorkbenchError
+from workbench.files.entry_names import file_of
+from workbench.files.tree import Tree
+from workbench.model.project import MANIFEST, Project
+from workbench.project.template_source import source_of
+
+_SHORTEST = 6  # bytes in a literal; a shorter one is found by chance
+_MOST_SEARCHED = 1_000_000  # characters of a long conversation
+
+
+class Literal(NamedTuple):
+    """One line of a file's prose, or the part of it between two tags."""
+
+    text: str
+    file: str
+    offset: int
+
+
+class Evidence:
+    def __init__(self, tree: Tree, project: Project, capture: Capture) -> None:
+        self._tree, self._project, self._capture = tree, project, capture
+        turns = [turn for turn in capture.turns if turn.role != "assistant"]
+        self._text = "\n".join(turn.text for turn in turns)[:_MOST_SEARCHED]
+        self._literals: dict[str, list[Literal]] = {}
+        self._found: dict[str, list[Literal]] = {}
+
+    def files_of(self, entry: str) -> list[str]:
+        return sorted((self._project.read_by(entry) | {entry}) - {MANIFEST})
+
+    def literals(self, name: str) -> list[Literal]:
+        if name not in self._literals:
+            self._literals[name] = list(self._read(name))
+        return self._literals[name]
+
+    def found(self, name: str) -> list[Literal]:
+        if name not in self._found:
+            self._found[name] = [literal for literal in self.literals(name) if literal.text in self._text]
+        return self._found[name]
+
+    def of(self, entry: str) -> "EntryEvidence":
+        return EntryEvidence(self, self.files_of(entry), self._capture)
+
+    def _read(self, name: str) -> Iterator[Literal]:
+        path = file_of(name)
+        known = self._project.files.get(path)
+        text, stretches = "", [(0, 0)]
+        with suppress(WorkbenchError):
+            if path != name or (known and known.template):
+                source = source_of(self._tree, self._project, name)
+                text, stretches = source.text, [(start, end) for kind, start, end in source.pieces if kind == "text"]
+            elif not self._tree.is_private(path):
+                text = self._tree.text(path) or ""
+                stretches = [(0, len(text))]
+        for start, end in stretches:
+            for line in text[start:end].split("\n"):
+                if len((words := line.strip()).encode(errors="replace")) >= _SHORTEST:
+                    yield Literal(words, name, start + line.index(words))
+                start += len(line) + 1
+
+
+class EntryEvidence:
+    def __init__(self, evidence: Evidence, files: list[str], capture: Capture) -> None:
+        self._evidence, self._capture, self.files = evidence, capture, files
+        self.found = [literal for file in files for literal in evidence.found(file)]
+        self.weight = sum(map(len, {literal.text for literal in self.found}))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(literal.text) for file in self.files for literal in self._evidence.literals(file))
+
+    def weight_of(self, file: str) -> int:
+        return sum(len(literal.text) for literal in self._evidence.found(file))
+
+    @cached_property
+    def elsewhere(self) -> str | None:
+        """The message that holds the prompt, if the system prompt doesn't."""
+        texts = {literal.text for literal in self.found}
+        system, turns = self._capture.system.text, self._capture.turns
+        others = [block for turn in turns if turn.role != "assistant" for block in turn.blocks][:40]
+        weights = {text: sum(len(part) for part in texts if part in text) for text in (system, *others)}
+        best = max(weights, key=weights.__getitem__)
+        return best if weights[best] > 2 * weights[system] or not system else None
+
+    def known_in(self, value: str) -> int:
+        """How many characters of a value the folder has itself. Such a value probably hides a passage."""
+        if len(value) < _SHORTEST:
+            return 0
+        return sum(len(phrase[2]) for phrase in phrases(value) if phrase in self._phrases)
+
+    @cached_property
+    def _phrases(self) -> set[tuple[str, str, str]]:
+        literals = (literal for file in self.files for literal in self._evidence.literals(file))
+        return {phrase for literal in literals for phrase in phrases(literal.text)}

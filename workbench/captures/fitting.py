@@ -1,0 +1,75 @@
+"""The best fit in one tree: rank the entries by their literal text, then search the likeliest."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from workbench.captures.attempts import Attempts
+from workbench.captures.capture import Capture
+from workbench.captures.evidence import EntryEvidence, Evidence
+from workbench.captures.search import MOST_RENDERS, Search, is_clean
+from workbench.errors import failure
+from workbench.files.tree import Tree
+from workbench.model.choices import with_entry
+from workbench.model.project import Project
+from workbench.model.selection import Selection
+from workbench.project.discovery import discover
+
+_MOST_ENTRIES = 12
+_FEW_ENTRIES = 4  # that are searched even if none of their text is found
+_NEAR = 0.6  # of the best entry's evidence
+
+
+class Fitting:
+    """Its steps yield the share of the work that is done. `search` holds the best fit, if any entry has one."""
+
+    def __init__(self, tree: Tree, capture: Capture, given: Selection, most_renders: int = MOST_RENDERS) -> None:
+        """Raises `WorkbenchError` if the folder can't be read."""
+        self._tree, self._capture, self._given, self._most_renders = tree, capture, given, most_renders
+        self._project = project = discover(tree, given)
+        if error := next((finding for finding in project.findings if finding.severity == "error"), None):
+            raise failure(error)
+        self._evidence = Evidence(tree, project, capture)
+        self.search: Search | None = None
+
+    def steps(self, hint: Selection | None = None) -> Iterator[float]:
+        """`hint` is a draft that fitted another version of the files."""
+        ranked: dict[str, EntryEvidence] = {}
+        for entry in _entries(self._project, self._given):
+            ranked[entry] = self._evidence.of(entry)
+            yield 0
+        entries = self._likeliest(ranked)
+        for number, entry in enumerate(entries):
+            best = self.search and self.search.best
+            # A host's wrappers add to its merit, so one stack may beat another that explains the same files.
+            if best and is_clean(best) and best.merit > 0 and entry not in self._project.stacks:
+                if ranked[entry].weight <= self.search.attempts.evidence.weight:  # type: ignore[union-attr]
+                    continue
+            search = self._search(entry, ranked[entry])
+            for _ in search.steps([hint] if hint and hint.entry == search.best.draft.entry else []):
+                yield (number + min(0.9, search.attempts.renders / 600)) / len(entries)
+            if best is None or search.best.merit > best.merit or best.cost == inf:
+                self.search = search
+
+    def _likeliest(self, ranked: dict[str, EntryEvidence]) -> list[str]:
+        """Of two entries that hold the same captured text, the one that holds less besides comes first."""
+        project = self._project
+        most = max((evidence.weight for evidence in ranked.values()), default=0)
+        if not most:
+            # The text may come from data alone, or from tags, as a chat template's does.
+            return list(ranked)[:_FEW_ENTRIES]
+        near = [entry for entry, evidence in ranked.items() if evidence.weight >= most * _NEAR]
+        near.sort(key=lambda entry: (-ranked[entry].weight, entry not in project.prompts, ranked[entry].size))
+        stacks = [entry for entry in ranked if entry in project.stacks and ranked[entry].weight]
+        return list(dict.fromkeys([*near[:_MOST_ENTRIES], *stacks[:_MOST_ENTRIES]]))
+
+    def _search(self, entry: str, evidence: EntryEvidence) -> Search:
+        given = self._given if self._given.entry else with_entry(self._project, self._given, entry)
+        project = discover(self._tree, given)
+        attempts = Attempts(self._tree, project, self._capture, evidence, entry in project.stacks)
+        return Search(attempts, replace(given, snapshot=None), self._most_renders)
+
+
+def _entries(project: Project, given: Selection) -> tuple[str, ...]:
+    picked = project.entry_of.get(str(given.values.get(project.entry_mode)))
+    return (named,) if (named := given.entry or picked) else project.entries

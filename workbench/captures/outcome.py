@@ -1,0 +1,56 @@
+"""What matching a capture has found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from workbench.diff.sections import Section
+from workbench.model.assembly import Layer
+from workbench.model.selection import Selection
+
+
+class Difference(NamedTuple):
+    """Whole lines: `removed` are in the folder alone, `added` in the capture alone."""
+
+    file: str
+    line: int
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+
+
+class ToolDifferences(NamedTuple):
+    """Names. `removed` are in the folder alone, `added` in the capture alone."""
+
+    removed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Match:
+    """`entry` is None if nothing in the folder resembles the capture."""
+
+    exact: bool = False  # rendering `selection` gives the captured text byte for byte
+    entry: str | None = None
+    modes: Mapping[str, str | None] = field(default_factory=dict)
+    values: Mapping[str, Any] = field(default_factory=dict)  # the persona's text among them, if a slot takes it
+    persona: str | None = None
+    persona_slot: str = ""
+    without: tuple[str, ...] = ()
+    undecided: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each with the values that fit as well
+    differences: tuple[Difference, ...] = ()
+    tools: ToolDifferences = field(default_factory=ToolDifferences)
+    files: tuple[str, ...] = ()  # those that the captured text is traced to, in order
+    host: str | None = None  # whose own text was set aside
+    samples: tuple[str, ...] = ()  # what had to be made up for the templates to render at all
+    version: str | None = None  # the name, or else the id, of a version or commit that fits where these files don't
+    version_title: str = ""
+    selection: Selection = field(default_factory=Selection)
+    messages: tuple[Section, ...] = ()  # the folder's texts against the capture's
+    tool_sections: tuple[Section, ...] = ()
+    layers: tuple[Layer, ...] = ()  # those that the sections' spans count in
+
+    @property
+    def fits(self) -> bool:
+        """Whether nothing differs but a host's own text."""
+        return self.entry is not None and not self.differences and not self.samples

@@ -1,0 +1,79 @@
+"""Which text of a capture each message of a render stands against."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from workbench.captures.capture import BLOCK_GAP, Capture, Turn
+from workbench.model.assembly import Assembly, Message
+from workbench.templating.spans import Span, slice_spans
+
+
+class Pair(NamedTuple):
+    ours: Message
+    theirs: str
+
+
+def pairs_of(assembly: Assembly, capture: Capture, takes_message: bool, elsewhere: str | None = None) -> list[Pair]:
+    """The system prompt, and the messages that the folder has a hand in. The rest is conversation.
+
+    `elsewhere` is the captured text that holds the prompt, if that isn't the system prompt.
+    """
+    system, *others = assembly.messages
+    if not capture.shape:
+        return [Pair(next((message for message in assembly.messages if message.text), system), capture.system.text)]
+    if elsewhere is not None and all(layer.place == "system" for layer in assembly.layers):
+        return [Pair(system, elsewhere)]
+    pairs = [Pair(_in_blocks(assembly, capture.system), capture.system.text)]
+    said = [turn for turn in capture.conversation if turn.role == "user"]
+    first = [message for message in others if message.place == "first_message"]
+    last = [message for message in others if message.place == "turn"] or [Message("user", "", "turn")]
+    if len(said) == 1 and first:
+        return [*pairs, Pair(joined([*first, *last], BLOCK_GAP), said[0].text)]
+    if said and first:
+        opening = joined(first, BLOCK_GAP)
+        is_merged = said[0].text.startswith(opening.text + BLOCK_GAP)  # with the first turn of the history
+        pairs.append(Pair(opening, opening.text if is_merged else said[0].blocks[0]))
+    if said and takes_message:
+        pairs.append(Pair(last[0], said[-1].text))
+    return pairs
+
+
+def host_pairs_of(assembly: Assembly, capture: Capture) -> Iterator[Pair]:
+    """A host sets each of its messages among its own text, in whichever message of the request it likes."""
+    for message in assembly.messages:
+        if message.text and message.place != "turn":
+            lines = {line for line in message.text.split("\n") if line.strip()}
+            shared = {turn.text: sum(map(len, lines.intersection(turn.text.split("\n")))) for turn in capture.turns}
+            yield Pair(message, max(shared, key=shared.__getitem__))
+
+
+def excerpt(message: Message, start: int, end: int) -> Message:
+    return replace(message, text=message.text[start:end], spans=tuple(slice_spans(message.spans, start, end)))
+
+
+def joined(messages: Iterable[Message], gap: str = "") -> Message:
+    """With the first one's role and place."""
+    messages, texts, spans, position = list(messages), [], [], 0
+    for message in (each for each in messages if each.text):
+        if position and gap:
+            texts.append(gap)
+            spans.append(Span(position, position + len(gap), "join", "", 0))
+            position += len(gap)
+        texts.append(message.text)
+        spans += [Span(position + span.start, position + span.end, *span[2:]) for span in message.spans]
+        position += len(message.text)
+    return replace(messages[0], text="".join(texts), spans=tuple(spans))
+
+
+def _in_blocks(assembly: Assembly, theirs: Turn) -> Message:
+    """Where the request has a block for each cached part, those lack the whitespace at their ends."""
+    system = assembly.messages[0]
+    is_split = len(theirs.blocks) > 1 or len(assembly.blocks) == 1
+    if not (assembly.boundaries and is_split and all(block == block.strip() for block in theirs.blocks)):
+        return system
+    parts, position = [], 0
+    for text, _ in assembly.blocks:
+        start = system.text.index(text, position)
+        parts.append(excerpt(system, start, position := start + len(text)))
+    return joined(parts or [system], BLOCK_GAP)

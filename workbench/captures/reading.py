@@ -1,0 +1,160 @@
+"""Finding the requests in pasted text or a file, whatever log, trace or archive wraps them."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from workbench import limits
+from workbench.captures.capture import Capture
+from workbench.captures.request_shapes import decoded, request_in, session_in, turns_in
+from workbench.errors import UsageError
+from workbench.files.decoding import decode
+from workbench.i18n import tr
+
+_DEEPEST = 24
+_MOST_FALSE_STARTS = 2_000
+_REPLIES = ("response", "output", "outputs", "choices", "gen_ai.output.messages")
+_JSON_START = re.compile(r'\{\s*"|\[\s*\{')
+# JSON at the start of the text, or after what a logger writes before it: a time, a level or a curl command.
+_LOG_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[?\d{4}[-/]\d\d|\[?\d\d:\d\d|\[?(?:DEBUG|INFO|TRACE)\b|curl |POST )')
+_CSV_START = re.compile(r'(?:[\w" .]*[,;\t])*"?input"?(?:[,;\t][\w" .]*)*\r?\n', re.IGNORECASE)
+
+
+CaptureSource = str | bytes | os.PathLike[str] | Mapping[str, Any] | list[Any]
+
+
+def capture_from(source: CaptureSource, number: int | None = None) -> Capture:
+    """One request of a text, a file or decoded JSON. Raises `WorkbenchError`."""
+    if isinstance(source, os.PathLike):
+        return _pick(load_captures(Path(source)), number, os.fspath(source))
+    if isinstance(source, bytes):
+        return _pick(_decode_captures(source), number)
+    return _pick(read_captures(source if isinstance(source, str) else json.dumps(source, default=str)), number)
+
+
+def load_captures(path: Path) -> list[Capture]:
+    """Raises `WorkbenchError`."""
+    try:
+        _check_size(path.stat().st_size, str(path))
+        data = path.read_bytes()
+    except OSError as error:
+        cause = tr("This file can't be read: {reason}.", reason=error.strerror)
+        raise UsageError(cause, tr("Check its name."), file=str(path)) from None
+    return _decode_captures(data, str(path))
+
+
+def _decode_captures(data: bytes, name: str = "") -> list[Capture]:
+    _check_size(len(data), name)
+    return read_captures(decode(data, name).raw_text, name)
+
+
+def read_captures(text: str, name: str = "") -> list[Capture]:
+    """Each different request, in order. Text that is no log is itself the prompt. Raises `UsageError`."""
+    _check_size(len(text), name)
+    text = text.removeprefix("\ufeff")
+    if not text.strip():
+        raise UsageError(tr("This capture is empty."), _known_shapes(), file=name)
+    is_table = bool(_CSV_START.match(text[:4000]))
+    records = list(_rows(text) if is_table else _records(text) if _LOG_START.match(text) else ())
+    session = session_in(records)
+    found = [session] if session else [capture for record in records for capture in _requests(record, _DEEPEST)]
+    if not found and (records or _JSON_START.match(text.lstrip())):
+        raise UsageError(_what_is_wrong(text), _known_shapes(), file=name)
+    return list({(each.turns, repr(each.tools)): each for each in found}.values()) or [Capture.of_text(text)]
+
+
+def _pick(captures: list[Capture], number: int | None, name: str = "") -> Capture:
+    """`number` counts from 1, and may be left out if there is just one. Raises `UsageError`, which lists them."""
+    if number is None and len(captures) == 1:
+        return captures[0]
+    if number is not None and 1 <= number <= len(captures):
+        return captures[number - 1]
+    listing = "".join(f"\n  {n}. {capture.title}" for n, capture in enumerate(captures, 1))
+    cause = tr("The number of requests here is {count}.", count=len(captures))
+    raise UsageError(cause, tr("Pick one by its number (--request N):") + listing, file=name)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > limits.CAPTURE_BYTES:
+        cause = tr("This capture is larger than the limit of {size} MB.", size=limits.CAPTURE_BYTES // 1024**2)
+        raise UsageError(cause, tr("Copy one request out of it."), file=name, rule="limit")
+
+
+def _known_shapes() -> str:
+    return tr(
+        "Give a prompt as plain text, or an Anthropic, OpenAI Chat, OpenAI Responses or Gemini request: bare, or in "
+        "a log record, JSON Lines, CSV, a HAR file, OpenTelemetry attributes or a Codex session."
+    )
+
+
+def _what_is_wrong(text: str) -> str:
+    try:
+        json.JSONDecoder(strict=False).raw_decode(text, len(text) - len(text.lstrip()))
+    except json.JSONDecodeError as error:
+        if _JSON_START.match(text.lstrip()):
+            return tr("This JSON is cut off or damaged in line {line}.", line=error.lineno)
+    except (ValueError, RecursionError):
+        pass
+    return tr("No request was found in this capture.")
+
+
+def _records(text: str) -> Iterator[Any]:
+    """Each JSON value, whatever stands between them. A damaged one is skipped as far as it could be read."""
+    decoder, position, failures = json.JSONDecoder(strict=False), 0, 0
+    while failures < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
+        try:
+            record, position = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            # Half a request must not pass for a whole one, so nothing inside it is read.
+            is_open = "Unterminated" in str(error) or not isinstance(error, json.JSONDecodeError)
+            line_end = text.find("\n", start.start() if is_open else max(start.start(), getattr(error, "pos", 0) - 1))
+            position, failures = len(text) if line_end < 0 else line_end + 1, failures + 1
+            if text[start.start() + 1] in "\r\n":
+                return
+        else:
+            yield record
+
+
+def _rows(text: str) -> Iterator[dict[str, Any]]:
+    csv.field_size_limit(limits.CAPTURE_BYTES)
+    delimiter = max(",;\t", key=text[: text.index("\n")].count)
+    for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter):
+        yield {key.lower(): value for key, value in row.items() if key and key.lower() == "input"}
+
+
+def _requests(value: Any, depth: int) -> Iterator[Capture]:
+    value = decoded(value)
+    if not depth or not isinstance(value, dict | list):
+        return
+    if isinstance(value, list) and (attributes := _attributes(value, depth)):
+        value = attributes
+    if isinstance(value, dict):
+        if capture := request_in(value):
+            yield capture
+            return
+        value = [item for key, item in value.items() if key not in _REPLIES and key != "headers"]
+    elif turns := turns_in(value):
+        yield Capture(tuple(turns), None, "OpenAI Chat")
+        return
+    for item in value:
+        yield from _requests(item, depth - 1)
+
+
+def _attributes(items: list[Any], depth: int) -> dict[str, Any]:
+    """OpenTelemetry's list of keys and typed values, as a mapping. Empty for any other list."""
+    pairs = (item for item in items if isinstance(item, dict) and "key" in item and "value" in item)
+    return {str(pair["key"]): _untyped(pair["value"], depth) for pair in pairs}
+
+
+def _untyped(value: Any, depth: int) -> Any:
+    if not (depth and isinstance(value, dict) and len(value) == 1):
+        return value
+    [(kind, inner)] = value.items()
+    if isinstance(inner, dict) and isinstance(items := inner.get("values"), list):
+        return _attributes(items, depth - 1) if kind == "kvlistValue" else [_untyped(item, depth - 1) for item in items]
+    return inner if kind.endswith("Value") else value
