@@ -79,5 +79,5 @@ def random_renders(dice, tree, count):
 
 def rendered_again(tree, found):
     """From what a Match tells its reader, not from its selection."""
-    values = {name: value for name, value in {**found.modes, **found.values}.items()}
+    values = {**found.modes, **found.values}
     return assemble(tree, Selection(found.entry, values, persona=found.persona, without=frozenset(found.without)))

@@ -47,12 +47,26 @@ class Attempts:
         self.tree, self.project, self.capture, self.evidence, self.hosted = tree, project, capture, evidence, hosted
         self.renders = 0
         self._takes_message = project.slot("message") is not None
-        self._read: dict[tuple[str, int, frozenset[int]], dict[int, str]] = {}
+        self._costs: dict[int, float] = {}
         self._known: dict[str, int] = {}
 
     def attempt(self, draft: Selection) -> Attempt:
         selection, blanks = marked(draft)
+        return self._complete(draft, selection, blanks, self._render(selection))
+
+    def cheaper(self, draft: Selection, cost: float) -> Attempt | None:
+        """The attempt, if it costs less. Most changes leave the text as it was, and then one render tells."""
+        selection, blanks = marked(draft)
         assembly = self._render(selection)
+        texts = tuple(message.text for message in assembly.messages)
+        key = hash((texts, tuple(blanks), self.tools_apart(assembly), repr(draft.values.get("message"))))
+        if self._costs.get(key, -inf) >= cost:
+            return None
+        attempt = self._complete(draft, selection, blanks, assembly)
+        self._costs[key] = attempt.cost
+        return attempt if attempt.cost < cost else None
+
+    def _complete(self, draft: Selection, selection: Selection, blanks: list[Blank], assembly: Assembly) -> Attempt:
         texts: list[str] = []
         if blanks and not assembly.error:
             values, texts = self._values(selection, assembly, blanks)
@@ -114,9 +128,7 @@ class Attempts:
                     pattern = pattern.replace(f'"{mark(number)}"', mark(number))
             if MARK.search(pattern):
                 one_line = frozenset([*printed, *(n for n, blank in enumerate(blanks) if blank.is_one_line)])
-                key = pattern, hash(pair.theirs), one_line
-                self._read = {key: self._read.get(key) or read_back(pattern, pair.theirs, one_line)}
-                read = {**self._read[key], **read}
+                read = {**read_back(pattern, pair.theirs, one_line), **read}
         values = [value_of(blank, read.get(number)) for number, blank in enumerate(blanks)]
         return self._with_times(values, blanks, selection, printed, read), list(read.values())
 

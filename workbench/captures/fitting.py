@@ -40,16 +40,24 @@ class Fitting:
             yield 0
         entries = self._likeliest(ranked)
         for number, entry in enumerate(entries):
-            best = self.search and self.search.best
-            # A host's wrappers add to its merit, so one stack may beat another that explains the same files.
-            if best and is_clean(best) and best.merit > 0 and entry not in self._project.stacks:
-                if ranked[entry].weight <= self.search.attempts.evidence.weight:  # type: ignore[union-attr]
-                    continue
+            if self._is_settled(entry, ranked[entry]):
+                continue
             search = self._search(entry, ranked[entry])
             for _ in search.steps([hint] if hint and hint.entry == search.best.draft.entry else []):
                 yield (number + min(0.9, search.attempts.renders / 600)) / len(entries)
-            if best is None or search.best.merit > best.merit or best.cost == inf:
+            if self.search is None or search.best.merit > self.search.best.merit or self.search.best.cost == inf:
                 self.search = search
+
+    def _is_settled(self, entry: str, evidence: EntryEvidence) -> bool:
+        """Whether the best fit so far leaves this entry nothing more to explain."""
+        if self.search is None or not is_clean(self.search.best) or self.search.best.merit <= 0:
+            return False
+        attempts = self.search.attempts
+        if attempts.hosted:
+            # What was put down to the host may be the wrappers or files of another stack.
+            return entry not in self._project.stacks and evidence.weight <= attempts.evidence.weight
+        is_whole = len(self.search.best.pairs) == len(self._capture.turns)
+        return evidence.weight < attempts.evidence.weight or is_whole or entry not in self._project.stacks
 
     def _likeliest(self, ranked: dict[str, EntryEvidence]) -> list[str]:
         """Of two entries that hold the same captured text, the one that holds less besides comes first."""

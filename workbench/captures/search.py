@@ -26,7 +26,7 @@ class Search:
     def __init__(self, attempts: Attempts, given: Selection, most_renders: int = MOST_RENDERS) -> None:
         self.attempts, self.inputs, self._given = attempts, Inputs(attempts, given), given
         self._most_renders = most_renders
-        self._costs: dict[frozenset[str], float] = {}
+        self._floors: dict[frozenset[str], float] = {}  # the least that each tried draft can cost
         self._clues: set[tuple[str, int]] = set()
         self.best = attempts.attempt(next(self.inputs.starts()))
 
@@ -79,13 +79,13 @@ class Search:
                 return
 
     def _try(self, drafts: Iterable[Selection]) -> Iterator[None]:
-        self._costs[self.best.draft.key] = self.best.cost
+        self._floors[self.best.draft.key] = self.best.cost
         for draft in drafts:
-            if self._costs.get(key := draft.key, -inf) < self.best.cost - _STEP:
-                attempt = self.attempts.attempt(draft)
-                self._costs[key] = attempt.cost
-                if attempt.cost < self.best.cost - _STEP:
-                    self.best = attempt
+            to_beat = self.best.cost - _STEP
+            if self._floors.get(key := draft.key, -inf) < to_beat:
+                cheaper = self.attempts.cheaper(draft, to_beat)
+                self._floors[key] = cheaper.cost if cheaper else to_beat
+                self.best = cheaper or self.best
                 yield
 
     def _follow_clues(self) -> Iterator[None]:
