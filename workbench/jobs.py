@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import workbench.editing.extract_fragment
     import workbench.editing.rename_file
     import workbench.editing.text_search
+    import workbench.editing.typed_search
+    import workbench.editing.typed_sharing
     import workbench.files.decoding
     import workbench.files.empty_folders
     import workbench.matrix.cells
@@ -98,6 +100,8 @@ secrets_in = workbench.captures.scenario.secrets_in
 list_folder = workbench.files.empty_folders.list_folder
 find_matches = workbench.editing.text_search.find_matches
 search_tree = workbench.editing.text_search.search_tree
+find_spelling = workbench.editing.typed_search.find_spelling
+count_sharers = workbench.editing.typed_sharing.count_sharers
 plan_rename = workbench.editing.rename_file.plan_rename
 plan_extraction = workbench.editing.extract_fragment.plan_extraction
 implied_stack = workbench.project.discovery.implied_stack

@@ -63,6 +63,7 @@ class Print(NamedTuple):
     site: int
     names: tuple[str, ...]
     guards: tuple[int, ...]
+    is_literal: bool = False  # it holds only a quoted string, which is how text such as `{{` is written
 
 
 class Arm(NamedTuple):

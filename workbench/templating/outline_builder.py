@@ -111,7 +111,10 @@ class _Walker:
                 for child in node.nodes:
                     if not isinstance(child, nodes.TemplateData):
                         self.site = child.lineno
-                        self.prints[self.site] = Print(self.site, self.names_in(child, "print"), self.guards)
+                        is_literal = isinstance(child, nodes.Const) and isinstance(child.value, str)
+                        self.prints[self.site] = Print(
+                            self.site, self.names_in(child, "print"), self.guards, is_literal
+                        )
             case nodes.If():
                 self.conditional(node)
             case nodes.For():

@@ -87,6 +87,9 @@ class Syntax(Protocol):
     def literal(self, text: str) -> str:
         """What to write so that exactly this text is printed."""
 
+    def guarded(self, text: str) -> Iterable[str]:
+        """Other spellings of the text, for where a tag beside it would eat its spaces or join with its ends."""
+
     def file_ending(self) -> str:
         """What may follow a fragment's text without being printed."""
 

@@ -13,7 +13,17 @@ from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.placeholders import Placeholder, part_of
 from workbench.templating.source import Source
-from workbench.templating.traced_text import Part, Traced, ValueOwner, concat, from_origin, parts_of, traced, verbatim
+from workbench.templating.traced_text import (
+    Part,
+    Traced,
+    ValueOwner,
+    concat,
+    escaped,
+    from_origin,
+    parts_of,
+    traced,
+    verbatim,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -102,10 +112,12 @@ class Tracer:
         elif not isinstance(value, Traced):
             value = self.source.syntax.spell(value)
         check_output(len(value), "")
-        names = self.source.outline.prints[site].names
-        return self._claim(
-            site, value, next((name for name in names if name.partition(".")[0] in self._trace.inputs), "")
-        )
+        printing = self.source.outline.prints[site]
+        if printing.is_literal and not escapes:
+            tag = self.source.tag(site)
+            value = escaped(value, self.source.path, tag.start, tag.end)
+        inputs = (name for name in printing.names if name.partition(".")[0] in self._trace.inputs)
+        return self._claim(site, value, next(inputs, ""))
 
     def made(self, site: int, value: Any) -> Any:
         """The result of a filter block, a call block or a recursive loop."""

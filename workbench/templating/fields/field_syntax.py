@@ -102,5 +102,8 @@ class FieldSyntax:
     def literal(self, text: str) -> str:
         return text
 
+    def guarded(self, text: str) -> Iterable[str]:
+        return ()
+
     def file_ending(self) -> str:
         return ""

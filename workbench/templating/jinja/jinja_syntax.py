@@ -1,7 +1,7 @@
 """Jinja as a `Syntax`."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from workbench.files.headers import body_start
@@ -74,6 +74,26 @@ class Jinja:
         return re.sub(
             starts, lambda start: f"{dialect.variable_start_string} {start[0]!r} {dialect.variable_end_string}", text
         )
+
+    def guarded(self, text: str) -> Iterator[str]:
+        dialect = self.dialect
+
+        def printed(part: str, before: str = "", after: str = "") -> str:
+            quoted = part.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+            return f"{dialect.variable_start_string}{before} '{quoted}' {after}{dialect.variable_end_string}"
+
+        first = max(1, len(text) - len(text.lstrip()))
+        last = max(first, min(len(text) - 1, len(text.rstrip())))
+        head, middle, tail = text[:first], text[first:last], text[last:]
+        # A `-` goes on eating the spaces that the tag beside it ate before.
+        for before, after in (("", ""), ("", "-"), ("-", ""), ("-", "-")):
+            if tail and not before:
+                yield self.literal(head + middle) + printed(tail, after=after)
+            if tail and not after:
+                yield printed(head, before) + self.literal(middle + tail)
+            if tail:
+                yield printed(head, before) + self.literal(middle) + printed(tail, after=after)
+            yield printed(text, before, after)
 
     def file_ending(self) -> str:
         return "" if self.dialect.keep_trailing_newline else "\n"

@@ -10,6 +10,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.document_actions import DocumentActions
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
+from workbench.gui.panes.preview.typing_keys import Typing
 from workbench.gui.services.assumption_notice import show_assumptions
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
@@ -32,6 +33,7 @@ class PromptPage(QWidget):
         self.view = TracedText(model)
         self.view.setObjectName("preview")
         self.clicks = DocumentActions(model, self.view)
+        self.typing = Typing(model, self.view)
         self.find_bar = PromptFindBar(model, self.view)
         self.stale = Banner(narrow=True)
         self.stale.setObjectName("stale")
@@ -40,7 +42,9 @@ class PromptPage(QWidget):
         self.cut = Banner(narrow=True)
         self.assumed = Banner(narrow=True)
         self.assumed.setObjectName("assumed")
-        box = column(self, self.find_bar, self.assumed, self.stale, self.cut, self.view, self.samples)
+        box = column(
+            self, self.find_bar, self.assumed, self.stale, self.cut, self.view, self.samples, self.typing.strip
+        )
         box.setStretchFactor(self.view, 1)
         self.setFocusProxy(self.view)
 

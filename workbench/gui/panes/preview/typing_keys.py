@@ -1,0 +1,195 @@
+"""Typing in the preview: what each key does, in the order in which the keys came."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTextBoundaryFinder
+from PySide6.QtGui import QKeyEvent
+
+from workbench.editing.typed_places import InFile, InValue, Place, Places, Refusal
+from workbench.editing.typed_run import Run
+from workbench.gui.core.window_model import Model
+from workbench.gui.panes.preview.traced_view import TracedText
+from workbench.gui.panes.preview.typing_edits import TypedEdits
+from workbench.gui.panes.preview.typing_strip import TypingStrip
+from workbench.gui.widgets.positions import Positions
+from workbench.i18n import tr
+
+_EVENTS = QEvent.Type
+_INPUT = (_EVENTS.KeyPress, _EVENTS.MouseButtonPress, _EVENTS.MouseButtonRelease, _EVENTS.MouseButtonDblClick)
+_REACH = 200  # how far a word or a character made of several code points is looked for
+
+
+class Typing(QObject):
+    """Keys that go on at the same place extend a run, at once. Any other input waits for the preview to catch up."""
+
+    def __init__(self, model: Model, view: TracedText) -> None:
+        super().__init__(view)
+        self._model, self._view = model, view
+        self._edits = TypedEdits(model, self)
+        self.strip = TypingStrip(model)
+        self._run: tuple[Run, Places, InFile | InValue] | None = None
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._replaying = False
+        self._undone_at: tuple[int, int] | None = None
+        view.typed.connect(lambda text: self._in_turn(partial(self._type, text)))
+        view.erased.connect(lambda direction, by_word: self._in_turn(partial(self._erase, direction, by_word)))
+        view.undo_requested.connect(lambda: self._in_turn(partial(self._undo, forwards=False)))
+        view.redo_requested.connect(lambda: self._in_turn(partial(self._undo, forwards=True)))
+        view.caret_moved.connect(self._follow_caret)
+        view.assembly_shown.connect(self._catch_up)
+        self._edits.spelled.connect(self._catch_up)
+        self._edits.interrupted.connect(self._end_run)
+        self._edits.refused.connect(self.strip.show_refusal)
+        self._edits.changed_on_the_way.connect(self.strip.show_changed_on_the_way)
+        view.installEventFilter(self)
+        view.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind in (_EVENTS.FocusIn, _EVENTS.FocusOut) and watched is self._view:
+            self._describe(focused=kind == _EVENTS.FocusIn)
+        if kind not in _INPUT or self._replaying:
+            return False
+        moves_caret = isinstance(event, QKeyEvent) and not event.text()
+        if not (self._waiting or (moves_caret and self._run and self._behind)):
+            return False
+        self._waiting.append(partial(self._replay, watched, event.clone()))
+        return True
+
+    @property
+    def busy(self) -> bool:
+        """Whether some input has yet to reach the preview."""
+        return self._behind or bool(self._waiting)
+
+    @property
+    def _behind(self) -> bool:
+        return self._edits.busy or self._model.behind
+
+    def _in_turn(self, action: Callable[[], bool]) -> None:
+        """An action returns False if it has to wait for the preview."""
+        if self._waiting and not self._replaying:
+            self._waiting.append(partial(self._in_turn, action))
+        elif not action():
+            self._waiting.appendleft(partial(self._in_turn, action))
+
+    def _replay(self, watched: QObject, event: QEvent) -> None:
+        QCoreApplication.sendEvent(watched, event)
+
+    def _catch_up(self) -> None:
+        if self._behind:
+            return
+        self._edits.check()
+        if self._run and not self._model.stale:
+            run, _, place = self._run
+            caret = run.caret_in(self._view.assembly, place if isinstance(place, InFile) else None)
+            self._view.set_caret((min(run.message, len(self._view.assembly.messages) - 1), caret))
+        elif self._undone_at and self._undone_at[0] < len(self._view.assembly.messages):
+            self._view.set_caret(self._undone_at)
+        self._undone_at = None
+        self._replaying = True
+        try:
+            while self._waiting and not self._behind:
+                self._waiting.popleft()()
+        finally:
+            self._replaying = False
+
+    def _type(self, text: str) -> bool:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\n" in text:
+            self._edits.end_step()
+        return self._change(lambda run: run.edited(text=text))
+
+    def _erase(self, direction: int, by_word: bool) -> bool:
+        def erased(run: Run) -> Run:
+            if not self._run and run.start < run.end:
+                return run
+            count = _length_of_next(run.after, run.caret, direction, by_word)
+            return run.edited(back=count) if direction < 0 else run.edited(forward=count)
+
+        return self._change(erased)
+
+    def _change(self, edit: Callable[[Run], Run]) -> bool:
+        if self._run:
+            earlier, places, was = self._run
+            run = edit(earlier)
+            same_ends = (run.start, run.end) == (earlier.start, earlier.end)
+            place = was if same_ends else places.of(run.start, run.end)
+            if not isinstance(place, Refusal) and place[0] == was[0] and type(place) is type(was):
+                self._write(run, places, place)
+                return True
+        if self._behind:
+            return False
+        self._end_run()
+        (message, start), (last, end) = self._view.selection()
+        if refusal := self._obstacle(message, last):
+            self.strip.show_refusal(refusal)
+            return True
+        places = self._places(message)
+        run = edit(Run(self._view.assembly, message, start, end))
+        place = places.of(run.start, run.end)
+        if isinstance(place, Refusal):
+            self.strip.show_refusal(place)
+        elif run.text or run.start < run.end:
+            self._edits.begin()
+            self.strip.show_place(place, self._view.assembly)
+            self._write(run, places, place)
+            if isinstance(place, InFile):
+                self._model.reveal(place.file, place.ranges[0][0], focus=False, show=False)
+        return True
+
+    def _write(self, run: Run, places: Places, place: InFile | InValue) -> None:
+        self.strip.clear_remark()
+        if self._edits.write(run, places, place):
+            self._run = run, places, place
+
+    def _undo(self, *, forwards: bool) -> bool:
+        if self._edits.busy:
+            return False
+        self._end_run()
+        place = self._place_at_caret()
+        document = self._model.documents.get(place.file) if isinstance(place, InFile) else None
+        caret = self._edits.undo(forwards=forwards, otherwise=document)
+        self._undone_at = None if forwards else caret
+        return True
+
+    def _end_run(self) -> None:
+        self._run = None
+
+    def _follow_caret(self) -> None:
+        self._end_run()
+        self._describe(focused=self._view.hasFocus())
+
+    def _describe(self, *, focused: bool) -> None:
+        if focused and self._view.assembly.messages:
+            self.strip.show_place(self._place_at_caret(), self._view.assembly)
+        elif not self.strip.underMouse():
+            self.strip.invite()
+
+    def _place_at_caret(self) -> Place:
+        (message, start), (last, end) = self._view.selection()
+        return self._obstacle(message, last) or self._places(message).of(start, end)
+
+    def _obstacle(self, first_message: int, last_message: int) -> Refusal | None:
+        if error := self._model.assembly.error:
+            return Refusal(tr("This text is stale, because the prompt has an error."), error.file, error.start)
+        if not self._view.assembly.messages:
+            return Refusal(tr("There is no text here to type into."))
+        if first_message != last_message:
+            return Refusal(tr("The selection comes from more than one source."))
+        return None
+
+    def _places(self, message: int) -> Places:
+        return Places(self._view.assembly, message, self._model.project, self._model.is_locked)
+
+
+def _length_of_next(text: str, caret: int, direction: int, by_word: bool) -> int:
+    """Of the character or the word on one side of the caret, in code points. An emoji can be several."""
+    near = text[max(0, caret - _REACH) : caret] if direction < 0 else text[caret : caret + _REACH]
+    kinds = QTextBoundaryFinder.BoundaryType
+    finder, positions = QTextBoundaryFinder(kinds.Word if by_word else kinds.Grapheme, near), Positions(near)
+    if direction < 0:
+        finder.setPosition(positions.to_qt(len(near.rstrip(" ") if by_word else near)))
+        return len(near) - positions.from_qt(max(0, finder.toPreviousBoundary()))
+    return positions.from_qt(max(0, finder.toNextBoundary()))
