@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import workbench.diff.whole_diff
     import workbench.editing.entry_tokens
     import workbench.editing.extract_fragment
+    import workbench.editing.prompt_outline
     import workbench.editing.rename_file
     import workbench.editing.text_search
     import workbench.editing.typed_search
@@ -58,6 +59,7 @@ render_frame = workbench.assembly.live_preview.render_frame
 discover = workbench.project.discovery.discover
 count_frame = workbench.assembly.live_preview.count_frame
 count_entries = workbench.editing.entry_tokens.count_entries
+count_sections = workbench.editing.prompt_outline.count_sections
 count_each = workbench.tokens.count_each
 count_encoded = workbench.tokens.count_encoded
 

@@ -1,8 +1,10 @@
 """The Markdown and XML-like tags of a rendered prompt: where its fences are, and how each line is styled."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 # Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
@@ -32,6 +34,11 @@ def fenced_blocks(text: str) -> list[tuple[int, int]]:
             blocks.append((opening.start(), fence.end()))
             opening = None
     return blocks
+
+
+def is_within(blocks: Sequence[tuple[int, int]], offset: int) -> bool:
+    index = bisect_right(blocks, offset, key=itemgetter(0))
+    return index > 0 and offset <= blocks[index - 1][1]
 
 
 def _lines_with(text: str, sought: str) -> Iterator[int]:

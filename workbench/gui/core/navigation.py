@@ -20,6 +20,7 @@ class RevealRequest:
     end: int | None = None
     line: int = 0
     focus: bool = True
+    asked: bool = True  # the user wants to see it; else the editor only keeps up
 
 
 @dataclass(frozen=True)

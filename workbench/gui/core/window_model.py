@@ -269,7 +269,7 @@ class Model(QObject):
         """Show a file in Compose's editor, at an offset or a line. Without `show`, the view in front stays."""
         if show:
             self.show("compose")
-        self.reveal_requested.emit(RevealRequest(file, offset, end, line, focus))
+        self.reveal_requested.emit(RevealRequest(file, offset, end, line, focus, show))
 
     def reveal_finding(self, finding: Finding, *, select: bool = True) -> None:
         if finding.end > finding.start:

@@ -62,7 +62,10 @@ class MainWindow(QMainWindow):
         model.show_requested.connect(self._route)
         model.palette_requested.connect(partial(Deferred("workbench.gui.shell.palette.open_palette"), model))
         model.started.connect(self._start)
+        last_view = model.state.get("view", HOME_VIEW)
         self.show_view(HOME_VIEW)
+        if last_view in self._views:
+            self.show_view(last_view)
         self._restore_geometry()
         remember_folder(model.settings, folder)
 
@@ -82,6 +85,8 @@ class MainWindow(QMainWindow):
         self.current_view = id
         self._stack.setCurrentWidget(page)
         self.rail.set_current(id)
+        if id != self.model.state.get("view", HOME_VIEW):
+            self.model.state.set("view", id)
         return page
 
     def _route(self, id: str, request: object) -> None:

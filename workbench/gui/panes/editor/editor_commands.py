@@ -16,6 +16,7 @@ from workbench.gui.panes.editor.source_view import SourceView, visible_source
 from workbench.gui.panes.editor.surface import WRAP
 from workbench.gui.services import file_actions
 from workbench.gui.services.convert_dialog import offer_conversion
+from workbench.gui.services.layout import Layout
 from workbench.gui.widgets.dialogs import ask_text
 from workbench.history.drafts import aside_folder
 from workbench.i18n import tr, trn
@@ -25,6 +26,7 @@ def source(model: Model) -> SourceView:
     """The editor in view, or else Compose's. Raises `UsageError` if no file is open."""
     if visible_source(model) is None:
         model.show("compose")
+        model.service(Layout).need("source")
     if view := visible_source(model):
         return view
     raise _no_file()
@@ -39,6 +41,10 @@ def current_document(model: Model) -> Document:
     raise _no_file()
 
 
+def _prompt_alone(model: Model) -> bool:
+    return model.service(Layout).current == "prompt" and visible_source(model) is None
+
+
 def _no_file() -> UsageError:
     return UsageError(tr("No file is open."), tr("Open one from the Layers or Files tab."))
 
@@ -50,6 +56,10 @@ def _finish_typing() -> None:
 
 
 def save(model: Model) -> None:
+    """Without an editor in sight, the prompt is the document, whichever files its edits went into."""
+    if _prompt_alone(model) and len(model.documents.edits()) > 1:
+        save_all(model)
+        return
     _finish_typing()
     path = current_document(model).path
     idle = not model.documents.edits()
@@ -103,8 +113,17 @@ def on_text(model: Model, action: str) -> None:
         getattr(latest.qt, action)()
 
 
+def _find(model: Model, step: int) -> None:
+    if _prompt_alone(model):
+        model.commands.trigger("preview.find")
+    elif step:
+        source(model).find_bar.step(step)
+    else:
+        source(model).find_bar.open()
+
+
 def find(model: Model) -> None:
-    source(model).find_bar.open()
+    _find(model, 0)
 
 
 def replace(model: Model) -> None:
@@ -112,11 +131,11 @@ def replace(model: Model) -> None:
 
 
 def find_next(model: Model) -> None:
-    source(model).find_bar.step(1)
+    _find(model, 1)
 
 
 def find_previous(model: Model) -> None:
-    source(model).find_bar.step(-1)
+    _find(model, -1)
 
 
 def go_to_line(model: Model) -> None:

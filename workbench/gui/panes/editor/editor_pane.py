@@ -10,7 +10,6 @@ from workbench.editing.workspace_paths import moved_path, within
 from workbench.errors import WorkbenchError
 from workbench.gui.core.navigation import Notice, RevealRequest
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.drafts.recovery import DraftsBanner
 from workbench.gui.panes.editor.file_tabs import FileTabs
 from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.panes.editor.surface import WRAP
@@ -45,7 +44,7 @@ class EditorPane(QWidget):
         )
         self._pages = stacked(self.empty, self.view)
         listing = MoreButton(tr("Open files"), self._list_tabs)
-        column(self, PaneHeader(self.tabs, listing), DraftsBanner(model), self._pages).setStretchFactor(self._pages, 1)
+        column(self, PaneHeader(self.tabs, listing), self._pages).setStretchFactor(self._pages, 1)
         self.setFocusProxy(self.editor)
 
         self.tabs.currentChanged.connect(self._show_current)

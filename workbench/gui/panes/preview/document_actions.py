@@ -11,6 +11,7 @@ from workbench.files.lines import line_at
 from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.traced_view import TracedText
+from workbench.gui.services.outline import Outline
 from workbench.gui.widgets.buttons import add_item, context_menu
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
@@ -25,6 +26,7 @@ class DocumentActions(QObject):
     def __init__(self, model: Model, view: TracedText) -> None:
         super().__init__(view)
         self._model, self._view = model, view
+        self._pressed_sign = False
         self._follow = timer(self, FOLLOW_MS, self._follow_caret)
         view.viewport().setMouseTracking(True)
         view.viewport().installEventFilter(self)
@@ -50,6 +52,8 @@ class DocumentActions(QObject):
                 self.go_to_source(self._view.selected_range()[0])
             event.accept()
             return True
+        if event.type() == QEvent.Type.Leave:
+            self._view.folds.hover(None)
         if isinstance(event, QContextMenuEvent):
             self._show_menu(event)
             return True
@@ -57,10 +61,22 @@ class DocumentActions(QObject):
 
     def _mouse(self, event: QMouseEvent) -> bool:
         view, point = self._view, event.position().toPoint()
+        line = view.line_at(point)
+        sign = view.folds.sign_at(line, point) if line else None
         if event.type() == QEvent.Type.MouseMove and not event.buttons():
             shapes = Qt.CursorShape
-            view.viewport().setCursor(shapes.PointingHandCursor if self._usable_at(point) else shapes.IBeamCursor)
-        elif event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton:
+            view.folds.hover(line)
+            view.viewport().setCursor(
+                shapes.PointingHandCursor if sign or self._usable_at(point) else shapes.IBeamCursor
+            )
+        elif event.button() != Qt.MouseButton.LeftButton:
+            return False
+        elif event.type() != QEvent.Type.MouseButtonRelease:
+            self._pressed_sign = sign is not None
+            if sign:
+                view.folds.toggle(sign)
+                return True
+        elif not self._pressed_sign:
             view.mouseReleaseEvent(event)
             if not view.textCursor().hasSelection():
                 self._click(point, event.modifiers())
@@ -106,6 +122,9 @@ class DocumentActions(QObject):
             why = Question(file=source[0], line=line_at(model.tree().text(source[0]) or "", source[1]))
             add_item(menu, tr("Go to source"), partial(self.go_to_source, offset))
             add_item(menu, tr("Why is this here?"), lambda: model.show("why", why))
+        for section in view.folds.around(offset)[-1:]:
+            title = tr("Unfold {title}") if section.key in model.service(Outline).folded else tr("Fold {title}")
+            add_item(menu, title.format(title=section.title), partial(view.folds.toggle, section))
         # The keyboard's way to the marks of the caret's line, and of the line below.
         block = view.cursorForPosition(point).block()
         start = view.positions.from_qt(block.position())
@@ -121,5 +140,7 @@ class DocumentActions(QObject):
         add_item(menu, tr("Paste"), view.paste, enabled=view.canPaste())
         add_item(menu, tr("Select all"), view.selectAll)
         menu.addSeparator()
-        menu.addActions([model.commands.action(id) for id in ("preview.find", "preview.copy", "preview.export")])
+        menu.addActions(
+            [model.commands.action(id) for id in ("preview.find", "preview.copy", "preview.copy_all", "preview.export")]
+        )
         menu.popup(event.globalPos())

@@ -11,6 +11,7 @@ FEATURE = Feature(
         Command(
             "preview.copy", mark("Copy the system prompt"), "prompt", "Ctrl+Shift+C", _OWN.copy_export.copy_prompt, 400
         ),
+        Command("preview.copy_all", mark("Copy all messages"), "prompt", "", _OWN.copy_export.copy_messages, 405),
         Command(
             "preview.export",
             mark("Export the system prompt…"),

@@ -1,13 +1,11 @@
 """Gives the lines in view their fonts and colours, and no others, so that no key grows with the prompt."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from operator import itemgetter
 
 from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextCursor
 
 from workbench.editing.preview_patches import Placed
-from workbench.editing.prompt_markup import Stretch, fenced_blocks, flattened, line_styles
+from workbench.editing.prompt_markup import Stretch, fenced_blocks, flattened, is_within, line_styles
 from workbench.gui import theme
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.gui.widgets.positions import Positions
@@ -42,15 +40,11 @@ class LineStyling:
             for start, end in zip(starts, [*starts[1:], shown.size], strict=True):
                 self.fences += [(start + low, start + high) for low, high in fenced_blocks(shown.exact[start:end])]
 
-    def is_fenced(self, offset: int) -> bool:
-        index = bisect_right(self.fences, offset, key=itemgetter(0))
-        return index > 0 and offset <= self.fences[index - 1][1]
-
     def style(self, blocks: Iterator[tuple[QTextBlock, int, int]]) -> None:
         """Each block comes with its range of the shown text. One edit makes Qt lay each out once."""
         shown, changes = self._view.shown, []
         for block, start, end in blocks:
-            fenced = bool(self.fences) and self.is_fenced(shown.to_exact(start))
+            fenced = bool(self.fences) and is_within(self.fences, shown.to_exact(start))
             text, marks = shown.text[start:end], _mark_styles(shown.marks_in(start, end), start, end)
             signature = hash((text, fenced, self._generation, *marks)) & 0x3FFFFFFF
             if signature != block.userState():

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from workbench.deferred import Deferred
 from workbench.gui.core.features import Tab, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.panes.preview.prompt_page import PromptPage
-from workbench.gui.widgets.buttons import Button, MenuButton, add_item
+from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.styling import row, styled
 from workbench.gui.widgets.tabbed_pane import PaneHeader
@@ -19,6 +20,21 @@ from workbench.i18n import mark, tr, trn
 from workbench.tokens import TOKENIZERS
 
 _MARGINS = 68
+
+
+class _CopyButton(QToolButton):
+    """A click copies the system prompt, and its arrow offers the rest."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        styled(self, role="split")
+        self.setText(tr("Copy"))
+        self.setToolTip(f"{tr('Copy the system prompt')}  {model.commands.keys('preview.copy')}")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.setMenu(menu := QMenu(self))
+        menu.addActions([model.commands.action(f"preview.{id}") for id in ("copy", "copy_all", "export")])
+        self.clicked.connect(lambda: model.commands.trigger("preview.copy"))
 
 
 class PreviewPane(FeatureTabs):
@@ -35,8 +51,7 @@ class PreviewPane(FeatureTabs):
         assert isinstance(page, PromptPage)
         self.prompt = page
         self.tokens = styled(MenuButton(tr("Tokens"), self._fill_tokenizers, flat=True), tone="muted")
-        self.copy = Button(tr("Copy"), model.commands.action("preview.copy").trigger)
-        self.copy.setToolTip(f"{tr('Copy the system prompt')}  {model.commands.keys('preview.copy')}")
+        self.copy = _CopyButton(model)
         self._tools = QWidget()
         row(self._tools, None, self.tokens, self.copy, gap=6)
         self.header.add(self._tools)
@@ -47,6 +62,7 @@ class PreviewPane(FeatureTabs):
         self.current_changed.connect(self._turned)
         model.assembly_changed.connect(self._count_tools)
         model.counts_changed.connect(self._show_tokens)
+        self.prompt.selection_counted.connect(self._show_tokens)
         self._turned()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -68,9 +84,16 @@ class PreviewPane(FeatureTabs):
         total = tally.counts.request if tally else None
         long = f"{trn('{n} token', '{n} tokens', total)} · {name}" if total is not None else name
         short = long if total is None else f"{total:,} · {name}"
+        whole = long
+        if total is not None and tally and tally.counts.total != total:
+            long = f"{trn('{n} token in all', '{n} tokens in all', total)} · {name}"
         room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - _MARGINS
         fitting = [text for text in (long, short) if self.fontMetrics().horizontalAdvance(text) <= room]
         self.tokens.set_text(fitting[0] if fitting else long)
+        if (selected := self.prompt.selected_tokens) is not None and self.current == "prompt":
+            text = trn("{n} token selected", "{n} tokens selected", selected)
+            fits = not fitting or self.fontMetrics().horizontalAdvance(text) <= room
+            self.tokens.set_text(text if fits else tr("{count:,} selected", count=selected))
         # In a narrow pane the count and Copy take a row of their own, so that no tab is hidden.
         holder = self.header if fitting else self._second_row
         if self._tools.parent() is not holder:
@@ -79,7 +102,7 @@ class PreviewPane(FeatureTabs):
             self._second_row.setHidden(bool(fitting))
         self.tokens.setVisible(not model.stale)
         size = trn("{n} character", "{n} characters", sum(len(message.text) for message in model.good.messages))
-        lines = [long, *(tally.counts.breakdown() if tally else ()), size, tr("Click to choose the tokenizer.")]
+        lines = [whole, *(tally.counts.breakdown() if tally else ()), size, tr("Click to choose the tokenizer.")]
         self.tokens.setToolTip(tooltip("\n".join(lines)))
 
     def _fill_tokenizers(self, menu: QMenu) -> None:

@@ -31,8 +31,7 @@ class _SearchedPrompt:
 
     def select(self, start: int, end: int | None = None) -> None:
         self._marks.current_match = start, end or start
-        self._view.scroll_to(start)
-        self._view.setTextCursor(self._view.cursor_for(start))
+        self._view.jump_to(start)
 
     def show_matches(self, matches: Sequence[Match], nearest: int) -> None:
         self._marks.matches = [(match.start, match.end) for match in matches]

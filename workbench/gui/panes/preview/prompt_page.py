@@ -3,15 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench import jobs
+from workbench.editing.request_text import Spot
+from workbench.editing.source_places import printed_at
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.document_actions import DocumentActions
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.panes.preview.typing_keys import Typing
 from workbench.gui.services.assumption_notice import show_assumptions
+from workbench.gui.services.outline import Outline
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.styling import column
@@ -21,11 +26,14 @@ from workbench.model.assembly import Assembly
 from workbench.model.choices import describe
 
 FOLLOW_MS = 120
+COUNT_MS = 80
 SLOW_MS = 700
 NAMED_SAMPLES = 3
 
 
 class PromptPage(QWidget):
+    selection_counted = Signal()  # `selected_tokens`
+
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
@@ -49,10 +57,17 @@ class PromptPage(QWidget):
         self.setFocusProxy(self.view)
 
         self._follow = timer(self, FOLLOW_MS, self.view.scroll_to_lit)
+        self.selected_tokens: int | None = None
+        self._count = timer(self, COUNT_MS, self._count_selection)
         self._slow = timer(self, SLOW_MS, self._say_slow)
         self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
         self.view.patched.connect(self._show_cut)
         self.view.selectionChanged.connect(self._report_selection)
+        self._scrolled = timer(self, COUNT_MS, self._report_top)
+        self.view.caret_moved.connect(self._report_caret)
+        self.view.verticalScrollBar().actionTriggered.connect(lambda: self._scrolled.start())
+        model.service(Outline).jump_requested.connect(self._jump)
+        model.counts_changed.connect(self._count_selection)
         model.rendered.connect(self._rendered)
         model.assembly_changed.connect(self._catch_up)
         model.counts_changed.connect(self._caption_marks)
@@ -66,6 +81,25 @@ class PromptPage(QWidget):
         self._model.commands.bind("preview.find", self.find_bar.open)
         if self._model.ready:
             self._catch_up()
+
+    def scroll_to_source(self, file: str, offset: int | None = None) -> bool:
+        """Bring into view where a character of a file, or else its first, is printed. False if it isn't."""
+        at = printed_at(self.view.request, file, offset)
+        if at is not None:
+            self.view.folds.uncover(at)
+            self.view.scroll_to(at)
+        return at is not None
+
+    def select_source(self, file: str, offset: int | None, end: int | None) -> bool:
+        """As `scroll_to_source`, and select the text. False too if the text on show is out of date."""
+        if self._shown is not self._model.assembly:
+            self._show_prompt()
+        request = self.view.request
+        start = None if self._model.stale else printed_at(request, file, offset)
+        if start is not None:
+            last = printed_at(request, file, end - 1) if end and end != offset else None
+            self.view.jump_to(start, last + 1 if last is not None and last >= start else None)
+        return start is not None
 
     def _await(self) -> None:
         # Typing never scrolls the preview.
@@ -87,6 +121,35 @@ class PromptPage(QWidget):
 
     def _report_selection(self) -> None:
         self._model.selected_output = self.view.request.between(*self.view.selected_range())
+        if self._model.selected_output or self.selected_tokens is not None:
+            self._count.start()
+
+    def _count_selection(self) -> None:
+        model, text = self._model, self.view.request.between(*self.view.selected_range())
+        model.lanes.background.cancel(self)
+        if text:
+            job = jobs.count_each, [text], model.selection.tokenizer
+            model.lanes.background.run(self, *job, done=lambda counts: self._take_count(counts[0]), owner=self)
+        else:
+            self._take_count(None)
+
+    def _take_count(self, tokens: int | None) -> None:
+        if tokens != self.selected_tokens:
+            self.selected_tokens = tokens
+            self.selection_counted.emit()
+
+    def _report_caret(self) -> None:
+        self._model.service(Outline).move_to(self.view.caret())
+
+    def _report_top(self) -> None:
+        self._model.service(Outline).move_to(self.view.request.spot(self.view.visible_range()[0]))
+
+    def _jump(self, spot: Spot, focus: bool) -> None:
+        if self.isVisible():
+            self._follow.stop()
+            self.view.jump_to(self.view.request.offset(spot), to_top=True)
+            if focus:
+                self.view.setFocus()
 
     def _show_prompt(self) -> None:
         self._shown, good = self._model.assembly, self._model.good

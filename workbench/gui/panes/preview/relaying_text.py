@@ -36,17 +36,18 @@ class RelayingText(PatchedText):
             self.copy()
             self.typed.emit("")
 
+    def undo(self) -> None:
+        self.undo_requested.emit()
+
+    def redo(self) -> None:
+        self.redo_requested.emit()
+
     def insertFromMimeData(self, source: QMimeData) -> None:
         if source.text():
             self.typed.emit(source.text())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        actions = {
-            _KEYS.Cut: self.cut,
-            _KEYS.Paste: self.paste,
-            _KEYS.Undo: self.undo_requested.emit,
-            _KEYS.Redo: self.redo_requested.emit,
-        }
+        actions = {_KEYS.Cut: self.cut, _KEYS.Paste: self.paste, _KEYS.Undo: self.undo, _KEYS.Redo: self.redo}
         modifiers = event.modifiers() & ~(_MODIFIERS.ShiftModifier | _MODIFIERS.KeypadModifier)
         # AltGr is Ctrl with Alt on Windows.
         command = modifiers in (_MODIFIERS.ControlModifier, _MODIFIERS.MetaModifier)

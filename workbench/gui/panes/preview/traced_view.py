@@ -4,15 +4,18 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, QSignalBlocker, Si
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
+from workbench.editing.preview_patches import Patch
 from workbench.editing.request_text import CutKey, RequestText, Spot
 from workbench.editing.source_places import describe_place, lit_by
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
+from workbench.gui.panes.preview.folds import Folds
 from workbench.gui.panes.preview.line_styling import LineStyling
 from workbench.gui.panes.preview.margins import Gutter, Margin, margin_widths
 from workbench.gui.panes.preview.relaying_text import RelayingText
 from workbench.gui.panes.preview.span_painter import TextPainter
 from workbench.gui.panes.preview.visible_lines import Line, Marks, blocks_in_reach, visible_lines
+from workbench.gui.services.outline import Outline
 from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
@@ -20,7 +23,7 @@ from workbench.model.span_owners import Lit
 
 _KEYS = QKeySequence.StandardKey
 _FIND_STEPS = {_KEYS.Find: 0, _KEYS.FindNext: 1, _KEYS.FindPrevious: -1}
-_TEXT_SCALE = 1.125
+_WIDE, _WIDE_SCALE = 700, 1.125  # a document with this many pixels of room has larger text
 
 
 class TracedText(RelayingText):
@@ -36,14 +39,16 @@ class TracedText(RelayingText):
         self.marks = Marks()
         self.opened_cuts: set[CutKey] = set()
         self.styling = LineStyling(self)
+        self.folds = Folds(self, self.marks, model.service(Outline))
         self._laid_out: tuple[object, list[Line]] | None = None
-        self._placing = False
+        self._placing = self._wide = False
         self.setAccessibleName(tr("Prompt"))
         self.setAccessibleDescription(tr("Press F12 to go to the source of the character at the cursor."))
         self.document().setDocumentMargin(14)
         self.gutter, self._right = Gutter(self, model, self.lines), Margin(self)
         self.gutter.tip_wanted.connect(self._show_tip)
         self.updateRequest.connect(self._update_gutter)
+        self.folds.changed.connect(self._take_folds)
         self.patched.connect(self._take_patches)
         self.cursorPositionChanged.connect(self._report_caret)
         theme.signals.changed.connect(self._restyle)
@@ -69,6 +74,7 @@ class TracedText(RelayingText):
 
     def set_caret(self, caret: tuple[int, int], anchor: tuple[int, int] | None = None) -> None:
         """Also scrolls to it, if it is out of view."""
+        self.folds.uncover(self.request.offset(caret))
         self._placing = True
         with self.preedit_lifted():
             self.setTextCursor(self.cursor_for(self.request.offset(anchor or caret), self.request.offset(caret)))
@@ -76,6 +82,8 @@ class TracedText(RelayingText):
 
     def _report_caret(self) -> None:
         if not (self.patching or self._placing):
+            if not self.textCursor().hasSelection():
+                self.folds.uncover(self.selected_range()[0])
             self.caret_moved.emit()
 
     def createMimeDataFromSelection(self) -> QMimeData:
@@ -95,9 +103,27 @@ class TracedText(RelayingText):
         self._light(before)
         self.assembly_shown.emit()
 
-    def _take_patches(self) -> None:
+    def jump_to(self, start: int, end: int | None = None, *, to_top: bool = False) -> None:
+        """Unfold an offset, scroll to it, and put the caret there."""
+        self.folds.uncover(start)
+        self.scroll_to(start, to_top=to_top)
+        self.setTextCursor(self.cursor_for(start, end))
+
+    def _take_patches(self, changes: list[Patch] | None) -> None:
         self._laid_out = None
         self.styling.take_text()
+        self.folds.take_patches(changes)
+
+    def _take_folds(self) -> None:
+        cursor, bar = self.textCursor(), self.verticalScrollBar()
+        if not cursor.block().isVisible():
+            scrolled, self._placing = bar.value(), True
+            head = self.document().findBlockByLineNumber(cursor.block().firstLineNumber() - 1)
+            cursor.setPosition(head.position() + head.length() - 1)
+            self.setTextCursor(cursor)
+            self._placing = False
+            bar.setValue(scrolled)
+        self.repaint_all()
 
     # Lighting up
 
@@ -132,7 +158,8 @@ class TracedText(RelayingText):
 
     def _restyle(self) -> None:
         font = theme.reading_font()
-        font.setPointSizeF(font.pointSizeF() * _TEXT_SCALE)
+        self._wide = self.width() >= _WIDE
+        font.setPointSizeF(font.pointSizeF() * (_WIDE_SCALE if self._wide else 1))
         self.setFont(font)
         self.styling.take_theme()
         self._place_margins()
@@ -182,13 +209,17 @@ class TracedText(RelayingText):
                 layout.documentSizeChanged.emit(layout.documentSize())
         return self._laid_out[1]
 
+    def line_at(self, point: QPoint) -> Line | None:
+        return next((line for line in self.lines() if line.box.top() <= point.y() < line.box.bottom()), None)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         lines = self.lines()
         with QPainter(self.viewport()) as painter:
             TextPainter(self, self.marks, self._model.colour_of, painter).paint(lines, QRectF(event.rect()))
         super().paintEvent(event)
-        if self.marks.stale:
-            with QPainter(self.viewport()) as painter:
+        with QPainter(self.viewport()) as painter:
+            self.folds.paint(painter, lines)
+            if self.marks.stale:
                 painter.fillRect(event.rect(), theme.tint(theme.colour("base"), 0.5))
 
     def _update_gutter(self, _area: object, scrolled: int) -> None:
@@ -204,6 +235,8 @@ class TracedText(RelayingText):
         self._right.setGeometry(room - right, 0, right, self.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._wide != (self.width() >= _WIDE):
+            self._restyle()
         self._place_margins()
         super().resizeEvent(event)
 

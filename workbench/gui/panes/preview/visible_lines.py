@@ -71,7 +71,7 @@ def blocks_from_top(view: PatchedText) -> Iterator[tuple[QTextBlock, int, int]]:
         if not block.isVisible():
             # A hidden paragraph has no lines, so this is the next one that is shown.
             following = view.document().findBlockByLineNumber(block.firstLineNumber())
-            block = following if following.blockNumber() > block.blockNumber() else view.document().end()
+            block = block.next() if following == block else following
             start = view.positions.from_qt(block.position())
             continue
         end = text.find("\n", start)

@@ -3,19 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from workbench.deferred import Deferred
 from workbench.gui.core.features import Tab, all_features
 from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
+from workbench.gui.panes.drafts.recovery import DraftsBanner
 from workbench.gui.panes.editor.editor_pane import EditorPane
 from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.panes.preview.preview_pane import PreviewPane
+from workbench.gui.services.layout import Layout
 from workbench.gui.views.compose.layer_tree import LayerTree
 from workbench.gui.views.compose.slots_panel import SlotsPanel
 from workbench.gui.widgets.labels import ElidedLabel
-from workbench.gui.widgets.styling import splitter, styled
+from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Omission
 from workbench.model.layer_outline import main_template
@@ -45,35 +47,97 @@ class ComposeView(QStackedWidget):
 
         self._left = splitter(self.side, self.slots, vertical=True)
         self._middle = splitter(self.editor, self.bottom, vertical=True)
-        self._across = splitter(self._left, self._middle, self.preview)
+        self._right = splitter(self.preview, vertical=True)
+        self._across = splitter(self._left, self._middle, self._right)
         self._splitters: dict[str, tuple[QSplitter, list[int]]] = {
             "compose.across": (self._across, [345, 505, 520]),
             "compose.left": (self._left, [500, 280]),
             "compose.middle": (self._middle, [510, 175]),
         }
-        for key, (split, default) in self._splitters.items():
-            sizes = model.settings.get(key, default)
-            usable = len(sizes) == len(default) and all(type(size) is int and 0 < size < 10**5 for size in sizes)
-            split.setSizes(sizes if usable else default)
+        for key, (split, _) in self._splitters.items():
+            split.setSizes(self._usable_sizes(key))
             split.splitterMoved.connect(partial(self._remember, key))
-        self.addWidget(self._across)
+        page = QWidget()
+        column(page, DraftsBanner(model), self._across).setStretchFactor(self._across, 1)
+        self.addWidget(page)
+        self._layout = model.service(Layout)
+        self._bottom_hidden = False  # beside the editor; under the prompt it starts hidden
+        self._arrange(self._layout.current)
 
-        self.side.current_changed.connect(lambda id: self._unit.setVisible(id == "layers"))
+        self._layout.changed.connect(self._arrange)
+        self.preview.wanted.connect(lambda: self._layout.need("prompt"))
+        self.side.current_changed.connect(self._turn_side)
+        if model.state.get("outline", False):
+            self.side.show_tab("outline")
         self.side.wanted.connect(self._left.show)
         self.bottom.wanted.connect(self._show_bottom)
         model.commands.bind("pane.side", lambda: self._left.setVisible(self._left.isHidden()))
         model.commands.bind("pane.bottom", lambda: self.bottom.setVisible(self.bottom.isHidden()))
         model.commands.bind("slots.focus", self._focus_slots)
         model.assembly_changed.connect(self._follow)
-        model.reveal_requested.connect(lambda: self.setCurrentIndex(0))
+        model.reveal_requested.connect(self._reveal)
         model.started.connect(lambda: self.bottom.add_tabs(all_features().bottom_tabs))
 
     def handle_request(self, request: RevealRequest | Omission) -> None:
         """Go to a source, or to the value of a slot that printed nothing."""
         if isinstance(request, RevealRequest):
+            self._layout.need("source")
             self._model.reveal_requested.emit(request)
         else:
-            self._focus_slots()
+            self._show_slots()
+            self.slots.fill(request.label)
+
+    def _usable_sizes(self, key: str) -> list[int]:
+        default = self._splitters[key][1]
+        sizes = self._model.settings.get(key, default)
+        usable = len(sizes) == len(default) and all(type(size) is int and 0 < size < 10**5 for size in sizes)
+        return sizes if usable else default
+
+    def _arrange(self, layout: str) -> None:
+        """The side bar keeps its width, and the bottom pane goes under whichever text is left."""
+        had_focus = any(pane.isAncestorOf(self.window().focusWidget() or self) for pane in (self._middle, self._right))
+        holder = self._right if layout == "prompt" else self._middle
+        if self.bottom.parent() is not holder:
+            if layout == "prompt":
+                self._bottom_hidden = self.bottom.isHidden()
+            holder.addWidget(self.bottom)
+            self.bottom.setHidden(layout == "prompt" or self._bottom_hidden)
+            holder.setSizes(self._usable_sizes("compose.middle"))
+        self._middle.setHidden(layout == "prompt")
+        self._right.setHidden(layout == "source")
+        side, editor, preview = self._usable_sizes("compose.across")
+        rest = editor + preview
+        self._across.setSizes(
+            {"source": [side, rest, 0], "prompt": [side, 0, rest]}.get(layout, [side, editor, preview])
+        )
+        if had_focus and layout != "both":
+            (self.preview if layout == "prompt" else self.editor).setFocus()
+
+    def _reveal(self, request: RevealRequest) -> None:
+        """With the prompt alone, a place is shown where it is printed. Only what isn't printed brings the editor."""
+        self.setCurrentIndex(0)
+        model, page = self._model, self.preview.prompt
+        if self._layout.current != "prompt" or self.editor.tabs.current != request.file:
+            return
+        offset = None if request.offset is None and not request.line else model.cursor[1]
+        offset = offset if request.offset is None else request.offset
+        if not request.asked or page.select_source(request.file, offset, request.end):
+            if request.asked:
+                self.preview.show_tab("prompt")
+            if request.focus:
+                self.preview.setFocus()
+        elif request.focus:
+            self._layout.need("source")
+            self.editor.reveal(request)
+        elif offset is None:
+            model.notify(tr("{file} isn't in this prompt. Enter opens it.", file=model.project.label(request.file)))
+
+    def _turn_side(self, id: str) -> None:
+        """The outline gets the side bar's whole height."""
+        self._unit.setVisible(id == "layers")
+        self.slots.setHidden(id == "outline")
+        if (id == "outline") != self._model.state.get("outline", False):
+            self._model.state.set("outline", id == "outline")
 
     def _remember(self, key: str, *_: int) -> None:
         sizes = self._splitters[key][0].sizes()
@@ -95,12 +159,17 @@ class ComposeView(QStackedWidget):
 
     def _show_bottom(self, lines: int) -> None:
         self.bottom.show()
-        above, below = self._middle.sizes()
+        holder = self._right if self._layout.current == "prompt" else self._middle
+        above, below = holder.sizes()
         total = above + below
         wanted = max(min(lines * self.fontMetrics().height(), total // 2), total // 4 if below < total // 5 else 0)
         if below < wanted:
-            self._middle.setSizes([total - wanted, wanted])
+            holder.setSizes([total - wanted, wanted])
+
+    def _show_slots(self) -> None:
+        self._left.show()
+        self.slots.show()
 
     def _focus_slots(self) -> None:
-        self._left.show()
+        self._show_slots()
         self.slots.focus_first()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
@@ -48,11 +48,23 @@ class SlotsPanel(QWidget):
         """The first slot with a sample value, or else the first slot."""
         states = self._states()
         for state in sorted(states, key=lambda state: state.origin != "sample")[:1]:
-            self._open.add(state.slot.name.partition(".")[0])
-            self._refresh()
-            if slot_row := self.rows.get(state.slot.name):
-                slot_row.control.setFocus(Qt.FocusReason.TabFocusReason)
-                self._scroll.ensureWidgetVisible(slot_row)
+            self._focus(state.slot.name)
+
+    def fill(self, name: str) -> None:
+        """Put the cursor in a slot's field, or open the editor of a value that needs more room."""
+        if (slot_row := self._focus(name)) and isinstance(slot_row.control, QPushButton):
+            slot_row.control.click()
+
+    def _focus(self, name: str) -> SlotRow | None:
+        groups, group = list(grouped(self._states())), name.partition(".")[0]
+        if group in groups[self._most :]:
+            self._most = len(groups)
+        self._open.add(group)
+        self._refresh()
+        if slot_row := self.rows.get(name):
+            slot_row.control.setFocus(Qt.FocusReason.TabFocusReason)
+            self._scroll.ensureWidgetVisible(slot_row)
+        return slot_row
 
     def _states(self) -> list[SlotState]:
         model = self._model
@@ -91,8 +103,7 @@ class SlotsPanel(QWidget):
                 LinkButton(tr("Show all {count}", count=len(groups)), partial(self._show_all, len(groups)))
             )
         if not groups and self._model.ready:
-            hint = tr("This prompt takes no values. Write {{ name }} in a template to add a slot.")
-            self._box.addWidget(Label(hint, "muted", wrap=True))
+            self._box.addWidget(Label(tr("This prompt takes no values."), "muted", wrap=True))
         self._box.addStretch(1)
         show_all(self._box)
         if self.follows:
