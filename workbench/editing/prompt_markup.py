@@ -1,13 +1,10 @@
-"""The Markdown and XML-like tags of a rendered prompt: where its fences are, and how each line is styled."""
+"""The Markdown and XML-like tags of a rendered prompt: how each line is styled."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import itemgetter
 
-# Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
-_FENCE = re.compile(r"[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
+from workbench.files.prose import FENCE
+
 HEADING = re.compile(r"[ \t]{0,3}(#{1,6})[ \t]+(?=\S)")
 TAG = re.compile(r"<(/?)([^\W\d][\w:.-]{0,60}+)(?:[ \t=][^<>\n]{0,300})?/?>")
 _LEAD = re.compile(r"[ \t]*(?:>[ \t]?)*(?:[-*+](?=[ \t])|(?P<number>\d{1,9}[.)])(?=[ \t]))?")
@@ -22,38 +19,10 @@ Stretch = tuple[int, int, str]
 Run = tuple[int, int, tuple[str, ...]]
 
 
-def fenced_blocks(text: str) -> list[tuple[int, int]]:
-    """Each closed block of code, from the start of its first fence's line to the end of its last."""
-    blocks, opening = [], None
-    for start in sorted({*_lines_with(text, "```"), *_lines_with(text, "~~~")}):
-        if not (fence := _FENCE.match(text, start)):
-            continue
-        if opening is None:
-            opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2].strip():
-            blocks.append((opening.start(), fence.end()))
-            opening = None
-    return blocks
-
-
-def is_within(blocks: Sequence[tuple[int, int]], offset: int) -> bool:
-    index = bisect_right(blocks, offset, key=itemgetter(0))
-    return index > 0 and offset <= blocks[index - 1][1]
-
-
-def _lines_with(text: str, sought: str) -> Iterator[int]:
-    """This runs at every key, and looking for one character is many times quicker than a pattern."""
-    at = text.find(sought) if sought[0] in text else -1
-    while at >= 0:
-        yield text.rfind("\n", 0, at) + 1
-        end = text.find("\n", at)
-        at = text.find(sought, end) if end >= 0 else -1
-
-
 def line_styles(line: str, fenced: bool = False) -> list[Stretch]:
     """Later stretches lie over earlier ones. A `sign` is markup, which stays visible but faint."""
     if fenced:
-        return [(0, len(line), "fenced"), *([(0, len(line), "sign")] if _FENCE.match(line) else [])]
+        return [(0, len(line), "fenced"), *([(0, len(line), "sign")] if FENCE.match(line) else [])]
     if _RULE.match(line):
         return [(0, len(line), "sign")]
     styles: list[Stretch] = []

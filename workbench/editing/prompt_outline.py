@@ -7,9 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbench.editing.preview_patches import SHOWN_CHARS
-from workbench.editing.prompt_markup import HEADING, TAG, fenced_blocks, is_within
+from workbench.editing.prompt_markup import HEADING, TAG
 from workbench.editing.request_text import RequestText, message_title
 from workbench.files.lines import line_end
+from workbench.files.prose import fenced_blocks, is_within
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Message
 from workbench.templating.spans import span_at

@@ -1,11 +1,13 @@
 """Telling prose from code, and measuring it alike in Chinese and English."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 # Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
-_FENCE = re.compile(r"^[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
+FENCE = re.compile(r"^[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 _INLINE_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}`")
 _HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _NOT_LINE_END = re.compile(r"[^\n]")
@@ -20,16 +22,37 @@ def blank_out(text: str, stretches: Iterable[tuple[int, int]], filler: str = " "
     return "".join([*parts, text[position:]])
 
 
-@lru_cache(maxsize=64)
-def without_fences(text: str) -> str:
+def fenced_blocks(text: str) -> list[tuple[int, int]]:
+    """Each closed block of code, from the start of its first fence's line to the end of its last."""
     blocks, opening = [], None
-    for fence in _FENCE.finditer(text):
+    for start in sorted({*_lines_with(text, "```"), *_lines_with(text, "~~~")}):
+        if not (fence := FENCE.match(text, start)):
+            continue
         if opening is None:
             opening = fence
         elif fence[1].startswith(opening[1]) and not fence[2].strip():
             blocks.append((opening.start(), fence.end()))
             opening = None
-    return blank_out(text, blocks)
+    return blocks
+
+
+def is_within(blocks: Sequence[tuple[int, int]], offset: int) -> bool:
+    index = bisect_right(blocks, offset, key=itemgetter(0))
+    return index > 0 and offset <= blocks[index - 1][1]
+
+
+def _lines_with(text: str, sought: str) -> Iterator[int]:
+    """This runs at every key, and looking for one character is many times quicker than a pattern."""
+    at = text.find(sought) if sought[0] in text else -1
+    while at >= 0:
+        yield text.rfind("\n", 0, at) + 1
+        end = text.find("\n", at)
+        at = text.find(sought, end) if end >= 0 else -1
+
+
+@lru_cache(maxsize=64)
+def without_fences(text: str) -> str:
+    return blank_out(text, fenced_blocks(text))
 
 
 @lru_cache(maxsize=64)

@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from workbench.files.lines import line_end, line_start
+from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
-from workbench.model.project import MANIFEST
+from workbench.model.project import MANIFEST, Project
 from workbench.templating.spans import Span
 
 _UNOWNED = ("join", "message")
@@ -33,7 +34,7 @@ class Lit:
 
 def owner_of(span: Span, layers: Sequence[Layer]) -> Owner:
     if span.kind == "message":
-        return Owner("message", "message")
+        return Owner("message", tr("Message"))
     if span.file in ("", MANIFEST) and 0 <= span.layer < len(layers):
         layer = layers[span.layer]
         return Owner(layer.file if layer.file not in ("", MANIFEST) else layer.name, layer.name)
@@ -48,10 +49,10 @@ def _file_owner(file: str) -> Owner:
     return Owner(file, path.name if path.stem == "prompt" else path.stem)
 
 
-def owner_names(owner: Owner) -> list[str]:
-    """What to call it, the longest first: its folder and file, its file, its label, and that without a remark."""
+def owner_names(owner: Owner, project: Project) -> list[str]:
+    """What to call it, the longest first: as the layers do, by its file, by its label, and that without a remark."""
     path = PurePosixPath(owner.key)
-    files = ["/".join(path.parts[-2:])] if owner == _file_owner(owner.key) else []
+    files = [project.label(owner.key)] if owner == _file_owner(owner.key) else []
     if files and owner.label == path.stem:
         files.append(path.name)
     return [*files, owner.label, owner.label.partition(" (")[0]]

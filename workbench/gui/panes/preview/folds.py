@@ -115,6 +115,7 @@ class Folds(QObject):
     def _set_visible(self, fold: _Fold, visible: bool) -> None:
         head, last = self._view.block_at(fold.start), self._view.block_at(fold.end)
         block = head
+        head.setVisible(True)  # a patch may have joined it with a hidden line
         for _ in range(last.blockNumber() - head.blockNumber()):
             block = block.next()
             block.setVisible(visible)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextCursor
 
 from workbench.editing.preview_patches import Placed
-from workbench.editing.prompt_markup import Stretch, fenced_blocks, flattened, is_within, line_styles
+from workbench.editing.prompt_markup import Stretch, flattened, line_styles
+from workbench.files.prose import fenced_blocks, is_within
 from workbench.gui import theme
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.gui.widgets.positions import Positions

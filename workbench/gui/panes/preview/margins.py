@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QWidget
 
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
-from workbench.gui.panes.preview.visible_lines import Line
+from workbench.gui.panes.preview.visible_lines import Line, bands
 from workbench.model.span_owners import Owner, owner_names
 
-_MEASURE = 92  # the widest text, in widths of a digit
+_MEASURE = 84  # the widest text, in widths of a digit
 _NARROW, _WIDE = 11, 21  # the gutter, likewise
 _ICON = 12
 
@@ -61,17 +61,15 @@ class Gutter(Margin):
         for number, (line, owner) in enumerate(named):
             width = self.width() - 14 - (_ICON + 3 if self._model.is_locked(owner.key) else 0)
             two_rows = tops[number + 1] - tops[number] >= 2 * metrics.height()
-            labels.append((line, _fitted(owner_names(owner), metrics, width, two_rows)))
+            labels.append((line, _fitted(owner_names(owner, self._model.project), metrics, width, two_rows)))
         return labels
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("base"))
             painter.setOpacity(0.5 if self.faded else 1)
-            for line in self._lines():
-                if owner := line.look.owner:
-                    bar = QRectF(self.width() - 3, line.look.top, 3, line.look.height)
-                    painter.fillRect(bar, self._model.colour_of(owner.key))
+            for owner, top, bottom in bands(self._lines()):
+                painter.fillRect(QRectF(self.width() - 3, top, 3, bottom - top), self._model.colour_of(owner.key))
             painter.setFont(theme.small_font())
             painter.setPen(theme.colour("muted"))
             for line, rows in self.labels():

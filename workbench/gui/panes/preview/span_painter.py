@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.editing.preview_patches import Mark
 from workbench.gui import theme
 from workbench.gui.panes.preview.patched_text import PatchedText
-from workbench.gui.panes.preview.visible_lines import Line, Marks, overlapping
+from workbench.gui.panes.preview.visible_lines import Line, Marks, bands, overlapping
 from workbench.i18n import tr, trn
 from workbench.model.span_owners import Owner
 
-_BAND, _LIT = 0.06, 0.17
+_BAND, _LIT = 0.06, 0.13
 
 
 class TextPainter:
@@ -23,10 +23,13 @@ class TextPainter:
 
     def paint(self, lines: list[Line], area: QRectF) -> None:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for owner, top, bottom in bands(lines):
+            band = QRectF(0, top, lines[0].box.width(), bottom - top)
+            self._painter.fillRect(band, theme.tint(self._colour_of(owner.key), _BAND))
         for line in lines:
             if not area.intersects(line.box):
                 continue
-            self._band(line)
+            self._lit(line)
             if line.mark:
                 self._mark(line, line.mark)
             else:
@@ -35,12 +38,13 @@ class TextPainter:
                 self._matches(line)
                 self._caret(line)
 
-    def _band(self, line: Line) -> None:
-        if owner := line.look.owner:
-            hue = self._colour_of(owner.key)
-            self._painter.fillRect(line.box.toRect(), theme.tint(hue, _LIT if line.look.all_lit else _BAND))
+    def _lit(self, line: Line) -> None:
+        if (owner := line.look.owner) and (line.look.all_lit or line.look.lit):
+            colour = theme.tint(self._colour_of(owner.key), _LIT)
+            if line.look.all_lit:
+                self._painter.fillRect(line.box.toRect(), colour)
             for start, end in line.look.lit:
-                self._fill(line, line.start + start, line.start + end, theme.tint(hue, _LIT))
+                self._fill(line, line.start + start, line.start + end, colour)
 
     def _guests(self, line: Line) -> None:
         for low, high, guest in line.look.guests:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from workbench.model.assembly import Assembly
 from workbench.model.span_owners import Lit, Owner, is_approximate, is_sample, is_value, owner_of
 
 _INK = re.compile(r"\S")
+_PADDING = 4
 _START, _END = itemgetter(0), itemgetter(1)
 _Guests = tuple[tuple[int, int, Owner | str], ...]
 
@@ -148,6 +150,18 @@ def _guests(request: RequestText, host: Owner | None, message: int, low: int, hi
         elif span.kind != "join" and (owner := owner_of(span, layers)) != host:
             guests.append((start, end, owner))
     return tuple(guests)
+
+
+def bands(lines: list[Line]) -> Iterator[tuple[Owner, float, float]]:
+    """Each source's top and bottom. It reaches a little way into a line beside it that has no source."""
+    done = 0
+    for owner, group in groupby(lines, key=lambda line: line.look.owner):
+        own = list(group)
+        above, below = lines[done - 1 : done], lines[done + len(own) : done + len(own) + 1]
+        done += len(own)
+        up, down = (_PADDING if beside and not beside[0].look.owner else 0 for beside in (above, below))
+        if owner:
+            yield owner, round(own[0].box.top()) - up, round(own[-1].box.bottom()) + down
 
 
 def overlapping(ranges: Sequence[tuple[int, int]], start: int, end: int) -> Sequence[tuple[int, int]]:
