@@ -57,8 +57,9 @@ def sections_of(assembly: Assembly) -> list[Section]:
         for depth, (start, end, kind, title, _) in _with_prose(text, _nested(message)):
             if len(sections) >= MOST_SECTIONS:
                 break
-            seen[title] += 1
-            key, lines = f"{index}/{title}/{seen[title]}", 0 if kind == "prose" else text.count("\n", start, end)
+            name = "" if kind == "prose" else title
+            seen[name] += 1
+            key, lines = f"{index}/{name}/{seen[name]}", 0 if kind == "prose" else text.count("\n", start, end)
             sections.append(Section(key, kind, title, depth, index, start, end, lines))
     return sections
 

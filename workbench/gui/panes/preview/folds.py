@@ -91,7 +91,7 @@ class Folds(QObject):
     def _apply(self) -> None:
         folded, wanted, done = self._outline.folded, dict[_Fold, Section](), -1
         for section in self._outline.of(self._marks.request.assembly) if folded else ():
-            if section.key in folded and (fold := self._range_of(section)).end > fold.start >= done:
+            if section.key in folded and section.lines and (fold := self._range_of(section)).end > fold.start >= done:
                 wanted[fold], done = section, fold.end
         before, self._folds = self._folds, wanted
         for fold in before.keys() - wanted.keys():
