@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from workbench import limits
-from workbench.assembly import host_stack, messages, snapshots
+from workbench.assembly import host_stack, messages, omissions, snapshots
 from workbench.assembly.conditions import assumed_conditions
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
@@ -244,8 +244,12 @@ class _Assembler:
             place: messages.remove_markers(joined(pieces, "\n\n"), self.marker) for place, pieces in places.items()
         }
 
-        text, marks = texts["system"]
-        system = messages.make_message("system", "system", text, flat.index)
+        sent, omitted = {}, {}
+        for place, (text, _) in texts.items():
+            sent[place], omitted[place] = omissions.without_marks(text, self.project)
+        marks = texts["system"][1]
+        system = messages.make_message("system", "system", sent["system"], flat.index)
+        request = (system, *self._conversation(scope, sent["first_message"], sent["turn"], flat))
         if repeated := len(marks) > 1:
             self.findings.append(messages.repeated_marker(system, marks, self.marker or "", self.tree))
         boundaries = [] if repeated else sorted({*marks, *messages.layer_boundaries(flat.layers, system.spans)})
@@ -256,7 +260,9 @@ class _Assembler:
             layers=tuple(flat.layers),
             tools=tuple(tool for tool in tools if not tool.reason),
             dropped_tools=tuple(tool for tool in tools if tool.reason),
-            messages=(system, *self._conversation(scope, texts["first_message"][0], texts["turn"][0], flat)),
+            messages=request,
+            omissions=omissions.in_messages(omitted, request),
+            caps=tuple(dict.fromkeys(scope.caps)),
             boundaries=tuple(boundaries),
             blocks=messages.system_blocks(system.text, boundaries, cached=not repeated),
             branches=tuple(flat.branches()),

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 
-from workbench.i18n import tr
+from workbench.i18n import tr, trn
+from workbench.model.assembly import Cap, Omission
 from workbench.model.project import MANIFEST, Budget
-from workbench.templating.traced_text import Traced, concat, from_origin, parts_of
+from workbench.templating.traced_text import Part, Traced, concat, from_origin, parts_of, traced
 from workbench.tokens import count
 
 
@@ -14,10 +15,19 @@ def measure(text: str, unit: str, tokenizer: str) -> int:
     return len(text.encode("utf-8", "replace")) if unit == "bytes" else count(str.__str__(text), tokenizer)
 
 
-def cut(text: str, budget: Budget | None, tokenizer: str) -> tuple[str, str]:
-    """The text within its budget, marker included, and a note that says what was cut, if anything was."""
-    size = measure(text, budget.unit, tokenizer) if budget else 0
-    if budget is None or size <= budget.limit:
+def cut(text: str, budget: Budget | None, tokenizer: str, caps: list[Cap]) -> tuple[str, str]:
+    """The text within its budget, marker included, and a note that says what was cut, if anything was.
+
+    How much of the budget its files use is added to `caps`.
+    """
+    if budget is None:
+        return text, ""
+    size = measure(text, budget.unit, tokenizer)
+    files = tuple(dict.fromkeys(p.file for p in parts_of(text) if p.length and p.file not in ("", MANIFEST)))
+    if files:
+        own, shared = (files[0], ()) if len(files) == 1 else ("", files)
+        caps.append(Cap(own, size, budget.limit, budget.unit, shared))
+    if size <= budget.limit:
         return text, ""
     whole = str.__str__(text)
     marker = budget.marker if measure(budget.marker, budget.unit, tokenizer) <= budget.limit else ""
@@ -29,6 +39,15 @@ def cut(text: str, budget: Budget | None, tokenizer: str) -> tuple[str, str]:
         "tokens": tr("cut from {size:,} to {limit:,} tokens", size=size, limit=budget.limit),
     }
     # The marker points at the first character that was lost.
-    lost = parts_of(text[kept:])[0]
+    parts = [part for part in parts_of(text[kept:]) if part.length]
+    lost = parts[0]
     file, offset = (lost.file, lost.offset) if isinstance(text, Traced) and lost.file else (MANIFEST, 0)
-    return concat([text[:kept], from_origin(marker, "marker", file, offset, lost.slot, lost.owner)]), notes[budget.unit]
+    end = max((p.offset + p.length for p in parts if (p.file, p.kind) == (file, "text")), default=offset)
+    why = trn(
+        "Cut here: the last {n} character doesn't fit the budget and isn't sent.",
+        "Cut here: the last {n} characters don't fit the budget and aren't sent.",
+        len(whole) - kept,
+    )
+    mark = traced("", [Part(0, owner=Omission("cut", 0, 0, why, whole[kept:], file, offset, max(offset, end)))])
+    ending = from_origin(marker, "marker", file, offset, lost.slot, lost.owner)
+    return concat([text[:kept], ending, mark]), notes[budget.unit]

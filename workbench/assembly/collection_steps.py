@@ -80,7 +80,7 @@ def _present(item: Item, collection: str, spec: "CollectionSpec", scope: "Scope"
     fields, note = dict(item.fields), ""
     if isinstance(text := fields.get(spec.field), str):
         budget = spec.budget.budget if spec.budget else None
-        fields[spec.field], note = cut(collapsed(text) if spec.collapse else text, budget, scope.tokenizer)
+        fields[spec.field], note = cut(collapsed(text) if spec.collapse else text, budget, scope.tokenizer, scope.caps)
     return _own(fields, ValueOwner("item", item.name, item.file, note, spec.untrusted), collection)
 
 

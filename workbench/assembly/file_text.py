@@ -17,7 +17,8 @@ def body_of(file: TextFile, path: str, slot: str = "", owner: Any = None) -> Tra
 
 def owned(text: str, owner: Any, slot: str = "") -> Traced:
     """The same text, as part of another layer."""
-    return traced(text, [part._replace(owner=owner, slot=slot or part.slot) for part in parts_of(text)])
+    parts = [part._replace(owner=owner, slot=slot or part.slot) if part.length else part for part in parts_of(text)]
+    return traced(text, parts)
 
 
 def collapsed(text: str) -> str:

@@ -151,7 +151,7 @@ class Layering:
         # The entry is the host's own output, so it is trimmed only on request.
         if spec.trim and (not spec.entry or "trim" in spec.model_fields_set):
             text = text.strip()
-        text, note = cut(text, spec.budget.budget if spec.budget else None, self._scope.tokenizer)
+        text, note = cut(text, spec.budget.budget if spec.budget else None, self._scope.tokenizer, self._scope.caps)
         if note:
             node.layer = node.layer._replace(note=note)
         if not text and node.layer.included and not spec.cache_boundary:

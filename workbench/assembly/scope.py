@@ -14,7 +14,7 @@ from workbench.files.globs import clean_path
 from workbench.files.lines import line_at
 from workbench.hosts.stack import Stack
 from workbench.i18n import tr
-from workbench.model.assembly import Candidate, Tool
+from workbench.model.assembly import Candidate, Cap, Tool
 from workbench.model.choices import scenario_of
 from workbench.model.project import MANIFEST, KeyPath, Project, Scenario, Slot
 from workbench.model.selection import FromFile, Selection
@@ -68,6 +68,7 @@ class Scope:
         self.manifest = manifest_of(project)
         self.candidates: dict[str, list[Candidate]] = {}
         self.stack: Stack | None = None  # what the host has built, if the entry is a host's
+        self.caps: list[Cap] = []  # of the budgets
         self.computed: dict[str, Any] = {}
         self.files: dict[str, str] = {}
         self._computing: list[str] = []
@@ -120,7 +121,7 @@ class Scope:
             if value.path == slot.file and not self.renderer.exists(path):
                 return None
             value = body_of(self.renderer.read(path), path)
-        text, note = cut(value.strip() if is_persona else value, slot.budget, self.tokenizer)
+        text, note = cut(value.strip() if is_persona else value, slot.budget, self.tokenizer, self.caps)
         return owned(
             text, ValueOwner("persona" if is_persona else "slot", slot.name, path, note, slot.untrusted), slot.name
         )

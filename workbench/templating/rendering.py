@@ -20,7 +20,7 @@ from workbench.templating.internals import Root, fixed_template, load_template
 from workbench.templating.placeholders import placeholder
 from workbench.templating.source import Source, read_source
 from workbench.templating.syntax import syntax_of
-from workbench.templating.traced_text import Traced, ValueOwner, concat
+from workbench.templating.traced_text import Traced, ValueOwner, concat, parts_of
 from workbench.templating.tracer import Node, Trace, Tracer, check_output
 
 
@@ -58,7 +58,8 @@ class Renderer:
             self.trace.origin = top, 0
             template = self._template(path)
             for chunk in template.root_render_func(template.new_context(dict(values))):
-                if chunk != "":
+                # An empty chunk may mark a slot, but a loop that prints nothing mustn't fill the memory.
+                if chunk != "" or (len(chunks) < 100_000 and parts_of(chunk)):
                     chunks.append(chunk)
                     size += len(chunk)
                     if size > limits.OUTPUT_CHARS:

@@ -64,25 +64,28 @@ class Traced(str):
     def __getitem__(self, key: SupportsIndex | slice) -> str:
         if not isinstance(key, slice) or key.step not in (None, 1):
             return super().__getitem__(key)
-        start, stop, _ = key.indices(len(self))
+        return self._between(*key.indices(len(self))[:2])
+
+    def _between(self, start: int, stop: int, all_marks: bool = False) -> str:
+        """A part without length marks a place. With `all_marks`, those outside the slice move to its ends."""
         if start == 0 and stop == len(self):
             return self
         kept, position = [], 0
         for part in parts_of(self):
             low, high = max(start, position), min(stop, position + part.length)
-            if high - low == part.length:
+            if high - low == part.length or (all_marks and not part.length):
                 kept.append(part)
             elif low < high:
                 moved = low - position if part.kind == "text" else 0
                 kept.append(part._replace(length=high - low, offset=part.offset + moved))
             position += part.length
-        return traced(super().__getitem__(key), kept)
+        return traced(super().__getitem__(slice(start, stop)), kept)
 
     def lstrip(self, chars: str | None = None, /) -> str:
-        return self[len(self) - len(super().lstrip(chars)) :]
+        return self._between(len(self) - len(super().lstrip(chars)), len(self), all_marks=True)
 
     def rstrip(self, chars: str | None = None, /) -> str:
-        return self[: len(super().rstrip(chars))]
+        return self._between(0, len(super().rstrip(chars)), all_marks=True)
 
     def strip(self, chars: str | None = None, /) -> str:
         return self.lstrip(chars).rstrip(chars)

@@ -60,12 +60,14 @@ class Trace:
 
 def claim(node: Node, text: str, slot: str, path: str, offset: int, site: int) -> str:
     """Make printed text part of `node`. What has no source yet is put down to the tag at `offset`."""
+    parts = []
     if slot and not text:
         node.child(ValueOwner("slot", slot), site)
-    parts = []
+        if not parts_of(text):
+            parts.append(Part(0, "slot", path, offset, slot, node))  # marks the place
     for part in parts_of(text):
         owner = part.owner
-        if not isinstance(owner, Node):
+        if part.length and not isinstance(owner, Node):
             value_owner = owner or (ValueOwner("slot", slot) if slot else None)
             owner = node.child(value_owner, site) if value_owner else node
             owner.filled = True
