@@ -10,7 +10,7 @@ _WORDS = "read the whole table before you answer and name each file that you cha
 _PHRASES = ("先读完整张表格", "再给出结论", "不确定时直接说明", "保留原有格式", "列出改动的文件")
 
 
-def _prose(rng, size):
+def prose(rng, size):
     lines, used = [], 0
     while used < size:
         chinese = rng.random() < 0.4
@@ -26,10 +26,10 @@ def make_workload(folder, scale=1, parts=9):
     files, main = {}, []
     for part in range(parts):
         for _ in range(8 * scale):
-            main.append(_prose(rng, 290))
+            main.append(prose(rng, 290))
             main.append(f"{{% if switch_{part} %}}Answer as {{{{ name }}}}.{{% else %}}Be brief.{{% endif %}}\n")
         for index, mode in enumerate(MODES):
-            files[f"{mode}/part-{part}.md"] = _prose(rng, 2100 * scale)
+            files[f"{mode}/part-{part}.md"] = prose(rng, 2100 * scale)
             main.append(
                 f'{{% {"elif" if index else "if"} mode == "{mode}" %}}{{% include "{mode}/part-{part}.md" %}}\n'
             )

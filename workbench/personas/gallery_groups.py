@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from workbench.files.tree import Tree
 from workbench.hosts.file_kinds import is_candidate, short_labels
@@ -56,7 +57,11 @@ def told_apart(summaries: Iterable[Summary]) -> dict[str, str]:
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
     for summary in summaries:
         alike[summary.name.casefold(), summary.tag].append(summary.path)
-    return {path: label for paths in alike.values() if paths[1:] for path, label in short_labels(paths).items()}
+    labels: dict[str, str] = {}
+    for whole in (short_labels(paths) for paths in alike.values() if paths[1:]):
+        firsts = {path: label.partition("/")[0] for path, label in whole.items()}
+        labels.update(firsts if len(set(firsts.values())) == len(firsts) else whole)
+    return labels
 
 
 def _origins(kinds: Mapping[str, str]) -> dict[str, str]:
@@ -64,9 +69,17 @@ def _origins(kinds: Mapping[str, str]) -> dict[str, str]:
     origins = dict.fromkeys(kinds, "")
     for kind in _TITLES:
         homes = {path: home_of(path)[0] if "/" in path else "" for path in kinds if kinds[path] == kind}
+        kept = set(homes.values()) - {""}
+        # A skill inside another skill is kept where that one is.
+        homes = {path: _outermost(home, kept) for path, home in homes.items()}
         tops = {path: home.partition("/")[0] for path, home in homes.items()}
         origins.update(next((each for each in (homes, tops) if 1 < len(set(each.values())) <= _MOST_ORIGINS), {}))
     return origins
+
+
+def _outermost(folder: str, among: set[str]) -> str:
+    above = accumulate(folder.split("/"), lambda outer, name: f"{outer}/{name}")
+    return next((each for each in above if each in among), folder)
 
 
 def _by_shelf(shelves: tuple[Shelf, ...], paths: Iterable[str]) -> Iterable[tuple[Shelf, list[str]]]:

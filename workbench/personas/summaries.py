@@ -108,11 +108,12 @@ def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | N
     stem = file.partition(".")[0] or file
     fallback = title or (posixpath.basename(folder) if stem.lower() in _VAGUE else "") or stem
     faces = values(_EMOJI)
+    name = next((value for value, _ in values(_NAMES)), fallback)
     return Summary(
         path,
         kind,
-        next((value for value, _ in values(_NAMES)), fallback)[:120],
-        next((value for value, _ in values(_DESCRIPTIONS)), opening)[:400],
+        name[:120],
+        next((value for value, _ in values(_DESCRIPTIONS) if value != name), opening)[:400],
         next((value.split()[0] for value, _ in faces if len(value.split()[0]) <= 12 and value[0] > "\u2000"), ""),
         next(filter(None, (picture_named(tree, base, value) for value, base in faces)), b""),
         _tokens(text[body_start(text) :].strip(), tokenizer) if tokenizer else None,

@@ -38,6 +38,7 @@ _MEMORY_FILES = {
     "UserMemoryContent": "memory/*_memory.md",
 }
 _IDENTITY_FILES = ("SOUL.md", "IDENTITY.md", "USER.md")
+_ALWAYS_ON = "item.alwaysApply == true and item.enabled != false"
 _PLUGIN_DATA = re.compile(r"settings\.json|\.\w+-plugin/\w+\.json|\.orphaned_at")
 
 
@@ -147,5 +148,5 @@ def _add_data_folder(manifests: Manifests, survey: Survey) -> None:
     }
     survey.stack = {
         "layers": [{"id": "entry", "entry": True}, reminder],
-        "collections": {RULES: {"files": ["rules/**/*.md", "rules/**/*.mdc"], "where": "item.alwaysApply == true"}},
+        "collections": {RULES: {"files": ["rules/**/*.md", "rules/**/*.mdc"], "where": _ALWAYS_ON}},
     }

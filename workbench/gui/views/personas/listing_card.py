@@ -17,7 +17,7 @@ from workbench.gui.views.personas.field_controls import FieldList, Path
 from workbench.gui.views.personas.form_link import Writer, undo_direction
 from workbench.gui.views.personas.header_card import CARD_MARGINS
 from workbench.gui.widgets.buttons import LinkButton
-from workbench.gui.widgets.labels import tooltip
+from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.i18n import tr
 from workbench.personas.experts import plugin_folder
@@ -42,11 +42,12 @@ class ListingCard(QWidget):
         for fields in (self.names, self.fields):
             fields.changed.connect(self._set)
             fields.removed.connect(lambda key: self._edit(partial(yaml_edit.remove, path=key), None))
+        self._stand_in = ElidedLabel("", "title")
         self.details = LinkButton(tr("Plugin details"), lambda: self.set_open(not self.is_open), "muted")
         self.details.setToolTip(tooltip(path))
         top = row(None, gap=10)
         top.addWidget(self.avatar, 0, Qt.AlignmentFlag.AlignTop)
-        top.addLayout(column(None, self.names, row(None, self.details, None), gap=2), 1)
+        top.addLayout(column(None, self._stand_in, self.names, row(None, self.details, None), gap=2), 1)
         column(self, top, self.fields, margins=CARD_MARGINS, gap=6)
         self.writer.changed.connect(self._refresh)
         self._refresh()
@@ -67,6 +68,8 @@ class ListingCard(QWidget):
     def _refresh(self) -> None:
         values = json_mapping(self.writer.document.text)
         self.avatar.show_picture(values.get("avatar"))
+        self._stand_in.setText(str(values.get("name", "")))
+        self._stand_in.setVisible(_ALWAYS_SHOWN not in values)
         self.names.show_values({key: value for key, value in values.items() if key == _ALWAYS_SHOWN})
         self.fields.show_values({key: value for key, value in values.items() if key != _ALWAYS_SHOWN and self.is_open})
         self.details.setIcon(theme.icon("chevron-down" if self.is_open else "chevron-right"))

@@ -19,6 +19,7 @@ from workbench.gui.views.personas.placement_banner import LandingBanner
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.styling import row, splitter, stacked
 from workbench.i18n import tr
+from workbench.personas.placement import layer_of
 from workbench.personas.summaries import listed
 
 
@@ -28,6 +29,7 @@ class PersonasView(QWidget):
         self._model = model
         self.path = ""
         self._awaited = ""
+        self._lit = False
         self.doing: PersonaActions = PersonaActions(model, lambda: self.gallery.summaries, self)
         self.gallery = Gallery(model, self.doing.fill_menu)
         self.pane = PersonaPane(model, self.doing)
@@ -118,8 +120,11 @@ class PersonasView(QWidget):
         if fresh:
             self.gallery.set_current(path)
             self.landing.show_path(path)
-            if self.pane.forms:
-                text = self.pane.forms[0].editing.document.text
+            self._lit = False
+        if not self._lit and self.pane.forms and layer_of(self._model.good, path) is not None:
+            # Only now that the file is in the prompt can the document scroll to it.
+            self._lit, text = True, self.pane.forms[0].editing.document.text
+            if self._model.highlight.file != path:
                 self._model.light_up(Highlight(path, body_start(text), len(text)))
 
     def _await(self, path: str) -> None:

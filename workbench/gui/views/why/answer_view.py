@@ -60,7 +60,8 @@ class AnswerView(QWidget):
         self.explanation, label = answer, self._model.project.label
         name = f"{label(answer.file)}:{answer.line}" if answer.line else label(answer.name)
         self.verdict.setText(answer.verdict(name))
-        missed = "" if answer.included or answer.way else tr("None of the values tried bring it in.")
+        is_settled = answer.included or answer.way or self._model.project.shelf(answer.file)
+        missed = "" if is_settled else tr("None of the values tried bring it in.")
         self.reason.setText(f"{answer.reason} {missed}".strip())
         self.switch.setVisible(answer.way is not None)
         if answer.way:
