@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import unquote
 
 from workbench.checks.places import Hit, first_few, in_file
@@ -50,6 +50,7 @@ _PLACEHOLDER = re.compile(
 class Skills:
     def __init__(self, tree: Tree, project: Project) -> None:
         self._tree, self._project = tree, project
+        self._audience = cache(self._find_audience)
 
     def findings(self, path: str, workspace: str = "") -> Iterator[Finding]:
         """`workspace` is the name of the opened folder, where that is known."""
@@ -106,12 +107,12 @@ class Skills:
             and (self._tree.text(other) != text or other.split("/")[:-2] == path.split("/")[:-2])
         ]
 
-    def _audience(self, path: str) -> tuple[str, ...]:
+    def _find_audience(self, path: str) -> tuple[str, ...]:
         """Each plugin, package, example, host's own folder, language and version has its own skills."""
         parts = path.split("/")[:-1]
         marks = (MANIFEST, ".claude-plugin/plugin.json", "package.json", "pyproject.toml", *PLUGIN_LISTINGS)
         roots = ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
-        own = [root for root in roots if any(self._tree.exists(f"{root}/{name}") for name in marks)]
+        own = [root for root in roots if any(f"{root}/{name}" in self._paths for name in marks)]
         apart = (part for part in parts[:-1] if LANGUAGE.fullmatch(part) or _APART.fullmatch(part))
         return *own, *apart, *filter(_VERSION.match, parts)
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -44,12 +45,16 @@ def _compiled(pattern: str) -> "GitIgnoreSpec":
     return GitIgnoreSpec.from_lines(["/" + re.sub(r"\[(?![^/]+\])", r"\\[", pattern) + _END])
 
 
-def expand(patterns: Iterable[str], paths: Iterable[str]) -> tuple[str, ...]:
-    """The matching paths: pattern by pattern, and in the order of `paths` for each."""
-    paths = list(paths)
+def starting_with(paths: tuple[str, ...], prefix: str) -> tuple[str, ...]:
+    """A stretch of a tree's sorted `paths`, at a cost that doesn't grow with the tree."""
+    return paths[bisect_left(paths, prefix) : bisect_left(paths, prefix + "\U0010ffff")]
+
+
+def expand(patterns: Iterable[str], paths: tuple[str, ...]) -> tuple[str, ...]:
+    """The matching ones of a tree's sorted `paths`, pattern by pattern."""
     found: dict[str, None] = {}
     for pattern in patterns:
         fixed = _WILDCARD.split(clean_path(pattern))[0].removesuffix("/")
-        matching = (path for path in paths if path.startswith(fixed) and matches(path, pattern))
+        matching = (path for path in starting_with(paths, fixed) if matches(path, pattern))
         found.update({path: None for path in matching if path == fixed or not is_secret(path)})
     return tuple(found)

@@ -8,6 +8,7 @@ from functools import cached_property
 from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
+from workbench.files.globs import starting_with
 from workbench.files.secrets import is_secret
 from workbench.files.surroundings import Surroundings
 from workbench.i18n import tr
@@ -126,7 +127,11 @@ class OverlayTree(Tree):
         return self.base.key, frozenset(self.edits.items())
 
     def paths(self) -> tuple[str, ...]:
-        return tuple(sorted(path for path in {*self.base.paths(), *self.edits} if self.edits.get(path, "") is not None))
+        saved = self.base.paths()
+        # Typing adds and removes no file, and so needn't sort the folder again.
+        if all(text is not None and path in starting_with(saved, path) for path, text in self.edits.items()):
+            return saved
+        return tuple(sorted(path for path in {*saved, *self.edits} if self.edits.get(path, "") is not None))
 
     @property
     def surroundings(self) -> Surroundings | None:

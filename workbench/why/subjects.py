@@ -59,6 +59,8 @@ def find_subject(graph: IncludeGraph, question: Question) -> Subject:
         return _of_layer(graph, next((layer for layer in named if layer.included), named[0]))
     if item := next((item for item in assembly.candidates if item.name == name), None):
         return _file(graph, item.file) if item.file and item.file != MANIFEST else _layer(name)
+    if len(shown := [path for path, listing in project.listings.items() if name in listing.all_names]) == 1:
+        return _file(graph, shown[0])
     tools = _declared_tools(graph)
     if name in tools:
         files = tuple(tools[name])
@@ -111,7 +113,9 @@ def _declared_tools(graph: IncludeGraph) -> dict[str, list[str]]:
     """Every tool, with the files whose headers list it."""
     tools: dict[str, list[str]] = {tool.name: [] for tool in (*graph.assembly.tools, *graph.assembly.dropped_tools)}
     for path, file in graph.project.files.items():
-        if path.lower().endswith(".md") and file.kind != "skill":
+        listing = graph.project.listings.get(path)
+        # A sub-agent's tools are its own.
+        if path.lower().endswith(".md") and file.kind != "skill" and not (listing and listing.folded):
             for name in as_list(header_fields(graph.tree.text(path) or "").get("tools")):
                 tools.setdefault(read_declared_tool(name)[0], []).append(path)
     return tools

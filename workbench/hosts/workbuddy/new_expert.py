@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import FileError
+from workbench.files.globs import starting_with
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_json
 from workbench.hosts.homes import Home, NewFiles, NewItem, with_header
@@ -41,7 +42,7 @@ class ExpertHome(Home):
 
     def is_free(self, tree: Tree, identifier: str) -> bool:
         folder = self._folder(identifier)
-        return not any(path.startswith(folder) for path in tree.paths()) and super().is_free(tree, identifier)
+        return not starting_with(tree.paths(), folder) and super().is_free(tree, identifier)
 
     def files(self, tree: Tree, item: NewItem) -> NewFiles:
         name = self.identifier(tree, item)
@@ -70,7 +71,7 @@ def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None)
     entry = {"name": name, "source": source, "description": str((settings or {}).get("description") or "")}
     if not tree.exists(path):
         # Without a list every expert of the folder was shown, and a new list must not hide them.
-        homes = (_EXPERT_FOLDER.match(other) for other in tree.paths() if other.startswith(match[1]))
+        homes = (_EXPERT_FOLDER.match(other) for other in starting_with(tree.paths(), match[1]))
         others = dict.fromkeys(home[3] for home in homes if home and home[0].endswith("/") and home[3] != match[3])
         plugins = [*({"name": each, "source": f"./plugins/{each}", "description": each} for each in others), entry]
         return {path: _json({"name": match[2], "description": "My experts", "plugins": plugins})} if settings else {}

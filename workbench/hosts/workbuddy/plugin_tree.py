@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.files.globs import clean_path
+from workbench.files.globs import clean_path, starting_with
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_json
 from workbench.findings import Finding
@@ -47,10 +47,7 @@ class Manifests:
 
     def under(self, folder: str) -> tuple[str, ...]:
         """The files in a folder, at any depth."""
-        if not folder:
-            return self.paths
-        # "0" is the character after "/".
-        return self.paths[bisect_left(self.paths, folder) : bisect_left(self.paths, folder[:-1] + "0")]
+        return starting_with(self.paths, folder)
 
     def subfolders(self, folder: str) -> list[str]:
         found: list[str] = []
@@ -59,6 +56,7 @@ class Manifests:
             name, slash, _ = paths[index][len(folder) :].partition("/")
             if slash and not name.startswith("."):
                 found.append(f"{folder}{name}/")
+            # "0" follows "/", so this skips all that the subfolder holds.
             index = bisect_left(paths, f"{folder}{name}0") if slash else index + 1
         return found
 
