@@ -169,3 +169,33 @@ def test_random_edits_give_exactly_the_typed_text_and_harm_no_tag(seed):
         assert edited.text(place.file).endswith(old[wide[-1][1] :])
         tree, made = edited, made + 1
     assert made
+
+
+CONTAINED = {
+    "a.py#P": 'X = 1\nP = """Be kind.\\tAlways {name} {{so}}\nAnd\\u4f60 brief.""".format(name=X)\nY = 2\n',
+    "b.py#P": "import textwrap\nP = textwrap.dedent('''\\\n    Be kind.\n      And brief.\n    Bye\n''').strip()\n",
+    "c.py#P": 'Q = "Be "\nP = Q + f"kind {name}, " \'and brief.\\n\'\n',
+    "d.ts#P": "export const P = `Be kind ${name}.\nAnd \\`brief\\`.`;\nconst n = 1;\n",
+    "e.yaml#system": "a: 1\nsystem: |\n  Be kind {{ name }}.\n\n  And brief.\nb: 2\n",
+    "f.yaml#system": "a: 1\nsystem: Be kind and brief\nb: 2\n",
+    "g.yaml#system": "system: >\n  Be kind\n  and brief.\n\n  Bye\nb: 2\n",
+    "h.toml#system": 'system = """\nBe kind.\nAnd \\\n  brief."""\nb = 2\n',
+    "i.json#system": '{"system": "Be kind.\\nAnd \\"brief\\".", "b": 2}',
+}
+
+
+@pytest.mark.parametrize("entry", CONTAINED)
+def test_random_edits_of_a_string_in_code_give_exactly_the_typed_text(entry):
+    rng, path, selection = random.Random(entry), entry.partition("#")[0], Selection(entry, {"name": "N"})
+    made = 0
+    for _ in range(25):
+        tree = tree_of({path: CONTAINED[entry]})
+        before = assemble(tree, selection).text
+        start = rng.randrange(1, len(before) - 2)
+        end, text = start + rng.choice([0, 0, 1]), "".join(rng.choices([*KEYS, "`", "${", ": ", '"""'], k=2))
+        if isinstance(places_in(tree, selection).of(start, end), InFile):
+            edited = typed(tree, selection, start, end, text)
+            assert assemble(edited, selection).text == before[:start] + text + before[end:]
+            assert edited.text(path)[-4:] == CONTAINED[entry][-4:] or path in ("b.py", "c.py")
+            made += 1
+    assert made > 15
