@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from workbench.files.tree import Tree
 from workbench.hosts.codex.codex_config import CONFIG, read_config
-from workbench.hosts.codex.codex_skills import SKILL_FOLDERS, send_skills
+from workbench.hosts.codex.codex_skills import SKILL_FOLDERS, send_named_skills, send_skills
 from workbench.hosts.codex.instructions import NAMES, OVERRIDE, send_instructions
 from workbench.hosts.homes import Home
 from workbench.hosts.skills import find_skills
@@ -55,8 +55,9 @@ class Codex(StackHost):
         for path, cause in config.faults.items():
             stack.report_settings(path, cause)
         stack.send(stack.system, stack.built_in(stack.system))
-        send_skills(stack, config)
+        skills = send_skills(stack, config)
         send_instructions(stack, config)
+        send_named_skills(stack, skills)
 
     def homes(self, project: Project) -> Iterable[Home]:
         return Home("skill", ".agents/skills/{name}/SKILL.md"), Home("rule", "AGENTS.md", fields=())

@@ -1,5 +1,6 @@
 """The developer message that lists the skills."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,13 +32,14 @@ class _Line(NamedTuple):
         return concat([next(ends), self.name, next(ends), described, next(ends)])
 
 
-def send_skills(stack: Stack, config: Config) -> None:
+def send_skills(stack: Stack, config: Config) -> list[Skill]:
+    """Returns all that were found."""
     files = stack.files
     project = [within(folder, each) for each in SKILL_FOLDERS for folder in files.chain(stack.cwd)]
     roots = dict.fromkeys([*project, *map(files.home, SKILL_FOLDERS)])
     skills = [skill for root in roots for skill in find_skills(files, root, _DEPTH)]
     if not skills:
-        return
+        return []
     message = stack.message("developer", tr("Skills"))
     reasons = {skill.path: _why_unlisted(stack, skill) for skill in skills}
     used = list(dict.fromkeys(skill.root for skill in skills if not reasons[skill.path][0]))
@@ -53,12 +55,25 @@ def send_skills(stack: Stack, config: Config) -> None:
         lines.append(_Line(node, name, description and skill.traced("description", node, description), location))
     if not lines:
         stack.send(message, "")
-        return
+        return skills
     listed = [f"- `r{number}` = `{files.absolute(root)}`" for number, root in enumerate(used)]
     listing = join("\n", ["### Skill roots", *listed, "### Available skills", *_fitted(stack, message, lines, config)])
     stack.send(
         message, concat(["<skills_instructions>\n", stack.built_in(message), listing, "\n</skills_instructions>"])
     )
+    return skills
+
+
+def send_named_skills(stack: Stack, skills: Sequence[Skill]) -> None:
+    """`$name` in the user's message sends that skill's whole file."""
+    named = set(re.findall(r"\$([\w-]+)", str(stack.values.get("message") or ""), re.ASCII))
+    for skill in skills:
+        if skill.name in named and skill.field("description"):
+            message = stack.message("user", f"${skill.name}")
+            message.layer = message.layer._replace(approximate=True)
+            body = stack.files.text(skill.path, stack.file(message, skill.path))
+            before = f"<skill>\n<name>{skill.name}</name>\n<path>{stack.files.absolute(skill.path)}</path>\n"
+            stack.send(message, concat([before, body, "\n</skill>"]))
 
 
 def _why_unlisted(stack: Stack, skill: Skill) -> tuple[str, str]:
