@@ -209,6 +209,8 @@ class _Assembler:
         manifest = self.manifest
         # In a stack that doesn't hold the entry, choosing one previews that file alone.
         alone = entry_named(self.project, self.selection) and self.entry != MANIFEST and not self.project.stacks_entry
+        if stack := self.project.stacks.get(self.entry):
+            alone = not stack.takes_layers
         if manifest and manifest.layers and not alone:
             plan = Plan(manifest.layers, scope)
             layering = Layering(plan, scope, self.entry)
@@ -269,7 +271,7 @@ class _Assembler:
             candidates=tuple(item for items in scope.candidates.values() for item in items),
         )
         if scope.stack:
-            self.findings += scope.stack.findings
+            self.findings += host_stack.findings_of(scope.stack, flat.layers)
             return host_stack.with_stack(assembly, scope.stack, flat.index)
         return assembly
 

@@ -9,12 +9,13 @@ from workbench.errors import UsageError
 from workbench.files.globs import clean_path, is_outside
 from workbench.files.headers import as_list
 from workbench.files.tree import Tree
+from workbench.findings import Finding
 from workbench.hosts.registry import stack_host_named
 from workbench.hosts.stack import Stack
 from workbench.hosts.stack_files import StackFiles
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
-from workbench.model.project import StackEntry
+from workbench.model.project import MANIFEST, StackEntry
 from workbench.project.host_stacks import ROOT_SLOT
 from workbench.templating.tracer import Node, check_output
 
@@ -65,6 +66,12 @@ def declaring_tools(stack: Stack | None, layers: Sequence[Layer]) -> Sequence[La
     if stack is None:
         return layers
     return [layer for layer in layers if layer.kind == "persona" and stack.agent]
+
+
+def findings_of(stack: Stack, layers: Sequence[Layer]) -> list[Finding]:
+    """A file that the host leaves out isn't lost if a manifest's layer adds it."""
+    added = {each.file for each in layers if each.included and each.origin == MANIFEST}
+    return [finding for finding in stack.findings if finding.rule != "host-skipped" or finding.file not in added]
 
 
 def with_stack(assembly: Assembly, stack: Stack, index: Mapping[Node, int]) -> Assembly:

@@ -39,7 +39,7 @@ class Ledger:
         every = [stretch for file in files for stretch in file.stretches]
         self.open = {stretch: None for stretch in every if stretch.kind != "filler"}
         self.met: set[Stretch] = set()  # those that a case came by
-        self.left_out: dict[str, str] = {}  # why a case left a file out
+        self.left_out: dict[str, str] = {}  # why the cases left a file out; empty if one didn't
         self.reasons: dict[Stretch, str] = {}
         texts = [each for each in every if each.kind in ("prose", "print", "data")]
         self._edited = [Places((s.file, s.start, s.end) for s in texts if s.side == side) for side in (OLD, NEW)]
@@ -60,7 +60,9 @@ class Ledger:
         self.met.update(attempt.sights)
         self.close(attempt.shown)
         for layer in (layer for assembly in attempt.assemblies for layer in assembly.layers if self.open):
-            if layer.reason and layer.file in self.files:
+            if layer.included and layer.file in self.files:
+                self.left_out[layer.file] = ""
+            elif layer.reason and layer.file in self.files:
                 self.left_out.setdefault(layer.file, layer.reason)
 
     def close(self, stretches: Iterable[Stretch]) -> None:

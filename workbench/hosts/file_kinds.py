@@ -11,6 +11,7 @@ from workbench.model.project import TEMPLATE_ENDINGS, FileKind, PromptFile
 
 PROSE_ENDINGS = (".md", ".mdc", ".markdown", ".txt", ".cursorrules", ".windsurfrules")
 PROMPT_FOLDER = re.compile(r"prompt|persona|instruction|提示词|人设", re.IGNORECASE)
+PERSONA_PLACE = re.compile(r"SOUL|IDENTITY|personas/|agents/")
 CODE_ENDINGS = (".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
 _PROJECT_FILES = {"pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile"}
 _PAPERWORK = re.compile(

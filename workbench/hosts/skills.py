@@ -11,7 +11,7 @@ from workbench.errors import WorkbenchError
 from workbench.files.headers import entries_in, read_header
 from workbench.hosts.stack import wrapper
 from workbench.hosts.stack_files import StackFiles
-from workbench.templating.traced_text import concat, from_origin
+from workbench.templating.traced_text import concat, escaped, from_origin
 from workbench.templating.tracer import Node
 
 
@@ -73,7 +73,11 @@ def traced_field(source: str, path: str, key: str, value: str, node: Node) -> st
         else:
             runs.append((piece, "text", at) if at >= 0 else (piece, "escape", position))
         position = at + len(piece) if at >= 0 else position
-    return concat(from_origin(text, kind, path, offset, "", node) for text, kind, offset in runs)
+    ends = [*(offset for _, _, offset in runs[1:]), position]
+    return concat(
+        from_origin(text, kind, path, start, "", node) if kind == "text" else escaped(text, path, start, end, "", node)
+        for (text, kind, start), end in zip(runs, ends, strict=False)
+    )
 
 
 def largest_fitting(most: int, fits: Callable[[int], bool]) -> int:

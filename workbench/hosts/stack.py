@@ -82,8 +82,9 @@ class Stack:
             self.report_skipped(node.layer.file, reason, remedy)
 
     def report_skipped(self, path: str, reason: str, remedy: str) -> None:
-        message = tr("This file isn't sent: {reason}.", reason=reason)
-        message = message if self.title.partition(" ")[0] in reason else f"{self.title}: {message}"
+        message = tr("{host} leaves this file out: {reason}.", host=self.title, reason=reason)
+        if reason.startswith(self.title.partition(" ")[0]):  # the reason says it all
+            message = tr("{sentence}.", sentence=reason)
         self.findings.append(Finding("host-skipped", "warning", message, remedy, path, 1))
 
     def report_settings(self, path: str, cause: str) -> None:
@@ -98,7 +99,7 @@ class Stack:
         """The empty text that marks where the host's own prompt, or a named part of it, stands. Adds its layer."""
         name = name or tr("Built-in prompt")
         label = tr("{name} of {host}: not shown or counted", name=name, host=self.title)
-        self.layer(parent, "built_in", name, note=label)
+        self.layer(parent, "built_in", name, note=tr("not shown"))
         return _mark(Omission("built_in", 0, 0, label))
 
     def cut(self, node: Node, lost: str, why: str, remedy: str = "") -> str:

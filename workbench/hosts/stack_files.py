@@ -8,7 +8,7 @@ from workbench.errors import FileError
 from workbench.files.decoding import TextFile
 from workbench.files.globs import is_outside
 from workbench.files.tree import Tree
-from workbench.templating.traced_text import concat, from_origin, verbatim
+from workbench.templating.traced_text import concat, escaped, from_origin, verbatim
 from workbench.templating.tracer import Node
 
 ANYWHERE = "<root>"  # the folder's path in a portable render
@@ -111,12 +111,12 @@ def _misread(file: TextFile, seen: str, path: str, node: Node | None) -> str:
 
     lines, seen_lines = file.text.split("\n"), seen.split("\n")
     if len(lines) != len(seen_lines):
-        return from_origin(seen, "escape", path, 0, "", node)
+        return escaped(seen, path, 0, len(file.text), "", node)
     pieces, offset = [], 0
     for number, (line, seen_line) in enumerate(zip(lines, seen_lines, strict=True), 1):
         same = Prefix.similarity(line, seen_line)
         pieces.append(from_origin(line[:same], "text", path, offset, "", node))
-        pieces.append(from_origin(seen_line[same:], "escape", path, offset + same, "", node))
+        pieces.append(escaped(seen_line[same:], path, offset + same, offset + len(line), "", node))
         pieces.append(from_origin("\n" if number < len(lines) else "", "text", path, offset + len(line), "", node))
         offset += len(line) + 1
     return concat(pieces)

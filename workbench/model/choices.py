@@ -76,6 +76,10 @@ def with_mode(project: Project, chosen: Selection, name: str, value: str | None)
 
 def with_entry(project: Project, chosen: Selection, path: str) -> Selection:
     """An entry that a mode picks is chosen through that mode, so that both agree."""
+    if path not in project.stacks:
+        chosen = replace(chosen, stacks_first=False)
+    elif project.entries[0] not in project.stacks:
+        chosen = replace(chosen, stacks_first=True)
     for value, entry in project.entry_of.items():
         if entry == path:
             return with_mode(project, chosen, project.entry_mode, value)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import groupby
 
+from workbench.files.entry_names import host_named_by
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Candidate, Layer
 
@@ -43,6 +44,9 @@ def contests(assembly: Assembly) -> tuple[Contest, ...]:
 
 def cut_layers(assembly: Assembly) -> list[Layer]:
     """A note may also tell of an override or a snapshot."""
+    if host_named_by(assembly.entry):
+        cut = {omission.file for omission in assembly.omissions if omission.kind == "cut"}
+        return [layer for layer in assembly.layers if layer.included and layer.file and layer.file in cut]
     others = {tr("from the snapshot")} | {layer.reason for layer in assembly.layers if ":original" in layer.id}
     return [layer for layer in assembly.layers if layer.included and layer.note and layer.note not in others]
 

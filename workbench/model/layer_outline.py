@@ -22,6 +22,7 @@ AUTHORS = {
 }
 ROLES = {"rule": mark("hard rule"), "reference": mark("reference"), "example": mark("example")}
 _FOLD_FROM = 3
+_LONG_LIST = 8
 
 
 class Row(NamedTuple):
@@ -41,6 +42,13 @@ class Row(NamedTuple):
     tools: int = 0
     tooltip: str = ""
     children: tuple["Row", ...] = ()
+
+    @property
+    def starts_open(self) -> bool:
+        """A long list of skills would push the files out of sight."""
+        return self.included and not (
+            self.kind == "group" and sum(r.kind == "item" for r in self.children) > _LONG_LIST
+        )
 
 
 def outline(project: Project, assembly: Assembly) -> tuple[Row, ...]:

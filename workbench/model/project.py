@@ -94,6 +94,7 @@ class StackEntry(NamedTuple):
     sessions: tuple[str, ...]
     inputs: tuple[str, ...]  # which of `cwd` and `open_files` it has a use for
     agent: str = ""
+    takes_layers: bool = False  # the manifest's `layers` add to it
     unsent: tuple[str, ...] = ()  # files that seem meant for the host, which never sends them
     settings: tuple[str, ...] = ()  # files that steer the host, and whose text it doesn't send
     file: str = ""  # the sub-agent's
@@ -168,6 +169,10 @@ class Project:
         """These files, and all that they can include."""
         reached = reach(self.includes, paths)
         return reached.union(*(self.stacks[entry].reads for entry in reached & self.stacks.keys()))
+
+    def is_in_a_stack(self, path: str) -> bool:
+        """Whether some host reads the file, or passes it over."""
+        return any(path in stack.reads or path in stack.unsent for stack in self.stacks.values())
 
     def read_by(self, prompt: str) -> set[str]:
         """Every file that the prompt can read, with any values."""

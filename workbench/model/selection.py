@@ -30,6 +30,7 @@ class Selection:
     persona: str | None = None  # a file's path; "" means none, even where there is a default
     without: frozenset[str] = frozenset()  # the capabilities that are off
     host: str | None = None  # beats the manifest, and what the folder looks like
+    stacks_first: bool = False  # the hosts' stacks lead, as a toggle, even in a folder with prompts of its own
     portable: bool = False  # a host's stack is the same wherever the folder lies, as golden files and diffs need
     dialect: str | None = None  # this and `jinja` beat the manifest
     jinja: Mapping[str, Any] = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """From a tree to its Project. Typing prose doesn't repeat the work."""
 
 import json
-import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +11,7 @@ from workbench.files.globs import clean_path, is_outside, matches
 from workbench.files.lines import line_at
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
-from workbench.hosts.file_kinds import prose_kind, short_labels
+from workbench.hosts.file_kinds import PERSONA_PLACE, prose_kind, short_labels
 from workbench.hosts.file_places import voice_of
 from workbench.hosts.host import Declared
 from workbench.hosts.plain import has_jinja
@@ -77,17 +76,14 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
         if not (changed or strings):
             return saved
         state = (tree.base.key, changed) if changed else tree.base.key
-    key = (
-        state,
-        selection.host,
-        host_named_by(selection.entry or ""),
-        selection.dialect,
-        repr(selection.jinja),
-        language(),
-    )
+    key = state, selection.host, selection.stacks_first, selection.dialect, repr(selection.jinja), language()
 
-    folder = _kept(_folders, key, lambda: _survey(tree, selection))
+    folder = _kept(_folders, key, lambda: _survey(tree, replace(selection, entry=None)))
+    if (wanted := host_named_by(selection.entry or "")) and wanted not in folder.project.hosts:
+        folder = _kept(_folders, (key, wanted), lambda: _survey(tree, selection))
     entry = clean_path(named) if (named := entry_named(folder.project, selection)) else ""
+    if folder.project.stacks and not entry:
+        entry = folder.project.entry_of.get(str(selection.values.get(folder.project.entry_mode)), "")
 
     def with_inputs() -> Project:
         chosen = best_string(tree, folder.project, entry)
@@ -167,7 +163,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     wanted = chosen, host_named_by(selection.entry or "")
     stack_hosts = stack_hosts_of(tree, *wanted) if isinstance(host, StackHost) or not host.name else []
     if stack_hosts:
-        add_stacks(survey, tree, stack_hosts, chosen)
+        add_stacks(survey, tree, stack_hosts, chosen, selection.stacks_first, manifest)
     source = ManifestSource(tree.text(MANIFEST) if manifest else None, json.dumps(survey.stack) if survey.stack else "")
     if survey.stack:
         manifest = manifest_from(source)
@@ -178,6 +174,8 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         _add_declared_entries(survey, manifest, tree, dialect)
     dialects = _read_in_own_dialects(survey, tree, own_dialects)
     prompts = prompt_list.choose_prompts(survey, manifest, tree, declared)
+    if chosen or selection.stacks_first:
+        prompts = list(dict.fromkeys([*(path for path in survey.prompts if path in survey.stacks), *prompts]))
     survey.entries = list(dict.fromkeys([*prompts, *survey.entries]))
 
     if unlisted_entry:
@@ -194,7 +192,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         survey.names,
         survey.guessed,
         host=None if isinstance(host, StackHost) else host.name or None,
-        hosts=tuple(each.name for each in stack_hosts or [host] if each.name),
+        hosts=tuple(each.name for each in stack_hosts) or tuple(filter(None, [host.name])),
         stacks=survey.stacks,
         entries=tuple(survey.entries),
         prompts=tuple(prompts),
@@ -205,7 +203,8 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         dialects=dialects,
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
-        stacks_entry=any(layer.entry for layer in layers) or bool(layers and chosen and stack_hosts),
+        stacks_entry=any(layer.entry for layer in layers)
+        or bool(layers and manifest and manifest.host and stack_hosts),
         aliases=survey.aliases,
         scenarios=tuple(declarations.scenarios_of(manifest)),
         capabilities=declarations.capabilities_of(manifest),
@@ -293,7 +292,7 @@ def _add_declared_files(survey: Survey, tree: Tree, declared: Mapping[str, FileK
 def _document_kind(path: str, tree: Tree) -> FileKind:
     """A header with a name and a description makes no persona of a collection's item."""
     kind = prose_kind(path, tree.text(path) or "")
-    if kind == "persona" and not re.search(r"SOUL|IDENTITY|personas/|agents/", path):
+    if kind == "persona" and not PERSONA_PLACE.search(path):
         return "document"
     return kind or "document"
 

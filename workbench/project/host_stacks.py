@@ -2,33 +2,52 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from workbench.files.entry_names import file_of, stack_entry
 from workbench.files.globs import is_outside
 from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository
+from workbench.hosts.file_kinds import PERSONA_PLACE, PROMPT_FOLDER, is_repository
 from workbench.hosts.stack_host import HostFiles, StackHost
 from workbench.hosts.survey import Survey
 from workbench.i18n import mark, tr
 from workbench.model.project import TEMPLATE_ENDINGS, Mode, Project, Slot, StackEntry
+from workbench.project.declarations import all_layers
+
+if TYPE_CHECKING:
+    from workbench.project.manifest.root import Manifest
 
 HOST_MODE = "host"
 ROOT_SLOT = "workspace_path"
 
 
-def add_stacks(survey: Survey, tree: Tree, hosts: Sequence[StackHost], chosen: str | None) -> None:
-    """The stacks come first if a host is chosen, or the folder has no prompts of its own."""
+def add_stacks(
+    survey: Survey,
+    tree: Tree,
+    hosts: Sequence[StackHost],
+    chosen: str | None,
+    anyway: bool,
+    manifest: "Manifest | None",
+) -> None:
+    """The stacks come first if a host is chosen, if the folder has no prompts of its own, or `anyway`."""
     known = {host: host.files() for host in hosts}
     theirs = {path for files in known.values() for path in files.kinds}
     is_home = any(host.owns_folder for host in hosts)
     own = _own_prompts(survey, tree, theirs, is_home)
     for host, files in known.items():
         _add_files(survey, tree, host, files)
-    leading = [host.name for host in hosts if host.name == chosen or not (chosen or own)]
+        entry = stack_entry(host.name)
+        survey.stacks[entry] = survey.stacks[entry]._replace(takes_layers=_takes_layers(host, manifest, bool(own)))
+    leading = [host.name for host in hosts if host.name == chosen or (not chosen and (anyway or not own))]
     first = [stack_entry(name) for name in leading]
     first += [entry for entry, stack in survey.stacks.items() if stack.agent and stack.host in leading]
     # A skill's body is sent when the model asks for it, so it stays a prompt of its own.
     skills = [path for path in survey.prompts if survey.kinds.get(path) == "skill" and path not in own]
+    skills = [path for path in skills if path in theirs or not is_home]
+    for path, kind in survey.kinds.items() if first else ():
+        # Hooks and references have a name and a description too.
+        if kind == "persona" and path not in theirs and path not in own and not PERSONA_PLACE.search(path):
+            survey.kinds[path] = "document"
     survey.prompts = [*first, *own, *skills] if first else survey.prompts
     survey.entries = list(dict.fromkeys([*survey.prompts, *survey.stacks, *survey.entries, *sorted(theirs)]))
     survey.entries = [path for path in survey.entries if path in survey.stacks or _is_readable(survey, path)]
@@ -36,6 +55,13 @@ def add_stacks(survey: Survey, tree: Tree, hosts: Sequence[StackHost], chosen: s
     if len(leading) > 1:
         survey.entry_mode = HOST_MODE
         survey.entry_of = {name: stack_entry(name) for name in leading}
+
+
+def _takes_layers(host: StackHost, manifest: "Manifest | None", has_own_prompts: bool) -> bool:
+    """A manifest's layers may be meant for the folder's own prompts."""
+    if manifest is None or manifest.host:
+        return manifest is not None and manifest.host == host.name
+    return not (has_own_prompts or manifest.entry) and any(layer.entry for layer in all_layers(manifest.layers))
 
 
 def _is_readable(survey: Survey, path: str) -> bool:
@@ -95,7 +121,7 @@ def with_stack_inputs(project: Project, entry: str) -> Project:
         sessions = tuple(dict.fromkeys(session for stack in stacks for session in stack.sessions))
         modes += [Mode("session", sessions, mark("Session"))] if len(sessions) > 1 else []
         slots = _slots_of(stacks, sessions)
-    taken = {each.name for each in (*modes, *slots)} - {"message"}
+    taken = {*(mode.name for mode in modes), *(slot.name for slot in slots)} - {"message"}
     declared = {slot.name: slot for slot in project.slots if slot.declared or slot.name == "message"}
     slots = [_as_declared(slot, declared[slot.name]) if slot.name in declared else slot for slot in slots]
     own_modes = {mode.name: mode for mode in project.modes if not mode.inferred}

@@ -23,6 +23,8 @@ def prompt_folders(survey: Survey, paths: tuple[str, ...]) -> tuple[str, ...]:
     if not survey.guessed:
         # A host's folder is already open, so only a choice between workspaces is news.
         own = [folder for folder in own if f"{folder}/{MANIFEST}" in paths]
+    if survey.prompts and survey.prompts[0] in survey.stacks:
+        return tuple(own[:_MOST_OFFERED])  # a host loads this very folder
     inner = tuple(folder + "/" for folder in own)
     counts: Counter[str] = Counter()
     for path in sorted(survey.reach(*survey.prompts)) if survey.guessed and is_repository(paths) else ():

@@ -129,6 +129,8 @@ def _last_reason(graph: IncludeGraph, subject: Subject, layer: Layer | None, ste
         return tr("No template of this prompt uses it")
     if subject.slot:
         return tr("No template of this prompt prints {name}", name=subject.slot)
+    if graph.assembly.entry in project.stacks:
+        return tr("{host} doesn't read this file", host=project.label(graph.assembly.entry))
     if users := [project.label(path) for path, included in project.includes.items() if subject.file in included]:
         return tr("Only other prompts include it: {names}", names=", ".join(users[:5]))
     return tr("Nothing includes it")

@@ -99,9 +99,12 @@ def _candidates(graph: IncludeGraph, subject: Subject, start: Selection) -> Iter
     if (listing := project.listings.get(subject.file)) and listing.needs_persona:
         yield replace(start, persona=listing.needs_persona)
     wanted = {*subject.files, subject.file, *(file for file, _ in subject.places)}
+    for entry, stack in project.stacks.items():
+        if entry != graph.assembly.entry and subject.file in stack.reads:
+            yield with_entry(project, start, entry).with_values(stack.sent_with.get(subject.file, {}))
     # That a host's file can be previewed alone doesn't get it sent.
-    is_hosts = graph.assembly.entry in project.stacks and any(map(subject.owns, graph.assembly.layers))
-    for entry in project.stacks if is_hosts else project.entries:
+    is_hosts = graph.assembly.entry in project.stacks and project.is_in_a_stack(subject.file)
+    for entry in () if is_hosts else project.entries:
         if entry not in graph.scope and wanted & project.reach(entry):
             yield from _in_other_entry(graph, subject, with_entry(project, starts[-1], entry))
     axes = [axis for axis in (*mode_axes(project), *optional_axes(project)) if axis.kind != "entry"]

@@ -158,7 +158,7 @@ def carrier_of(graph: IncludeGraph, path: str) -> str:
     """The slot or collection through which a file's text comes, if any."""
     project = graph.project
     carriers = [slot.name for slot in project.slots if slot.file == path]
-    if path in project.personas and not has_own_place(graph.assembly, path):
+    if path in project.personas and not (has_own_place(graph.assembly, path) or project.is_in_a_stack(path)):
         carriers.append(project.persona_slot)
     carriers += [item.collection for item in graph.assembly.candidates if item.file == path]
     return next(filter(None, carriers), "")

@@ -1,8 +1,10 @@
 """The workspace's files in the system prompt, each within its own cap and what is left of the total."""
 
+import posixpath
 from collections.abc import Iterator
 
 from workbench.errors import FileError, LimitError
+from workbench.files.headers import body_start
 from workbench.hosts.openclaw.cuts import Cut, shortened
 from workbench.hosts.openclaw.js_text import head, length, tidied
 from workbench.hosts.openclaw.openclaw_config import Config
@@ -47,8 +49,7 @@ class BootstrapFiles:
         stack = self._stack
         count, reason = SESSIONS[stack.session]
         for index, name in enumerate(NAMES):
-            # A persona that is being tried stands in for SOUL.md.
-            path = stack.persona if name == "SOUL.md" and stack.persona and stack.persona not in NAMES else name
+            path = self._soul() if name == "SOUL.md" else name
             exists = stack.files.exists(path)
             if index >= count:
                 if exists:
@@ -58,6 +59,11 @@ class BootstrapFiles:
                 text = self._present(name, path, node) if exists else self._missing(name, node)
                 self._room -= length(text)
                 yield concat([wrapper(f"## {stack.files.absolute(name)}\n", node), tidied(text)]) if text else text
+
+    def _soul(self) -> str:
+        """A persona that is being tried stands in for SOUL.md."""
+        persona = self._stack.persona
+        return persona if persona and posixpath.basename(persona) not in {*NAMES} - {"SOUL.md"} else "SOUL.md"
 
     def _missing(self, name: str, node: Node) -> str:
         text = f"[MISSING] Expected at: {self._stack.files.absolute(name)}"
@@ -73,6 +79,8 @@ class BootstrapFiles:
     def _present(self, name: str, path: str, node: Node) -> str:
         stack, config = self._stack, self._config
         text = self._read(path, node).rstrip(SPACE)
+        if posixpath.basename(path) != name:
+            text = text[body_start(text) :].lstrip(SPACE)
         own = min(config.file_chars, _USER_CHARS) if name == "USER.md" else config.file_chars
         size, cap = length(text), min(own, self._room)
         stack.caps.append(Cap(path, size, own, "chars"))

@@ -38,8 +38,9 @@ def respelled(text: str, pattern: re.Pattern[str], spell: Callable[[str], str]) 
     pieces, position = [], 0
     for match in pattern.finditer(text):
         new, part = spell(match[0]), parts_of(text[match.start() : match.end()])[0]
-        kind = "escape" if part.file else part.kind
-        pieces += [text[position : match.start()], traced(new, [part._replace(length=len(new), kind=kind)])]
+        if part.kind == "text":
+            part = part._replace(kind="escape", width=len(match[0].replace("\r\n", "\n")))
+        pieces += [text[position : match.start()], traced(new, [part._replace(length=len(new))])]
         position = match.end()
     return concat([*pieces, text[position:]]) if pieces else text
 

@@ -66,7 +66,8 @@ def skill_list(stack: Stack, config: Config) -> str:
     stack.caps.append(Cap("", _size(items, len(items), _WHOLE), config.skill_chars, "chars", paths))
     note = _note(count, len(items), most)
     most = _squeezed(items, count, most, config)
-    texts, shortened = [], []
+    texts: list[str] = []
+    is_reported = False
     for index, item in enumerate(items):
         if index >= count:
             stack.leave_out(item.node, tr("the list of skills is full"), tr("Remove skills that you don't use."))
@@ -75,9 +76,9 @@ def skill_list(stack: Stack, config: Config) -> str:
         lost = one_line(item.description)[kept:] if most != _WHOLE and length(one_line(item.description)) > most else ""
         why = tr("{host} lists at most {limit:,} characters of this description.", host=stack.title, limit=most)
         # One finding speaks for the whole list.
-        remedy = "" if shortened else tr("The list of skills is too long. Remove skills, or shorten descriptions.")
+        remedy = "" if is_reported else tr("The list of skills is too long. Remove skills, or shorten descriptions.")
         texts += [item.text(most), stack.cut(item.node, lost, why, remedy)]
-        shortened += [item] if lost else []
+        is_reported = is_reported or bool(lost)
     if not count:
         stack.leave_out(group, tr("empty"))
         return ""
@@ -97,7 +98,7 @@ def _items(stack: Stack, group: Node, skills: Sequence[Skill], config: Config) -
             stack.leave_out(node, reason, remedy)
             continue
         if needs := unknown_needs(skill):
-            note = tr("listed only if the host has {names}", names=", ".join(needs))
+            note = tr("needs {names}", names=", ".join(needs))
             node.layer = node.layer._replace(note=note, approximate=True)
         name = skill.traced("name", node, skill.name)
         items.append(_Item(name, skill.traced("description", node), stack.files.absolute(skill.path), node))

@@ -88,7 +88,7 @@ class LayerTree(QTreeWidget):
                 self.rows, folds = {}, list[RowItem]()
                 self._show_rows(self.invisibleRootItem(), self._items, rows, 0, folds)
                 for item in folds:
-                    item.setExpanded(self._expanded.get(item.row.key, item.row.included))
+                    item.setExpanded(self._expanded.get(item.row.key, item.row.starts_open))
                 self._write_details()
                 if current and current.key in self.rows:
                     self._select(self.rows[current.key][1])

@@ -1,0 +1,148 @@
+"""Discovery and every command on a host's stack."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.hosts.stacks import sent, stack_of, write
+from workbench.assembly.assemble import assemble
+from workbench.files.disk import DiskTree
+from workbench.model.choices import with_entry, with_mode
+from workbench.model.selection import Selection
+from workbench.project.discovery import discover
+
+CLAW = {"AGENTS.md": "Answer about bread.\n", "SOUL.md": "Be calm.\n", "MEMORY.md": "Fed the starter.\n"}
+CHAIN = {"AGENTS.md": "Run the tests.\n", "shop/AGENTS.md": "Count the till.\n"}
+
+
+def project(folder, files, **choices):
+    return discover(DiskTree(write(folder, files)), Selection(**choices))
+
+
+def as_json(cli, *words):
+    return json.loads(cli(*words, "--format", "json")[1])
+
+
+def test_an_openclaw_workspace_opens_as_its_stack_and_is_no_project_for_codex(tmp_path):
+    found = project(tmp_path, {**CLAW, "notes.md": "Buy {{ flour }}.", "package.json": "{}"})
+    assert (found.host, found.hosts, found.prompts) == ("openclaw", ("openclaw",), ("host:openclaw",))
+    assert [mode.name for mode in found.modes] == ["session"]
+
+
+def test_a_repositorys_own_prompts_come_first_and_its_instructions_are_offered(tmp_path):
+    files = {**CHAIN, "pyproject.toml": "", "prompts/system.j2": "You are {{ name }} in {{ cwd }}."}
+    found = project(tmp_path, files)
+    assert (found.host, found.prompts, found.entries[1]) == (None, ("prompts/system.j2",), "host:codex")
+    assert project(tmp_path, {}, entry="host:codex").host == "codex"
+    assert project(tmp_path, {}, host="codex").prompts == ("host:codex", "prompts/system.j2")
+
+
+def test_picking_a_stack_in_such_a_repository_brings_the_toggle_and_leaving_it_takes_it_away(tmp_path, cli):
+    tree = DiskTree(write(tmp_path, {**CLAW, ".codex/config.toml": "", "pyproject.toml": "", "system.j2": "{{ a }}"}))
+    chosen = with_entry(discover(tree, Selection()), Selection(), "host:codex")
+    chosen = with_mode(discover(tree, chosen), chosen, "host", "openclaw")
+    assert assemble(tree, chosen).entry == "host:openclaw"
+    assert discover(tree, with_entry(discover(tree, chosen), chosen, "system.j2")).modes == ()
+    cells = as_json(cli, "matrix", tmp_path, "--axis", "host")["combinations"]
+    assert ["SOUL.md" in cell["files"] for cell in cells] == [True, False]
+
+
+def test_a_folder_that_serves_two_hosts_has_a_toggle_and_an_axis(tmp_path, cli):
+    write(tmp_path, {**CLAW, ".codex/config.toml": ""})
+    cells = as_json(cli, "matrix", tmp_path, "--set", "session=main")["combinations"]
+    assert {cell["modes"]["host"]: "SOUL.md" in cell["files"] for cell in cells} == {"openclaw": True, "codex": False}
+    assert as_json(cli, "inspect", tmp_path, "--set", "host=codex")["host"] == "codex"
+    assert 'It appears with host = "openclaw"' in cli("explain", tmp_path, "SOUL.md", "--set", "host=codex")[1]
+
+
+@pytest.mark.parametrize(("name", "said"), [("codx", "Did you mean codex?"), ("workbuddy", "isn't laid out for")])
+def test_a_wrong_host_is_refused(tmp_path, cli, name, said):
+    status, _, err = cli("render", write(tmp_path, CHAIN), "--host", name)
+    assert status == 2
+    assert said in err
+
+
+def test_without_a_system_prompt_render_prints_the_first_message_and_says_so(tmp_path, cli):
+    unused = ("--set", "session=group", "--set", 'open_files=["a.py"]')
+    status, out, err = cli("render", write(tmp_path, CHAIN), "--set", "cwd=shop", *unused)
+    assert (status, out) == (0, sent(stack_of(tmp_path, cwd="shop"), "user"))
+    assert "gives no system prompt" in err
+    assert cli("render", tmp_path, "--entry", "shop/AGENTS.md")[1] == "Count the till.\n"
+    assert [each["role"] for each in json.loads(cli("render", tmp_path, "--format", "openai")[1])["messages"]] == [
+        "user"
+    ]
+
+
+def test_why_names_the_session_the_directory_and_the_cut(tmp_path, cli):
+    claw = write(tmp_path / "claw", {**CLAW, "USER.md": "A long line of notes.\n" * 300})
+    out = cli("explain", claw, "MEMORY.md", "--set", "session=group")[1]
+    assert "not in group chats" in out
+    assert 'It appears with session = "main"' in out
+    assert "cuts the middle" in cli("explain", claw, "USER.md:200")[1]
+    assert 'It appears with cwd = "shop"' in cli("explain", write(tmp_path / "code", CHAIN), "shop/AGENTS.md")[1]
+
+
+def test_checks_reach_nested_files_and_messages_that_are_no_system_prompt(tmp_path, cli):
+    manifest = "checks:\n  - {name: no till, lacks: till}\n"
+    write(tmp_path, {**CHAIN, "oven/AGENTS.md": "Hot.\n" * 7000, "workbench.yaml": manifest})
+    found = {(each["rule"], each["file"]) for each in as_json(cli, "check", tmp_path)["findings"]}
+    assert found >= {("host-cut", "oven/AGENTS.md"), ("check", "workbench.yaml")}
+
+
+@pytest.mark.parametrize(("files", "edited"), [(CLAW, "MEMORY.md"), (CHAIN, "shop/AGENTS.md")])
+def test_golden_files_and_diffs_hold_wherever_the_folder_lies_and_see_each_file(tmp_path, cli, files, edited):
+    here, there = write(tmp_path / "here", files), tmp_path / "a longer name"
+    assert cli("check", here, "--update")[0] == 0
+    shutil.copytree(here, there)
+    assert cli("check", there)[0] == 0
+    assert not any(each["changed"] for each in as_json(cli, "diff", there, "--from", here)["combinations"])
+    write(there, {edited: "Sweep the floor.\n"})
+    assert cli("check", there)[0] == 1
+    out = cli("diff", there, "--from", here)[1]
+    assert "+Sweep the floor." in out
+    assert as_json(cli, "diff", there, "--from", here)["unrendered"] == []
+    assert str(there) not in out
+
+
+def test_a_change_in_text_that_is_cut_is_not_called_no_change(tmp_path, cli):
+    lines = [f"Note {number} is about rye bread.\n" for number in range(300)]
+    old = write(tmp_path / "old", {**CLAW, "USER.md": "".join(lines)})
+    new = write(tmp_path / "new", {**CLAW, "USER.md": "".join(lines).replace("200 is about rye", "200 is about oat")})
+    reasons = {each["reason"] for each in as_json(cli, "diff", new, "--from", old)["unrendered"]}
+    assert len(reasons) == 1
+    assert "cuts the middle" in reasons.pop()
+
+
+def test_a_version_keeps_an_ignored_file_and_not_the_settings_with_their_keys(tmp_path, cli):
+    settings = '{"agents": {"defaults": {"bootstrapMaxChars": 5000}}, "apiKey": "sk-own"}'
+    folder = write(tmp_path / "claw", {**CLAW, ".gitignore": "MEMORY.md\n", "openclaw.json": settings}, git=False)
+    before = cli("render", folder)[1]
+    assert cli("version", "save", folder, "first")[0] == 0
+    write(folder, {"MEMORY.md": "Forgot.\n"})
+    assert cli("render", folder, "--at", "first")[1] == before
+    assert "openclaw.json" not in discover(DiskTree(folder), Selection()).files
+    assert as_json(cli, "diff", folder, "--from", "first")["unrendered"] == []
+
+
+@pytest.mark.parametrize(
+    ("layers", "start", "end"),
+    [
+        ("[{file: TOOLS.md}]", "## ", "\n\nThe oven."),
+        ("[{file: TOOLS.md}, {entry: true}]", "The oven.\n\n## ", "starter."),
+    ],
+)
+def test_a_manifest_adds_to_a_stack(tmp_path, layers, start, end):
+    write(tmp_path, {**CLAW, "TOOLS.md": "The oven.\n", "workbench.yaml": f"host: openclaw\nlayers: {layers}\n"})
+    assembly = stack_of(tmp_path)
+    assert assembly.text.startswith(start)
+    assert assembly.text.endswith(end)
+    assert assembly.text[assembly.omissions[0].position :].startswith("## ")
+    assert assembly.findings == ()
+
+
+@pytest.mark.parametrize("layers", ["[{text: Mine.}]", "[{text: Mine.}, {entry: true}]\nentry: system.j2"])
+def test_the_layers_of_a_folders_own_prompt_stay_out_of_a_chosen_hosts_stack(tmp_path, layers):
+    write(tmp_path, {**CHAIN, "system.j2": "Own.", "workbench.yaml": f"layers: {layers}\n"})
+    assert stack_of(tmp_path).text.startswith("Mine.")
+    assert (stack_of(tmp_path, "codex").entry, stack_of(tmp_path, "codex").text) == ("host:codex", "")
