@@ -34,9 +34,16 @@ def is_candidate(path: str) -> bool:
 
 def is_repository(paths: tuple[str, ...]) -> bool:
     """A folder of code, in which most Markdown is documentation."""
-    code_files = sum(path.endswith(CODE_ENDINGS) for path in paths)
-    has_requirements = "requirements.txt" in paths and code_files * 4 > len(paths)
-    return has_requirements or not _PROJECT_FILES.isdisjoint(paths) or code_files * 2 > max(40, len(paths))
+    if not _PROJECT_FILES.isdisjoint(paths):
+        return True
+    code = [path for path in paths if path.endswith(CODE_ENDINGS)]
+    if ("requirements.txt" in paths and len(code) * 4 > len(paths)) or len(code) * 2 > max(40, len(paths)):
+        return True
+    # Its programs may lie further down, as in `src/api/`. A skill's scripts are no program.
+    endings = tuple(f"/{name}" for name in (*_PROJECT_FILES, "requirements.txt"))
+    homes = tuple(posixpath.dirname(path) + "/" for path in paths if path.endswith(endings) and path.count("/") < 3)
+    skills = skill_folders(paths) if homes else ()
+    return sum(path.startswith(homes) and not path.startswith(skills) for path in code) * 20 > max(100, len(paths))
 
 
 def skill_folders(paths: Iterable[str]) -> tuple[str, ...]:

@@ -42,6 +42,10 @@ _ADDRESS = re.compile(
 )
 _SENTENCE = re.compile(r"(?:\b[a-z]+,? ){7}|[一-鿿]{8}")
 _PAGE_FOLDER = re.compile(r"templates?/|views/|layouts/|mail|notif", re.IGNORECASE)
+_CATALOGUE = re.compile(
+    r"(^|/)(_?locales?|i18n|l10n|langs?|languages|translations?)/|(^|/)(en|zh|ja|ko|de|fr|es|pt|ru)([_-]\w{2,4})?\.\w+$",
+    re.IGNORECASE,
+)
 _OPENING = 1500  # characters
 
 
@@ -77,6 +81,11 @@ def _place_of_folder(folder: str) -> Place:
 def is_test(path: str) -> bool:
     """Of a file of code."""
     return place_of(path) in ("fixtures", "tests") or _TEST_NAME.search(path) is not None
+
+
+def is_catalogue(path: str) -> bool:
+    """It lies where the translations of an interface do."""
+    return _CATALOGUE.search(path) is not None and not PROMPT_FOLDER.search(path)
 
 
 def in_fragment_place(path: str) -> bool:

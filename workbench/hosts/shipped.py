@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from workbench.files.tree import Tree
 from workbench.hosts.code_mentions import Mentions
+from workbench.hosts.contained_prompts import contained_prompts
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import (
     in_fragment_place,
@@ -20,6 +21,7 @@ from workbench.hosts.file_places import (
     voice_of,
 )
 from workbench.hosts.host import Declared
+from workbench.hosts.merged_ranking import merge_strings
 from workbench.hosts.survey import Survey
 from workbench.model.project import TEMPLATE_ENDINGS
 
@@ -45,7 +47,10 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     In doubt a file is a prompt, because an edit to any other counts as no change.
     """
     roles = _roles(survey, tree, declared, mentions)
-    best = min((role for role in roles.values() if role != _Role.NEVER), key=lambda role: role.value, default=None)
+    strings = {entry: each for entry, each in contained_prompts(tree).items() if each.file not in declared.verbatim}
+    string_roles = {entry: _role_of_code(each.file, declared) for entry, each in strings.items() if each.is_prompt}
+    every_role = (*roles.values(), *string_roles.values())
+    best = min((role for role in every_role if role != _Role.NEVER), key=lambda role: role.value, default=None)
     shipped = [path for path in survey.entries if roles[path] == best]
     includers = _includers(survey)
     strays = _strays(survey, tree, shipped[1:], includers, mentions)
@@ -56,6 +61,13 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     alone.update(path for path in shipped if path not in reached and not in_fragment_place(path))
     survey.prompts = [path for path in shipped if path in alone]
     survey.strays = strays
+    merge_strings(survey, tree, strings, {entry for entry, role in string_roles.items() if role == best}, mentions)
+
+
+def _role_of_code(path: str, declared: Declared) -> _Role:
+    if path.startswith(tuple(folder + "/" for folder in declared.inner)):
+        return _Role.INNER
+    return _Role.EXAMPLE if place_of(path) == "examples" else _Role.PRODUCT
 
 
 def _roles(survey: Survey, tree: Tree, declared: Declared, mentions: Mentions) -> dict[str, _Role]:

@@ -34,6 +34,7 @@ class Survey:
     labels: dict[str, str] = field(default_factory=dict)
     entries: list[str] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)  # the entries that the folder ships
+    contenders: list[str] = field(default_factory=list)  # the best few prompts, where the order is a guess
     strays: set[str] = field(default_factory=set)  # fragments that nothing includes, and no code loads
     maybe_included: dict[str, set[str]] = field(default_factory=dict)  # what only a wholly computed name includes
     unlisted: set[str] = field(default_factory=set)  # files that are read, but are private or outside the folder

@@ -13,7 +13,8 @@ from workbench.templating.include_names import Names
 from workbench.templating.shapes import Shape
 
 MANIFEST = "workbench.yaml"
-TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
+TEMPLATE_ENDINGS: tuple[str, ...] = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".njk", ".prompt", ".template")
+TEMPLATE_ENDINGS += (".prompty", ".hbs", ".handlebars", ".mustache", ".liquid", ".gotmpl")
 NEW_MANIFEST = "format: 1\n"
 # The last value of an inferred mode whose conditions have an `else`.
 ANYTHING_ELSE = "anything else"
@@ -120,6 +121,8 @@ class Project:
     stacks: Mapping[str, StackEntry] = field(default_factory=dict)  # the entries that hosts assemble, by name
     entries: tuple[str, ...] = ()  # all that can be previewed, best first
     prompts: tuple[str, ...] = ()  # the entries that the folder ships, best first
+    contenders: tuple[str, ...] = ()  # the best few prompts, where their order is a guess
+    string_labels: Mapping[str, str] = field(default_factory=dict)  # short names of the entries inside containers
     unlisted: frozenset[str] = frozenset()  # files that are read, but are private or outside the folder
     strays: frozenset[str] = frozenset()  # fragments that nothing includes, and no code loads
     common_reads: frozenset[str] = frozenset()  # what any prompt may read: the manifest, layers, values and tools
@@ -156,7 +159,7 @@ class Project:
     def label(self, path: str) -> str:
         if path in self.stacks:
             return self.stacks[path].label
-        return self.files[path].label if path in self.files else path
+        return self.files[path].label if path in self.files else self.string_labels.get(path, path)
 
     def shelf(self, path: str) -> Shelf | None:
         """Why the host doesn't load a file, if it lies in a folder that is set aside."""

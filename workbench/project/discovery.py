@@ -196,6 +196,8 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         stacks=survey.stacks,
         entries=tuple(survey.entries),
         prompts=tuple(prompts),
+        contenders=tuple(survey.contenders) if prompts == survey.prompts else (),
+        string_labels={entry: label for entry, label in survey.labels.items() if entry not in survey.kinds},
         strays=frozenset(survey.strays.difference(prompts, templates, declared)),
         common_reads=prompt_list.common_reads(survey, manifest, declared),
         persona_takers=frozenset(path for path in prompts if prompt_list.takes_persona(survey, manifest, path)),

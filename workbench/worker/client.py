@@ -1,6 +1,7 @@
 """The parent's side of the worker: start it, hand it jobs, explain its death."""
 
 import contextlib
+import mmap
 import os
 import pickle
 import subprocess
@@ -14,7 +15,7 @@ from typing import IO, Any, ParamSpec, TypeVar, cast
 from workbench import limits
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import language, tr
-from workbench.worker.progress import Delivered
+from workbench.worker.progress import SHARED_BYTES, Delivered, JobProgress, read_count
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,7 +47,8 @@ class _Process:
         self.fatal_case = ""
         # The child maps this file, and notes in it which template it is working on.
         self.note = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self.note.write(bytes(limits.NOTE_BYTES))
+        self.note.write(bytes(SHARED_BYTES))
+        self.shared = mmap.mmap(self.note.fileno(), SHARED_BYTES, access=mmap.ACCESS_READ)
         self.child = spawn(preload, self.note)
         self.requests = cast("IO[bytes]", self.child.stdin)
         self.replies = cast("IO[bytes]", self.child.stdout)
@@ -122,6 +124,12 @@ class Worker:
     def pid(self) -> int | None:
         process = self._process
         return process.child.pid if process and process.child.poll() is None else None
+
+    @property
+    def progress(self) -> JobProgress | None:
+        """How far the running job has come, if it is `counting`. Any thread may ask."""
+        process = self._process
+        return read_count(process.shared) if process else None
 
     def start(self) -> None:
         """Start the child ahead of its first job."""

@@ -1,10 +1,19 @@
 """How far a long job has come, and taking up a stream where it broke off."""
 
-from collections.abc import Iterable, Iterator
+import mmap
+import struct
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from workbench import limits
+
 T = TypeVar("T")
+
+# A job that isn't a stream has no way to answer twice, so it writes its count behind the worker's note.
+_COUNT = struct.Struct("II")
+SHARED_BYTES = limits.NOTE_BYTES + _COUNT.size
+_shared: mmap.mmap | None = None
 
 
 @dataclass(frozen=True)
@@ -30,3 +39,29 @@ class Delivered:
             elif (seen := seen + 1) > self._count:
                 self._count = seen
                 yield item
+
+
+def share_counts(shared: mmap.mmap) -> None:
+    """Only the worker calls this."""
+    global _shared
+    _shared = shared
+
+
+def counting(items: Sequence[T]) -> Iterator[T]:
+    """The items, while the parent can see how many have been taken."""
+    try:
+        for done, item in enumerate(items):
+            _write_count(done, len(items))
+            yield item
+    finally:
+        _write_count(0, 0)
+
+
+def read_count(shared: mmap.mmap) -> JobProgress | None:
+    done, total = _COUNT.unpack_from(shared, limits.NOTE_BYTES)
+    return JobProgress(done, total) if total else None
+
+
+def _write_count(done: int, total: int) -> None:
+    if _shared is not None:
+        _COUNT.pack_into(_shared, limits.NOTE_BYTES, done, total)

@@ -17,6 +17,7 @@ from workbench.deferred import Deferred
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
+from workbench.worker.progress import SHARED_BYTES, share_counts
 
 _PIPE_BYTES = 1024**2
 _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middle finds nothing
@@ -24,7 +25,9 @@ _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middl
 
 def serve(preload: Iterable[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    limits.enforce_time_limit(mmap.mmap(os.dup(2), limits.NOTE_BYTES))
+    shared = mmap.mmap(os.dup(2), SHARED_BYTES)
+    limits.enforce_time_limit(shared)
+    share_counts(shared)
     # Whatever a library prints must reach neither the pipe nor the note.
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)

@@ -104,11 +104,13 @@ class EntryPopup(QWidget):
     def _rows(self) -> Iterator[Entry]:
         model, current = self._model, pickers.current_entry(self._model)
         for group in group_entries(model.project, pickers.offered_entries(model), self.field.text()):
-            folder = f"{group.folder or model.folder.name}/"
-            yield Entry(folder, "" if group.are_prompts else tr("not prompts"), heading=True, dim=not group.are_prompts)
+            place = group.place.removesuffix("#") or f"{model.folder.name}/"
+            title = tr("Likely main prompts") if group.are_contenders else place
+            yield Entry(title, "" if group.are_prompts else tr("not prompts"), heading=True, dim=not group.are_prompts)
             for path in group.paths:
+                is_labelled = group.are_contenders or path in model.project.stacks
                 yield Entry(
-                    path.removeprefix(group.folder + "/"),
+                    model.project.label(path) if is_labelled else path.removeprefix(group.place),
                     self._figure(path),
                     icon="check" if path == current else "",
                     tone="accent",

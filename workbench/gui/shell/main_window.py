@@ -15,6 +15,7 @@ from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.shell.menus import build_menus
 from workbench.gui.shell.offer_banner import OfferBanner
 from workbench.gui.shell.rail import Rail
+from workbench.gui.shell.scan_progress import ScanProgress
 from workbench.gui.shell.status_bar import NoticeBanner, StatusBar
 from workbench.gui.shell.top_bar import TopBar
 from workbench.gui.widgets.styling import column, row, styled
@@ -50,10 +51,11 @@ class MainWindow(QMainWindow):
         self.rail = Rail(model, self._views.values())
         self.notices = NoticeBanner(model)
         self.offers = OfferBanner(model)
+        self.scan = ScanProgress(model)
         self.status = StatusBar(model)
         self._stack = styled(QStackedWidget(), surface="base")
         body = row(None, self.rail, gap=0)
-        body.addLayout(column(None, self.notices, self.offers, self._stack), 1)
+        body.addLayout(column(None, self.scan, self.notices, self.offers, self._stack), 1)
         self.setCentralWidget(QWidget())
         column(self.centralWidget(), self.top_bar).addLayout(body, 1)
         self.setStatusBar(self.status)

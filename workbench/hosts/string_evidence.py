@@ -1,0 +1,119 @@
+"""Which strings of one container may be prompts, going by their names, their words and where they stand."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from workbench.files.tree import Tree
+from workbench.hosts import name_words as vocabulary
+from workbench.hosts.file_kinds import PROMPT_FOLDER
+from workbench.hosts.file_places import is_catalogue
+from workbench.hosts.name_words import words_of
+from workbench.hosts.string_voice import StringVoice, voice_of_string
+
+if TYPE_CHECKING:
+    from workbench.containers.strings import ContainedString
+
+PROMPT_WEIGHT = 5
+ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
+SENT_WEIGHT = 4  # what it adds that code passes the string as a system message
+_PROMPT_FILE_WEIGHT = 2
+_SHORTEST = 6
+_MOST_OF_A_FILE = 150  # more prompts than these are a data set
+# These calls show their text to people, or give it to a database.
+_NOT_TO_A_MODEL = re.compile(
+    r"(^|\.)(_?log(ger|ging)?\.\w+|console\.\w+|warn(ing)?|r?p?print\w*|s?echo|input|confirm|ask|t|_|gettext|toast\.\w+"
+    r"|\w*(Error|Exception)|add_argument|[Oo]ption|Argument|execute\w*|Field|describe)$|^(click|typer|inquirer|st)\."
+)
+_FORMS = {"content", "text", "value", "template", "message", "default", "part", "en", "zh", "cn"}
+
+
+class Candidate(NamedTuple):
+    key: str
+    name: str  # by which other code would refer to it
+    weight: int  # of the evidence that it is a prompt
+    size: int
+    voice: StringVoice
+    is_local: bool  # it is written where it is used, and so has no name of its own
+    is_system: bool  # the call or the record that it stands in says so
+    embeds: tuple[str, ...]
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Candidate":
+        key, name, weight, size, voice, is_local, is_system, embeds = row
+        return cls(str(key), str(name), int(weight), int(size), StringVoice(*voice), is_local, is_system, tuple(embeds))
+
+
+def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
+    """With the constants that would be prompts if other code sent them."""
+    # The parsers are imported when the first file needs one.
+    from workbench.containers.strings import strings_in
+
+    strings = [each for each in strings_in(path, tree.text(path) or "") if each.definition.place != "docstring"]
+    found = [each for string in strings if len(string.text) >= _SHORTEST and (each := _judge(string, path))]
+    if not PROMPT_FOLDER.search(path) and _is_mostly_prompts(found, strings):
+        found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]
+    elif is_catalogue(path):
+        return ()
+    kept = [each for each in found if each.weight + SENT_WEIGHT * each.name.isidentifier() >= PROMPT_WEIGHT]
+    return tuple(kept) if sum(each.weight >= PROMPT_WEIGHT for each in kept) <= _MOST_OF_A_FILE else ()
+
+
+def _is_mostly_prompts(found: Sequence[Candidate], strings: "Sequence[ContainedString]") -> bool:
+    """Such a file is one of prompts, even among translations. An interface has a stray one at most."""
+    spoken = [each.size for each in found if each.voice.addresses or each.voice.orders > 1]
+    return len(spoken) > 2 and 4 * sum(spoken) > sum(len(string.text) for string in strings)
+
+
+def _judge(string: "ContainedString", path: str) -> Candidate | None:
+    from workbench.containers.expressions import Reference, leaves
+
+    definition, text = string.definition, string.text
+    # A Chinese character says as much as three letters, and takes as many bytes.
+    size = len(text.replace("\ufffc", "").encode(errors="replace"))
+    has_words = " " in text.strip() or "\n" in text.strip() or size > len(text)
+    embeds = [leaf.name.rpartition(".")[2] for leaf in leaves(definition.expression) if isinstance(leaf, Reference)]
+    is_joined = sum(name.isupper() for name in embeds) > 1
+    if not (has_words or is_joined) or _NOT_TO_A_MODEL.search(definition.callee):
+        return None
+    voice = voice_of_string(text)
+    if voice.is_foreign:
+        return None
+
+    own, outer = _names_of(string.key)
+    is_system = definition.role in ("system", "developer") or "system" in words_of(definition.callee)
+    if own == ("chat", "template"):
+        weight = 10
+    elif own and own[-1] in vocabulary.PEOPLE_WORDS and not definition.role:
+        weight = -3
+    else:
+        weight = 5 if is_system else 3 if definition.role else _name_weight(own, outer)
+    weight += 3 if voice.gives_role else 2 * voice.addresses
+    weight += min(voice.orders, 3) + (size >= 200) + _PROMPT_FILE_WEIGHT * bool(PROMPT_FOLDER.search(path))
+    if not is_joined:
+        weight -= 2 * (not voice.is_prose) + (size < 60 and not voice.gives_role) + (size < 25)
+    name = definition.name if definition.place in ("constant", "attribute", "return", "local") else ""
+    is_local = definition.place in ("local", "argument", "other")
+    return Candidate(string.key, name, weight, size, voice, is_local, is_system, tuple(dict.fromkeys(embeds)))
+
+
+def _names_of(key: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words of the last step that says anything, and of the steps before it."""
+    steps = [words for step in key.split(".") if (words := words_of(step))]
+    while len(steps) > 1 and _FORMS.issuperset(steps[-1]):
+        steps.pop()
+    return steps[-1] if steps else (), tuple(word for step in steps[:-1] for word in step)
+
+
+def _name_weight(own: tuple[str, ...], outer: tuple[str, ...]) -> int:
+    words = set(own)
+    says_prompt = not words.isdisjoint(vocabulary.PROMPT_WORDS)
+    says_form = not words.isdisjoint(("message", "msg", "template", "tmpl"))
+    if words & vocabulary.SYSTEM_WORDS and (says_prompt or says_form):
+        return 7
+    if words and words <= vocabulary.SYSTEM_WORDS | vocabulary.LEADING_WORDS and words & vocabulary.SYSTEM_WORDS:
+        return 4
+    if says_prompt:
+        return 4 if "prompt" in words else 3
+    in_prompts = not vocabulary.PROMPT_WORDS.isdisjoint(outer)
+    return in_prompts + ("template" in words) + ("template" in words and "template" in outer)
