@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -11,6 +11,7 @@ from workbench.editing.completion import INCLUDING
 from workbench.editing.import_edits import moved_imports
 from workbench.editing.workspace_paths import moved_path, moved_selection, within
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import host_named_by
 from workbench.files.globs import clean_path, matches
 from workbench.files.lines import line_at
 from workbench.files.text_changes import differences
@@ -19,6 +20,7 @@ from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import load_yaml
 from workbench.findings import TextEdit, apply_edits
 from workbench.i18n import tr
+from workbench.model.assembly import Assembly
 from workbench.model.project import MANIFEST, KeyPath, Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
@@ -49,7 +51,7 @@ def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenameP
     for path, file in project.files.items():
         if file.template and tree.text(path) is not None:
             _update_includes(plan, source_of(tree, project, path), tree, project.names, names, old, new)
-    _update_imports(plan, tree, selection, project, old, new)
+    _update_imports(plan, tree, project, old, new)
     _update_manifest(plan, tree, project, names, old, new)
     for path in sorted(project.locked):
         if path in plan.files or within(path, old):
@@ -57,9 +59,17 @@ def plan_rename(tree: Tree, selection: Selection, old: str, new: str) -> RenameP
     before = assemble(tree, selection)
     if before.error is None and not plan.doubts:
         after = assemble(_moved_tree(tree, old, new, plan.edits), moved_selection(selection, old, new, project))
-        if after.error or after.instruction_text.splitlines() != before.instruction_text.splitlines():
+        if after.error or _wording(after) != _wording(before):
             plan.doubts.append(tr("The prompt changes, because something else finds this file by its name."))
     return plan
+
+
+def _wording(assembly: Assembly) -> list[str]:
+    """A host prints its files' names, in its wrappers and in imports. Those are meant to change."""
+    if not host_named_by(assembly.entry):
+        return assembly.instruction_text.splitlines()
+    own = (m.text[span.start : span.end] for m in assembly.messages for span in m.spans if span.kind != "host")
+    return sorted(re.sub(r"@\S+", "@", text) for text in own)
 
 
 def _moved_tree(tree: Tree, old: str, new: str, edits: list[TextEdit]) -> Tree:
@@ -107,13 +117,10 @@ def _update_includes(
                 plan.doubts.append(tr("{place} computes its name, and has to be changed by hand.", place=where))
 
 
-def _update_imports(plan: RenamePlan, tree: Tree, selection: Selection, project: Project, old: str, new: str) -> None:
+def _update_imports(plan: RenamePlan, tree: Tree, project: Project, old: str, new: str) -> None:
     """The imports of every host that the folder serves have to follow, whichever one is on show."""
-    others = (
-        discover(tree, replace(selection, host=name, entry=None)) for name in project.hosts if name != project.host
-    )
     edits: dict[tuple[str, int], TextEdit] = {}
-    for each in (project, *others):
+    for each in project.stacks.values():
         for path, syntax in each.imports.items():
             for found, renamed in moved_imports(syntax, tree, path, old, new):
                 if renamed:

@@ -2,7 +2,10 @@
 
 from workbench.errors import UsageError, suggestion
 from workbench.files.tree import Tree
+from workbench.hosts.claude.claude_host import ClaudeCode
 from workbench.hosts.codex.codex_host import Codex
+from workbench.hosts.cursor.cursor_host import Cursor
+from workbench.hosts.gemini.gemini_host import Gemini
 from workbench.hosts.host import Host
 from workbench.hosts.openclaw.openclaw_host import OpenClaw
 from workbench.hosts.plain import PlainFolder
@@ -14,7 +17,7 @@ from workbench.templating.dialects import GENERAL, Dialect
 # The first that detects a folder has it, so plain folders come last.
 HOSTS: tuple[type[Host], ...] = (WorkBuddy, PlainFolder)
 # A plain folder may serve any number of these, which are offered in this order.
-STACK_HOSTS: tuple[type[StackHost], ...] = (OpenClaw, Codex)
+STACK_HOSTS: tuple[type[StackHost], ...] = (OpenClaw, ClaudeCode, Codex, Gemini, Cursor)
 HOST_NAMES = tuple(host.name for host in (*HOSTS, *STACK_HOSTS) if host.name)
 
 DIALECTS = {dialect.name: dialect for dialect in (*GENERAL, *(host.dialect for host in HOSTS))}

@@ -48,9 +48,9 @@ class Stack:
         self.system = _node(Layer("entry", "entry", self.title))  # the top layer of the system prompt
         self.sent = {self.system: Sent(self.system, "system", "")}
 
-    def message(self, role: str, name: str) -> Node:
+    def message(self, role: str, name: str, *, approximate: bool = False) -> Node:
         """The top layer of a further message. Messages follow the system prompt in the order in which they are made."""
-        node = _node(Layer(f"message:{len(self.sent)}", "group", name, place="first_message"))
+        node = _node(Layer(f"message:{len(self.sent)}", "group", name, place="first_message", approximate=approximate))
         self.sent[node] = Sent(node, role, "")
         return node
 

@@ -13,6 +13,7 @@ from workbench.hosts.stack import Stack
 from workbench.hosts.survey import Survey
 from workbench.model.project import FileKind, Project
 from workbench.templating.dialects import JINJA, Dialect
+from workbench.templating.import_syntax import ImportSyntax
 
 
 @dataclass
@@ -24,6 +25,7 @@ class HostFiles:
     sent_with: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # a file → the `cwd` or such that it needs
     agents: dict[str, str] = field(default_factory=dict)  # a sub-agent's name → its file
     includes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a file → those that it imports
+    syntaxes: dict[str, ImportSyntax] = field(default_factory=dict)  # of each file in which it follows imports
 
     def add(self, path: str, kind: FileKind, **sent_with: Any) -> None:
         self.kinds[path] = kind

@@ -99,6 +99,7 @@ class StackEntry(NamedTuple):
     unsent: tuple[str, ...] = ()  # files that seem meant for the host, which never sends them
     settings: tuple[str, ...] = ()  # files that steer the host, and whose text it doesn't send
     file: str = ""  # the sub-agent's
+    imports: Mapping[str, ImportSyntax] = {}  # of each file in which the host follows `@path`
 
 
 class ManifestSource(NamedTuple):
@@ -142,7 +143,6 @@ class Project:
     capabilities: tuple[str, ...] = ()
     files: Mapping[str, PromptFile] = field(default_factory=dict)  # the prompt files: all that history keeps
     includes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what each template can include or extend
-    imports: Mapping[str, ImportSyntax] = field(default_factory=dict)  # of each file in which the host follows `@path`
     listings: Mapping[str, Listing] = field(default_factory=dict)  # how the host presents its personas, skills, rules
     shelves: tuple[Shelf, ...] = ()  # the folders that the host doesn't load
     locked: frozenset[str] = frozenset()
@@ -187,6 +187,12 @@ class Project:
         return frozenset(
             self.reach(*self.prompts).union(self.common_reads, self.personas if self.persona_takers else ())
         )
+
+    @cached_property
+    def imports(self) -> Mapping[str, ImportSyntax]:
+        """Of each file in which some host follows `@path`. Where their rules differ, those of the host in use."""
+        stacks = sorted((s for s in self.stacks.values() if not s.agent), key=lambda stack: stack.host == self.host)
+        return {path: syntax for stack in stacks for path, syntax in stack.imports.items()}
 
     def dialect_of(self, path: str) -> Dialect:
         return self.dialects.get(path) or self.usual_dialect or self.dialect

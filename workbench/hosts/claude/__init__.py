@@ -1,0 +1,1 @@
+"""Claude Code, by its documentation: CLAUDE.md files, rules, skills, sub-agents and output styles."""

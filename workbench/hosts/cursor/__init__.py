@@ -1,0 +1,1 @@
+"""Cursor, by its documentation: rules, AGENTS.md files, skills and sub-agents."""
