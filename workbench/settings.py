@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from workbench.errors import FileError
 from workbench.files.home import home, workspace_home
 from workbench.files.records import load_record, save_record
-from workbench.model.selection import FromFile, Selection
+from workbench.model.selection import FromFile, OwnDialect, Selection
 
 FORMAT = 1
 RECENT_FOLDERS = 10
@@ -100,6 +100,7 @@ def remember_selection(state: Settings, selection: Selection) -> None:
     state.set("value_files", {name: value.path for name, value in values.items() if isinstance(value, FromFile)})
     state.set("without", sorted(selection.without))
     state.set("jinja", dict(selection.jinja))
+    state.set("own_dialects", {entry: own._asdict() for entry, own in selection.own_dialects.items()})
     for name in ("entry", "scenario", "persona", "dialect", "samples"):
         state.set(name, getattr(selection, name))
 
@@ -114,5 +115,10 @@ def remembered_selection(state: Settings) -> Selection:
         without=frozenset(state.texts("without")),
         dialect=state.text("dialect"),
         jinja=state.get("jinja", dict[str, Any]()),
+        own_dialects={
+            entry: OwnDialect(own["name"], own["options"])
+            for entry, own in state.get("own_dialects", dict[str, Any]()).items()
+            if isinstance(own, dict) and isinstance(own.get("name"), str) and isinstance(own.get("options"), dict)
+        },
         samples=state.get("samples", True),
     )

@@ -10,6 +10,7 @@ from workbench.assembly.conditions import assumed_conditions
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
 from workbench.assembly.layer_text import Layering, LayerText, entry_text, joined
+from workbench.assembly.own_request import as_request, own_messages, own_values, record_texts
 from workbench.assembly.scope import Scope
 from workbench.assembly.tool_list import request_tools
 from workbench.assembly.validation import check_capabilities, choose_entry
@@ -163,7 +164,8 @@ class _Assembler:
         try:
             snapshot = self._prepare()
             renderer.names = project.names.near(self.entry)
-            scope = Scope(project, self.selection, renderer, sampled.names, sampled.shapeless)
+            own = own_values(renderer, self.entry)
+            scope = Scope(project, self.selection, renderer, sampled.names, sampled.shapeless, own)
             if snapshot:
                 scope.switch_off(frozenset(snapshot.without))
             self.without = scope.without
@@ -223,7 +225,7 @@ class _Assembler:
         elif snapshot:
             made = []
         elif self.entry:
-            made = [entry_text(scope, self.entry, Layer("entry", "entry", ""))]
+            made = record_texts(scope, self.entry) or [entry_text(scope, self.entry, Layer("entry", "entry", ""))]
         else:
             raise WorkbenchError(
                 tr("This folder holds no prompt files."),
@@ -252,6 +254,10 @@ class _Assembler:
         marks = texts["system"][1]
         system = messages.make_message("system", "system", sent["system"], flat.index)
         request = (system, *self._conversation(scope, sent["first_message"], sent["turn"], flat))
+        left_out = omissions.in_messages(omitted, request)
+        if said := own_messages(scope, self.entry, texts["system"][0], self.made):
+            request, left_out = as_request(said, self.project, flat.index)
+            system = request[0]
         if repeated := len(marks) > 1:
             self.findings.append(messages.repeated_marker(system, marks, self.marker or "", self.tree))
         boundaries = [] if repeated else sorted({*marks, *messages.layer_boundaries(flat.layers, system.spans)})
@@ -263,7 +269,7 @@ class _Assembler:
             tools=tuple(tool for tool in tools if not tool.reason),
             dropped_tools=tuple(tool for tool in tools if tool.reason),
             messages=request,
-            omissions=omissions.in_messages(omitted, request),
+            omissions=left_out,
             caps=tuple(dict.fromkeys(scope.caps)),
             boundaries=tuple(boundaries),
             blocks=messages.system_blocks(system.text, boundaries, cached=not repeated),

@@ -35,13 +35,13 @@ def chosen_scenario(project: Project, selection: Selection) -> Scenario:
     return scenario or Scenario("")
 
 
-def given_values(project: Project, selection: Selection) -> dict[str, Any]:
-    """Defaults, then the scenario, then the user's choices: plain data, with `FromFile` still unread."""
+def given_values(project: Project, selection: Selection, own: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The entry's `own`, defaults, the scenario, then the user's choices: plain data, with `FromFile` unread."""
     modes = {mode.name: mode.values[0] for mode in project.modes if not mode.inferred}
     slots = {slot.name: FromFile(slot.file) if slot.file else slot.default for slot in project.slots}
     chosen = (chosen_scenario(project, selection).values, selection.values)
     renamed = ({project.aliases.get(name, name): value for name, value in values.items()} for values in chosen)
-    return nested(modes, {name: value for name, value in slots.items() if value is not None}, *renamed)
+    return nested(own or {}, modes, {name: value for name, value in slots.items() if value is not None}, *renamed)
 
 
 def _persona_in_use(project: Project, selection: Selection, scenario: Scenario) -> str | None:
@@ -63,6 +63,7 @@ class Scope:
         renderer: Renderer,
         sampled: Collection[str],
         shapeless: bool = False,
+        own: Mapping[str, Any] | None = None,
     ) -> None:
         self.project, self.renderer, self.tokenizer = project, renderer, selection.tokenizer
         self.manifest = manifest_of(project)
@@ -76,7 +77,7 @@ class Scope:
         scenario = chosen_scenario(project, selection)
         self.without = selection.without | scenario.without
         self.persona = _persona_in_use(project, selection, scenario)
-        self.plain = given_values(project, selection)
+        self.plain = given_values(project, selection, own)
         if self.persona and project.persona_slot:
             assign(self.plain, project.persona_slot, FromFile(self.persona))
         self.samples = self._add_samples(set(sampled) - selection.nulls, shapeless)

@@ -10,6 +10,7 @@ from workbench.cli.output import finding_json, write, write_json
 from workbench.files.headers import header_fields
 from workbench.files.tree import Tree
 from workbench.model.project import Advice, Project
+from workbench.templating.dialects import Dialect
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +38,15 @@ def _as_json(project: Project, tree: Tree) -> dict[str, Any]:
     return {
         "dialect": project.dialect.name,
         "jinja": project.dialect.options(),
+        "dialects": {
+            entry: {
+                "dialect": (dialect := project.dialect_of(entry)).name,
+                "jinja": dialect.options(),
+                "rendered": dialect.is_rendered,
+                "evidence": [each._asdict() for each in evidence],
+            }
+            for entry, evidence in project.evidence.items()
+        },
         "layout": project.layout,
         "host": project.host,
         "hosts": project.hosts,
@@ -67,13 +77,23 @@ def _setting(name: str, value: Any) -> str:
     return f"{name}={','.join(value) if isinstance(value, tuple) else value}"
 
 
+def _spelled(dialect: Dialect) -> str:
+    settings = [_setting(name, value) for name, value in dialect.options().items()]
+    return " ".join([dialect.name, *settings]) + ("" if dialect.is_rendered else f" (not rendered: {dialect.title})")
+
+
+def _dialect_lines(project: Project, entry: str) -> list[str]:
+    shown = [f"  {each.file}:{each.line}: {each.reason} {each.code}" for each in project.evidence[entry]]
+    return [f"{entry}: {_spelled(project.dialect_of(entry))}", *shown] if shown else []
+
+
 def _as_text(project: Project) -> str:
-    settings = [_setting(name, value) for name, value in project.dialect.options().items()]
     advice = list(map(_advice_line, project.advice))
     if project.root_above:
         advice.append(f"Include names start from a folder above. Try opening {'/'.join(['..'] * project.root_above)}")
     sections = {
         "Prompts, best first": project.prompts,
+        "Dialects of single prompts": [line for entry in project.evidence for line in _dialect_lines(project, entry)],
         "Entries, best first": project.entries,
         "Modes": [f"{mode.name}: {', '.join(mode.values)}" for mode in project.modes],
         "Slots": [f"{slot.name} ({slot.type})" for slot in project.slots],
@@ -83,7 +103,7 @@ def _as_text(project: Project) -> str:
         "Prompt folders": project.prompt_folders,
         "Suggestions": advice,
     }
-    lines = [f"Dialect: {' '.join([project.dialect.name, *settings])}", f"Layout: {project.layout}"]
+    lines = [f"Dialect: {_spelled(project.dialect)}", f"Layout: {project.layout}"]
     lines += [f"Host: {project.host}"] if project.host else []
     for title, rows in sections.items():
         lines += ["", f"{title}:", *(f"  {row}" for row in rows)] if rows else []

@@ -49,6 +49,10 @@ def run(args: argparse.Namespace) -> int:
             print(finding, file=sys.stderr)
         if args.freeze:
             _save_snapshot(Path(args.freeze), workspace.freeze(values, **choices))
+    if assembly.unrendered:
+        print(assembly.unrendered, file=sys.stderr)
+    if names := ", ".join(assembly.unfilled):
+        print(tr("These slots have no value, and stand as written: {names}.", names=names), file=sys.stderr)
     if assembly.samples:
         print(tr("Sample values stand in for: {names}.", names=", ".join(assembly.samples)), file=sys.stderr)
     for folder in assembly.offered:

@@ -25,11 +25,13 @@ class CombinationDiff:
     values: Mapping[str, Any] = field(default_factory=dict)  # those that it needs besides its modes
     assumed: tuple[str, ...] = ()  # the conditions that were taken as true
     samples: tuple[str, ...] = ()  # the inputs that were made up
+    as_written: bool = False  # its syntax isn't rendered
     further: bool = False  # it was added to show a change that the combinations don't
 
     @property
     def caveat(self) -> str:
-        return caveat_of(self.assumed, self.samples)
+        notes = caveat_of(self.assumed, self.samples), tr("not rendered, as written") if self.as_written else ""
+        return "; ".join(filter(None, notes))
 
     @property
     def label(self) -> str:

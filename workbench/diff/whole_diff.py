@@ -37,6 +37,7 @@ def list_changes(old: Tree, new: Tree, selection: Selection) -> Iterator[DiffIte
     for tree in (old, new):
         selection = unpinned(discover(tree, selection), selection)
     plain = Selection(dialect=selection.dialect, jinja=selection.jinja, tokenizer=selection.tokenizer)
+    plain = replace(plain, own_dialects=selection.own_dialects)
     for item in compare_combinations(old, new, replace(plain, values=selection.values, nulls=selection.nulls)):
         if isinstance(item, CombinationDiff):
             yield replace(item, render=replace(item.render, messages=(), tools=()))
@@ -162,6 +163,7 @@ class _WholeDiff:
             values or {},
             assumed,
             samples,
+            bool(new.unrendered or old.unrendered),
             values is not None,
         )
         self._sorter.add(found)

@@ -54,6 +54,13 @@ def complete_template(text: str, offset: int, state: State, project: Project, pa
     kind, start = open_tag(before, state, dialect)
     if kind not in ("block", "variable"):
         return Completion()
+    if not dialect.has_blocks:
+        typed = re.split(r"[^\w.]", before[start:])[-1]
+        names = [
+            *(slot.name for slot in project.slots if slot.name != typed or _is_known(slot, text)),
+            *dialect.replaced,
+        ]
+        return ranked(typed, (Offer(name, tr("slot")) for name in names), len(re.split(r"\W", after)[0]))
     opener = dialect.block_start_string if kind == "block" else dialect.variable_start_string
     inside = before[start:][-500:].removeprefix(opener)
     masked = STRING.sub(lambda string: "\0" * len(string[0]), inside)

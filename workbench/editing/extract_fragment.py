@@ -33,6 +33,8 @@ def plan_extraction(tree: Tree, selection: Selection, path: str, start: int, end
     source = source_of(tree, project, path)
     if source.error:
         raise UsageError(tr("This template has an error."), tr("Correct it first."), file=path, line=source.error.line)
+    if not source.dialect.has_blocks:
+        raise UsageError(tr("This prompt's syntax has no includes."), tr("Join the parts in your code."), file=path)
     name = project.names.name_of(fragment)
     if name is None:
         folders = ", ".join(folder for _, folder in project.names.mounts[:3])

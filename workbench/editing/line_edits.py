@@ -28,7 +28,7 @@ def outdent(text: str, start: int, end: int) -> Changes:
 
 def toggle_comment(text: str, start: int, end: int, language: FileLanguage) -> Changes:
     """Raises `UsageError` where a comment can't keep the lines out of the prompt."""
-    if language.dialect is None:
+    if language.dialect is None or not language.dialect.has_blocks:
         if language.prose in ("markdown", "json"):
             cause = tr("This file is sent as it is, so a comment would reach the model too.")
             raise UsageError(cause, tr("Delete the text instead."))

@@ -50,6 +50,10 @@ class Tree(ABC):
         """Whether its name, or that of the file that it links to, says that it holds keys."""
         return is_secret(path)
 
+    def with_code(self) -> "Tree":
+        """The tree that has the folder's code, which a version lacks."""
+        return self
+
     def real_name(self, path: str) -> str:
         """Equal for two paths that links make one file."""
         return path

@@ -38,6 +38,9 @@ class VersionTree(CommitTree):
     def is_private(self, path: str) -> bool:
         return self._disk.is_private(path)
 
+    def with_code(self) -> Tree:
+        return self._disk
+
     def paths(self) -> tuple[str, ...]:
         return self._public_paths
 

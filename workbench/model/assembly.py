@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.files.entry_names import host_named_by
 from workbench.findings import Finding
+from workbench.templating.dialects import UNRENDERED_RULE
 from workbench.templating.spans import Span
 from workbench.tokens import DEFAULT_TOKENIZER, count, count_each
 
@@ -178,6 +179,17 @@ class Assembly:
     @property
     def instruction_text(self) -> str:
         return "\n\n".join(filter(None, (self.text, *(message.text for message in self.instructions[1:]))))
+
+    @property
+    def unrendered(self) -> Finding | None:
+        """Why the text is only shown as it is written, if it is."""
+        return next((finding for finding in self.findings if finding.rule == UNRENDERED_RULE), None)
+
+    @property
+    def unfilled(self) -> tuple[str, ...]:
+        """The slots that have no value, and whose fields stand in the text as they are written."""
+        spans = ((message, span) for message in self.messages for span in message.spans if span.kind == "sample")
+        return tuple(dict.fromkeys(s.slot for m, s in spans if s.slot and "‹" not in m.text[s.start : s.end]))
 
     @property
     def taken_arms(self) -> set[tuple[str, int]]:

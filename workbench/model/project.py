@@ -102,6 +102,30 @@ class StackEntry(NamedTuple):
     imports: Mapping[str, ImportSyntax] = {}  # of each file in which the host follows `@path`
 
 
+class Evidence(NamedTuple):
+    """What shows a prompt's dialect."""
+
+    reason: str
+    file: str
+    line: int
+    code: str  # what stands there
+    is_guess: bool = False  # it is the prompt's own text, since no code tells
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.rpartition('/')[2]}:{self.line}"
+
+
+class Detection(NamedTuple):
+    """How far dialects are worked out, where the user has named none."""
+
+    of_files: bool = False
+    of_strings: bool = False
+    among_jinja: bool = False  # the folder has Jinja templates
+    stated: Mapping[str, Any] = {}  # the manifest's options, which beat those that are found
+    chosen: Mapping[str, Any] = {}  # the selection's, which beat both
+
+
 class ManifestSource(NamedTuple):
     """What `manifest_of` reads. A loaded manifest would bring pydantic into every process that holds a project."""
 
@@ -131,6 +155,8 @@ class Project:
     fixed_prompts: frozenset[str] = frozenset()  # those that `entry`, `layers` or a mode starts from
     dialects: Mapping[str, Dialect] = field(default_factory=dict)  # of prompts that have their own, and their includes
     usual_dialect: Dialect | None = None  # of all other files, where the chosen entry has its own
+    detection: Detection = field(default_factory=Detection)
+    evidence: Mapping[str, tuple[Evidence, ...]] = field(default_factory=dict)  # for the dialects that were worked out
     entry_mode: str = ""  # the mode that picks the entry, if one does
     entry_of: Mapping[str, str] = field(default_factory=dict)  # that mode's value → its entry
     stacks_entry: bool = False  # the entry is one of the manifest's layers; otherwise the manifest is itself an entry

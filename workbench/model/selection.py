@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.tokens import DEFAULT_TOKENIZER
 
@@ -12,6 +12,13 @@ class FromFile:
     """A slot's value that is read from a file of the workspace, and keeps its source."""
 
     path: str
+
+
+class OwnDialect(NamedTuple):
+    """The user's choice for one prompt."""
+
+    name: str
+    options: Mapping[str, Any]
 
 
 def as_data(value: Any) -> Any:
@@ -34,6 +41,7 @@ class Selection:
     portable: bool = False  # a host's stack is the same wherever the folder lies, as golden files and diffs need
     dialect: str | None = None  # this and `jinja` beat the manifest
     jinja: Mapping[str, Any] = field(default_factory=dict)
+    own_dialects: Mapping[str, OwnDialect] = field(default_factory=dict)  # by entry; they beat `dialect` and `jinja`
     samples: bool = False  # make up values for the unset slots that a template can't do without
     tokenizer: str = DEFAULT_TOKENIZER
     snapshot: str | None = None  # a snapshot's text, whose layers replace the frozen layers of the files

@@ -24,10 +24,12 @@ from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, FileKind, KeyPat
 from workbench.model.selection import Selection
 from workbench.project import declarations, prompt_list
 from workbench.project.dialect_advice import advise
+from workbench.project.entry_dialects import detection_for, with_own_dialects
 from workbench.project.host_stacks import add_stacks, with_stack_inputs
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
 from workbench.project.prompt_list import PERSONA_SLOT
+from workbench.project.record_lists import records_of
 from workbench.project.string_entries import (
     best_string,
     changed_strings,
@@ -91,9 +93,10 @@ def discover(tree: Tree, selection: Selection, *, every_entry: bool = False) -> 
         unlisted = chosen and chosen not in folder.survey.kinds and not is_outside(chosen)
         is_template = unlisted and has_jinja(tree.text(chosen) or "", folder.project.dialect)
         own = _survey(tree, selection, chosen) if is_template else folder
-        return _with_inputs(tree, own, chosen, every_entry)
+        return _with_inputs(tree, own, selection, chosen, every_entry)
 
-    return _kept(folder.projects, (entry, every_entry, strings), with_inputs, _KEPT_PROJECTS)
+    asked = entry, every_entry, strings, repr(selection.own_dialects)
+    return _kept(folder.projects, asked, with_inputs, _KEPT_PROJECTS)
 
 
 def _kept(cache: dict[Hashable, T], key: Hashable, make: Callable[[], T], most: int = _KEPT) -> T:
@@ -203,6 +206,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         persona_takers=frozenset(path for path in prompts if prompt_list.takes_persona(survey, manifest, path)),
         fixed_prompts=frozenset(prompt_list.fixed_prompts(survey, manifest)),
         dialects=dialects,
+        detection=detection_for(survey, dialect, selection, name or "", manifest.jinja if manifest else {}),
         entry_mode=survey.entry_mode,
         entry_of=survey.entry_of,
         stacks_entry=any(layer.entry for layer in layers)
@@ -229,13 +233,16 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
     return _Folder(survey, project)
 
 
-def _with_inputs(tree: Tree, folder: _Folder, entry: str, every_entry: bool) -> Project:
+def _with_inputs(tree: Tree, folder: _Folder, selection: Selection, entry: str, every_entry: bool) -> Project:
     survey, project, manifest = folder.survey, folder.project, manifest_of(folder.project)
     templates = declarations.declared_templates(manifest)
     start = entry or next(iter(project.entries), "")
-    used = [start, *templates, *(project.entries if every_entry else ())]
+    records = [record.entry for record in records_of(tree, start)]
+    used = [start, *records, *templates, *(project.entries if every_entry else ())]
     survey, project = with_strings(tree, survey, project, used)
-    if own := project.dialects.get(start):
+    wanted = dict.fromkeys([start, *records, *(project.prompts if every_entry else ())])
+    survey, project = with_own_dialects(tree, survey, project, selection, wanted)
+    if (own := project.dialects.get(start)) and (own != project.dialect or not project.evidence.get(start)):
         # A fragment that prompts of two dialects share is read as the chosen one reads it.
         dialects = {**project.dialects, **dict.fromkeys(survey.reach(start), own)}
         project = replace(project, dialect=own, dialects=dialects, usual_dialect=project.dialect)
@@ -243,7 +250,7 @@ def _with_inputs(tree: Tree, folder: _Folder, entry: str, every_entry: bool) -> 
         starts = [*project.entries, *templates]
     else:
         starts = ([entry] if entry else survey.entries[:1]) + (templates if manifest and manifest.layers else [])
-    inputs = find_inputs(survey, starts, project.dialect, manifest)
+    inputs = find_inputs(survey, [*starts, *records], project.dialect, manifest)
     persona_slot = project.persona_slot
     if not (persona_slot or (manifest and manifest.personas and manifest.personas.layer)):
         persona_slot = next((slot.name for slot in inputs.slots if PERSONA_SLOT.fullmatch(slot.name)), "")

@@ -11,6 +11,7 @@ from workbench.files.tree import OverlayTree, Tree
 from workbench.hosts.survey import Survey, outlined
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, Project, PromptFile
+from workbench.project.record_lists import first_record
 from workbench.templating.contained.contained_source import ContainedSource
 from workbench.templating.contained.hole_tags import is_computed, slot_name
 
@@ -19,7 +20,9 @@ _SHORTEST_IN_DATA = 200  # characters. A data file without so long a string is p
 
 def best_string(tree: Tree, project: Project, entry: str) -> str:
     """A container that is named alone stands for its best string. Any other entry stands for itself."""
-    if split_entry(entry)[1] or not is_container(entry) or entry == MANIFEST or is_outside(entry):
+    if split_entry(entry)[1]:
+        return first_record(tree, entry)
+    if not is_container(entry) or entry == MANIFEST or is_outside(entry):
         return entry
     if listed := next((each for each in project.entries if file_of(each) == entry), None):
         return listed

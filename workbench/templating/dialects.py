@@ -10,6 +10,7 @@ from workbench.i18n import mark, tr
 
 # The window holds dialects before its first preview, and a syntax brings Jinja with it.
 if TYPE_CHECKING:
+    import workbench.files.headers
     import workbench.templating.fields.field_syntax
     import workbench.templating.fields.python_dollar
     import workbench.templating.fields.python_format
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import workbench.templating.fields.unrendered
     import workbench.templating.jinja.chat_syntax
     import workbench.templating.jinja.jinja_syntax
+    import workbench.templating.jinja.prompty_syntax
     import workbench.templating.nunjucks.nunjucks_syntax
     from workbench.templating.syntax import Syntax
 else:
@@ -55,6 +57,7 @@ class Dialect:
     roots: tuple[str, ...] = ()
     strip_result: bool = False
     strip_headers: bool = False
+    strip_source: bool = False
     replaced: tuple[str, ...] = ()  # the names that plain replacement fills; if there are none, any name
 
     @property
@@ -65,6 +68,14 @@ class Dialect:
 
     def takes_option(self, name: str) -> bool:
         return name != "replaced" if self.takes is None else name in self.takes
+
+    def body_range(self, text: str) -> tuple[int, int]:
+        """What is left of a text after `strip_headers` and `strip_source`."""
+        start = workbench.files.headers.body_start(text) if self.strip_headers else 0
+        if not self.strip_source:
+            return start, len(text)
+        start = len(text) - len(text[start:].lstrip())
+        return start, max(start, len(text.rstrip()))
 
     def syntax_error(self, reason: str) -> tuple[str, str]:
         """The cause and the remedy, for a text that doesn't parse."""
@@ -113,7 +124,22 @@ NUNJUCKS = Dialect(
     keep_trailing_newline=True,
 )
 
-_TRIMS = ("strip_result", "strip_headers")
+PROMPTY_1 = Dialect(
+    "prompty-1",
+    workbench.templating.jinja.prompty_syntax.Prompty1,
+    mark("Prompty 0.1: a header with a sample, then Jinja whose role lines start messages."),
+    takes=("strict_undefined",),
+    strip_headers=True,
+)
+PROMPTY_2 = replace(
+    PROMPTY_1,
+    name="prompty",
+    syntax=workbench.templating.jinja.prompty_syntax.Prompty2,
+    about=mark("Prompty 2: a header with inputs, then Jinja whose role lines start messages."),
+    keep_trailing_newline=True,
+)
+
+_TRIMS = ("strip_result", "strip_headers", "strip_source")
 NONE = Dialect(
     "none",
     workbench.templating.fields.field_syntax.FieldSyntax,
@@ -179,7 +205,7 @@ CUSTOM = replace(_UNRENDERED, name="custom", title=mark("the program's own templ
 
 # Those that belong to no host, in the order in which they are offered.
 GENERAL = (
-    *(JINJA, CHAT_TEMPLATES, NUNJUCKS, FORMAT, DOLLAR, PERCENT, REPLACE, NONE),
+    *(JINJA, CHAT_TEMPLATES, NUNJUCKS, PROMPTY_2, PROMPTY_1, FORMAT, DOLLAR, PERCENT, REPLACE, NONE),
     *(HANDLEBARS, MUSTACHE, GO, LIQUID, ERB, SEMANTIC_KERNEL, CUSTOM),
 )
 _FIELDS = [field.name for field in fields(Dialect)]

@@ -6,6 +6,7 @@ from functools import partial
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import ask, ask_text
 from workbench.i18n import tr
+from workbench.model.dialect_choices import without_dialect
 from workbench.model.project import MANIFEST
 from workbench.project.manifest import edit_settings
 
@@ -19,7 +20,7 @@ def _say_saved(model: Model) -> None:
 
 def save_dialect(model: Model) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_dialect(text, model.project, model.selection)):
-        model.select(replace(model.chosen, dialect=None, jinja={}))
+        model.select(without_dialect(model.project, model.chosen))
         _say_saved(model)
 
 

@@ -13,6 +13,7 @@ from workbench.gui.widgets.labels import ElidedLabel, tooltip
 from workbench.gui.widgets.styling import row
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
+from workbench.model.dialect_choices import evidence_for
 
 MESSAGE_MS = 6000
 KEPT_NOTICES = 5
@@ -26,7 +27,9 @@ class StatusBar(QStatusBar):
         self.message = ElidedLabel("", "muted")
         self.dialect = LinkButton("", model.commands.action("dialect").trigger, "muted")
         self.dialect.setAccessibleName(tr("Dialect and settings"))
-        self._left, self._right = row(None, gap=14), row(None, self.dialect, gap=14)
+        self.evidence = LinkButton("", self._show_evidence, "muted")
+        self.evidence.hide()
+        self._left, self._right = row(None, gap=14), row(None, self.dialect, self.evidence, gap=14)
         holder = QWidget()
         row(holder, self._left, self.message, self._right, margins=(8, 0, 8, 1), gap=14).setStretch(1, 1)
         self.addPermanentWidget(holder, 1)
@@ -49,6 +52,20 @@ class StatusBar(QStatusBar):
         self.dialect.set_text(" · ".join(filter(None, (dialect.name, extra))))
         lines = [tr("Dialect and settings"), *(f"{name}: {value}" for name, value in options.items())]
         self.dialect.setToolTip(tooltip("\n".join(lines)))
+        self.evidence.hide()
+        for found in evidence_for(self._model.project, self._model.selection)[:1]:
+            source = (
+                tr("guessed from {place}", place=found.place)
+                if found.is_guess
+                else tr("from {place}", place=found.place)
+            )
+            self.evidence.set_text(source)
+            self.evidence.setToolTip(tooltip(f"{found.reason}\n{found.file}:{found.line}\n{found.code}"))
+            self.evidence.show()
+
+    def _show_evidence(self) -> None:
+        for found in evidence_for(self._model.project, self._model.selection)[:1]:
+            self._model.reveal(found.file, line=found.line)
 
 
 class NoticeBanner(Banner):

@@ -33,14 +33,14 @@ def with_mark(text: str, project: Project, path: str, is_prompt: bool) -> str:
     return yaml_edit.append(text, _KEY, "!" * (not is_prompt) + _literal(path), file=MANIFEST)
 
 
-def with_own_dialect(text: str, path: str, dialect: str, options: dict[str, Any]) -> str:
-    """For a prompt that has a dialect of its own already, perhaps through a pattern."""
-    text = _as_list(text)
+def with_own_dialect(text: str, project: Project, path: str, dialect: str, options: dict[str, Any]) -> str:
+    """It beats any dialect that the prompt has through a pattern."""
+    text = _as_open_list(text, project)
     items = _items(text)
     item = {"path": _literal(path), "dialect": dialect, **({"jinja": options} if options else {})}
-    last = max(index for index, each in enumerate(items) if isinstance(each, dict) and {"dialect", "jinja"} & {*each})
-    if _names(str(items[last].get("path")), path):
-        return yaml_edit.set_value(text, (*_KEY, last), item, file=MANIFEST)
+    own = [index for index, each in enumerate(items) if isinstance(each, dict) and {"dialect", "jinja"} & {*each}]
+    if own and _names(str(items[own[-1]].get("path")), path):
+        return yaml_edit.set_value(text, (*_KEY, own[-1]), item, file=MANIFEST)
     return yaml_edit.append(text, _KEY, item, file=MANIFEST)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.files.yaml import yaml_edit
 from workbench.model.choices import entry_named, mode_value, scenario_of
+from workbench.model.dialect_choices import lead_entry, without_dialect
 from workbench.model.project import MANIFEST, Project, Scenario
 from workbench.model.selection import FromFile, Selection, as_data
 from workbench.project.manifest import edit_prompts
@@ -15,14 +16,16 @@ def with_dialect(text: str, project: Project, chosen: Selection) -> str:
     options = dialect.options() | {name: getattr(dialect, name) for name in chosen.jinja}
     written = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
     if project.usual_dialect:
-        entry = entry_named(project, chosen) or project.entries[0]
-        return edit_prompts.with_own_dialect(text, entry, dialect.name, written)
+        return edit_prompts.with_own_dialect(text, project, lead_entry(project, chosen), dialect.name, written)
     return _set(_set(text, ("dialect",), dialect.name), ("jinja",), written or None)
 
 
 def with_settings(text: str, project: Project, chosen: Selection) -> str:
     """The dialect, the entry, the persona, and each slot's value as its default. Modes belong in scenarios."""
-    text = with_dialect(text, project, chosen)
+    # To write down a dialect that nobody chose would end the working out of each prompt's own.
+    is_found = project.detection.of_files or bool(project.evidence)
+    if not is_found or chosen.dialect or chosen.jinja or lead_entry(project, chosen) in chosen.own_dialects:
+        text = with_dialect(text, project, chosen)
     if chosen.entry and chosen.entry != MANIFEST and not project.entry_mode:
         text = _set(edit_prompts.keeping_prompts(text, project), ("entry",), chosen.entry)
     if chosen.persona:
@@ -39,7 +42,7 @@ def after_settings(project: Project, chosen: Selection) -> Selection:
     scenario = scenario_of(project, chosen) or Scenario("")
     saved = {name for name, value in _slot_values(project, chosen).items() if value is not None} - set(scenario.values)
     values = {name: value for name, value in chosen.values.items() if name not in saved}
-    return replace(chosen, values=values, dialect=None, jinja={})
+    return without_dialect(project, replace(chosen, values=values))
 
 
 def with_new_scenario(text: str, name: str, project: Project, selection: Selection) -> str:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
-from workbench.files.headers import body_start
 from workbench.findings import Finding
 from workbench.templating.colours import Token
 from workbench.templating.dialects import Dialect
@@ -46,7 +45,7 @@ class FieldSyntax:
         return filled_node(slot_node(name), written, name)
 
     def body_range(self, path: str, text: str) -> tuple[int, int]:
-        return body_start(text) if self.dialect.strip_headers else 0, len(text)
+        return self.dialect.body_range(text)
 
     def scan(self, text: str, start: int, end: int) -> Scan:
         pieces: list[Piece] = []

@@ -1,7 +1,8 @@
 """Chat templates as a `Syntax`: Jinja as the transformers package sets it up."""
 
 import json
-from collections.abc import Sequence
+import posixpath
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NoReturn
 
@@ -10,12 +11,17 @@ from jinja2.parser import Parser
 from jinja2.runtime import Context
 from jinja2.sandbox import modifies_known_mutable
 
+from workbench.files.entry_names import file_of
+from workbench.files.yaml.loading import json_mapping
 from workbench.i18n import tr
 from workbench.templating.dialects import Dialect
 from workbench.templating.environment import ExplainedError, TracedEnvironment
 from workbench.templating.jinja.jinja_syntax import Jinja
 from workbench.templating.jinja.parser import TagParser
+from workbench.templating.rendering import Renderer
 from workbench.templating.scan import Tag
+
+TOKENIZER_CONFIG = "tokenizer_config.json"
 
 
 class _ChatParser(TagParser):
@@ -31,6 +37,14 @@ class ChatTemplates(Jinja):
 
     def environment(self) -> TracedEnvironment:
         return _ChatEnvironment(self.dialect)
+
+    def own_values(self, entry: str, files: Renderer) -> Mapping[str, Any]:
+        """The special tokens of the tokenizer's settings, which hold the template or lie beside it."""
+        path = posixpath.join(posixpath.dirname(file_of(entry)), TOKENIZER_CONFIG)
+        settings = json_mapping(files.read(path).text) if files.exists(path) else {}
+        tokens = {name: value for name, value in settings.items() if name.endswith("_token")}
+        spelled = {name: token.get("content") if isinstance(token, dict) else token for name, token in tokens.items()}
+        return {name: token for name, token in spelled.items() if isinstance(token, str)}
 
 
 class _ChatEnvironment(TracedEnvironment):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from workbench.files.headers import body_start
 from workbench.findings import Finding
 from workbench.templating.colours import Token, pygments_tokens
 from workbench.templating.dialects import Dialect
@@ -34,7 +33,7 @@ class Jinja:
         self.dialect = dialect
 
     def body_range(self, path: str, text: str) -> tuple[int, int]:
-        return body_start(text) if self.dialect.strip_headers else 0, len(text)
+        return self.dialect.body_range(text)
 
     def scan(self, text: str, start: int, end: int) -> Scan:
         return scan(text, start, end, self.dialect)

@@ -78,9 +78,7 @@ def test_values_are_remembered_per_user_until_they_are_saved(open_window, make_f
     window.model.commands.trigger("folder.save_settings")
     assert parts(window)[0] == "no"
     assert window.model.chosen.values == {}
-    assert (folder / "workbench.yaml").read_text() == FOLDER["workbench.yaml"].replace(
-        '""', '"no"', 1
-    ) + "dialect: jinja\n"
+    assert (folder / "workbench.yaml").read_text() == FOLDER["workbench.yaml"].replace('""', '"no"', 1)
     window.model.documents.open("workbench.yaml").qt.undo()
     assert parts(window)[0] == ""
 

@@ -15,6 +15,7 @@ from workbench.gui.panes.preview.document_actions import DocumentActions
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.panes.preview.typing_keys import Typing
+from workbench.gui.panes.preview.unrendered_banner import UnrenderedBanner
 from workbench.gui.services.assumption_notice import show_assumptions
 from workbench.gui.services.outline import Outline
 from workbench.gui.widgets.banner import Banner
@@ -53,6 +54,7 @@ class PromptPage(QWidget):
         box = column(
             self, self.find_bar, self.assumed, self.stale, self.cut, self.view, self.samples, self.typing.strip
         )
+        box.insertWidget(1, UnrenderedBanner(model))
         box.setStretchFactor(self.view, 1)
         self.setFocusProxy(self.view)
 
