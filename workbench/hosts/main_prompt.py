@@ -12,7 +12,7 @@ from workbench.hosts.name_words import COMMON_WORDS, words_of
 from workbench.hosts.product import Product
 from workbench.hosts.string_voice import StringVoice
 
-_CLOSE = 10  # points; within these, the order is a guess
+_CLOSE = 16  # points; within these, the order is a guess
 _MOST_CONTENDERS = 4
 # What one such word is worth in the prompt's own name, in its file's, and in a folder's. Only the best place counts.
 _WORD_POINTS = (
@@ -40,13 +40,12 @@ class Evidence:
 def points_of(prompts: Mapping[str, Evidence], product: Product) -> dict[str, float]:
     variants = _variants(prompts)
     originals = set(variants.values())
-    return {
-        entry: _name_points(entry, product)
-        + _text_points(evidence)
-        + 4 * (entry in originals)
-        - 8 * (entry in variants)
-        for entry, evidence in prompts.items()
-    }
+    points = {}
+    for entry, evidence in prompts.items():
+        points[entry] = _name_points(entry, product) + _text_points(evidence)
+        points[entry] += 4 * (entry in originals) - 8 * (entry in variants)
+        points[entry] += 10 * (evidence.voice.name in product.name)  # it gives the model the product's name
+    return points
 
 
 def _text_points(evidence: Evidence) -> float:
@@ -81,7 +80,7 @@ def _name_points(entry: str, product: Product) -> float:
         seen |= place
 
     is_its_own = places[0] & product.name or (places[1] & product.name and not topic)
-    points += 10 * bool(is_its_own) + 4 * bool(places[2] & product.name)
+    points += 8 * bool(is_its_own) + 4 * bool(places[2] & product.name)
     points += 6 * bool(places[2] & vocabulary.PROMPT_WORDS or (key and places[1] & vocabulary.PROMPT_WORDS))
     beside = (places[2] | places[1] & vocabulary.TRIAL_WORDS) - product.name
     return points - 16 * bool(beside & vocabulary.SIDE_WORDS) - 0.5 * path.count("/")

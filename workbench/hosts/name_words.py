@@ -10,15 +10,15 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PROMPT_WORDS = _words("prompt instruction persona preamble backstory 提示词")
+PROMPT_WORDS = _words("prompt instruction persona personality preamble backstory 提示词")
 SYSTEM_WORDS = _words("system sys 系统")
 LEADING_WORDS = _words("main default base core primary root lead master")
-AGENT_WORDS = _words("agent assistant chat coordinator orchestrator supervisor identity role coder")
+AGENT_WORDS = _words("agent assistant chat coordinator orchestrator supervisor identity role personality coder")
 # They say what form a text has, or where it is kept, and nothing of its purpose.
 PLAIN_WORDS = _words(
     "template tmpl tpl message msg text content str string value return get build create make render format generate"
     " init self config setting constant const resource index src lib app package pkg server backend sdk shared common"
-    " util helper api py python ts js en v new llm ai model data the for with and of"
+    " util helper api py python ts js en zh cn v new llm ai model data the for with and of"
 )
 # A prompt for one of an agent's chores, or one that surrounds the main prompt.
 CHORE_WORDS = _words(
@@ -31,7 +31,7 @@ CHORE_WORDS = _words(
 # Folders of what isn't the product's own work.
 TRIAL_WORDS = _words("benchmark bench eval evaluation demo example")
 SIDE_WORDS = TRIAL_WORDS | _words(
-    "devtool script contrib ext experiment experimental legacy deprecated archive old plugin"
+    "devtool profile preset script contrib ext experiment experimental legacy deprecated archive old plugin"
     " extension integration community notebook playground migration tool skill frontend web webui ui dashboard"
 )
 # The last word of a name whose text is for people.

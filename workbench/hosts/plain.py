@@ -15,6 +15,7 @@ from workbench.hosts.file_places import is_guide, is_loadable_prose, place_of, v
 from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.include_roots import infer_names
 from workbench.hosts.shipped import find_prompts
+from workbench.hosts.string_voice import voice_of_string
 from workbench.hosts.survey import Survey, outlined
 from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.dialects import JINJA, Dialect
@@ -63,7 +64,9 @@ def _classify(
     survey = Survey("plain", Names.from_roots(dialect.roots), guessed=True)
     skills = skill_folders(paths)
     templates, plain_prose = [path for path in declared if tree.exists(path)], []
-    for path in filter(is_candidate, paths):
+    for path in paths:
+        if not (is_candidate(path) or (repository and _is_bare_prompt(tree, path))):
+            continue
         if path in declared or path in verbatim:
             continue
         if path.lower().endswith(TEMPLATE_ENDINGS):
@@ -101,6 +104,15 @@ def _classify(
         survey.names, survey.root_above = infer_names(tree, [outlined(tree, path, dialect) for path in templates])
     survey.add_templates(tree, dialect, templates)
     return survey, mentions
+
+
+def _is_bare_prompt(tree: Tree, path: str) -> bool:
+    """Prose in a file without an ending, in a folder of prompts."""
+    folder, _, name = path.rpartition("/")
+    if "." in name or name.isupper() or not PROMPT_FOLDER.search(posixpath.basename(folder)) or tree.is_private(path):
+        return False
+    voice = voice_of_string(tree.text(path) or "")
+    return voice.is_prose and not voice.is_foreign
 
 
 def has_jinja(text: str, dialect: Dialect) -> bool:

@@ -21,6 +21,7 @@ _SIGNS = [
     re.compile(rb"""system["'],\s*(?:["']?content["']?\s*[:=])?(?:%s)""" % _OPENS_LONG_TEXT),
     re.compile(rb"systemmessage\w*(?:\.\w+)?\(\s*(?:content=)?(?:%s)" % _OPENS_LONG_TEXT),
     re.compile(rb"you(?:(?: are|'re) (?:an? |the |\$?\{|[\w-]+, )|r (?:task|job|role|goal) is| will be given)"),
+    re.compile(rb"""you are (?<=["'`\n]you are )(?!not |about |already )\w+ [^\n]{20}"""),
     re.compile(rb"act as an? "),
     *(re.compile("你(?:是|的任务|将扮演|需要)".encode(encoding)) for encoding in ("utf-8", "gb18030")),
     re.compile(rb"\\u4f60\\u662f"),  # 你是, as JSON often spells it

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from workbench.containers.expressions import Reference, leaves
+from workbench.containers.strings import ContainedString, strings_in
 from workbench.files.tree import Tree
 from workbench.hosts import name_words as vocabulary
 from workbench.hosts.file_kinds import PROMPT_FOLDER
 from workbench.hosts.file_places import is_catalogue
 from workbench.hosts.name_words import words_of
 from workbench.hosts.string_voice import StringVoice, voice_of_string
-
-if TYPE_CHECKING:
-    from workbench.containers.strings import ContainedString
 
 PROMPT_WEIGHT = 5
 ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
@@ -46,9 +45,6 @@ class Candidate(NamedTuple):
 
 def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     """With the constants that would be prompts if other code sent them."""
-    # The parsers are imported when the first file needs one.
-    from workbench.containers.strings import strings_in
-
     strings = [each for each in strings_in(path, tree.text(path) or "") if each.definition.place != "docstring"]
     found = [each for string in strings if len(string.text) >= _SHORTEST and (each := _judge(string, path))]
     if not PROMPT_FOLDER.search(path) and _is_mostly_prompts(found, strings):
@@ -59,15 +55,13 @@ def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     return tuple(kept) if sum(each.weight >= PROMPT_WEIGHT for each in kept) <= _MOST_OF_A_FILE else ()
 
 
-def _is_mostly_prompts(found: Sequence[Candidate], strings: "Sequence[ContainedString]") -> bool:
+def _is_mostly_prompts(found: Sequence[Candidate], strings: Sequence[ContainedString]) -> bool:
     """Such a file is one of prompts, even among translations. An interface has a stray one at most."""
     spoken = [each.size for each in found if each.voice.addresses or each.voice.orders > 1]
     return len(spoken) > 2 and 4 * sum(spoken) > sum(len(string.text) for string in strings)
 
 
-def _judge(string: "ContainedString", path: str) -> Candidate | None:
-    from workbench.containers.expressions import Reference, leaves
-
+def _judge(string: ContainedString, path: str) -> Candidate | None:
     definition, text = string.definition, string.text
     # A Chinese character says as much as three letters, and takes as many bytes.
     size = len(text.replace("\ufffc", "").encode(errors="replace"))
@@ -75,9 +69,6 @@ def _judge(string: "ContainedString", path: str) -> Candidate | None:
     embeds = [leaf.name.rpartition(".")[2] for leaf in leaves(definition.expression) if isinstance(leaf, Reference)]
     is_joined = sum(name.isupper() for name in embeds) > 1
     if not (has_words or is_joined) or _NOT_TO_A_MODEL.search(definition.callee):
-        return None
-    voice = voice_of_string(text)
-    if voice.is_foreign:
         return None
 
     own, outer = _names_of(string.key)
@@ -88,6 +79,14 @@ def _judge(string: "ContainedString", path: str) -> Candidate | None:
         weight = -3
     else:
         weight = 5 if is_system else 3 if definition.role else _name_weight(own, outer)
+        weight = max(
+            weight, 4 * ("prompt" in words_of(definition.callee) and "template" in words_of(definition.callee))
+        )
+    if weight <= 0 and size < 25:
+        return None
+    voice = voice_of_string(text)
+    if voice.is_foreign:
+        return None
     weight += 3 if voice.gives_role else 2 * voice.addresses
     weight += min(voice.orders, 3) + (size >= 200) + _PROMPT_FILE_WEIGHT * bool(PROMPT_FOLDER.search(path))
     if not is_joined:
@@ -116,4 +115,4 @@ def _name_weight(own: tuple[str, ...], outer: tuple[str, ...]) -> int:
     if says_prompt:
         return 4 if "prompt" in words else 3
     in_prompts = not vocabulary.PROMPT_WORDS.isdisjoint(outer)
-    return in_prompts + ("template" in words) + ("template" in words and "template" in outer)
+    return in_prompts + ("template" in words or "role" in words) + ("template" in words and "template" in outer)

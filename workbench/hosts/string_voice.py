@@ -1,33 +1,49 @@
 """What the words of a string say about whom it is for."""
 
 import re
+import string
 from typing import NamedTuple
 
-from workbench.hosts.file_places import voice_of
-
-_OPENING = 2500  # characters
+_OPENING = 2000  # characters
 _ROLE = re.compile(
-    r"\A(?:\W*(?:<[\w -]+>|#[^\n]{0,60}\n|-+\w+-+))*\W*"
-    r"(?:You(?: are|'re|’re) (?:an? |the |now |acting |part of |[A-Z{$*])|(?:You will |Please )?[Aa]ct as |As an? \w+"
-    r"|你是(?!否|不是|要|想)|你(?:现在|将)(?:是|扮演|作为)|你?作为一|请?你?扮演)"
+    r"(?:\s*(?:<[\w -]+>|#[^\n]{0,60}\n|-+\w+-+|[^\n]{0,60}\ufffc[^\n]{0,20}\n)){0,3}\W*"
+    r"(?:[Yy]ou(?: are|'re|’re) (?!(?:not|no|about|already|all|currently|using|running|logged|signed|trying|on|offline"
+    r"|out|only|being|missing|sure|welcome)\b)\**(?P<name>[A-Z]\w*)?|(?:You will |Please )?[Aa]ct as |As an? \w+"
+    r"|你是(?!否|不是|要|想) ?(?P<chinese_name>[A-Za-z]+)?|你(?:现在|将)(?:是|扮演|作为)|你?作为一|请?你?扮演)"
+)
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    """English ones match whole words. Looking for each in turn is many times quicker than one pattern."""
+    return tuple(f" {phrase} " if phrase.isascii() else phrase for phrase in text.split(", "))
+
+
+_ADDRESSES = _phrases(
+    "you are a, you are an, you are the, you re a, you re an, you will act as, your task is, your job is, your role is"
+    ", your goal is, you will be given, you are tasked, 你是一, 你的任务, 你将扮演, 你需要"
 )
 # Each kind of order counts once.
 _ORDERS = [
-    re.compile(pattern)
-    for pattern in (
-        r"\byou (?:must|should|will|may|need to|have access)\b|你(?:必须|应该|应当|需要|可以|将)",
-        r"\b(?:do not|don't|never|always|avoid|make sure)\b|不要|禁止|不得|务必|始终|确保",
-        r"\bthe user(?:'s)?\b|用户(?:的|提|输入|问)",
-        r"(?:^|[.:-] |please |only )(?:respond|answer|reply|output|return|write|generate|summari[sz]e|extract"
-        r"|analy[sz]e|rewrite|classify|translate|evaluate)\b|(?:请|只|直接)(?:你)?(?:回答|输出|返回|生成|总结|根据|分析|提取)",
-        r"\b(?:given (?:the|an?)|the following|based on the|below is|here is|here are)\b|以下|如下|下面",
-        r"\byour (?:task|job|role|goal|answer|response|output|reply|thoughts?)\b|你的(?:任务|职责|目标|回答|回复)",
-        r"\b(?:step by step|json (?:format|object)|valid json|concise|tool calls?|guidelines)\b|格式|简洁|逐步",
-    )
-    for pattern in ["(?m)" + pattern]
+    _phrases(
+        "you must, you should, you will, you may, you need to, you have access, 你必须, 你应该, 你需要, 你可以, 你将"
+    ),
+    _phrases("do not, don t, never, always, avoid, make sure, 不要, 禁止, 不得, 务必, 始终, 确保"),
+    _phrases("the user, 用户的, 用户提, 用户输入, 用户问"),
+    _phrases(
+        "respond with, respond in, respond only, reply with, answer the, output the, output only, return only"
+        ", provide only, write a, generate a, summarize the, extract the, analyze the, rewrite the, classify the"
+        ", translate the, 请你, 请回答, 请输出, 请生成, 请总结, 请根据, 请分析, 只输出, 只返回, 直接输出"
+    ),
+    _phrases("given the, given a, the following, based on the, below is, here is, here are, 以下, 如下, 下面"),
+    _phrases(
+        "your task, your job, your role, your goal, your answer, your response, your responses, your output"
+        ", your reply, 你的任务, 你的职责, 你的目标, 你的回答, 你的回复"
+    ),
+    _phrases("step by step, json format, json object, valid json, concise, tool call, guidelines, 格式, 简洁, 逐步"),
 ]
-_SMALL_WORDS = re.compile(r"\b(?:the|an?|to|of|and|you|your|is|are|in|for|with|that|this|it|be|not|as|on|or)\b")
-_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
+_SMALL_WORDS = frozenset("the a an to of and you your is are in for with that this it be not as on or".split())
+_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("_", "") + "’\ufffc", " "))
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]{2}")
 _FOR_MACHINES = re.compile(
     r"\A\s*(?:(?:--[^\n]*\s*)*(?:SELECT\s[\s\S]*?\bFROM|INSERT (?:OR \w+ )?INTO|UPDATE \S+\s+SET|DELETE FROM"
     r"|(?:CREATE|ALTER|DROP) (?:\w+ ){0,3}(?:TABLE|INDEX|VIEW|TRIGGER|FUNCTION)|WITH (?:RECURSIVE )?\w+ AS|MATCH \()"
@@ -36,7 +52,8 @@ _FOR_MACHINES = re.compile(
     r"|(?:import [\w.{*]+|from [\w.]+ import |def \w+\(|(?:async )?function ?\w*\(|const \w+ =|\(\) =>|#!/)"
     r"|[Uu]sage: |(?:query|mutation) \w* ?[({])"
 )
-_FOR_TERMINALS = re.compile(r"\x1b\[|\[/(?:bold|red|green|yellow|cyan|dim)|[\[(][Yy]/[Nn][\])]")
+_MARKUP = re.compile(r"<(?:div|form|script|table|link|span|a) (?:class|id|src|method|rel|style|href)=")
+_TERMINAL_SIGNS = ("\x1b[", "[/bold", "[/red", "[/green", "[/yellow", "[/cyan", "[/dim", "[y/n]", "(y/n)")
 
 
 class StringVoice(NamedTuple):
@@ -45,21 +62,23 @@ class StringVoice(NamedTuple):
     orders: int  # how many kinds of order it gives
     is_prose: bool
     is_foreign: bool  # SQL, HTML, code or text for a terminal
+    name: str = ""  # what it calls the model, in small letters
 
 
 def voice_of_string(text: str) -> StringVoice:
     opening = text[:_OPENING]
-    lowered, voice = opening.lower(), voice_of(text)
-    gives_role = _ROLE.match(opening[:300]) is not None
-    small_words = len(_SMALL_WORDS.findall(lowered))
-    is_prose = small_words >= max(1, len(opening) // 200) or len(_OTHER_SCRIPT.findall(opening)) >= 6
-    is_foreign = (
-        _FOR_MACHINES.match(opening) or _FOR_TERMINALS.search(opening) or (voice.to_machine and not voice.to_model)
-    )
+    lowered = opening.lower()
+    words = lowered.translate(_PUNCTUATION).split()
+    spaced = f" {' '.join(words)} "
+    role = _ROLE.match(opening[:400])
+    addresses = role is not None or any(phrase in spaced for phrase in _ADDRESSES)
+    is_prose = sum(word in _SMALL_WORDS for word in words) >= max(1, len(words) // 40)
+    is_foreign = _FOR_MACHINES.match(opening) or any(sign in lowered for sign in _TERMINAL_SIGNS)
     return StringVoice(
-        gives_role,
-        gives_role or voice.to_model,
-        sum(order.search(lowered) is not None for order in _ORDERS),
-        is_prose,
-        bool(is_foreign) and not gives_role,
+        gives_role=role is not None,
+        addresses=addresses,
+        orders=sum(any(map(spaced.__contains__, phrases)) for phrases in _ORDERS),
+        is_prose=is_prose or (not opening.isascii() and len(_OTHER_SCRIPT.findall(opening)) >= 3),
+        is_foreign=role is None and bool(is_foreign or (not addresses and _MARKUP.search(opening))),
+        name=(role["name"] or role["chinese_name"] or "").lower() if role else "",
     )
