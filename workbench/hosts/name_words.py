@@ -6,22 +6,22 @@ from functools import lru_cache
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|系统|提示词")
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PROMPT_WORDS = _words("prompt instruction persona personality preamble backstory 提示词")
-SYSTEM_WORDS = _words("system sys 系统")
-LEADING_WORDS = _words("main default base core primary root lead master")
-AGENT_WORDS = _words("agent assistant chat coordinator orchestrator supervisor identity role personality coder")
+PROMPT_WORDS = word_set("prompt instruction persona personality preamble backstory 提示词")
+SYSTEM_WORDS = word_set("system sys 系统")
+LEADING_WORDS = word_set("main default base core primary root lead master")
+AGENT_WORDS = word_set("agent assistant chat coordinator orchestrator supervisor identity role personality coder")
 # They say what form a text has, or where it is kept, and nothing of its purpose.
-PLAIN_WORDS = _words(
+PLAIN_WORDS = word_set(
     "template tmpl tpl message msg text content str string value return get build create make render format generate"
     " init self config setting constant const resource index src lib app package pkg server backend sdk shared common"
     " util helper api py python ts js en zh cn v new llm ai model data the for with and of"
 )
 # A prompt for one of an agent's chores, or one that surrounds the main prompt.
-CHORE_WORDS = _words(
+CHORE_WORDS = word_set(
     "summary summarize summarizer summarization summarise compact compaction compress compression condense title"
     " commit judge eval evaluate evaluation evaluator grader critic classify classifier extract extraction extractor"
     " translate translation rewrite refine reflection memory error retry fix repair fallback reminder suffix prefix"
@@ -29,13 +29,13 @@ CHORE_WORDS = _words(
     " help test mock dummy legacy old deprecated"
 )
 # Folders of what isn't the product's own work.
-TRIAL_WORDS = _words("benchmark bench eval evaluation demo example")
-SIDE_WORDS = TRIAL_WORDS | _words(
+TRIAL_WORDS = word_set("benchmark bench eval evaluation demo example")
+SIDE_WORDS = TRIAL_WORDS | word_set(
     "devtool profile preset script contrib ext experiment experimental legacy deprecated archive old plugin"
     " extension integration community notebook playground migration tool skill frontend web webui ui dashboard"
 )
 # The last word of a name whose text is for people.
-PEOPLE_WORDS = _words(
+PEOPLE_WORDS = word_set(
     "description desc help label title placeholder tooltip tip hint error warning warn log info debug print doc usage"
     " epilog detail reason banner sql query html css regex pattern url path name"
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from workbench import limits
 from workbench.containers.expressions import Reference, leaves
 from workbench.containers.strings import ContainedString, strings_in
 from workbench.files.tree import Tree
@@ -45,7 +46,8 @@ class Candidate(NamedTuple):
 
 def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     """With the constants that would be prompts if other code sent them."""
-    strings = [each for each in strings_in(path, tree.text(path) or "") if each.definition.place != "docstring"]
+    with limits.timed(path):
+        strings = [each for each in strings_in(path, tree.text(path) or "") if each.definition.place != "docstring"]
     found = [each for string in strings if len(string.text) >= _SHORTEST and (each := _judge(string, path))]
     if not PROMPT_FOLDER.search(path) and _is_mostly_prompts(found, strings):
         found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]

@@ -4,9 +4,11 @@ import re
 import string
 from typing import NamedTuple
 
+from workbench.hosts.name_words import word_set
+
 _OPENING = 2000  # characters
 _ROLE = re.compile(
-    r"(?:\s*(?:<[\w -]+>|#[^\n]{0,60}\n|-+\w+-+|[^\n]{0,60}\ufffc[^\n]{0,20}\n)){0,3}\W*"
+    r"(?>\s*+(?:<[\w -]++>|#[^\n]{0,60}+\n|-++\w++-++|\ufffc[^\n]{0,20}+\n)){0,3}\W*+"
     r"(?:[Yy]ou(?: are|'re|’re) (?!(?:not|no|about|already|all|currently|using|running|logged|signed|trying|on|offline"
     r"|out|only|being|missing|sure|welcome)\b)\**(?P<name>[A-Z]\w*)?|(?:You will |Please )?[Aa]ct as |As an? \w+"
     r"|你是(?!否|不是|要|想) ?(?P<chinese_name>[A-Za-z]+)?|你(?:现在|将)(?:是|扮演|作为)|你?作为一|请?你?扮演)"
@@ -41,11 +43,11 @@ _ORDERS = [
     ),
     _phrases("step by step, json format, json object, valid json, concise, tool call, guidelines, 格式, 简洁, 逐步"),
 ]
-_SMALL_WORDS = frozenset("the a an to of and you your is are in for with that this it be not as on or".split())
+_SMALL_WORDS = word_set("the a an to of and you your is are in for with that this it be not as on or")
 _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("_", "") + "’\ufffc", " "))
 _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]{2}")
 _FOR_MACHINES = re.compile(
-    r"\A\s*(?:(?:--[^\n]*\s*)*(?:SELECT\s[\s\S]*?\bFROM|INSERT (?:OR \w+ )?INTO|UPDATE \S+\s+SET|DELETE FROM"
+    r"\s*+(?:(?:--[^\n]*+\s*+)*+(?:SELECT\s[\s\S]*?\bFROM|INSERT (?:OR \w+ )?INTO|UPDATE \S+\s+SET|DELETE FROM"
     r"|(?:CREATE|ALTER|DROP) (?:\w+ ){0,3}(?:TABLE|INDEX|VIEW|TRIGGER|FUNCTION)|WITH (?:RECURSIVE )?\w+ AS|MATCH \()"
     r"|select [\w*.(), ]+\sfrom \w+\s+(?:where \w+ ?[=<>]|(?:order|group) by|join)"
     r"|<(?:!DOCTYPE|\?xml|html|head|body|div|span|svg|style|script|table|p|h[1-6]|ul|a)[ >]"
