@@ -9,6 +9,7 @@ from workbench.assembly.conditions import ArmConditions, spelled_values, state_v
 from workbench.assembly.scope import Scope
 from workbench.i18n import tr
 from workbench.model.assembly import Branch, Condition, Layer, LayerKind
+from workbench.templating.contained.contained_source import ContainedSource
 from workbench.templating.outline import Include
 from workbench.templating.source import Source
 from workbench.templating.tracer import Node
@@ -122,6 +123,14 @@ class Flattening:
                     yield absent(
                         "fragment", self._project.label(path), path, source.tag(include.site).start, reason, tests
                     )
+
+        printed = {child.embedding for child in node.children.values()}
+        for constant, site in source.constants if isinstance(source, ContainedSource) else ():
+            tests = arms.of(source.outline.arms_before(site))
+            if constant not in printed and (reason := unmet_reason(tests)):
+                yield absent("fragment", constant.key, constant.file, constant.start, reason, tests)._replace(
+                    key=constant.key
+                )
 
         inputs, scope = self._scope.renderer.trace.inputs, self._scope
         shown = {child.value_owner.name for child in node.children.values()} | scope.candidates.keys()

@@ -9,6 +9,7 @@ from workbench.checks import (
     comments,
     conflict_markers,
     header_faults,
+    in_strings,
     no_effect,
     repeats,
     safety,
@@ -36,6 +37,7 @@ from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, Project, PromptF
 from workbench.model.selection import Selection
 from workbench.personas.wording_advice import persona_findings
 from workbench.project.manifest.effective import manifest_of
+from workbench.project.string_entries import holds_strings
 from workbench.project.template_source import source_of
 from workbench.templating.source import Source
 from workbench.templating.syntax import syntax_of
@@ -69,7 +71,10 @@ class Folder:
             is_form = file.kind == "document" or "templates" in file.path.split("/")
             if is_form and not file.template and "{{" in content.text[: body_start(content.text)]:
                 has_header = False
-            self._found += _text_findings(file.path, content, has_header, language())
+            in_text = _text_findings(file.path, content, has_header, language())
+            if file.kind == "data" and holds_strings(self.project, file.path):
+                in_text = tuple(in_strings.within_strings(in_text, self.tree, self.project, file.path))
+            self._found += in_text
             if file.kind == "skill":
                 self._found += self._skills.findings(file.path)
             elif file.kind == "persona":
@@ -89,6 +94,10 @@ class Folder:
         """`rendered` is what renders have reported, and `read` what they read. Any of `entries` may be rendered."""
         tree, project = self.tree, self.project
         yield from project.findings
+        for source in in_strings.string_sources(tree, project, dict.fromkeys((*project.prompts, *entries))):
+            with limits.timed(source.path):
+                self._faults += in_strings.faults_of(source, tree, project)
+                self._found += in_strings.findings_of(source, tree, project, self._known)
         yield from self._found
         yield from self._unreported_faults(rendered, project.reach(*entries, *read))
         yield from unused.unused_files(project, read)

@@ -21,7 +21,8 @@ def extended(contents: Contents, earlier: Definition, added: Definition) -> Defi
     """The longer string takes over the key. What embeds the earlier one keeps its text."""
     expression = Joined((*parts_of(earlier.expression), added.expression))
     broken_at = added.broken_at if earlier.broken_at is None else earlier.broken_at
-    longer = replace(earlier, expression=expression, end=added.end, broken_at=broken_at)
+    ranges = tuple(sorted({*(earlier.ranges if earlier.key else earlier.added), *added.ranges}))
+    longer = replace(earlier, expression=expression, end=added.end, broken_at=broken_at, added=ranges)
     if not earlier.key:
         longer.key = added.key
         return contents.add(longer)
@@ -48,7 +49,8 @@ def merged(
         elif earlier and _extends(one, earlier) and _extends(other, earlier):
             count = len(parts_of(earlier.expression))
             tails = [Joined(parts_of(each.expression)[count:]) for each in (one, other)]
-            added = replace(one, expression=Choice(condition, tails[0], tails[1], marks), end=marks[2][1])
+            choice = Choice(condition, tails[0], tails[1], marks)
+            added = replace(one, expression=choice, end=marks[2][1], added=one.ranges + other.ranges)
             names[name] = extended(contents, earlier, added)
         else:
             # Each arm is an entry already, so the choice between them has no key.
@@ -56,7 +58,7 @@ def merged(
                 Reference(name, Computed(*mark, name), arm) for mark, arm in zip(marks, (one, other), strict=False)
             )
             choice = Choice(condition, first, second, marks)
-            names[name] = replace(one, key="", expression=choice, start=marks[0][0], end=marks[2][1])
+            names[name] = replace(one, key="", expression=choice, start=marks[0][0], end=marks[2][1], added=())
     return names
 
 
@@ -66,7 +68,7 @@ def after_loop(
     for name, later in list(after.items()):
         earlier = before.get(name)
         if later and earlier and later is not earlier and _extends(later, earlier):
-            yield name, extended(contents, earlier, replace(later, expression=hole, end=hole.end))
+            yield name, extended(contents, earlier, replace(later, expression=hole, end=hole.end, added=later.ranges))
         elif later is not earlier:
             yield name, None
 

@@ -79,6 +79,12 @@ class Definition:
     method: str = ""  # what is called on it on the spot, such as `format`, `replace` or `%`
     role: str = ""  # in a `{role, content}` record or a `(role, content)` pair
     broken_at: int | None = None  # where its statement can't be parsed
+    added: tuple[tuple[int, int], ...] = ()  # if `+=` builds it: the first expression, then each that is added
+
+    @property
+    def ranges(self) -> tuple[tuple[int, int], ...]:
+        """What spells the string, without any statements between."""
+        return self.added or ((self.start, self.end),)
 
 
 def parts_of(expression: Expression) -> tuple[Expression, ...]:

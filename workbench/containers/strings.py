@@ -55,6 +55,11 @@ class ContainedString:
         return tuple(dict.fromkeys([self.file, *(each.file for segment in self.untrimmed for each in segment.via)]))
 
     @property
+    def embedded(self) -> tuple[str, ...]:
+        """The constants in it, as entries."""
+        return tuple(dict.fromkeys(f"{each.file}#{each.key}" for segment in self.untrimmed for each in segment.via))
+
+    @property
     def has_holes(self) -> bool:
         return not all(segment.is_literal for segment in self.untrimmed)
 
@@ -92,6 +97,25 @@ def read_string(tree: Tree, entry: str) -> ContainedString:
         cause = tr("This file has no string named {key}.", key=key)
         raise UsageError(cause, suggestion(key, [string.key for string in strings_in(path, text)]), file=path)
     return _evaluate(path, text, definition, partial(text_if_public, tree))
+
+
+def has_entry(tree: Tree, entry: str) -> bool:
+    """A half-typed file may still have the string."""
+    path, key = split_entry(entry)
+    if not (key and tree.exists(path)):
+        return tree.exists(path)
+    try:
+        read_string(tree, entry)
+    except WorkbenchError as error:
+        return error.rule != "usage"
+    return True
+
+
+def embedded_in(tree: Tree, entry: str) -> tuple[str, ...]:
+    try:
+        return read_string(tree, entry).embedded
+    except WorkbenchError:
+        return ()
 
 
 def text_if_public(tree: Tree, path: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from workbench.containers.strings import has_entry
 from workbench.diff.source_diff import content_of
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.disk import DiskTree
@@ -99,7 +100,10 @@ def prompts_of(trees: Sequence[Tree], projects: Sequence[Project], selection: Se
     old, new = projects
 
     def prompt(entry: str, name: str) -> Prompt:
-        present = entry in old.stacks or trees[OLD].exists(entry), entry in new.stacks or trees[NEW].exists(entry)
+        present = (
+            entry in old.stacks or has_entry(trees[OLD], entry),
+            entry in new.stacks or has_entry(trees[NEW], entry),
+        )
         reads = frozenset({entry, MANIFEST, *old.read_by(entry), *new.read_by(entry)})
         return Prompt(replace(selection, entry=entry), present if any(present) else (True, True), reads, name)
 

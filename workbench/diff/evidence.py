@@ -32,7 +32,7 @@ class Places:
 
     @classmethod
     def of_spans(cls, spans: Iterable[Span]) -> "Places":
-        return cls((span.file, span.offset, span.source_offset(span.end - 1) + 1) for span in spans)
+        return cls((span.file, span.offset, span.source_offset(span.end - 1) + (span.width or 1)) for span in spans)
 
     def touch(self, file: str, start: int, end: int) -> bool:
         index = bisect_right(self._starts.get(file, ()), end - 1)
@@ -46,6 +46,7 @@ class Places:
 class _SideSeen:
     def __init__(self, side: int, assembly: Assembly, render: RenderDiff) -> None:
         self.reads = assembly.reads if assembly.error is None else frozenset()
+        self.strings = {"", assembly.entry, *(f"{layer.file}#{layer.key}" for layer in assembly.layers if layer.key)}
         self.taken = assembly.taken_arms
         self.printed = Places.of_spans(span for message in assembly.messages for span in message.spans)
         spans: list[Span] = []
@@ -94,6 +95,7 @@ class Evidence:
         if self._failed:
             return {}
         read = [stretch for stretch in stretches if stretch.file in self._sides[stretch.side].reads]
+        read = [stretch for stretch in read if stretch.entry in self._sides[stretch.side].strings]
         found = {stretch: self._of_text(stretch) for stretch in read if stretch.part.kind != "tag"}
         shown = [stretch for stretch, sight in found.items() if sight is Sight.SHOWN and stretch.kind == "prose"]
         hunks = {(stretch.side, stretch.file, stretch.hunk) for stretch in shown}

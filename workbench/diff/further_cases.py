@@ -4,12 +4,14 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from workbench.containers.strings import has_entry
 from workbench.diff.affected import Prompt
 from workbench.diff.case_diff import Selections
 from workbench.diff.ledger import Attempt, Ledger
 from workbench.diff.probes import around_tags, each_choice, scenarios_for
 from workbench.diff.source_changes import Stretch
 from workbench.diff.text_diff import NEW, OLD
+from workbench.files.entry_names import split_entry
 from workbench.i18n import tr
 from workbench.model.choices import scenario_of, with_persona
 from workbench.model.project import MANIFEST, Project
@@ -80,7 +82,7 @@ class FurtherCases:
             ledger.reasons[stretch] = self._given_up[place]
             return
         readers = self._readers(stretch)
-        if (error := ledger.files[stretch.file].sides[stretch.side].error) and (readers or self.alone):
+        if (error := ledger.files[stretch.holder].sides[stretch.side].error) and (readers or self.alone):
             ledger.reasons[stretch] = tr("The prompt can't be rendered: {reason}", reason=error)
             return
         if stretch.scenario is not None:
@@ -97,7 +99,7 @@ class FurtherCases:
             for start in readers:
                 own = discover(ledger.trees[stretch.side], start.selection)
                 yield from self._try_each(stretch, start, [with_persona(own, start.selection, stretch.file)])
-        if stretch.kind in ("data", "setting") or not ledger.files[stretch.file].sides[stretch.side].source:
+        if stretch.kind in ("data", "setting") or not ledger.files[stretch.holder].sides[stretch.side].source:
             yield from self._try_choices(stretch, readers)
         if stretch in ledger.open and stretch not in ledger.met:
             if lone := self._on_its_own(stretch, bool(readers)):
@@ -114,6 +116,10 @@ class FurtherCases:
         readers = (
             each for each in self.starts if stretch.file in each.prompt.reads and each.prompt.present[stretch.side]
         )
+        if stretch.entry:
+            holders, best = self.ledger.files[stretch.holder].readers, self.projects[stretch.side].entries[:1]
+            named = ((each, each.selection.entry or "".join(best)) for each in readers)
+            return [each for each, entry in named if entry in holders or not split_entry(entry)[1]]
         return sorted(readers, key=lambda each: each.selection.entry != stretch.file)
 
     def _solve(self, stretch: Stretch, starts: Sequence[Start]) -> Generator[None, None, str]:
@@ -139,7 +145,7 @@ class FurtherCases:
     def _ask_why(self, stretch: Stretch, start: Start) -> Shown | NotShown:
         tree, selection = self.ledger.trees[stretch.side], self._on_side(start, stretch.side)
         answer = show_text(tree, selection, stretch.file, stretch.start, stretch.end)
-        source = self.ledger.files[stretch.file].sides[stretch.side].source
+        source = self.ledger.files[stretch.holder].sides[stretch.side].source
         if isinstance(answer, NotShown) and stretch.kind in ("print", "blank") and source and stretch.guards:
             # With these values it may print nothing. A case that enters its arm is one to vary them from.
             arm = source.tag(stretch.guards[-1])
@@ -152,7 +158,7 @@ class FurtherCases:
         if stretch in self.met_in and stretch.kind != "blank":
             start, selection = self.met_in[stretch]
             projects = [discover(tree, selection) for tree in self.ledger.trees]
-            probes = around_tags(stretch, self.ledger.files[stretch.file], projects, selection)
+            probes = around_tags(stretch, self.ledger.files[stretch.holder], projects, selection)
             yield from self._try_each(stretch, start, probes)
             yield from self._try_choices(stretch, [start])
 
@@ -231,29 +237,35 @@ class FurtherCases:
 
     def _on_its_own(self, stretch: Stretch, has_readers: bool) -> Start | None:
         """A skill's body, or a file that only code loads, reaches a model as it is."""
-        path, (old, new) = stretch.file, self.projects
+        path, (old, new) = stretch.holder, self.projects
         known = self.projects[stretch.side].files.get(path)
-        if self.alone is None or known is None or known.kind in ("data", "manifest"):
+        if self.alone is None or (stretch.entry and has_readers):
             return None
-        if has_readers and (known.template or stretch.kind not in ("prose", "blank") or known.kind != "skill"):
+        if not stretch.entry and (known is None or known.kind in ("data", "manifest")):
+            return None
+        if (
+            known
+            and has_readers
+            and (known.template or stretch.kind not in ("prose", "blank") or known.kind != "skill")
+        ):
             return None
         if path not in self._lone:
-            present = self.ledger.trees[OLD].exists(path), self.ledger.trees[NEW].exists(path)
+            present = has_entry(self.ledger.trees[OLD], path), has_entry(self.ledger.trees[NEW], path)
             name = tr("{name}, on its own", name=(new if path in new.files else old).label(path))
-            prompt = Prompt(replace(self.alone, entry=path), present, frozenset({path}), name)
+            prompt = Prompt(replace(self.alone, entry=path), present, frozenset({stretch.file}), name)
             self._lone[path] = Start(prompt, prompt.selection, NEW if present[NEW] else OLD)
         return self._lone[path]
 
     def _explained(self, stretch: Stretch, reason: str, has_readers: bool) -> str:
         if stretch in self.ledger.reasons:
             return self.ledger.reasons[stretch]
-        if not has_readers and stretch.file not in self._lone:
+        if not has_readers and stretch.holder not in self._lone:
             return tr("No prompt reads this file, but a program or an agent may.")
         if stretch.file == MANIFEST:
             return tr("This setting made no difference in any case that was tried.")
         if stretch.kind in ("data", "setting"):
             return tr("No request that was tried holds this field, but the host may use it.")
-        is_template = self.ledger.files[stretch.file].sides[stretch.side].source
+        is_template = self.ledger.files[stretch.holder].sides[stretch.side].source
         if not is_template and (cause := self.ledger.left_out.get(stretch.file)):
             return tr("Every case that was tried leaves this file out: {reason}.", reason=cause.rstrip("."))
         return reason

@@ -33,7 +33,7 @@ class Ledger:
     """`open` holds the stretches that are yet to be shown."""
 
     def __init__(self, trees: Sequence[Tree], files: Sequence[ChangedFile], tokenizer: str, identical: bool) -> None:
-        self.trees, self.files = trees, {file.path: file for file in files}
+        self.trees, self.files = trees, {file.entry or file.path: file for file in files}
         self._tokenizer, self._identical = tokenizer, identical
         self._origins = Origins(trees[OLD], trees[NEW])
         every = [stretch for file in files for stretch in file.stretches]
@@ -70,6 +70,9 @@ class Ledger:
             self.open.pop(stretch, None)
 
     def unrendered(self) -> Iterator[Unrendered]:
+        yield from dict.fromkeys(self._unrendered())  # two strings may share a line
+
+    def _unrendered(self) -> Iterator[Unrendered]:
         for file in self.files.values():
             reasons = {each: reason for each in file.stretches if each in self.open and (reason := self._reason(each))}
             lines = [side.text.split("\n") for side in file.sides]

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from workbench.containers.registry import is_container
+from workbench.containers.transplant import changes_one_string
 from workbench.diff.sections import Note, Origin, Piece, Section
 from workbench.diff.text_diff import NEW, OLD, Hunk, Row, TextDiff, diff_texts
 from workbench.files.tree import Tree
-from workbench.findings import TextEdit
+from workbench.findings import TextEdit, apply_edits
 from workbench.model.assembly import Message
 from workbench.templating.spans import slice_spans
 
@@ -81,7 +83,7 @@ class Origins:
                     piece = text[at + start + span.start : at + start + span.end]
                     line = bisect_right(self._source(span.file)[0].starts[side], span.offset) if span.file else 0
                     origin = Origin(span.file, line, span.offset, span.slot)
-                    yield _Trace(side, origin, span.kind == "text", piece)
+                    yield _Trace(side, origin, span.kind in ("text", "escape"), piece)
 
     def _note(self, traces: Sequence[_Trace]) -> Note:
         telling = _telling(traces)
@@ -127,6 +129,9 @@ class Origins:
                 _line(diff, row, side).strip() for row in hunk.rows if row not in rows for side in (OLD, NEW)
             )
             edits.append(TextEdit(path, *diff.undo(hunk, None if whole else rows)))
+        text = diff.texts[NEW]
+        if is_container(path) and not changes_one_string(path, text, apply_edits(text, edits)):
+            return ()  # its lines hold other changes too, or are parts of a statement
         return tuple(edits)
 
 

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any, Literal
 
 from workbench.diff.file_parts import YAML_ENDINGS, FileParts, Part, parts_of_file
+from workbench.diff.string_parts import changed_strings, is_read_by_string
 from workbench.diff.text_diff import NEW, OLD, Row, diff_texts
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
@@ -46,6 +47,12 @@ class Stretch:
     is_loop: bool = False
     twin: "Stretch | None" = field(default=None, repr=False)  # the tag that it was, or became
     moved: bool = False  # it does nothing new: the other side has the same tag elsewhere, or it includes a new file
+    entry: str = ""  # the string that it is in, if `file` is a container
+
+    @property
+    def holder(self) -> str:
+        """The name of its `ChangedFile`."""
+        return self.entry or self.file
 
     @property
     def scenario(self) -> str | None:
@@ -59,6 +66,8 @@ class ChangedFile:
     path: str
     sides: tuple[FileParts, FileParts]
     stretches: tuple[Stretch, ...]
+    entry: str = ""  # of a container, each string is a changed file of its own
+    readers: frozenset[str] = frozenset()  # the entries that hold that string
 
 
 def words_of(text: str) -> str:
@@ -69,6 +78,12 @@ def words_of(text: str) -> str:
 def changed_files(trees: Sequence[Tree], projects: Sequence[Project], paths: Iterable[str]) -> list[ChangedFile]:
     files = []
     for path in paths:
+        if is_read_by_string(path, trees, projects):
+            for entry, sides, readers in changed_strings(path, trees, projects):
+                files.append(ChangedFile(path, sides, tuple(_stretches(path, sides)), entry, readers))
+                for stretch in files[-1].stretches:
+                    stretch.entry = entry
+            continue
         sides = parts_of_file(trees[OLD], projects[OLD], path), parts_of_file(trees[NEW], projects[NEW], path)
         files.append(ChangedFile(path, sides, () if _same_data(path, sides) else tuple(_stretches(path, sides))))
     _mark_moved(files, projects)

@@ -9,6 +9,7 @@ from workbench.diff.render_diff import RenderDiff, compare_renders
 from workbench.diff.sections import Section
 from workbench.diff.side_renders import render_both
 from workbench.diff.source_diff import compare_file, compare_files
+from workbench.diff.string_parts import with_all_strings
 from workbench.files.tree import Tree
 from workbench.model.choices import effective, mode_value
 from workbench.model.project import Project
@@ -76,5 +77,5 @@ def compare_sides(old: Side, new: Side) -> Comparison:
 
 def compare_sources(old: Tree, new: Tree, selection: Selection) -> tuple[Section, ...]:
     """The files that differ, among those that are prompt files in either tree."""
-    paths = differing_paths((old, new), (discover(old, selection), discover(new, selection)), selection)
+    paths = differing_paths((old, new), (with_all_strings(old, selection), with_all_strings(new, selection)), selection)
     return compare_files(old, new, (path for path in paths if not (old.is_private(path) or new.is_private(path))))

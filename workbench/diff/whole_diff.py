@@ -13,6 +13,7 @@ from workbench.diff.outcome import Account, DiffItem, Unrendered
 from workbench.diff.sections import status_of
 from workbench.diff.source_changes import Stretch, changed_files
 from workbench.diff.source_diff import content_of, fault_of
+from workbench.diff.string_parts import with_all_strings
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.tree import Tree
 from workbench.i18n import tr
@@ -48,7 +49,7 @@ def list_changes(old: Tree, new: Tree, selection: Selection) -> Iterator[DiffIte
 class _WholeDiff:
     def __init__(self, old: Tree, new: Tree, selection: Selection, extra: Sequence[str]) -> None:
         self._trees, self._selection, self._extra = (old, new), selection, extra
-        self._projects = discover(old, selection), discover(new, selection)
+        self._projects = with_all_strings(old, selection), with_all_strings(new, selection)
         self._prompts = prompts_of(self._trees, self._projects, selection)
         self._named = any(entry_named(project, selection) for project in self._projects)
         paths = differing_paths(self._trees, self._projects, selection)

@@ -32,7 +32,7 @@ def toggle_comment(text: str, start: int, end: int, language: FileLanguage) -> C
         if language.prose in ("markdown", "json"):
             cause = tr("This file is sent as it is, so a comment would reach the model too.")
             raise UsageError(cause, tr("Delete the text instead."))
-        return _toggle_hashes(text, start, end)
+        return _toggle_line_comments(text, start, end, "//" if language.prose == "typescript" else "#")
     opens, closes = language.dialect.comment_start_string, language.dialect.comment_end_string
     low, high = line_range(text, start, end)
     body = text[low:high].strip()
@@ -46,13 +46,13 @@ def toggle_comment(text: str, start: int, end: int, language: FileLanguage) -> C
     return [(low, low, opens + " "), (high, high, " " + closes)] if body else []
 
 
-def _toggle_hashes(text: str, start: int, end: int) -> Changes:
+def _toggle_line_comments(text: str, start: int, end: int, sign: str) -> Changes:
     lines = [(offset, line) for offset, line in _lines(text, start, end) if line.strip()]
-    marks = [(offset, re.match(r"\s*(# ?)", line)) for offset, line in lines]
+    marks = [(offset, re.match(rf"\s*({sign} ?)", line)) for offset, line in lines]
     if all(mark for _, mark in marks):
         return [(offset + mark.start(1), offset + mark.end(1), "") for offset, mark in marks if mark]
     column = min(len(line) - len(line.lstrip()) for _, line in lines)
-    return [(offset + column, offset + column, "# ") for offset, _ in lines]
+    return [(offset + column, offset + column, f"{sign} ") for offset, _ in lines]
 
 
 def _lines(text: str, start: int, end: int) -> list[tuple[int, str]]:

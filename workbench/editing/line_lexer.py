@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from workbench.editing.code_lines import CODE_LANGUAGES, Open, code_tokens, stretches
 from workbench.editing.line_colours import line_tokens
 from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.colours import Token
@@ -13,6 +14,7 @@ from workbench.templating.dialects import Dialect
 from workbench.templating.syntax import syntax_of
 
 _LANGUAGES = {".yaml": "yaml", ".yml": "yaml", ".json": "json", ".toml": "toml", ".py": "python", ".sh": "bash"}
+_LANGUAGES |= dict.fromkeys((".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"), "typescript")
 LONGEST_COLOURED = 4000
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*([\w+-]*)[^`]*$")
@@ -24,6 +26,7 @@ _BLOCK_SCALAR = re.compile(r"( *(?:- +)*)(?:[^#:]*: +)?[|>][+\d-]{0,2} *$")
 class FileLanguage:
     prose: str = "markdown"  # what stands between the tags
     dialect: Dialect | None = None  # None for a file that is no template
+    in_strings: Dialect | None = None  # of the chosen entry, if that is a string in this file
 
 
 def language_of(path: str, project: Project) -> FileLanguage:
@@ -31,7 +34,9 @@ def language_of(path: str, project: Project) -> FileLanguage:
     named = suffix in TEMPLATE_ENDINGS
     template = project.files[path].template if path in project.files else named
     language = _LANGUAGES.get(posixpath.splitext(stem)[1] if named else suffix, "markdown")
-    return FileLanguage(language, project.dialect_of(path) if template else None)
+    string = None if template else next((entry for entry in project.includes if entry.startswith(f"{path}#")), None)
+    in_strings = project.dialect_of(string) if string else None
+    return FileLanguage(language, project.dialect_of(path) if template else None, in_strings)
 
 
 class State(NamedTuple):
@@ -42,6 +47,7 @@ class State(NamedTuple):
     closer: str = ""  # the line that ends the header or fence
     code: str = ""  # the language of the header or fence
     scalar: int = -1  # the indent of the key that opened a YAML block
+    opened: Open = ()  # the strings of code that run on
 
 
 def lex_line(line: str, state: State, language: FileLanguage) -> list[Token]:
@@ -59,10 +65,19 @@ def lex_line(line: str, state: State, language: FileLanguage) -> list[Token]:
     kinds = [""] * len(line)
     for start, end, kind in (*_prose_tokens("".join(prose), state, after, language.prose), *tags):
         kinds[start:end] = [kind] * (end - start)
+    if language.in_strings:
+        _colour_tags_in_strings(line, kinds, _in_scalar(line, state), language.in_strings)
     edges = [index for index, kind in enumerate(kinds) if not index or kind != kinds[index - 1]]
     return [
         Token(low, high, kinds[low]) for low, high in zip(edges, [*edges[1:], len(line)], strict=False) if kinds[low]
     ]
+
+
+def _colour_tags_in_strings(line: str, kinds: list[str], is_scalar: bool, dialect: Dialect) -> None:
+    in_string = "".join("s" if is_scalar or kind == "string" else " " for kind in kinds)
+    for run in re.finditer("s+", in_string):
+        for start, end, kind in _tag_tokens(line[run.start() : run.end()], State(), dialect):
+            kinds[run.start() + start : run.start() + end] = [kind] * (end - start)
 
 
 def state_after(line: str, state: State, language: FileLanguage) -> State:
@@ -95,6 +110,9 @@ def _tag_tokens(line: str, state: State, dialect: Dialect) -> Iterator[Token]:
 
 def _zone_after(line: str, state: State, language: str) -> State:
     zone = state.zone
+    if language in CODE_LANGUAGES:
+        opened = stretches(line, state.opened, language)[1]
+        return state if opened == state.opened else state._replace(opened=opened)
     if language != "markdown":
         return _scalar_after(line, state) if language == "yaml" else state
     if zone == "start" and line.rstrip() in ("---", "+++"):
@@ -124,6 +142,8 @@ def _scalar_after(line: str, state: State) -> State:
 
 
 def _prose_tokens(line: str, state: State, after: State, language: str) -> list[Token]:
+    if language in CODE_LANGUAGES:
+        return list(code_tokens(line, state.opened, language))
     if after.zone == "rule" or (state.zone in ("header", "fence") and after.zone == "body"):
         return [Token(0, len(line), "comment")]
     if after.zone == "fence" and state.zone != "fence":

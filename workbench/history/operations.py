@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
+from workbench.containers.registry import is_container
 from workbench.errors import LimitError, UsageError
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
@@ -40,11 +41,14 @@ class Versions:
             return version or self._history.versions(1)[0]
 
     def restore(self, rev: str, files: Collection[str] = ()) -> Restored:
-        """Bring back a version, a git ref or another folder: all of its prompt files, or only `files`."""
+        """Bring back a version, a git ref or another folder: all of its prompt files, or only `files`.
+
+        Of a code or data file that holds prompts, only those strings come back; `files` may name one as `path#key`.
+        """
         history = self._history
         target, now = resolve(history.folder, rev, history.allowed), self._on_disk()
         version = version_of(history, target)
-        plan = plan_restore(history, target, () if version or files else self._discover(target), now, files)
+        plan = plan_restore(history, target, self._in(target, must=not (version or files)), now, files)
         check_holds(target, plan, files)
         return restore(history, plan, now, (version.name or version.short_id) if version else rev)
 
@@ -63,6 +67,15 @@ class Versions:
     def purge(self) -> tuple[str, ...]:
         """Remove those from every version, and return their names. Names and ids still find each version."""
         return purge(self._history)
+
+    def _in(self, target: Tree, must: bool) -> Iterable[str]:
+        """A version knows its files, so there only the strings of containers are to be found."""
+        if must:
+            return self._discover(target)
+        try:
+            return self._discover(target) if any(map(is_container, target.paths())) else ()
+        except LimitError:
+            return ()
 
     def _on_disk(self) -> tuple[str, ...]:
         try:

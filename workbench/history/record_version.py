@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from workbench.errors import FileError, WorkbenchError
 from workbench.files.disk import DiskTree
+from workbench.files.entry_names import file_of
 from workbench.files.links import links_on_the_way
 from workbench.files.tree import OverlayTree, Tree
 from workbench.history.repository import History
@@ -26,7 +27,7 @@ _SKILL_FOLDERS = ("scripts/", "references/", "assets/")
 
 def with_whole_skills(tree: Tree, paths: Iterable[str]) -> set[str]:
     """The agent reads and runs whatever lies in a skill's folder, so all of it counts among the prompt files."""
-    found = set(paths)
+    found = set(map(file_of, paths))
     return found.union(*(files for files in _skills(tree, found).values() if len(files) <= SKILL_FILES))
 
 

@@ -7,8 +7,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from workbench.errors import UsageError, suggestion
+from workbench.containers.strings import has_entry
+from workbench.errors import UsageError, WorkbenchError, suggestion
 from workbench.files.disk import DiskTree
+from workbench.files.entry_names import file_of
 from workbench.files.links import follow, is_inside, link_on_disk
 from workbench.files.tree import Tree
 from workbench.files.write_plan import Delete, Link, Step, Write
@@ -16,6 +18,7 @@ from workbench.history.git import git_tree
 from workbench.history.git_tree import GitTree, is_lfs_pointer
 from workbench.history.record_version import keepable, sift, with_whole_skills
 from workbench.history.repository import History
+from workbench.history.restore_strings import former_containers, strings_by_file, with_strings_of
 from workbench.history.version import Version
 from workbench.history.version_tree import VersionTree, may_keep
 from workbench.i18n import tr
@@ -26,6 +29,7 @@ class RestorePlan:
     steps: tuple[Step, ...] = ()
     left: Mapping[str, str] = field(default_factory=dict)  # the files that stay as they are, each with the reason
     reached: tuple[str, ...] = ()  # the paths that show what the steps replace, which a version keeps first
+    strings: dict[str, list[str]] = field(default_factory=dict)  # the containers in which only these keys are restored
 
     @property
     def written(self) -> tuple[str, ...]:
@@ -46,6 +50,9 @@ def plan_restore(
     """`then` and `now` are the prompt files of the target and of the disk; `only` narrows it to some files."""
     disk, version = DiskTree(history.folder, history.allowed), version_of(history, target)
     then, now = set(then), set(now)
+    strings = strings_by_file(then | now, only)
+    only = [file_of(path) for path in only]
+    then, now = set(map(file_of, then)), set(map(file_of, now))
     if not version and not only:
         _check_related(target, then, now)
     wanted, left = sift(target, only or (target.paths() if version else with_whole_skills(target, then)))
@@ -54,6 +61,10 @@ def plan_restore(
             wanted.pop(path, None)
             left[path] = tr("It is kept in Git LFS.")
     present, unkept = sift(disk, only or with_whole_skills(disk, {*now, *history.blobs(history.latest())}))
+    for path in () if only else former_containers(disk, {*wanted, *present}, then | now):
+        wanted.pop(path, None)
+        present.pop(path, None)
+    _keep_code(disk, target, strings, wanted, present, left)
     # An ignored file is in no listing, so its absence from one proves nothing.
     extra = (present.keys() if only else present.keys() & set(disk.paths())) - wanted.keys() - left.keys()
     gone = _newcomers(history, disk, target, extra)
@@ -73,13 +84,38 @@ def plan_restore(
     steps: tuple[Step, ...] = (*map(Delete, sorted(deleted)), *links, *(writes[path] for path in sorted(writes)))
     left = {path: reason for path, reason in unkept.items() if path not in writes} | left
     reached = {*relinked, *gone, *(step.path for step in steps)}
-    return RestorePlan(steps, dict(sorted(left.items())), tuple(sorted(reached)))
+    return RestorePlan(steps, dict(sorted(left.items())), tuple(sorted(reached)), strings)
+
+
+def _keep_code(
+    disk: DiskTree,
+    target: Tree,
+    strings: dict[str, list[str]],
+    wanted: dict[str, bytes],
+    present: Collection[str],
+    left: dict[str, str],
+) -> None:
+    """A container that is on disk is wanted as it is there, but for its prompts."""
+    strings = {path: keys for path, keys in strings.items() if path in present and path not in left}
+    texts, refused = with_strings_of(target, disk, strings)
+    left |= refused
+    for path in strings:
+        if path not in wanted:
+            left[path] = tr("It wasn't a prompt file then, and it may hold more than prompts.")
+            continue
+        try:
+            wanted[path] = (
+                disk.read(path).edited(texts[path]).to_bytes(path) if path in texts else disk.read_bytes(path)
+            )
+        except WorkbenchError as error:
+            left[path] = error.cause
+            del wanted[path]
 
 
 def check_holds(target: Tree, plan: RestorePlan, only: Collection[str]) -> None:
     """Raises `UsageError` for a file that was asked for by name, and that the target says nothing about."""
     for path in only:
-        if not (target.exists(path) or path in plan.reached or path in plan.left):
+        if not (has_entry(target, path) or path in plan.reached or path in plan.left):
             raise UsageError(tr("That version doesn't hold this file."), suggestion(path, target.paths()), file=path)
 
 

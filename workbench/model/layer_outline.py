@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import groupby
 from typing import NamedTuple
 
-from workbench.files.entry_names import host_named_by
+from workbench.files.entry_names import host_named_by, split_entry
 from workbench.files.globs import is_outside
 from workbench.i18n import mark, tr, trn
 from workbench.model.assembly import Assembly, Layer
@@ -66,6 +66,8 @@ def main_template(assembly: Assembly) -> str:
     if host_named_by(assembly.entry):
         files = [layer for layer in assembly.layers if layer.file and not is_outside(layer.file)]
         return min(files, key=lambda layer: (not layer.included, layer.kind == "item")).file if files else ""
+    if split_entry(assembly.entry)[1]:
+        return assembly.entry
     inner = [layer for layer in assembly.layers if layer.parent == entry]
     if [(layer.kind, layer.included) for layer in inner] == [("fragment", True)]:
         own = (assembly.text[span.start : span.end] for span in assembly.spans if span.layer == entry)
@@ -188,3 +190,18 @@ def _fold(first: str, rows: list[Row], label: str = "") -> Row:
     tags = rows[0].tags if len(reasons) == 1 else ()
     tooltip = "\n".join((*tags, *(row.label for row in rows)))
     return Row(f":fold/{first}", label, "fold", tags=tags, tooltip=tooltip, children=tuple(rows))
+
+
+def start_of_string(assembly: Assembly, layer: Layer) -> int | None:
+    """Where a layer that is a string begins in its container. None for a whole file, and for one without text."""
+    if not layer.key:
+        return None
+    index = assembly.layers.index(layer)
+    inside = assembly.descendants(index)
+    for span in (span for message in assembly.messages for span in message.spans if span.layer in inside):
+        owner = assembly.layers[span.layer]
+        while owner is not assembly.layers[index] and owner.parent != index:
+            owner = assembly.layers[owner.parent]
+        # Of a constant or a slot that comes first, it is the name that stands in this string.
+        return span.offset if span.layer == index else owner.offset
+    return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from workbench.files.entry_names import file_of
 from workbench.findings import Finding
 from workbench.model.listings import Listing, Shelf, shelf_of
 from workbench.templating.dialects import Dialect
@@ -196,7 +197,7 @@ class Project:
 
     def reach(self, *paths: str) -> set[str]:
         """These files, and all that they can include."""
-        reached = reach(self.includes, paths)
+        reached = reach(self.includes, paths) | set(map(file_of, paths))
         return reached.union(*(self.stacks[entry].reads for entry in reached & self.stacks.keys()))
 
     def is_in_a_stack(self, path: str) -> bool:

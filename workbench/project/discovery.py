@@ -34,6 +34,7 @@ from workbench.project.string_entries import (
     best_string,
     changed_strings,
     holds_strings,
+    strings_of,
     with_computed_slots,
     with_strings,
 )
@@ -360,11 +361,10 @@ def _locked(manifest: "Manifest | None", survey: Survey, labels: Mapping[str, st
 
 
 def prompt_files(tree: Tree) -> tuple[str, ...]:
-    """With those that no version may hold, so that they can be named."""
+    """With those that no version may hold, so that they can be named, and with the prompts' strings as `path#key`."""
     project = discover(tree, Selection())
-    if any(split_entry(entry)[1] for entry in project.entries):
-        project = discover(tree, Selection(), every_entry=True)  # with the constants that strings embed
-    return (*project.files, *sorted(project.unlisted))
+    strings = strings_of(tree, project)
+    return tuple(dict.fromkeys([*project.files, *sorted(project.unlisted), *map(file_of, strings), *strings]))
 
 
 def implied_stack(tree: Tree, selection: Selection) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from workbench.containers.registry import container_of, is_container
-from workbench.containers.strings import strings_in
+from workbench.containers.strings import embedded_in, strings_in
 from workbench.files.entry_names import file_of, split_entry
 from workbench.files.globs import is_outside
 from workbench.files.tree import OverlayTree, Tree
@@ -63,6 +63,12 @@ def with_computed_slots(survey: Survey, project: Project) -> Project:
         for slot in project.slots
     )
     return replace(project, slots=slots) if codes else project
+
+
+def strings_of(tree: Tree, project: Project) -> list[str]:
+    """The entries that are strings, and the constants that they embed."""
+    strings = [entry for entry in project.entries if split_entry(entry)[1]]
+    return list(dict.fromkeys(each for entry in strings for each in (entry, *embedded_in(tree, entry))))
 
 
 def holds_strings(project: Project, path: str) -> bool:

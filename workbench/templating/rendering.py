@@ -53,7 +53,7 @@ class Renderer:
     def render(self, path: str, values: Mapping[str, Any]) -> tuple[Traced, Node]:
         """The text and its trace. Raises `RenderError`."""
         top = Node(ValueOwner("", ""))
-        chunks, size = [], 0
+        chunks, size = list[str](), 0
         try:
             self.trace.origin = top, 0
             template = self._template(path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from workbench.files.entry_names import file_of
 from workbench.files.tree import Tree
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
@@ -60,7 +61,7 @@ class Exploration:
         self._dead: set[tuple[str, int]] = set()
         self._arms = [(source, arm) for source in self._graph.sources() for arm in source.outline.arms.values()]
         # Another entry may include a file under conditions of its own.
-        others = (path for path in project.includes if path not in self._graph.scope)
+        others = (path for path in project.includes if file_of(path) not in self._graph.scope)
         self._shared = project.reach(*others)
 
     def steps(self) -> Iterator[None]:

@@ -9,12 +9,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import file_of
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer
 from workbench.model.project import Project
 from workbench.project.template_source import source_of
+from workbench.templating.contained.contained_source import ContainedSource
 from workbench.templating.outline import Include
 from workbench.templating.scan import STRING
 from workbench.templating.source import Source
@@ -74,7 +76,23 @@ class IncludeGraph:
             with suppress(WorkbenchError):
                 if path in self.project.files and self.project.files[path].template:
                     self._sources[path] = source_of(self.tree, self.project, path)
+                elif path in self._strings:
+                    self._sources[path] = source_of(self.tree, self.project, self._strings[path])
         return self._sources[path]
+
+    @cached_property
+    def _strings(self) -> dict[str, str]:
+        """In this prompt, a container stands for the string in it that is rendered."""
+        layers = (layer for layer in self.assembly.layers if layer.key and layer.kind != "fragment")
+        entries = [*(f"{layer.file}#{layer.key}" for layer in layers), self.assembly.entry]
+        return {file_of(entry): entry for entry in entries if file_of(entry) != entry}
+
+    def embeddings_of(self, path: str, start: int, end: int) -> list[tuple[str, int]]:
+        """Where this prompt's strings name a constant that holds a stretch of a file."""
+        sources = (source for source in map(self.source, self._strings) if isinstance(source, ContainedSource))
+        segments = (segment for source in sources for segment in source.decoded.segments if segment.via)
+        inside = (each for each in segments if each.file == path and each.start < end and start < each.end)
+        return list(dict.fromkeys((each.via[0].origin, each.via[0].start) for each in inside))
 
     def cut_at(self, path: str, line: int) -> str:
         """Why a line is cut from this prompt, if it is."""
@@ -93,7 +111,7 @@ class IncludeGraph:
         for value, entry in project.entry_of.items() if project.entry_mode else ():
             starts.append(Hop(entry, (_equals(project.entry_mode, value),)))
         entry = self.assembly.entry or next(iter(project.entries), "")
-        return tuple(starts) if starts or not entry else (Hop(entry),)
+        return tuple(starts) if starts or not entry else (Hop(file_of(entry)),)
 
     @cached_property
     def scope(self) -> list[str]:
@@ -101,10 +119,13 @@ class IncludeGraph:
         found = list(dict.fromkeys(start.target for start in self.starts))
         known = set(found)
         for path in found:
-            fresh = [other for other in self.project.includes.get(path, ()) if other not in known]
+            fresh = [other for other in self._included_by(path) if other not in known]
             found += fresh
             known.update(fresh)
         return found
+
+    def _included_by(self, path: str) -> tuple[str, ...]:
+        return self.project.includes.get(self._strings.get(path, path), ())
 
     def sources(self) -> Iterator[Source]:
         """Those of `scope` that can be read."""
@@ -248,7 +269,7 @@ class IncludeGraph:
         for pattern in include.patterns:
             shape = re.compile("(.*)".join(map(re.escape, pattern.split("*"))))
             part = next((use.name for use in uses if use.how == "include"), None)
-            for path in self.project.includes.get(source.path, ()):
+            for path in self._included_by(source.path):
                 if match := shape.fullmatch(self._names.name_of(path) or path):
                     exact = part and part.partition(".")[0] not in self._shadowed
                     yield path, (_equals(str(part), match[1], source.path, offset),) if exact else computed

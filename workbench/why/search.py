@@ -105,7 +105,7 @@ def _candidates(graph: IncludeGraph, subject: Subject, start: Selection) -> Iter
     # That a host's file can be previewed alone doesn't get it sent.
     is_hosts = graph.assembly.entry in project.stacks and project.is_in_a_stack(subject.file)
     for entry in () if is_hosts else project.entries:
-        if entry not in graph.scope and wanted & project.reach(entry):
+        if entry not in (*graph.scope, graph.assembly.entry) and wanted & project.reach(entry):
             yield from _in_other_entry(graph, subject, with_entry(project, starts[-1], entry))
     axes = [axis for axis in (*mode_axes(project), *optional_axes(project)) if axis.kind != "entry"]
     for case in single_changes(Case("", {}, starts[-1]), axes):

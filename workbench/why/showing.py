@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any, Literal
 
+from workbench.errors import WorkbenchError
+from workbench.files.entry_names import file_of
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.findings import Finding
@@ -150,7 +152,12 @@ def carry_assumed(selection: Selection, from_tree: Tree, to_tree: Tree) -> Selec
     """The same assumptions in another version of the files, where tags may have come and gone."""
     carried = set()
     for path in {path for path, _ in selection.assumed if to_tree.exists(path)}:
-        old, new = (source_of(tree, discover(tree, selection), path) for tree in (from_tree, to_tree))
+        entry = selection.entry or next(iter(discover(from_tree, selection).entries), "")
+        read = entry if file_of(entry) == path else path
+        try:
+            old, new = (source_of(tree, discover(tree, selection), read) for tree in (from_tree, to_tree))
+        except WorkbenchError:
+            continue
         matcher = SequenceMatcher(None, old.skeleton.tags, new.skeleton.tags, autojunk=False)
         for _, low, high, new_low, new_high in matcher.get_opcodes():
             # A tag that was rewritten where it stands is still the same arm.

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from workbench.containers.encoding import literal_at
 from workbench.errors import UsageError, suggestion
 from workbench.files.globs import clean_path
 from workbench.files.headers import as_list, header_fields
@@ -15,6 +16,7 @@ from workbench.model.tool_names import read_declared_tool
 from workbench.personas.placement import has_own_place
 from workbench.project.declarations import all_layers
 from workbench.project.manifest.effective import manifest_of
+from workbench.templating.contained.contained_source import ContainedSource
 from workbench.templating.scan import STRING
 from workbench.templating.source import Source
 from workbench.why.answers import Question, SubjectKind
@@ -128,9 +130,23 @@ def _included(owns: Callable[[Layer], bool]) -> Callable[[Assembly], bool]:
 def _of_layer(graph: IncludeGraph, layer: Layer) -> Subject:
     if layer.kind == "slot" or (layer.kind == "persona" and not layer.file):
         return _slot(graph, layer.name)
+    if layer.key and layer.kind == "fragment":
+        return _constant(graph, layer)
     if layer.kind in ("fragment", "persona", "item", "entry") and layer.file and layer.file != MANIFEST:
         return _file(graph, layer.file)
     return _layer(layer.name, layer.id, layer.file)
+
+
+def _constant(graph: IncludeGraph, asked: Layer) -> Subject:
+    def owns(layer: Layer) -> bool:
+        return (layer.file, layer.key) == (asked.file, asked.key)
+
+    layers, places = graph.assembly.layers, []
+    for layer in filter(owns, layers):
+        while layers[layer.parent].kind == "fragment" and layers[layer.parent].key:
+            layer = layers[layer.parent]
+        places.append((layer.origin, layer.offset))
+    return Subject("file", asked.name, _included(owns), owns, (), tuple(places), file=asked.file)
 
 
 def _layer(name: str, id: str = "", file: str = "") -> Subject:
@@ -218,11 +234,13 @@ def _line(graph: IncludeGraph, path: str, line: int) -> Subject:
 
 def stretch_of(graph: IncludeGraph, path: str, start: int, end: int) -> Subject:
     source, whole = graph.source(path), _file(graph, path)
+    embeddings = graph.embeddings_of(path, start, end)
+    source = None if embeddings else source
     shown, tags, obstacle = _contents(source, start, end) if source and not source.error else ([], [], "")
 
     def is_in(assembly: Assembly) -> bool:
         for span in (span for message in assembly.messages for span in message.spans if span.file == path):
-            length = span.end - span.start if span.kind == "text" else 1
+            length = span.end - span.start if span.kind == "text" else span.width or 1
             # The white space beside a tag belongs to whichever arm comes before it.
             if span.kind != "join" and any(span.offset < high and low < span.offset + length for low, high in shown):
                 return True
@@ -241,7 +259,7 @@ def stretch_of(graph: IncludeGraph, path: str, start: int, end: int) -> Subject:
     written = [source.text[low:high] for low, high in shown if source and any(p.start <= low < p.end for p in prose)]
     words = _folded(max(written, key=len, default=""))
     places = tuple((path, offset) for offset in offsets) if source else whole.places
-    files = () if source else whole.files
+    places, files = tuple(embeddings) or places, () if source or embeddings else whole.files
     return Subject("line", path, is_in, whole.owns, files, places, whole.slot, obstacle, path)
 
 
@@ -309,6 +327,9 @@ def _contents(source: Source, start: int, end: int) -> tuple[list[tuple[int, int
         return shown, tags, ""
     if any(piece.kind == "comment" for piece in pieces):
         return [], [], tr("The line is inside a comment.")
+    if isinstance(source, ContainedSource):
+        is_code = not any(literal_at(source.path, source.text, at, at) for at in range(start, min(end, start + 200)))
+        return [], [], tr("The line is code, and no part of a string.") if is_code and not pieces else ""
     if end <= source.start and source.text[: source.start].strip():
         return [], [], tr("The line is in the file's header, which is removed.")
     return [], [], ""

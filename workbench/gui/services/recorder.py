@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench import jobs
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import split_entry
 from workbench.files.journal import Interrupted, interrupted
 from workbench.gui.core.navigation import CompareRequest, CompareSide, Notice
 from workbench.gui.core.window_model import Model
@@ -55,7 +56,11 @@ class Recorder(QObject):
         return History(self._model.folder, self._model.allowed)
 
     def known_files(self) -> set[str]:
-        return {*self._model.project.files, *self._model.project.unlisted, *self._model.good.files}
+        """With the strings that are prompts, as `path#key`."""
+        project, shown = self._model.project, self._model.good
+        strings = [entry for entry in project.entries if split_entry(entry)[1]]
+        strings += [f"{layer.file}#{layer.key}" for layer in shown.layers if layer.key]
+        return {*project.files, *project.unlisted, *shown.files, *strings}
 
     def run(
         self,

@@ -1,10 +1,11 @@
 """A container's string as a template at its file's own offsets."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from workbench.containers.encoding import encode_edit
-from workbench.containers.segments import Segment
+from workbench.containers.segments import Embedding, Segment
 from workbench.containers.strings import read_string, text_if_public
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
@@ -70,6 +71,15 @@ class ContainedSource(Source):
         if first is None or last is None:
             return Piece(piece.kind, self.end, self.end)
         return Piece(piece.kind, _own_range(first)[0], max(_own_range(first)[0], _own_range(last)[1]))
+
+    @cached_property
+    def constants(self) -> list[tuple[Embedding, int]]:
+        """Those that the string itself names, each with the site of the tag after its first character."""
+        decoded, found = self.decoded, dict[Embedding, int]()
+        for segment, start in zip(decoded.segments, decoded.starts, strict=False):
+            if segment.via and segment.via[0] not in found:
+                found[segment.via[0]] = bisect_left(decoded.tag_starts, start) + 1
+        return list(found.items())
 
     def statement(self, site: int) -> str:
         return self.decoded.statement(site)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from workbench import jobs
+from workbench.containers.registry import is_container
 from workbench.errors import WorkbenchError
-from workbench.files.tree import Tree
+from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import TextEdit
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
@@ -16,6 +17,7 @@ from workbench.history.drafts import set_aside
 from workbench.history.record_version import record
 from workbench.history.restore_files import Restored, restore
 from workbench.history.restore_plan import RestorePlan, check_holds, plan_restore
+from workbench.history.restore_strings import with_strings_of
 from workbench.history.version_tree import may_keep
 from workbench.i18n import tr, trn
 from workbench.shortening import first_items
@@ -58,10 +60,10 @@ class Rollback:
 
     def start(self) -> None:
         """A whole version asks first, listing what would change."""
-        if self.files:
+        if self.files and not any(map(is_container, self.files)):
             self._plan((), self._carry_out)
         else:
-            planned = partial(self._plan, done=self._confirm)
+            planned = partial(self._plan, done=self._carry_out if self.files else self._confirm)
             self.model.lanes.background.run("compare.restore", jobs.prompt_files, self.target, done=planned)
 
     def _plan(self, then: tuple[str, ...], done: Callable[[RestorePlan], None]) -> None:
@@ -129,6 +131,10 @@ class Rollback:
 
     def _finished(self, plan: RestorePlan, restored: Restored, unsaved: Mapping[str, str]) -> None:
         self.model.documents.refresh(restored.paths)
+        # Unsaved code round a prompt stays as it was typed.
+        typed = {path: text for path, text in unsaved.items() if path in plan.strings}
+        strings = {path: plan.strings[path] for path in typed}
+        self._type({**typed, **with_strings_of(self.target, OverlayTree(self.model.disk, typed), strings)[0]})
         self._type(self.retype)
         paths = tuple(sorted({*restored.paths, *unsaved}))
         if restored.before is None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from workbench.deferred import Deferred
+from workbench.files.entry_names import file_of
 from workbench.gui.core.features import Tab, all_features
 from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
@@ -20,7 +21,7 @@ from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import column, splitter, styled
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Omission
-from workbench.model.layer_outline import main_template
+from workbench.model.layer_outline import main_template, start_of_string
 
 
 class ComposeView(QStackedWidget):
@@ -149,8 +150,10 @@ class ComposeView(QStackedWidget):
         model = self._model
         entry, error, open_file = main_template(model.assembly), model.assembly.error, self.editor.tabs.current
         if entry and entry != self._entry and not (error and self._entry):
-            if open_file in ("", self._entry) and model.tree().exists(entry):
-                model.reveal(entry, focus=not self._entry and self.isVisible(), show=False)
+            if open_file in ("", file_of(self._entry)) and model.tree().exists(file_of(entry)):
+                own = (layer for layer in model.assembly.layers if f"{layer.file}#{layer.key}" == entry)
+                start = next((start_of_string(model.assembly, layer) for layer in own), None)
+                model.reveal(file_of(entry), start, focus=not self._entry and self.isVisible(), show=False)
             self._entry = entry
         empty = error is not None and error.rule == "empty-workspace" and not self.editor.tabs.current
         if empty and self.count() == 1:

@@ -16,7 +16,7 @@ from workbench.gui.widgets.buttons import add_item, context_menu, on_context_men
 from workbench.gui.widgets.styling import styled
 from workbench.i18n import tr, trn
 from workbench.model.assembly import Layer
-from workbench.model.layer_outline import Row, outline
+from workbench.model.layer_outline import Row, outline, start_of_string
 from workbench.why.answers import Question
 
 _OFFSET = Layer._fields.index("offset")  # `conditions` follows it
@@ -177,8 +177,10 @@ class LayerTree(QTreeWidget):
 
     def _open(self, row: Row, *, focus: bool) -> None:
         layer = self._layer(row)
-        if row.file and self._model.tree().exists(row.file):
-            self._model.reveal(row.file, focus=focus)
+        start = start_of_string(self._model.good, layer) if layer else None
+        is_unplaced = layer and layer.key and layer.origin and start is None
+        if row.file and self._model.tree().exists(row.file) and not is_unplaced:
+            self._model.reveal(row.file, start, focus=focus)
         elif layer and layer.origin:
             self._model.reveal(layer.origin, layer.offset, focus=focus)
         if layer:
