@@ -1,6 +1,7 @@
 """Working out the text of an expression, without running any of it."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
 from workbench import limits
 from workbench.containers.expressions import Choice, Computed, Definition, Expression, Joined, Literal, Reference, Trim
@@ -12,6 +13,7 @@ from workbench.files.lines import line_at
 from workbench.i18n import tr
 
 _MOST_STEPS = 100_000
+_TAB = 8  # columns, to which `inspect.cleandoc` expands a tab
 
 Via = tuple[Embedding, ...]
 
@@ -106,11 +108,25 @@ class Evaluation:
 
 
 def trimmed(segments: list[Segment], trim: Trim) -> list[Segment]:
+    if trim.name == "cleandoc":
+        segments = list(_without_tabs(segments))
     if trim.name == "unindent":  # it works on the source, where an escape is no whitespace
         text = "".join(segment.text if segment.kind == "text" else "x" * len(segment.text) for segment in segments)
     else:
         text = text_of(segments)
     return keep(segments, kept_ranges(trim, text))
+
+
+def _without_tabs(segments: list[Segment]) -> Iterator[Segment]:
+    column = 0
+    for segment in segments:
+        for run in re.finditer(r"\t|[^\t]+", segment.text):
+            part = segment.part(*run.span())
+            if run[0] == "\t":
+                part = part._replace(kind="escape", text=" " * (_TAB - column % _TAB))
+            lines = re.split(r"[\r\n]", part.text)
+            column = len(lines[-1]) + (0 if lines[1:] else column)
+            yield part
 
 
 def unreadable(path: str, text: str, offset: int, reason: str = "") -> FileError:

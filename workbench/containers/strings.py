@@ -127,7 +127,7 @@ def _evaluate(path: str, text: str, definition: Definition, read: Callable[[str]
     evaluation.check(path, definition)
     expression = definition.expression
     trims: list[Trim] = []
-    while isinstance(expression, Trimmed) and expression.trim.name != "unindent":
+    while isinstance(expression, Trimmed) and expression.trim.name not in ("unindent", "cleandoc"):
         trims.insert(0, expression.trim)
         expression = expression.operand
     return ContainedString(path, definition, tuple(evaluation.of(path, expression)), tuple(trims), evaluation.texts)

@@ -54,7 +54,7 @@ class Yaml(DataContainer):
             return
         if literal.style == '"':
             yield edit._replace(text=quoted(edit.text)[1:-1])
-        elif "\n" not in edit.text:
+        elif not re.search(r"[\n\t]", edit.text):  # PyYAML refuses a tab in a plain value
             yield edit._replace(text=edit.text.replace("'", "''")) if literal.style else edit
         yield Edit(literal.opening, literal.closing, quoted(wanted))
 

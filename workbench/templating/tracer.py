@@ -19,7 +19,6 @@ from workbench.templating.traced_text import (
     ValueOwner,
     concat,
     escaped,
-    from_origin,
     parts_of,
     traced,
     verbatim,
@@ -99,7 +98,7 @@ class Tracer:
         chunks = [
             verbatim(source.file, source.path, start, end, source.syntax.keeps_crlf, "", self.node)
             if kind == "text"
-            else from_origin(source.text[start], "escape", source.path, start, "", self.node)
+            else escaped(source.text[start], source.path, start, end, "", self.node)
             for kind, start, end in source.before(site)
             if kind in ("text", "escape")
         ]

@@ -1,0 +1,174 @@
+"""Why, checks, the diff and restores, on prompts that lie in code."""
+
+import re
+
+import pytest
+
+from tests.checks.checking import found
+from tests.history.keeping import versions_of
+from tests.prompts import tree_of
+from workbench.diff.outcome import TreeDiff
+from workbench.diff.review_formats import Review, as_text
+from workbench.diff.tree_diff import Side, compare_sides
+from workbench.diff.whole_diff import compare_combinations
+from workbench.findings import apply_edits
+from workbench.model.selection import Selection
+from workbench.workspace import Workspace
+
+FILES = {
+    "workbench.yaml": "format: 1\nprompts: ['agent.py#SYSTEM', 'agent.py#brief.text', 'crew.yaml#pilot.system']\n",
+    "rules.py": 'import os\nRULES = "Never guess a depth.\\n"\nRETRIES = 3\n',
+    "agent.py": """from rules import RULES
+
+SYSTEM = (
+    "You are the harbour pilot.\\n"
+    "Answer in knots.\\n"
+)
+
+
+def brief(ship, storm):
+    log("Starting the briefing")
+    text = f"Brief the {ship}."
+    if storm:
+        text += "\\nWarn of the gale. " + RULES
+    return send(text, retries=2)
+""",
+    "crew.yaml": """model: small
+pilot:
+  system: |
+    You are the night pilot.
+    {% if fog %}
+    Sound the horn.
+    {% endif %}
+""",
+}
+BRIEF = "agent.py#brief.text"
+
+
+def changed(old, new, files=FILES):
+    assert any(old in text for text in files.values())
+    return {path: text.replace(old, new) for path, text in files.items()}
+
+
+def diff(after, before=FILES):
+    result = TreeDiff(compare_combinations(tree_of(before), tree_of(after), Selection()))
+    return result, as_text(Review.of("old", "new", result))
+
+
+@pytest.mark.parametrize("old", ["knots", "Brief the", "the gale", "a depth", "night", "the horn", "{ship}"])
+def test_a_diff_shows_a_change_to_any_string(old):
+    result, report = diff(changed(old, "{vessel}" if "{" in old else "NEW"))
+    assert any(line.startswith("+") and ("NEW" in line or "vessel" in line) for line in report.split("\n")), report
+    assert not result.unrendered, report
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("retries=2", "retries=5"),
+        ("Starting the briefing", "Beginning it"),
+        ("import os", "import sys\n\n\ndef other():\n    return 1\n"),
+        ("from rules", "import json\n\n\nfrom rules"),
+        ("model: small", "model: large"),
+        ('"You are the harbour pilot.\\n"\n    "Answer', '"You are the harbour pilot.\\nAnswer'),
+    ],
+)
+def test_a_change_to_other_code_is_no_change(edit):
+    assert re.fullmatch(r"0 of \d combinations? differs?\.\n", diff(changed(*edit))[1])
+
+
+def test_a_sentence_that_is_no_listed_prompt_is_shown_if_its_file_is_named_for_prompts():
+    before = {**FILES, "prompts.py": 'hint = "When the tide turns, wait for the slack water first."\n'}
+    assert "+When the tide turns, wait for the NEW" in diff(changed("slack", "NEW", before), before)[1]
+
+
+def test_one_change_is_taken_back_only_where_its_line_holds_no_other():
+    before = {"a.py": 'agent = Agent(system="You are the pilot.", retries=2)\n'}
+
+    def undo(after):
+        sides = (Side(tree_of(files), Selection(entry="a.py#agent.system")) for files in (before, after))
+        return compare_sides(*sides).render.messages[0].notes[0].undo
+
+    after = changed("pilot", "cook", before)
+    assert apply_edits(after["a.py"], undo(after)) == before["a.py"]
+    assert not undo(changed("=2", "=3", after))
+
+
+@pytest.mark.parametrize("subject", ["RULES", "rules.py:2", "agent.py:13"])
+def test_why_finds_the_switch_that_brings_a_string_in(make_folder, subject):
+    with Workspace(make_folder(FILES)) as workspace:
+        answer = workspace.explain(subject, entry=BRIEF)
+        assert not answer.included and answer.way.selection.values == {"storm": True}
+        assert workspace.explain(subject, {"storm": True}, entry=BRIEF).included
+
+
+def test_a_finding_stands_in_the_container_and_its_fix_is_spelled_for_it(make_folder):
+    text = 'import os\nP = "You are \\"Pilot\\".\\n{{ ship }} lies at {ship}.\\n"\n'
+    manifest = "format: 1\nprompts: [{path: 'a.py#P', dialect: jinja}]\n"
+    (finding,) = found(make_folder({"a.py": text, "workbench.yaml": manifest}), "unfilled-slot")
+    assert (finding.place, text[finding.start : finding.end]) == ("a.py:2", "{ship}")
+    assert apply_edits(text, finding.fix.edits) == text.replace("at {ship}", "at {{ ship }}")
+
+
+def test_the_code_round_a_prompt_is_not_checked(make_folder):
+    folder = make_folder(changed("Starting the", "Starting\u200b the", changed("in knots", "in\u200b knots")))
+    assert [finding.place for finding in found(folder) if "invisible" in finding.rule] == ["agent.py:5"]
+
+
+def restored(make_folder, after, files=(), before=FILES):
+    folder = make_folder(before)
+    versions_of(folder).save("first")
+    make_folder(after)
+    result = versions_of(folder).restore("first", files)
+    return {path: (folder / path).read_bytes().decode() for path in after}, result
+
+
+def with_new_code(files):
+    for edit in (("retries=2", "retries=5"), ("Starting", "Opening"), ("small", "large"), ("import os", "import re")):
+        files = changed(*edit, files)
+    return files
+
+
+def with_new_prompts(files):
+    for edit in (("knots", "miles"), ("the gale.", "{wind}."), ("a depth", "a tide"), ("horn.", "bell.\n    Twice.")):
+        files = changed(*edit, files)
+    return files
+
+
+def test_a_restore_brings_back_the_prompts_and_leaves_the_code(make_folder):
+    texts, result = restored(make_folder, with_new_prompts(with_new_code(FILES)))
+    assert texts == with_new_code(FILES) and not result.left
+
+
+def test_a_restore_keeps_a_files_line_ends(make_folder):
+    def with_crlf(files):
+        return {path: text.replace("\n", "\r\n") for path, text in files.items()}
+
+    after = with_crlf(with_new_prompts(with_new_code(FILES)))
+    assert restored(make_folder, after, before=with_crlf(FILES))[0] == with_crlf(with_new_code(FILES))
+
+
+def test_one_string_can_be_restored_alone(make_folder):
+    after = with_new_prompts(FILES)
+    assert restored(make_folder, after, ["agent.py#SYSTEM"])[0] == changed("miles", "knots", after)
+
+
+def test_a_string_that_no_longer_fits_its_code_stays_and_is_named(make_folder):
+    after = changed(" + RULES", "", changed("from rules import RULES", ""))
+    texts, result = restored(make_folder, after)
+    assert texts == after and list(result.left) == [BRIEF]
+
+
+def test_a_restore_deletes_no_code_that_is_newer_than_the_version(make_folder):
+    after = {**changed("SYSTEM',", "SYSTEM', 'new.py#P',"), "new.py": 'P = "You are new."\nprint(P)\n'}
+    texts, result = restored(make_folder, after)
+    assert texts["new.py"] == after["new.py"] and "new.py" in result.left
+
+
+def test_a_yaml_value_that_moved_deeper_gets_its_old_text_at_its_new_depth(make_folder):
+    after = {**FILES, "crew.yaml": "model: small\npilot:\n      system: |\n        You are new.\n      other: 1\n"}
+    folder = make_folder(FILES)
+    restored(make_folder, after)
+    with Workspace(folder) as workspace:
+        assert "night pilot" in workspace.render(entry="crew.yaml#pilot.system").text
+    assert (folder / "crew.yaml").read_text().endswith("\n      other: 1\n")
