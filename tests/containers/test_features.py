@@ -3,6 +3,7 @@
 import re
 
 import pytest
+import yaml
 
 from tests.checks.checking import found
 from tests.history.keeping import versions_of
@@ -13,7 +14,8 @@ from workbench.diff.tree_diff import Side, compare_sides
 from workbench.diff.whole_diff import compare_combinations
 from workbench.findings import apply_edits
 from workbench.model.selection import Selection
-from workbench.workspace import Workspace
+from workbench.why.answers import Question
+from workbench.why.explain import explain
 
 FILES = {
     "workbench.yaml": "format: 1\nprompts: ['agent.py#SYSTEM', 'agent.py#brief.text', 'crew.yaml#pilot.system']\n",
@@ -95,11 +97,10 @@ def test_one_change_is_taken_back_only_where_its_line_holds_no_other():
 
 
 @pytest.mark.parametrize("subject", ["RULES", "rules.py:2", "agent.py:13"])
-def test_why_finds_the_switch_that_brings_a_string_in(make_folder, subject):
-    with Workspace(make_folder(FILES)) as workspace:
-        answer = workspace.explain(subject, entry=BRIEF)
-        assert not answer.included and answer.way.selection.values == {"storm": True}
-        assert workspace.explain(subject, {"storm": True}, entry=BRIEF).included
+def test_why_finds_the_switch_that_brings_a_string_in(subject):
+    answer = explain(tree_of(FILES), Selection(entry=BRIEF), Question(subject))
+    assert not answer.included and answer.way.selection.values == {"storm": True}
+    assert explain(tree_of(FILES), answer.way.selection, Question(subject)).included
 
 
 def test_a_finding_stands_in_the_container_and_its_fix_is_spelled_for_it(make_folder):
@@ -167,8 +168,5 @@ def test_a_restore_deletes_no_code_that_is_newer_than_the_version(make_folder):
 
 def test_a_yaml_value_that_moved_deeper_gets_its_old_text_at_its_new_depth(make_folder):
     after = {**FILES, "crew.yaml": "model: small\npilot:\n      system: |\n        You are new.\n      other: 1\n"}
-    folder = make_folder(FILES)
-    restored(make_folder, after)
-    with Workspace(folder) as workspace:
-        assert "night pilot" in workspace.render(entry="crew.yaml#pilot.system").text
-    assert (folder / "crew.yaml").read_text().endswith("\n      other: 1\n")
+    pilot = yaml.safe_load(restored(make_folder, after)[0]["crew.yaml"])["pilot"]
+    assert pilot == {**yaml.safe_load(FILES["crew.yaml"])["pilot"], "other": 1}

@@ -193,7 +193,7 @@ UNRENDERED = {
         "workbench.yaml": "layers: [{text: Hi.}, {file: a.md, disabled: true}]",
         "a.md": "OLD text.",
     },
-    "a program or an agent may": {"system.j2": "Hi.", "prompts.py": "TEXT = 'OLD text.'\n"},
+    "a program or an agent may": {"system.j2": "Hi.", "prompts/words.json": '["OLD text."]\n'},
 }
 
 

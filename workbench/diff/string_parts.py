@@ -20,8 +20,6 @@ from workbench.project.string_entries import holds_strings
 from workbench.project.template_source import source_of
 from workbench.templating.contained.contained_source import ContainedSource, read_contained
 
-_SHORTEST_UNLISTED = 40  # characters
-
 
 class ChangedString(NamedTuple):
     entry: str
@@ -60,8 +58,9 @@ def _listed_in(project: Project, path: str) -> bool:
 
 def _prose_strings(tree: Tree, path: str) -> Iterator[str]:
     """In a file that is named for prompts, any sentence may reach a model."""
-    for string in strings_in(path, tree.text(path) or "", _SHORTEST_UNLISTED):
-        if string.definition.place != "docstring":
+    for string in strings_in(path, tree.text(path) or ""):
+        # Docstrings and the messages of logs and errors have no name.
+        if string.definition.name and (len(string.text.split()) > 1 or not string.text.isascii()):
             yield string.entry
 
 
