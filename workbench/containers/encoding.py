@@ -3,8 +3,9 @@
 from workbench.containers.container import Edit
 from workbench.containers.expressions import Definition, Literal, literals, trims_around
 from workbench.containers.registry import container_of, contents_of, is_container
-from workbench.containers.segments import HOLE, position_of, text_of
+from workbench.containers.segments import HOLE, offset_of, position_of, text_of
 from workbench.containers.trims import DEDENTS, margin_of
+from workbench.files.text_changes import change_between
 
 
 def encode_edit(path: str, text: str, start: int, end: int, typed: str) -> Edit | None:
@@ -34,6 +35,19 @@ def encode_edit(path: str, text: str, start: int, end: int, typed: str) -> Edit 
         if _literal_text(path, spelled.applied_to(text), definition.key) == "".join(values):
             return spelled
     return None
+
+
+def encode_value(path: str, text: str, key: str, value: str) -> Edit | None:
+    """The least edit after which a string that is one literal reads `value`."""
+    definition = contents_of(path, text).definitions.get(key)
+    if definition is None or not isinstance(literal := definition.expression, Literal):
+        return None
+    segments = container_of(path).decode(path, text, literal)
+    start, old_end, new_end = change_between(text_of(segments), value)
+    # An escape of several characters is replaced whole.
+    low, high = offset_of(segments, start, literal.start), offset_of(segments, old_end, literal.start, past=True)
+    first, last = position_of(segments, low), position_of(segments, high)
+    return encode_edit(path, text, low, max(low, high), value[first : new_end + last - old_end])
 
 
 def literal_at(path: str, text: str, start: int, end: int) -> tuple[Definition, Literal] | None:

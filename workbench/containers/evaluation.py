@@ -12,7 +12,7 @@ from workbench.errors import FileError, LimitError
 from workbench.files.lines import line_at
 from workbench.i18n import tr
 
-_MOST_STEPS = 100_000
+_MOST_STEPS = 20_000
 _TAB = 8  # columns, to which `inspect.cleandoc` expands a tab
 
 Via = tuple[Embedding, ...]

@@ -87,3 +87,14 @@ def position_of(segments: Iterable[Segment], offset: int) -> int:
             return position + (max(0, offset - segment.start) if segment.kind == "text" else 0)
         position += len(segment.text)
     return position
+
+
+def offset_of(segments: Iterable[Segment], position: int, start: int, past: bool = False) -> int:
+    """Where a literal that begins at `start` spells a position of its text. Within an escape: before it, or `past`."""
+    for segment in segments:
+        if position < len(segment.text):
+            if segment.kind == "text":
+                return segment.start + position
+            return segment.end if past and position else segment.start
+        position, start = position - len(segment.text), segment.end
+    return start

@@ -174,6 +174,7 @@ class Project:
     shelves: tuple[Shelf, ...] = ()  # the folders that the host doesn't load
     locked: frozenset[str] = frozenset()
     personas: tuple[str, ...] = ()
+    agent_files: tuple[str, ...] = ()  # data files that define agents, which open in the persona form
     persona_slot: str = ""  # the slot that takes the chosen persona
     default_persona: str | None = None
     manifest_source: ManifestSource = field(default_factory=ManifestSource)

@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import replace
 
+from workbench.files.entry_names import file_of
 from workbench.model import choices
 from workbench.model.assembly import Assembly
 from workbench.model.project import Project
@@ -36,6 +37,10 @@ def in_use(project: Project, assembly: Assembly) -> set[str]:
 
 def choosing(project: Project, chosen: Selection, assembly: Assembly, path: str) -> Selection:
     """The choices that show a persona, skill or rule in the preview, as far as the modes allow."""
+    if path in project.agent_files and layer_of(assembly, path) is None:
+        return replace(chosen, entry=next(entry for entry in project.entries if file_of(entry) == path))
+    if path in project.agent_files:
+        return chosen
     if (listing := project.listings.get(path)) and listing.needs_persona:
         return choices.with_persona(project, chosen, listing.needs_persona)
     if has_own_place(assembly, path):

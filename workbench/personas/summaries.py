@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from workbench.containers.agent_records import agents_in
 from workbench.errors import WorkbenchError
-from workbench.files.headers import body_start
+from workbench.files.headers import body_start, data_format
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import json_mapping
 from workbench.i18n import language as interface_language
@@ -58,7 +59,7 @@ class Summary:
 def listed(project: Project) -> dict[str, str]:
     """Path → kind, with personas first and twins together."""
     kinds = {path: file.kind for path, file in project.files.items() if file.kind in KINDS}
-    kinds.update(dict.fromkeys(project.personas, "persona"))
+    kinds.update(dict.fromkeys((*project.personas, *project.agent_files), "persona"))
     # The other agents of a plugin have the same form, though none can be chosen.
     kinds.update({path: "persona" for path in project.listings if path not in kinds})
 
@@ -91,6 +92,8 @@ def summarize_personas(
 
 def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | None, known: Listing | None) -> Summary:
     text, (folder, file) = tree.text(path) or "", posixpath.split(path)
+    if data_format(path):
+        return _of_agents(path, kind, text)
     fields, title, opening = _outline(text)
     sources = [(fields, folder)]
     if listing := listing_of(tree, path):
@@ -120,6 +123,18 @@ def _summary(tree: Tree, path: str, kind: str, language: str, tokenizer: str | N
         known.origin if known and not known.choosable else "",
         " ".join(_sides(source.get(key)) for source, _ in sources for key in (*_NAMES, "profession")),
     )
+
+
+def _of_agents(path: str, kind: str, text: str) -> Summary:
+    """A file with several agents goes by its own name, and lists theirs."""
+    try:
+        agents = agents_in(path, text)
+    except WorkbenchError:
+        agents = []
+    stem = posixpath.basename(path).partition(".")[0]
+    if len(agents) == 1:
+        return Summary(path, kind, agents[0].name[:120] or stem, agents[0].description[:400])
+    return Summary(path, kind, stem, ", ".join(agent.name for agent in agents)[:400])
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from workbench.containers.agent_records import agent_files
 from workbench.errors import UsageError, WorkbenchError
 from workbench.files.entry_names import file_of, host_named_by, split_entry
 from workbench.files.globs import clean_path, is_outside, matches
@@ -222,6 +223,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         unlisted=frozenset(survey.unlisted),
         personas=tuple(path for path, kind in sorted(survey.kinds.items()) if kind == "persona"),
         persona_slot=(personas and personas.slot) or ("" if personas and personas.layer else survey.persona_slot),
+        agent_files=agent_files(tree.base if isinstance(tree, OverlayTree) else tree, survey.entries),
         default_persona=personas.default if personas else None,
         locked=_locked(manifest or _saved_manifest(tree), survey, labels),
         manifest_source=source,

@@ -11,7 +11,7 @@ from workbench import jobs
 from workbench.editing.rename_file import RenamePlan
 from workbench.editing.workspace_paths import free_entry, moved_selection, within
 from workbench.errors import WorkbenchError
-from workbench.files.headers import body_start
+from workbench.files.headers import body_start, data_format
 from workbench.files.yaml import yaml_edit
 from workbench.files.yaml.loading import json_mapping
 from workbench.gui.core.navigation import WORKING_COPY, CompareRequest, CompareSide
@@ -48,7 +48,8 @@ class PersonaActions(QObject):
     def fill_menu(self, menu: QMenu, path: str) -> None:
         add_item(menu, tr("Duplicate…"), partial(self.duplicate, path))
         add_item(menu, tr("Rename…"), partial(self.rename, path))
-        if not (twins.twins_of(path, self._known()) or is_skill(path) or path in self._model.project.listings):
+        is_prose = not (is_skill(path) or data_format(path))
+        if is_prose and not (twins.twins_of(path, self._known()) or path in self._model.project.listings):
             language = "en" if is_chinese(self._model.tree().text(path) or "") else "zh_CN"
             title = tr("Add an English twin") if language == "en" else tr("Add a Chinese twin")
             add_item(menu, title, partial(self._add_twin, path, language))
@@ -72,6 +73,9 @@ class PersonaActions(QObject):
 
     def duplicate(self, path: str) -> None:
         model = self._model
+        if data_format(path):
+            files.duplicate(model, path)
+            return
 
         def create(name: str) -> None:
             original = model.documents.open(path).file
@@ -89,6 +93,9 @@ class PersonaActions(QObject):
         ask_text(model.window, tr("Duplicate"), tr("Name of the copy"), create, suggestion, tr("Create"))
 
     def rename(self, path: str) -> None:
+        if data_format(path):
+            files.rename(self._model, path)
+            return
         model, also = self._model, QCheckBox()
         fixed = renamed_path(path, "a") == renamed_path(path, "b") or bool(listing_of(model.tree(), path))
 

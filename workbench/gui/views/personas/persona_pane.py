@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from workbench.files.headers import data_format
 from workbench.gui.core.document import Document
 from workbench.gui.core.navigation import PersonaRequest
 from workbench.gui.core.window_model import Model
@@ -12,6 +13,7 @@ from workbench.gui.panes.editor.source_view import SourceView
 from workbench.gui.services.shelf_notice import show_shelf
 from workbench.gui.views.personas.form import PersonaForm
 from workbench.gui.views.personas.persona_actions import PersonaActions
+from workbench.gui.views.personas.record_form import RecordForm
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Button, LinkButton, MoreButton, add_item
 from workbench.gui.widgets.labels import ElidedLabel
@@ -31,7 +33,7 @@ class PersonaPane(QWidget):
         super().__init__()
         self._model, self._actions = model, actions
         self.path = ""
-        self.forms: list[PersonaForm] = []
+        self.forms: list[PersonaForm | RecordForm] = []
         self._side_by_side = True
         self._tokens = ""
         self.tabs = FlatTabs(tr("Form or source"))
@@ -60,7 +62,7 @@ class PersonaPane(QWidget):
         wanted = [path, *(self._twins(path)[:1] if self._side_by_side else ())] if path else []
         if wanted == [form.path for form in self.forms] and path == self.path:
             return
-        forms = [PersonaForm(self._model, own) for own in wanted]
+        forms = [(RecordForm if data_format(own) else PersonaForm)(self._model, own) for own in wanted]
         for index in range(self._forms.count()):
             old = self._forms.widget(index)
             if old:
@@ -73,9 +75,12 @@ class PersonaPane(QWidget):
         if forms:
             forms[0].counted.connect(self._show_tokens)
             self.setFocusProxy(forms[0])
-            for before, form in zip([self.more, *(form.add_section for form in forms)], forms, strict=False):
+            before: QWidget = self.more
+            for form in forms:
                 QWidget.setTabOrder(before, form)
-                form.order_tabs()
+                if isinstance(form, PersonaForm):
+                    form.order_tabs()
+                    before = form.add_section
         if was_wide != (len(forms) > 1):
             self.widened.emit(len(forms) > 1)
         self._show_source()
@@ -162,7 +167,7 @@ class PersonaPane(QWidget):
             self.show_file(self.path)
 
 
-def _titled(form: PersonaForm) -> QWidget:
+def _titled(form: PersonaForm | RecordForm) -> QWidget:
     holder, title = QWidget(), styled(QWidget(), surface="window")
     row(title, ElidedLabel(form.path.rpartition("/")[2], "muted"), margins=(14, 4, 8, 4))
     column(holder, title, form).setStretchFactor(form, 1)

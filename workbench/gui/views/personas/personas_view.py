@@ -8,10 +8,12 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import file_of
 from workbench.files.headers import body_start
 from workbench.gui.core.navigation import Highlight, PersonaRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.preview_pane import PreviewPane
+from workbench.gui.views.personas.form import PersonaForm
 from workbench.gui.views.personas.gallery import Gallery
 from workbench.gui.views.personas.persona_actions import PersonaActions
 from workbench.gui.views.personas.persona_pane import PersonaPane
@@ -94,14 +96,16 @@ class PersonasView(QWidget):
         if self._awaited in known:
             path, self._awaited = self._awaited, ""
             self.handle_request(PersonaRequest(path))
-            if self.pane.forms:
+            if self.pane.forms and isinstance(self.pane.forms[0], PersonaForm):
                 self.pane.forms[0].start_typing()
         elif self.path in known or (document and (document.exists or document.dirty)):
             self._show(self.path)
         else:
             likely = (model.good.persona, *(path for path in model.good.files if path in model.project.personas))
             present = (
-                path for path in (*likely, model.good.entry, *known) if path in known and model.tree().exists(path)
+                path
+                for path in (*likely, file_of(model.good.entry), *known)
+                if path in known and model.tree().exists(path)
             )
             self._show(next(present, None) or "")
 
