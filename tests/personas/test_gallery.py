@@ -5,6 +5,7 @@ from workbench.files.disk import DiskTree
 from workbench.files.tree import MemoryTree
 from workbench.model.selection import Selection
 from workbench.personas import placement
+from workbench.personas.gallery_groups import groups_of, told_apart
 from workbench.personas.starters import new_path, renamed_path
 from workbench.personas.summaries import listed, summarize_personas
 from workbench.personas.twins import twins_of
@@ -71,3 +72,13 @@ def test_choosing_a_file_that_the_stack_names_frees_the_slot_instead_of_filling_
     after = placement.choosing(project, before, assemble(tree, before), "SOUL.md")
     assert after.persona is None
     assert placement.in_use(project, assemble(tree, after)) == {"SOUL.md"}
+
+
+def test_the_gallery_groups_by_kind_and_origin_and_tells_namesakes_apart():
+    files = dict.fromkeys(("home/agents/a.md", "work/agents/a.md", "skills/x/SKILL.md", "skills/x/y/SKILL.md"), b"Hi.")
+    tree = MemoryTree(files)
+    project = discover(tree, Selection())
+    titles = [group.title for group in groups_of(project, {})]
+    assert titles == ["Personas · home/agents", "Personas · work/agents", "Skills"]
+    summaries = summarize_personas(tree, listed(project), tokenizer=None)
+    assert told_apart(summaries) == {"home/agents/a.md": "home", "work/agents/a.md": "work"}

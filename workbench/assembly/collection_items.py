@@ -3,10 +3,12 @@
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from workbench.assembly.file_text import Locator, body_of
 from workbench.errors import FileError
+from workbench.files.decoding import TextFile
 from workbench.files.globs import clean_path, expand, is_outside, is_pattern
 from workbench.files.headers import read_header
 from workbench.files.yaml.loading import load_data
@@ -77,11 +79,18 @@ def file_item(path: str, renderer: Renderer) -> Item:
         if error.rule != "not-text":
             raise
         return Item(name, path, {}, error.cause)
+    fields = _fields_of(path, file, name)
+    return Item(str(fields["name"]), path, dict(fields))
+
+
+@lru_cache(maxsize=1024)
+def _fields_of(path: str, file: TextFile, name: str) -> Mapping[str, Any]:
+    """A key changes one file at most, so the others needn't be traced again."""
     header = read_header(file.text)
     fields = Locator(file.text, path, header.start, header.end).trace(header.fields) if header else {}
     fields = {"name": from_origin(name, "inline", path), **fields, "body": body_of(file, path).strip()}
     fields["path"] = from_origin(path, "inline", path)
-    return Item(str(fields["name"]), path, fields)
+    return fields
 
 
 def _records(path: str, source: str, renderer: Renderer) -> Iterator[Item]:

@@ -122,6 +122,9 @@ def _misread_value(block: str, key: str, node: Node, shift: int) -> Iterator[Hit
     start, end = shift + node.start, shift + node.end
     written = block[start:end]
     entry = block[line_start(block, shift + node.opening) : line_end(block, end)]
+    # No parser reads six or more characters that start with a letter as anything but text.
+    if node.kind == "scalar" and written[:1].isalpha() and len(written) > 5 and entry.isprintable():
+        return
     try:
         strict = next(iter(yaml.safe_load(entry).values())) if "*" not in entry and start < end else written
     except (yaml.YAMLError, ValueError, AttributeError) as error:

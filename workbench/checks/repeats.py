@@ -55,12 +55,18 @@ def _repeated_lines(text: str) -> tuple[tuple[int, int, int], ...]:
     seen: dict[str, int] = {}
     repeats = []
     for line in _LINE.finditer(without_fences(text)):
-        words = " ".join(line["words"].casefold().split())
-        if weight(words) >= _LEAST_PASSAGE:
+        if words := _passage(line["words"]):
             first = seen.setdefault(words, line.start("words"))
             if first != line.start("words"):
                 repeats.append((first, line.start("words"), line.start("words") + len(line["words"].rstrip())))
     return tuple(repeats)
+
+
+@lru_cache(maxsize=8192)
+def _passage(line: str) -> str:
+    """Its words, if they are enough to count. The combinations of a prompt share most of their lines."""
+    words = " ".join(line.casefold().split())
+    return words if weight(words) >= _LEAST_PASSAGE else ""
 
 
 class _Block(NamedTuple):
