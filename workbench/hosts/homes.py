@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from workbench.errors import FileError
 from workbench.files.tree import Tree
@@ -33,6 +33,8 @@ class NewFiles(NamedTuple):
 @dataclass(frozen=True)
 class Home:
     """One thing that a host lets users make. A host whose things take several files overrides `files`."""
+
+    is_plugin: ClassVar[bool] = False  # each is a plugin of its own, so a copy of one is made here too
 
     kind: NewKind
     path: str  # `{name}` stands for the identifier. Without it, there can be only one such file

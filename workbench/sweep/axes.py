@@ -8,6 +8,7 @@ from typing import Any, Literal
 from workbench.errors import UsageError, suggestion
 from workbench.files.entry_names import stack_entry
 from workbench.i18n import mark, tr
+from workbench.model.persona_names import choosable_personas
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 
@@ -91,8 +92,8 @@ def optional_axes(project: Project) -> tuple[Axis, ...]:
 
     if project.scenarios:
         add("scenario", tr("Scenario"), (scenario.name for scenario in project.scenarios))
-    if len(project.personas) > 1 and project.persona_slot:
-        add("persona", tr("Persona"), map(project.label, project.personas), project.personas)
+    if len(project.personas) > 1 and project.persona_slot and (personas := choosable_personas(project)):
+        add("persona", tr("Persona"), map(project.label, personas), personas)
     if len(project.hosts) > 1 and "host" not in taken:
         axes.append(Axis("host", "entry", project.hosts, mark("Host"), tuple(map(stack_entry, project.hosts))))
     if len(project.entries) > 1 and not project.entry_mode:

@@ -33,7 +33,7 @@ def listed(folder):
     ("name", "description", "identifier"),
     [
         ("Tax: Clerk", "Counts", "tax-clerk"),
-        ("绘灵", "画插画", "persona"),
+        ("绘灵", "画插画", "expert"),
         ("Q", "长" * 80, "q-expert"),
         ("Team lead", "", "team-lead-expert"),
         ("Zoë/../x", "Counts", "zoe-x"),

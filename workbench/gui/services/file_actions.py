@@ -1,6 +1,7 @@
 """Creating, renaming, duplicating and deleting, each with its dialog."""
 
 import posixpath
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from workbench import jobs
+from workbench.deferred import Deferred
 from workbench.editing.rename_file import RenamePlan
 from workbench.editing.workspace_paths import free_entry, moved_selection, spare_name, within
 from workbench.errors import WorkbenchError
@@ -18,6 +20,7 @@ from workbench.gui.widgets.dialogs import ask
 from workbench.i18n import tr, trn
 
 _MOST_NAMED = 6
+_unregister = Deferred("workbench.personas.creation.unregister")
 
 
 def new_file(model: Model, folder: str | None = None) -> None:
@@ -104,6 +107,11 @@ def _trash(model: Model, path: str) -> None:
     except WorkbenchError as error:
         model.report(error)
         return
+    if model.chosen.persona and within(model.chosen.persona, path):
+        model.select(replace(model.chosen, persona=None))
+    with model.reporting():
+        if lists := _unregister(model.disk, path):
+            model.documents.refresh(lists)
     if kept is None:
         model.notify(tr("Moved {file} to the trash.", file=path))
     else:

@@ -14,8 +14,9 @@ from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
-from workbench.i18n import language, tr
+from workbench.i18n import tr
 from workbench.model import choices
+from workbench.model.persona_names import persona_names
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 
@@ -65,22 +66,16 @@ def persona_options(model: Model) -> list[Option]:
     if current is None and model.selection.values.get(project.persona_slot) is None:
         current = fallback
     options = [Option(tr("none"), not current, choices.with_persona, "" if fallback else None)]
-    listings = project.listings
-    paths = [path for path in project.personas if path not in listings or listings[path].choosable or path == current]
-    names = [_shown_name(project, path) for path in paths]
-    uses = Counter(names)
-    for path, name in zip(paths, names, strict=True):
-        listing = listings.get(path)
-        apart = f"{name} ({listing.origin})" if listing and listing.names else project.label(path)
-        also = " ".join((*listing.all_names, PurePosixPath(path).stem)) if listing else ""
-        options.append(Option(name if uses[name] == 1 else apart, path == current, choices.with_persona, path, also))
+    names = persona_names(project)
+    if current and current not in names:
+        names[current] = project.label(current)
+    stems = Counter(PurePosixPath(path).stem for path in names)
+    for path, name in names.items():
+        stem, listing = PurePosixPath(path).stem, project.listings.get(path)
+        title = stem if name == project.label(path) and stems[stem] == 1 else name
+        also = " ".join((*listing.all_names, stem)) if listing else ""
+        options.append(Option(title, path == current, choices.with_persona, path, also))
     return options
-
-
-def _shown_name(project: Project, path: str) -> str:
-    listing = project.listings.get(path)
-    parts = (listing.name_in(language()), listing.title_in(language())) if listing else ()
-    return " · ".join(dict.fromkeys(filter(None, parts))) or PurePosixPath(path).stem
 
 
 def reset_values(model: Model) -> None:

@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from workbench.errors import FileError
 from workbench.files.globs import starting_with
 from workbench.files.tree import Tree
 from workbench.files.yaml.loading import load_json
-from workbench.hosts.homes import Home, NewFiles, NewItem, with_header
+from workbench.hosts.homes import Home, NewFiles, NewItem, slug, with_header
 from workbench.hosts.workbuddy.inventory import EXPERT_MARKETS
 from workbench.i18n import tr
 
@@ -34,11 +34,13 @@ _FILLING = (
 
 @dataclass(frozen=True)
 class ExpertHome(Home):
+    is_plugin: ClassVar[bool] = True
+
     def identifier(self, tree: Tree, item: NewItem) -> str:
         """The validator refuses one letter, and `team-lead`."""
-        name = super().identifier(tree, item)
+        name = slug(item.identifier or item.name, "expert", ascii_only=True)
         is_refused = len(name) < 2 or name == "team-lead"
-        return super().identifier(tree, item._replace(identifier=f"{name}-expert")) if is_refused else name
+        return super().identifier(tree, item._replace(identifier=f"{name}-expert" if is_refused else name))
 
     def is_free(self, tree: Tree, identifier: str) -> bool:
         folder = self._folder(identifier)

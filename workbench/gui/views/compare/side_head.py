@@ -15,6 +15,7 @@ from workbench.gui.widgets.labels import Label, tooltip
 from workbench.gui.widgets.styling import row
 from workbench.i18n import tr, trn
 from workbench.model import choices
+from workbench.model.persona_names import persona_names
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.tokens import signed
@@ -75,7 +76,7 @@ class SideHead(QWidget):
             choose = partial(choices.with_scenario, project, selection)
             self._add(menu.addMenu(tr("Scenario")), scenarios, selection.scenario, choose)
         if project.personas and project.persona_slot:
-            personas = [(tr("default"), None), *((project.label(path), path) for path in project.personas)]
+            personas = [(tr("default"), None), *((name, path) for path, name in persona_names(project).items())]
             self._add(
                 menu.addMenu(tr("Persona")), personas, selection.persona, lambda path: replace(selection, persona=path)
             )

@@ -1,7 +1,6 @@
 """What can be done with a persona's file: make, copy, rename, delete, and compare it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu
 
 from workbench import jobs
 from workbench.editing.rename_file import RenamePlan
-from workbench.editing.workspace_paths import free_entry, moved_selection, within
+from workbench.editing.workspace_paths import free_entry, moved_selection
 from workbench.errors import WorkbenchError
 from workbench.files.headers import body_start, data_format
 from workbench.files.yaml import yaml_edit
@@ -25,7 +24,7 @@ from workbench.hosts.homes import Home, NewItem, slug
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 from workbench.personas import twins
-from workbench.personas.creation import homes_of, unregister
+from workbench.personas.creation import homes_of
 from workbench.personas.experts import listing_of, plugin_folder
 from workbench.personas.skill_limits import is_skill
 from workbench.personas.starters import new_path, renamed_path, with_name
@@ -141,7 +140,7 @@ class PersonaActions(QObject):
     def _plugin_home(self) -> Home | None:
         """Where the host keeps personas that are plugins of their own, if it does."""
         homes = homes_of(self._model.disk, self._model.project)
-        return next((home for home in homes if home.kind == "persona" and home.path.count("{name}") > 1), None)
+        return next((home for home in homes if home.is_plugin), None)
 
     def _name(self, path: str) -> str:
         return self._known()[path].name if path in self._known() else self._model.project.label(path)
@@ -200,8 +199,3 @@ class PersonaActions(QObject):
         named = path == model.project.default_persona or path in (model.tree().text(MANIFEST) or "")
         if path == self._deleting and named:
             model.edit_manifest(lambda manifest: edit_personas.released(manifest, path))
-        if model.chosen.persona and within(model.chosen.persona, path):
-            model.select(replace(model.chosen, persona=None))
-        with model.reporting():
-            if lists := unregister(model.disk, path):
-                model.documents.refresh(lists)

@@ -16,6 +16,7 @@ from workbench.gui.widgets.labels import ElidedLabel, Label
 from workbench.gui.widgets.styling import column, row
 from workbench.history.revisions import last_different, list_revisions
 from workbench.i18n import tr
+from workbench.model.persona_names import persona_names
 from workbench.trials.results import Tally
 from workbench.trials.run_plan import Side
 
@@ -78,8 +79,9 @@ class SideHead(QWidget):
 
     def _fill_personas(self, menu: QMenu) -> None:
         project = self._model.project
-        for path in (None, *project.personas):
-            title = project.label(path) if path else tr("Each trial's own persona")
+        names = persona_names(project)
+        for path in (None, *names):
+            title = names[path] if path else tr("Each trial's own persona")
             add_item(menu, title, partial(self._choose_persona, path), checked=path == self.persona)
 
     def _choose_persona(self, path: str | None) -> None:

@@ -14,6 +14,7 @@ from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row
 from workbench.gui.widgets.text_fields import MessageField, text_field
 from workbench.i18n import mark, tr
+from workbench.model.persona_names import persona_names
 from workbench.model.project import MANIFEST
 from workbench.trials.edit_trials import expectation, put_trial
 from workbench.trials.specs import KINDS, Expect, Spec
@@ -67,9 +68,7 @@ class TrialDialog(FormDialog):
         self._add(tr("Name"), self._name)
         self._add(tr("Message"), self._message)
         self._scenario = self._choice(tr("Scenario"), {one.name: one.name for one in project.scenarios}, spec.scenario)
-        self._persona = self._choice(
-            tr("Persona"), {path: project.label(path) for path in project.personas}, spec.persona
-        )
+        self._persona = self._choice(tr("Persona"), persona_names(project), spec.persona)
         offered = {mode.name: (tr(mode.label) or mode.name, mode.values) for mode in project.modes}
         offered |= {name: (name, ()) for name in spec.modes if name not in offered}
         self._modes = {
