@@ -6,9 +6,10 @@ from workbench.i18n import language
 from workbench.model.project import Project
 
 
-def choosable_personas(project: Project) -> list[str]:
+def choosable_personas(project: Project) -> tuple[str, ...]:
     """An identity file is always sent, so choosing it would send it twice."""
-    return [path for path in project.personas if path not in project.listings or project.listings[path].choosable]
+    listings = project.listings
+    return tuple(path for path in project.personas if path not in listings or listings[path].choosable)
 
 
 def persona_names(project: Project) -> dict[str, str]:

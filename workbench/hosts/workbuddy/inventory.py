@@ -30,6 +30,11 @@ class Inventory:
         """Name → folder."""
         return {plugin.name: plugin.folder for plugin in self.live if not plugin.market}
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """Those of all plugins and shelves."""
+        return *(plugin.folder for plugin in self.live), *(shelf.folder for shelf in self.shelves)
+
 
 def take_inventory(plugins: PluginTree) -> Inventory:
     return _Stocktaking(plugins).run()
@@ -147,7 +152,7 @@ class _Stocktaking:
 
     def _loose_experts(self) -> None:
         """Outside an installation, any plugin beside the templates may be an expert."""
-        taken = tuple(each.folder for each in (*self._found.live, *self._found.shelves))
+        taken = self._found.folders
         for folder in self._manifests.plugins:
             if folder not in taken and self._manifests.settings(folder).get("agentName"):
                 self._found.live.append(Plugin(_last(folder), folder, "experts"))

@@ -122,7 +122,7 @@ def _add_users_files(manifests: Manifests, survey: Survey) -> None:
 
 def _add_loose_files(tree: Tree, inventory: Inventory, survey: Survey, declared: Collection[str]) -> None:
     """A user's own copy of the templates may have personas, skills and rules beside it."""
-    taken = tuple(each.folder for each in (*inventory.live, *inventory.shelves))
+    taken = inventory.folders
     for path in tree.paths():
         is_loose = not path.startswith(taken) and path not in survey.kinds and path not in declared
         if is_loose and is_candidate(path) and (kind := prose_kind(path, tree.text(path) or "")):

@@ -58,7 +58,7 @@ class Gallery(QWidget):
         self.setMinimumWidth(170)
         self.setFocusProxy(self.list)
         delete = QShortcut(QKeySequence.StandardKey.Delete, self.list, context=Qt.ShortcutContext.WidgetShortcut)
-        delete.activated.connect(lambda: self._on_heading or model.commands.trigger("persona.delete"))
+        delete.activated.connect(self._delete)
         self.search.textChanged.connect(self._fill)
         self.search.returnPressed.connect(self._enter_list)
         self.list.picked.connect(self._choose)
@@ -178,6 +178,10 @@ class Gallery(QWidget):
         if not self._on_heading:
             self._current = key
             self.chosen.emit(key)
+
+    def _delete(self) -> None:
+        if not self._on_heading:
+            self._model.commands.trigger("persona.delete")
 
     def _enter_list(self) -> None:
         if items := self.items:
