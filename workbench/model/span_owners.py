@@ -50,9 +50,10 @@ def _file_owner(file: str) -> Owner:
 
 
 def owner_names(owner: Owner, project: Project) -> list[str]:
-    """What to call it, the longest first: as the layers do, by its file, by its label, and that without a remark."""
+    """What to call it, the longest first: with its folder, by its file, by its label, and that without a remark."""
     path = PurePosixPath(owner.key)
-    files = [project.label(owner.key)] if owner == _file_owner(owner.key) else []
+    label = project.label(owner.key)
+    files = [label if "/" in label else "/".join(path.parts[-2:])] if owner == _file_owner(owner.key) else []
     if files and owner.label == path.stem:
         files.append(path.name)
     return [*files, owner.label, owner.label.partition(" (")[0]]

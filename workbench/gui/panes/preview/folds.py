@@ -110,7 +110,11 @@ class Folds(QObject):
         if section.kind == "message":
             dividers = (each for each in shown.placed if each.mark.kind == "divider")
             head = next((each.start for each in dividers if each.mark.message == section.message), head)
-        return _Fold(line_end(shown.text, head), line_end(shown.text, shown.from_exact(end, past_marks=True)))
+        # What was cut from its end goes with it, but a cache boundary after it stays in sight.
+        last = shown.from_exact(end)
+        after = shown.marks_in(last, shown.from_exact(end, past_marks=True))
+        last = max([last, *(each.end for each in after if each.mark.kind in ("cut", "cut_text"))])
+        return _Fold(line_end(shown.text, head), line_end(shown.text, last))
 
     def _set_visible(self, fold: _Fold, visible: bool) -> None:
         head, last = self._view.block_at(fold.start), self._view.block_at(fold.end)

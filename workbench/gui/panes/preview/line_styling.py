@@ -107,5 +107,5 @@ def _format(styles: tuple[str, ...], font: QFont) -> QTextCharFormat:
         elif name in ("code", "fenced", "tag"):
             style.setFontFamilies([theme.mono_font().family()])
         if name == "code":
-            style.setBackground(theme.tint(theme.colour("muted"), 0.12))
+            style.setBackground(theme.colour("hover"))
     return style
