@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from workbench.files.text_changes import change_between, differences
@@ -19,7 +18,7 @@ _SMALL = 2000
 _CLOSE = 200  # two patches with less between them are quicker as one
 
 Patch = tuple[int, int, str]
-MarkKind = Literal["divider", "boundary", "built_in", "cut", "cut_text", "empty_slot", "break"]
+MarkKind = Literal["divider", "boundary", "built_in", "cut", "cut_text", "empty_slot", "fold", "break"]
 
 
 class Mark(NamedTuple):
@@ -33,6 +32,8 @@ class Mark(NamedTuple):
     link: int = 0  # the length of the link before its closing space
     message: int = 0
     omission: Omission | None = None
+    hides: int = 0  # how many characters a fold stands for
+    key: str = ""  # of the section that it folds
 
     @property
     def leads(self) -> bool:
@@ -41,7 +42,7 @@ class Mark(NamedTuple):
 
     @property
     def whole_line(self) -> bool:
-        return self.kind not in ("empty_slot", "break")
+        return self.kind not in ("empty_slot", "fold", "break")
 
 
 class Placed(NamedTuple):
@@ -69,18 +70,22 @@ class Shown:
         self._breaks: list[int] = list(long_line_breaks(text, previous._breaks_in(exact) if previous else ()))
         inside = [mark for mark in marks if mark.offset <= self.size]
         inside += [Mark(offset, "break", after="\n") for offset in self._breaks]
-        inside.sort(key=lambda mark: (mark.offset, not mark.leads, mark.kind != "empty_slot"))
+        inside.sort(key=lambda mark: (mark.offset, not mark.leads, mark.kind != "empty_slot", not mark.hides))
+        inside = list(_unfolded(inside))
         text = showable(text)
         self._length = len(text)
         self._at = [self._without_pairs(mark.offset) for mark in inside]
-        self._added = list(accumulate((len(m.before) + len(m.text) + len(m.after) for m in inside), initial=0))
-        self._starts = [at + added for at, added in zip(self._at, self._added, strict=False)]
+        self._past = [min(self._without_pairs(mark.offset + mark.hides), len(text)) for mark in inside]
+        self._added = [0]  # by the marks before each, less what they hide
         self.placed: list[Placed] = []
         pieces, done = [], 0
-        for mark, at, start in zip(inside, self._at, self._starts, strict=True):
+        for mark, at, past in zip(inside, self._at, self._past, strict=True):
+            start = at + self._added[-1] + len(mark.before)
             pieces += [text[done:at], mark.before, mark.text, mark.after]
-            self.placed.append(Placed(start + len(mark.before), start + len(mark.before) + len(mark.text), mark))
-            done = at
+            self.placed.append(Placed(start, start + len(mark.text), mark))
+            self._added.append(start + len(mark.text) + len(mark.after) - past)
+            done = past
+        self._starts = [placed.start - len(placed.mark.before) for placed in self.placed]
         self.text = "".join([*pieces, text[done:]])
 
     @property
@@ -93,11 +98,15 @@ class Shown:
         count, last = bisect_left(self._at, at), bisect_right(self._at, at)
         while count < last and (past_marks or self.placed[count].mark.leads):
             count += 1
+        if count and at < self._past[count - 1]:
+            return self.placed[count - 1].end if past_marks else self.placed[count - 1].start
         return at + self._added[count]
 
     def to_exact(self, offset: int) -> int:
         count = bisect_right(self._starts, offset)
-        at = max(offset - self._added[count], self._at[count - 1] if count else 0)
+        at = offset - self._added[count]
+        if count and at < self._past[count - 1]:
+            at = self._at[count - 1]
         return at + bisect_left(self._joined, at)
 
     def marks_in(self, start: int, end: int) -> list[Placed]:
@@ -123,6 +132,15 @@ class Shown:
 
     def _breaks_in(self, exact: str) -> list[int]:
         return list(map(change_between(self.exact, exact).moved, self._breaks)) if self._breaks else []
+
+
+def _unfolded(marks: Sequence[Mark]) -> Iterator[Mark]:
+    """A fold hides what was cut from its end too, but not a cache boundary there."""
+    end = -1
+    for mark in marks:
+        if mark.offset > end or (mark.offset == end and mark.kind in ("boundary", "built_in")):
+            yield mark
+            end = mark.offset + mark.hides if mark.hides else end
 
 
 def showable(text: str) -> str:

@@ -82,8 +82,7 @@ class RequestText:
         offset, label = self.offset((omission.message, omission.position)), " ".join(showable(omission.label).split())
         mark = Mark(offset, omission.kind, label, message=omission.message, omission=omission)
         if omission.kind == "empty_slot":
-            words = tr("{name} · empty", name=label)
-            yield mark._replace(text=f"  {words}  ".replace(" ", _NO_BREAK))
+            yield mark._replace(text=chip_text(tr("{name} · empty", name=label)))
         elif omission.text:
             link = tr("Hide it") if opened else tr("Show it")
             note = mark._replace(text=f"{label}  {link.replace(' ', _NO_BREAK)}{_NO_BREAK}", link=len(link))
@@ -100,6 +99,11 @@ class RequestText:
         yield from (mark._replace(before="\n") for mark in marks[:-1])
         ends_line = self.text[offset : offset + 1] in ("", "\r", "\n")
         yield marks[-1]._replace(before="\n", after="" if ends_line else "\n")
+
+
+def chip_text(words: str) -> str:
+    """On one row, with room for a frame."""
+    return f"  {words}  ".replace(" ", _NO_BREAK)
 
 
 def cut_key(omission: Omission) -> CutKey:

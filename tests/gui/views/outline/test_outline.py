@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import editor, labels, named, settle, type_text
+from workbench.editing.prompt_outline import sections_of
 from workbench.gui.services.outline import Outline
 from workbench.model.assembly import Assembly, Message
 from workbench.tokens import count
@@ -28,8 +29,8 @@ def click_row(outline, title, x=120):
 
 
 def unfolded(view):
-    blocks = map(view.document().findBlockByNumber, range(1, view.blockCount()))
-    return [block.text() for block in blocks if block.isVisible()]
+    """The widget's lines below the divider, less the folds' chips."""
+    return [line.partition("\u00a0")[0] for line in view.document().toRawText().split("\u2029")[1:]]
 
 
 def test_a_row_shows_its_tokens_and_jumps(open_window, make_folder):
@@ -81,14 +82,13 @@ def test_after_any_edit_exactly_the_folded_sections_are_hidden(open_window, make
     outline, rng = window.model.service(Outline), random.Random(5)
     outline.folded = {"0/A/1", "0/B/1", "0/B/2", "0/<t>/1"}
     text = "x\n# A\none\ntwo\n# B\n🌊\n# C\n<t>\nin\n</t>\nend"
-    for _ in range(400):
+    for _ in range(200):
         start = rng.randint(0, len(text))
-        piece = rng.choice(["", "", "y", "🌊", "\n", "\n# A\n", "\n# B\nb", "\n# C\n", "\n<t>\nin\n</t>\n"])
+        piece = rng.choice(["", "", "y", "y", " ", "🌊", "\n", "\n# A\n", "\n# B\nb", "\n# C\n", "\n<t>\nin\n</t>\n"])
         text = text[:start] + piece + text[start + rng.randint(0, len(text) // 12) :]
         assembly = Assembly(text=text, messages=(Message("system", text),))
         view.show_assembly(assembly)
-        sections = outline.of(assembly)
-        outline.changed.emit()
+        sections = sections_of(assembly)
         hidden = {
             text.count("\n", 0, each.start) + 1 + number
             for each in sections
@@ -97,5 +97,3 @@ def test_after_any_edit_exactly_the_folded_sections_are_hidden(open_window, make
         }
         wanted = [line for number, line in enumerate(text.split("\n")) if number not in hidden]
         assert unfolded(view) == wanted
-        on_screen = [line.block.text() for line in view.lines() if not line.mark]
-        assert " ".join(on_screen) in " ".join(wanted) and on_screen

@@ -44,7 +44,9 @@ class DocumentActions(QObject):
             self._model.show("compose", omission)
         elif omission and mark.link:
             view.opened_cuts ^= {cut_key(omission)}
-            view.show_assembly(view.assembly)
+            view.renew_marks()
+        elif mark.hides:
+            view.folds.toggle(mark.key)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_F12:
@@ -62,7 +64,7 @@ class DocumentActions(QObject):
     def _mouse(self, event: QMouseEvent) -> bool:
         view, point = self._view, event.position().toPoint()
         line = view.line_at(point)
-        sign = view.folds.sign_at(line, point) if line else None
+        sign = view.folds.arrow_at(line, point) if line else None
         if event.type() == QEvent.Type.MouseMove and not event.buttons():
             shapes = Qt.CursorShape
             view.folds.hover(line)
@@ -74,7 +76,7 @@ class DocumentActions(QObject):
         elif event.type() != QEvent.Type.MouseButtonRelease:
             self._pressed_sign = sign is not None
             if sign:
-                view.folds.toggle(sign)
+                view.folds.toggle(sign.key)
                 return True
         elif not self._pressed_sign:
             view.mouseReleaseEvent(event)
@@ -94,7 +96,7 @@ class DocumentActions(QObject):
 
     def _usable_at(self, point: QPoint) -> Placed | None:
         placed = self._view.mark_at(point)
-        return placed if placed and (placed.mark.link or placed.mark.kind == "empty_slot") else None
+        return placed if placed and (placed.mark.link or not placed.mark.whole_line) else None
 
     def _click_gutter(self, point: QPoint) -> None:
         offset = self._view.offset_at(point)
@@ -124,7 +126,7 @@ class DocumentActions(QObject):
             add_item(menu, tr("Why is this here?"), lambda: model.show("why", why))
         for section in view.folds.around(offset)[-1:]:
             title = tr("Unfold {title}") if section.key in model.service(Outline).folded else tr("Fold {title}")
-            add_item(menu, title.format(title=section.title), partial(view.folds.toggle, section))
+            add_item(menu, title.format(title=section.title), partial(view.folds.toggle, section.key))
         # The keyboard's way to the marks of the caret's line, and of the line below.
         block = view.cursorForPosition(point).block()
         start = view.positions.from_qt(block.position())

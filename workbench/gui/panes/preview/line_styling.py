@@ -11,10 +11,11 @@ from workbench.gui import theme
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.gui.widgets.positions import Positions
 
+_CHIPS = ("empty_slot", "fold")
 _SIZES = {"heading1": 1.32, "heading2": 1.2, "heading3": 1.06, "tall": 1.7, "roomy": 1.3}
-_SIZES |= dict.fromkeys(("code", "fenced", "tag", "divider", "cut", "built_in"), 0.88) | {"empty_slot": 0.8}
+_SIZES |= dict.fromkeys(("code", "fenced", "tag", "divider", "cut", "built_in"), 0.88) | dict.fromkeys(_CHIPS, 0.8)
 _INKS = {"sign": "faint", "number": "muted", "tag": "syntax_markup", "cut": "warning", "empty_slot": "warning"}
-_INKS |= {"built_in": "muted", "cut_text": "muted", "link": "accent"}
+_INKS |= {"built_in": "muted", "fold": "muted", "cut_text": "muted", "link": "accent"}
 _BOLD = ("heading1", "heading2", "heading3", "strong", "divider")
 
 _Formats = list[tuple[int, int, QTextCharFormat]]
@@ -50,8 +51,9 @@ class LineStyling:
             signature = hash((text, fenced, self._generation, *marks)) & 0x3FFFFFFF
             if signature != block.userState():
                 block.setUserState(signature)
-                own_line = marks and marks[0][2] != "empty_slot"
-                wanted = self._formats_of(text, marks if own_line else line_styles(text, fenced) + marks)
+                own_line = marks and marks[0][2] not in _CHIPS
+                words = text[: next((low for low, _, kind in marks if kind == "fold"), None)]
+                wanted = self._formats_of(text, marks if own_line else line_styles(words, fenced) + marks)
                 if wanted != [(run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()]:
                     changes.append((block.position(), wanted))
         if changes:
@@ -91,7 +93,7 @@ def _mark_styles(marks: list[Placed], start: int, end: int) -> list[Stretch]:
 
 def _format(styles: tuple[str, ...], font: QFont) -> QTextCharFormat:
     style = QTextCharFormat()
-    for name in styles[-1:] if "empty_slot" in styles else styles:
+    for name in styles[-1:] if styles and styles[-1] in _CHIPS else styles:
         if name in _SIZES:
             style.setFontPointSize(font.pointSizeF() * _SIZES[name])
         if name in _INKS:

@@ -27,7 +27,7 @@ _SLICE_CHARS, _SLICE_LINES = 200_000, 4000  # what is put in without giving the 
 class PatchedText(QPlainTextEdit):
     """Its methods speak in offsets of the exact text. A large text comes in slices, from the top down."""
 
-    patched = Signal(object)  # the patches of `shown.text` that were just made; None if all of it is new
+    patched = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -69,7 +69,9 @@ class PatchedText(QPlainTextEdit):
         old, positions = self.shown, self.positions
         bar, first = self.verticalScrollBar(), self.firstVisibleBlock()
         scrolled, into_block = bar.value() > 0, bar.value() - first.firstLineNumber()
-        top, caret = positions.from_qt(first.position()), self.offset_of(self.textCursor().position())
+        top, cursor = positions.from_qt(first.position()), self.textCursor()
+        anchor, caret = self.offset_of(cursor.anchor()), self.offset_of(cursor.position())
+        same_text = old.exact == new.exact
         self.shown, self.positions, self.patching = new, Positions(new.text), True
         kept = len(old.text) - sum(end - start for start, end, _ in changes)
         afresh = not old.text or (len(old.text) > _LARGE and kept < len(old.text) // 4)
@@ -79,14 +81,19 @@ class PatchedText(QPlainTextEdit):
             self.setTextCursor(self.cursor_for(same_place(old.exact, new.exact, caret) if old.text else 0))
         else:
             self._patch(changes, positions)
+        if same_text and (afresh or self.selected_range() != (min(anchor, caret), max(anchor, caret))):
+            self.setTextCursor(self.cursor_for(anchor, caret))
         if new.cut and new.size < SHOWN_CHARS and self.blockCount() < SHOWN_LINES:
             self._next_slice.start()
         else:
             self._next_slice.stop()
-        self.patched.emit(None if afresh else changes)
+        self.patched.emit()
         self.patching = False
         if scrolled:
-            block = self.block_at(same_place(old.text, new.text, top))
+            moved = same_place(old.text, new.text, top)
+            if same_text and new.text[moved : moved + 40] != old.text[top : top + 40]:
+                moved = new.from_exact(old.to_exact(top))
+            block = self.block_at(moved)
             self.blockBoundingRect(block)  # lays it out, so that its lines are counted
             self._scroll_to_line(block.firstLineNumber() + max(0, min(into_block, block.lineCount() - 1)))
         else:

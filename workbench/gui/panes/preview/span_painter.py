@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from workbench.editing.preview_patches import Mark
 from workbench.gui import theme
@@ -12,6 +12,7 @@ from workbench.gui.panes.preview.visible_lines import Line, Marks, bands, overla
 from workbench.i18n import tr, trn
 from workbench.model.span_owners import Owner
 
+ARROW = 12  # the size of a fold's sign
 _BAND, _LIT = 0.06, 0.13
 
 
@@ -60,12 +61,18 @@ class TextPainter:
                 self._fill(line, start, end, colour, dashed=guest == "sample")
 
     def _chips(self, line: Line) -> None:
-        for start, end in line.chips:
-            self._painter.setBrush(theme.colour("base"))
-            self._painter.setPen(QPen(theme.tint(theme.colour("warning"), 0.7), 1, Qt.PenStyle.DashLine))
-            for box in self._boxes(line, start, end):
-                box.setTop(box.bottom() - min(box.height(), self._view.fontMetrics().height() - 2))
-                self._painter.drawRoundedRect(box.adjusted(1, 0.5, -1, -0.5), box.height() / 2, box.height() / 2)
+        painter, dashes = self._painter, QPen(theme.tint(theme.colour("warning"), 0.7), 1, Qt.PenStyle.DashLine)
+        for start, end, mark in line.chips:
+            painter.setBrush(theme.colour("border" if mark.hides else "base"))
+            painter.setPen(Qt.PenStyle.NoPen if mark.hides else dashes)
+            height = QFontMetricsF(self._view.font()).height() * 0.82
+            for number, (box, baseline) in enumerate(self._rows(line, start, end)):
+                box = QRectF(box.left() + (6 if mark.hides else 1), baseline - height * 0.75, box.width(), height)
+                box.setWidth(box.width() - (6 if mark.hides else 2))
+                painter.drawRoundedRect(box, height / 2, height / 2)
+                if mark.hides and not number:
+                    arrow = QRect(round(box.left()) + 2, round(box.center().y() - ARROW / 2), ARROW, ARROW)
+                    theme.icon("chevron-right", "muted").paint(painter, arrow)
 
     def _matches(self, line: Line) -> None:
         for match in () if line.look.blank else overlapping(self._marks.matches, line.start, line.end):
@@ -116,10 +123,10 @@ class TextPainter:
     def _boxes_of(self, line: Line, start: int, end: int) -> Iterator[QRectF]:
         shown = self._view.shown
         low, high = shown.from_exact(max(start, line.start), past_marks=True), shown.from_exact(min(end, line.end))
-        return self._boxes(line, low, high)
+        return (box for box, _ in self._rows(line, low, high))
 
-    def _boxes(self, line: Line, start: int, end: int) -> Iterator[QRectF]:
-        """One for each row that a range of the shown text takes."""
+    def _rows(self, line: Line, start: int, end: int) -> Iterator[tuple[QRectF, float]]:
+        """The box and the baseline of each row that a range of the shown text takes."""
         layout, base = line.block.layout(), line.block.position()
         low, high = (self._view.positions.to_qt(offset) - base for offset in (start, end))
         high = min(high, line.block.length() - 1)
@@ -133,4 +140,5 @@ class TextPainter:
             row = layout.lineAt(number)
             ends = max(low, row.textStart()), min(high, row.textStart() + row.textLength())
             left, right = sorted(row.cursorToX(position)[0] for position in ends)  # type: ignore[index]
-            yield QRectF(left, line.box.top() + row.y(), right - left, row.height())
+            top = line.box.top() + row.y()
+            yield QRectF(left, top, right - left, row.height()), top + row.ascent()

@@ -4,7 +4,6 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, QSignalBlocker, Si
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from workbench.editing.preview_patches import Patch
 from workbench.editing.request_text import CutKey, RequestText, Spot
 from workbench.editing.source_places import describe_place, lit_by
 from workbench.gui import theme
@@ -39,7 +38,7 @@ class TracedText(RelayingText):
         self.marks = Marks()
         self.opened_cuts: set[CutKey] = set()
         self.styling = LineStyling(self)
-        self.folds = Folds(self, self.marks, model.service(Outline))
+        self.folds = Folds(self, model.service(Outline))
         self._laid_out: tuple[object, list[Line]] | None = None
         self._placing = self._wide = False
         self.setAccessibleName(tr("Prompt"))
@@ -48,7 +47,7 @@ class TracedText(RelayingText):
         self.gutter, self._right = Gutter(self, model, self.lines), Margin(self)
         self.gutter.tip_wanted.connect(self._show_tip)
         self.updateRequest.connect(self._update_gutter)
-        self.folds.changed.connect(self._take_folds)
+        self.folds.changed.connect(self.renew_marks)
         self.patched.connect(self._take_patches)
         self.cursorPositionChanged.connect(self._report_caret)
         theme.signals.changed.connect(self._restyle)
@@ -82,8 +81,6 @@ class TracedText(RelayingText):
 
     def _report_caret(self) -> None:
         if not (self.patching or self._placing):
-            if not self.textCursor().hasSelection():
-                self.folds.uncover(self.selected_range()[0])
             self.caret_moved.emit()
 
     def createMimeDataFromSelection(self) -> QMimeData:
@@ -96,12 +93,21 @@ class TracedText(RelayingText):
         if marks.stale != self._model.stale:
             before = []
         marks.request, marks.stale = RequestText(assembly), self._model.stale
-        self._placing = True
-        with self.preedit_lifted():
-            self.set_text(marks.request.text, marks.request.marks(self.opened_cuts))
-        self._placing = False
+        self.folds.take(marks.request)
+        self._patch_text()
         self._light(before)
         self.assembly_shown.emit()
+
+    def renew_marks(self) -> None:
+        """After a change to the folds or to `opened_cuts`."""
+        self._patch_text()
+        self.repaint_all()
+
+    def _patch_text(self) -> None:
+        placing, self._placing = self._placing, True
+        with self.preedit_lifted():
+            self.set_text(self.request.text, [*self.request.marks(self.opened_cuts), *self.folds.marks])
+        self._placing = placing
 
     def jump_to(self, start: int, end: int | None = None, *, to_top: bool = False) -> None:
         """Unfold an offset, scroll to it, and put the caret there."""
@@ -109,21 +115,9 @@ class TracedText(RelayingText):
         self.scroll_to(start, to_top=to_top)
         self.setTextCursor(self.cursor_for(start, end))
 
-    def _take_patches(self, changes: list[Patch] | None) -> None:
+    def _take_patches(self) -> None:
         self._laid_out = None
         self.styling.take_text()
-        self.folds.take_patches(changes)
-
-    def _take_folds(self) -> None:
-        cursor, bar = self.textCursor(), self.verticalScrollBar()
-        if not cursor.block().isVisible():
-            scrolled, self._placing = bar.value(), True
-            head = self.document().findBlockByLineNumber(cursor.block().firstLineNumber() - 1)
-            cursor.setPosition(head.position() + head.length() - 1)
-            self.setTextCursor(cursor)
-            self._placing = False
-            bar.setValue(scrolled)
-        self.repaint_all()
 
     # Lighting up
 

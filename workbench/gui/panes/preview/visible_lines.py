@@ -11,7 +11,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTextBlock
 
-from workbench.editing.preview_patches import Mark
+from workbench.editing.preview_patches import Mark, Placed
 from workbench.editing.request_text import RequestText
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.model.assembly import Assembly
@@ -62,20 +62,14 @@ class Line(NamedTuple):
     end: int
     look: Look
     mark: Mark | None = None
-    chips: Sequence[tuple[int, int]] = ()  # in the shown text
+    chips: Sequence[Placed] = ()
 
 
 def blocks_from_top(view: PatchedText) -> Iterator[tuple[QTextBlock, int, int]]:
-    """The paragraphs that aren't folded away, each with its range of the shown text."""
+    """Each paragraph with its range of the shown text."""
     text, block = view.shown.text, view.firstVisibleBlock()
     start = view.positions.from_qt(block.position())
     while block.isValid():
-        if not block.isVisible():
-            # A hidden paragraph has no lines, so this is the next one that is shown.
-            following = view.document().findBlockByLineNumber(block.firstLineNumber())
-            block = block.next() if following == block else following
-            start = view.positions.from_qt(block.position())
-            continue
         end = text.find("\n", start)
         end = len(text) if end < 0 else end
         yield block, start, end
@@ -110,8 +104,8 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
             owner = owner_of(span, marks.request.assembly.layers) if span else None
             lines.append(Line(block, box, start, start, Look(top, box.height(), owner, True), mark))
         else:
-            chips = [(each.start, each.end) for each in placed]
-            lines.append(Line(block, box, start, end, _look(marks, box, start, end, above, bool(chips)), None, chips))
+            end = min([end, *(each.mark.offset for each in placed if each.mark.hides)])
+            lines.append(Line(block, box, start, end, _look(marks, box, start, end, above, bool(placed)), None, placed))
         top += box.height()
     return lines
 
