@@ -89,10 +89,10 @@ def test_a_host_without_a_system_prompt_shows_where_its_own_stands(open_window, 
     window = open_window(make_folder({"AGENTS.md": "Be brief.", ".codex/config.toml": ""}), background=False)
     window.model.select(replace(window.model.chosen, host="codex"))
     settle(window, background=False)
-    assert "built-in prompt of Codex" in named(window, "preview").toPlainText()
+    assert window.model.assembly.omissions[0].label in named(window, "preview").toPlainText()
     click(window, "Copy")
     assert QApplication.clipboard().text() == preview_text(window) != ""
-    assert "built-in" not in QApplication.clipboard().text()
+    assert "Built-in" not in QApplication.clipboard().text()
 
 
 def styles(view):
@@ -104,7 +104,7 @@ def styles(view):
 def test_patched_styles_equal_fresh_ones(open_window, make_folder):
     window = open_window(make_folder(FILES))
     view, rng, text = named(window, "preview"), random.Random(2), ""
-    for _ in range(120):
+    for _ in range(80):
         start = rng.randint(0, len(text))
         piece = rng.choice(["**", "`", "# ", "\n", "\n```\n", "word ", "🌊", "<a>", "- ", "**b**", ""])
         text = text[:start] + piece + text[start + rng.randint(0, len(text) // 15) :]

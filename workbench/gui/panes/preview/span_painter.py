@@ -87,7 +87,8 @@ class TextPainter:
     def _mark(self, line: Line, mark: Mark) -> None:
         margin, tokens = self._view.document().documentMargin(), self._marks.tokens
         if mark.kind == "divider":
-            counted = trn("{n} token", "{n} tokens", tokens[mark.message]) if mark.message < len(tokens) else ""
+            count = tokens[mark.message] if mark.message < len(tokens) else 0
+            counted = trn("{n} token", "{n} tokens", count) if count else ""
             self._rule(line, counted, QPen(theme.colour("border"), 1))
         elif mark.kind == "boundary":
             caption = self._marks.boundaries.get(mark.offset) or tr("Cache boundary")

@@ -101,7 +101,7 @@ class TracedText(RelayingText):
     def renew_marks(self) -> None:
         """After a change to the folds or to `opened_cuts`."""
         self._patch_text()
-        self.repaint_all()
+        self._repaint_changes([])
 
     def _patch_text(self) -> None:
         placing, self._placing = self._placing, True
