@@ -70,8 +70,9 @@ class StackFiles:
         return around.path_of(place) if around else place.as_posix()
 
     def label(self, path: str) -> str:
-        home = Path.home().as_posix().rstrip("/") + "/"
-        return "~/" + path.removeprefix(home) if is_outside(path) and path.startswith(home) else path
+        if is_outside(path) and Path(path).is_relative_to(Path.home()):
+            return f"~/{Path(path).relative_to(Path.home()).as_posix()}"
+        return path
 
     def ancestors(self, folder: str) -> list[str]:
         """From the top of the disk down to `folder`, which lies in the workspace."""

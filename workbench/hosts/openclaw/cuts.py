@@ -1,6 +1,5 @@
 """How OpenClaw shortens a file that is over its cap: it keeps the head and the tail, with a marker between."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.hosts.openclaw.js_text import head, length, tail
@@ -49,7 +48,7 @@ def _with_marker(text: str, name: str, cap: int) -> Cut:
 
 
 def _with_digest(text: str, name: str, cap: int) -> Cut:
-    size, entries = length(text), _entries(plain(text))
+    size, entries = length(text), entries_of(plain(text))
     first, room, last = int(cap * 0.45), int(cap * 0.35), int(cap * 0.15)
     while True:
         kept = chosen(entries, room)
@@ -74,6 +73,3 @@ def _with_digest(text: str, name: str, cap: int) -> Cut:
             room = max(0, room - excess)
         else:
             return cut
-
-
-_entries = lru_cache(maxsize=4)(entries_of)

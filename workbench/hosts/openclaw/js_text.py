@@ -51,9 +51,8 @@ def tidied(text: str) -> str:
     if not dropped and "\r\n" not in text:
         return text
     # Of a CRLF, the `\r` has the line end's offset, so it is the one that stays, spelled as `\n`.
-    ends = {end.start() for end in re.finditer("\r\n", text)}
-    dropped |= {at + 1 for at in ends}
-    letters = "".join("\n" if at in ends else letter for at, letter in enumerate(text) if at not in dropped)
+    dropped |= {end.start() + 1 for end in re.finditer("\r\n", text)}
+    letters = re.sub(r"\n{3,}", "\n\n", text).replace("\r\n", "\n")
     gaps, parts, start = sorted(dropped, reverse=True), [], 0
     for part in parts_of(text):
         low, end = start, start + part.length

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from workbench.hosts.openclaw.js_text import head, length, one_line
 from workbench.hosts.stack import join
@@ -34,11 +35,11 @@ def entries_of(text: str) -> list[Entry]:
     entries: list[Entry] = []
     prose: Entry | None = None
     for found in re.finditer(r"^.*$", text, re.MULTILINE):
-        line = _shortened(found[0])
-        own = Entry((slice(*found.span()),), length(line), bool(_URGENT.search(line)))
-        if not line or _FENCE.match(line):
+        kind, size = _judged(found[0])
+        own = Entry((slice(*found.span()),), size, kind == "urgent")
+        if kind == "break":
             prose = None
-        elif own.is_urgent or _HEADING_OR_ITEM.match(line) or _NOTABLE.search(line):
+        elif kind != "prose":
             entries.append(
                 own._replace(lines=prose.lines + own.lines, size=prose.size + 1 + own.size) if prose else own
             )
@@ -46,6 +47,17 @@ def entries_of(text: str) -> list[Entry]:
         else:
             prose = own
     return entries
+
+
+@lru_cache(maxsize=4096)
+def _judged(written: str) -> tuple[Literal["break", "urgent", "notable", "prose"], int]:
+    """A line's kind and its length in the digest. A key changes only one line, so the others are remembered."""
+    line = _shortened(written)
+    if not line or _FENCE.match(line):
+        return "break", 0
+    if _URGENT.search(line):
+        return "urgent", length(line)
+    return "notable" if _HEADING_OR_ITEM.match(line) or _NOTABLE.search(line) else "prose", length(line)
 
 
 def chosen(entries: Sequence[Entry], room: int) -> list[Entry]:
