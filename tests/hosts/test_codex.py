@@ -119,6 +119,13 @@ def test_skill_roots_are_numbered_from_the_top_and_the_users_skills_come_last(tm
     ]
 
 
+def test_a_skill_that_links_out_of_the_folder_is_offered(tmp_path):
+    write(tmp_path, {"shared/bake/SKILL.md": skill(), "shop/.agents/skills/own/SKILL.md": skill()}, git=False)
+    (tmp_path / "shop/.agents/skills/bake").symlink_to(tmp_path / "shared/bake")
+    assert stack_of(tmp_path / "shop").offered == (str(tmp_path / "shared/bake"),)
+    assert "- bake: " in sent(stack_of(tmp_path / "shop", allow=[tmp_path / "shared/bake"]))
+
+
 def test_descriptions_are_sent_only_if_asked_for_up_to_1024_characters(tmp_path):
     files = {CONFIG: "features.omit_skill_descriptions = false", ".agents/skills/a/SKILL.md": skill("d" * 1030)}
     assembly = codex(tmp_path, files)

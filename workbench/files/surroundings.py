@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +27,15 @@ class Surroundings:
     def holds_inside(self, path: str) -> bool:
         """False for a link that leads out of the folder."""
         return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+
+    def links_leading_out(self, folder: str) -> dict[str, str]:
+        """The folder, or else its subfolders, where they link to a place that isn't allowed → that place."""
+        paths = [folder]
+        if self.holds(folder) and self.permits(folder):
+            with suppress(OSError), os.scandir(self.root / folder) as entries:
+                paths = sorted(f"{folder}/{entry.name}" for entry in entries if entry.is_symlink())
+        linked = (path for path in paths if os.path.isdir(self.root / path) and not self.permits(path))
+        return {path: os.path.realpath(self.root / path) for path in linked}
 
     def path_of(self, place: Path) -> str:
         """Relative if it lies in the workspace."""

@@ -50,7 +50,7 @@ class Stack:
 
     def message(self, role: str, name: str, *, approximate: bool = False) -> Node:
         """The top layer of a further message. Messages follow the system prompt in the order in which they are made."""
-        node = _node(Layer(f"message:{len(self.sent)}", "group", name, place="first_message", approximate=approximate))
+        node = _node(Layer(f"message:{role}", "group", name, place="first_message", approximate=approximate))
         self.sent[node] = Sent(node, role, "")
         return node
 
@@ -125,7 +125,8 @@ class Stack:
         reasons = {path: _needs(values) for path, values in sent_with.items() if path in self.known}
         reasons |= dict.fromkeys(self.unsent, tr("sent only if the agent reads it"))
         if rest := [path for path in reasons if path not in listed]:
-            group = self.layer(self.system, "group", tr("Other files"), included=False, reason=tr("not sent here"))
+            group = self.message("", tr("Other files"))
+            self.leave_out(group, tr("not sent here"))
             for path in rest:
                 self.skip(group, path, reasons[path])
         for path, folder in self.files.withheld.items():

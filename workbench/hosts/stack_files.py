@@ -32,7 +32,11 @@ class StackFiles:
 
     def below(self, folder: str) -> tuple[str, ...]:
         """The files in a folder and its subfolders, sorted."""
-        return self.tree.paths_below(folder) if self._may_look(folder, folder) else ()
+        if not self._may_look(folder, folder):
+            return ()
+        if (around := self.tree.surroundings) and not self.portable:
+            self.withheld.update(around.links_leading_out(folder))
+        return self.tree.paths_below(folder)
 
     def read(self, path: str) -> TextFile:
         """As the editor shows it. Raises `WorkbenchError`."""

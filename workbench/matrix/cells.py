@@ -109,7 +109,7 @@ def _parts(layers: Sequence[Layer], tokens: Sequence[int]) -> Iterator[Part]:
         inherits = layer.kind == "slot" and layer.parent >= 0
         hues.append(hues[layer.parent] if inherits else file or layer.name)
         kind: PartKind = "slot" if layer.kind in ("slot", "persona") else "file" if file else "layer"
-        if layer.kind != "boundary":
+        if layer.kind not in ("boundary", "built_in"):
             name = file if kind == "file" else layer.name
             yield Part(kind, name, layer.included, hues[-1], own)
         if kind == "slot" and file:

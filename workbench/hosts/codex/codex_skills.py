@@ -41,6 +41,7 @@ def send_skills(stack: Stack, config: Config) -> list[Skill]:
     if not skills:
         return []
     message = stack.message("developer", tr("Skills"))
+    own = stack.built_in(message, tr("Built-in guidance"))
     reasons = {skill.path: _why_unlisted(stack, skill) for skill in skills}
     used = list(dict.fromkeys(skill.root for skill in skills if not reasons[skill.path][0]))
     lines = []
@@ -59,7 +60,7 @@ def send_skills(stack: Stack, config: Config) -> list[Skill]:
     listed = [f"- `r{number}` = `{files.absolute(root)}`" for number, root in enumerate(used)]
     listing = join("\n", ["### Skill roots", *listed, "### Available skills", *_fitted(stack, message, lines, config)])
     stack.send(
-        message, concat(["<skills_instructions>\n", stack.built_in(message), listing, "\n</skills_instructions>"])
+        message, concat(["<skills_instructions>\n", own, listing, "\n</skills_instructions>"])
     )
     return skills
 
