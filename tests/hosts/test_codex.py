@@ -69,8 +69,9 @@ def test_the_cap_counts_the_bom_and_each_carriage_return(tmp_path):
     assert inside(assembly) == "\ufeffa\r\nb\r"
 
 
-def test_broken_settings_are_reported_and_the_defaults_hold(tmp_path):
-    assembly = codex(tmp_path, {CONFIG: "project_doc_max_bytes = ", "AGENTS.md": "Root."})
+@pytest.mark.parametrize("value", ["", "'2'"])
+def test_broken_settings_are_reported_and_the_defaults_hold(tmp_path, value):
+    assembly = codex(tmp_path, {CONFIG: f"project_doc_max_bytes = {value}", "AGENTS.md": "Root."})
     assert (inside(assembly), rules_found(assembly)) == ("Root.", [("host-skipped", CONFIG)])
 
 

@@ -187,7 +187,7 @@ def test_settings_are_json5_and_an_agents_own_beat_the_defaults(tmp_path):
     assert stack_of(tmp_path, portable=True).caps[0].limit == 500
 
 
-@pytest.mark.parametrize("text", ["{apiKey: 'sk-own", "[]", ""])
+@pytest.mark.parametrize("text", ["{apiKey: 'sk-own", "[]", "", "{agents: {defaults: {bootstrapMaxChars: '500'}}}"])
 def test_broken_settings_are_reported_without_their_text(tmp_path, text):
     assembly = claw(tmp_path, {"openclaw.json": text})
     assert rules_found(assembly) == [("host-skipped", "openclaw.json")]
@@ -217,6 +217,12 @@ def test_skills_are_sorted_escaped_and_found_six_levels_deep_even_if_ignored(tmp
     assembly = claw(tmp_path, files)
     assert listed(assembly) == ["a_b", "a-b", "Zest"]
     assert listed(assembly, "description") == ["Folded twice.", "Does it.", "It&apos;s &quot;so&quot; &gt; that"]
+
+
+def test_a_skill_in_another_encoding_is_listed_as_the_host_misreads_it(tmp_path):
+    description = "每晚清点零钱，不要忘记关灯。"
+    assembly = claw(tmp_path, {"skills/a/SKILL.md": skill("a", description).encode("gbk")})
+    assert listed(assembly, "description") == [description.encode("gbk").decode(errors="replace")]
 
 
 def test_a_skill_in_the_home_folder_needs_consent_and_loses_to_the_workspace(tmp_path, monkeypatch):

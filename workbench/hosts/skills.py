@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import WorkbenchError
+from workbench.files.decoding import TextFile, from_raw_text
 from workbench.files.headers import entries_in, read_header
 from workbench.hosts.stack import wrapper
 from workbench.hosts.stack_files import StackFiles
@@ -48,10 +49,12 @@ def find_skills(files: StackFiles, root: str, depth: int = 1) -> list[Skill]:
 
 def read_skill(files: StackFiles, path: str, root: str) -> Skill:
     try:
-        source = files.read(path).text
+        file = files.read(path)
+        # A host takes any file for UTF-8.
+        seen = file if file.encoding == "utf-8" else from_raw_text(files.read_bytes(path).decode(errors="replace"))
     except WorkbenchError:
-        source = ""
-    header = read_header(source)
+        file = seen = TextFile("")
+    source, header = file.text, read_header(seen.text)
     return Skill(path, root, source, header.fields if header else {}, bool(header and header.problem))
 
 

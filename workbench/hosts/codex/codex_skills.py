@@ -59,9 +59,7 @@ def send_skills(stack: Stack, config: Config) -> list[Skill]:
         return skills
     listed = [f"- `r{number}` = `{files.absolute(root)}`" for number, root in enumerate(used)]
     listing = join("\n", ["### Skill roots", *listed, "### Available skills", *_fitted(stack, message, lines, config)])
-    stack.send(
-        message, concat(["<skills_instructions>\n", own, listing, "\n</skills_instructions>"])
-    )
+    stack.send(message, concat(["<skills_instructions>\n", own, listing, "\n</skills_instructions>"]))
     return skills
 
 
@@ -70,8 +68,7 @@ def send_named_skills(stack: Stack, skills: Sequence[Skill]) -> None:
     named = set(re.findall(r"\$([\w-]+)", str(stack.values.get("message") or ""), re.ASCII))
     for skill in skills:
         if skill.name in named and skill.field("description"):
-            message = stack.message("user", f"${skill.name}")
-            message.layer = message.layer._replace(approximate=True)
+            message = stack.message("user", f"${skill.name}", approximate=True)
             body = stack.files.text(skill.path, stack.file(message, skill.path))
             before = f"<skill>\n<name>{skill.name}</name>\n<path>{stack.files.absolute(skill.path)}</path>\n"
             stack.send(message, concat([before, body, "\n</skill>"]))

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.errors import WorkbenchError
+from workbench.hosts.settings_files import HostSettings
 from workbench.hosts.stack import Stack
 from workbench.i18n import tr
 from workbench.model.values import lookup
@@ -40,25 +41,22 @@ def read_config(stack: Stack) -> Config:
         return Config()
     agent, usual = _agent_of(settings, stack), Config()
 
-    def number(default: int, *values: Any) -> int:
-        value: Any = next((value for value in values if value is not None), None)
-        return max(1, int(value)) if type(value) in (int, float) and 0 < value < math.inf else default
+    def number(default: int, name: str, section: str) -> int:
+        value = agent.get(name, lookup(settings, f"{section}.{name}"))
+        if type(value) in (int, float) and 1 <= value < math.inf:
+            return int(value)
+        if value is not None:
+            stack.report_settings(path, tr("{name} isn't a positive number.", name=name))
+        return default
 
-    def of_agent(default: int, key: str) -> int:
-        return number(default, agent.get(key), lookup(settings, f"agents.defaults.{key}"))
-
-    entries = lookup(settings, "skills.entries")
+    entries = HostSettings([settings]).table("skills.entries").items()
     return Config(
-        of_agent(usual.file_chars, "bootstrapMaxChars"),
-        of_agent(usual.total_chars, "bootstrapTotalMaxChars"),
-        number(usual.most_skills, lookup(settings, "skills.limits.maxSkillsInPrompt")),
-        number(usual.skill_chars, lookup(settings, "skills.limits.maxSkillsPromptChars")),
-        of_agent(usual.context_tokens, "contextTokens"),
-        frozenset(
-            name for name, entry in entries.items() if isinstance(entry, Mapping) and entry.get("enabled") is False
-        )
-        if isinstance(entries, Mapping)
-        else frozenset(),
+        number(usual.file_chars, "bootstrapMaxChars", "agents.defaults"),
+        number(usual.total_chars, "bootstrapTotalMaxChars", "agents.defaults"),
+        number(usual.most_skills, "maxSkillsInPrompt", "skills.limits"),
+        number(usual.skill_chars, "maxSkillsPromptChars", "skills.limits"),
+        number(usual.context_tokens, "contextTokens", "agents.defaults"),
+        frozenset(name for name, entry in entries if isinstance(entry, Mapping) and entry.get("enabled") is False),
     )
 
 

@@ -18,7 +18,9 @@ HOLDERS = ("group", "first_of")
 
 
 def is_declared(layer: Layer) -> bool:
-    """Whether the manifest lists this layer, or can. Templates, collections and overrides bring in the others."""
+    """Whether the manifest lists this layer, or can. Templates, collections, overrides and hosts add the others."""
+    if layer.origin != MANIFEST and ("/" in layer.id or layer.id.startswith("message:")):
+        return False
     return layer.kind not in ("fragment", "slot", "item", "persona") and not layer.id.startswith("overrides.")
 
 
