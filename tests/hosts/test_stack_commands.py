@@ -30,6 +30,13 @@ def test_an_openclaw_workspace_opens_as_its_stack_and_is_no_project_for_codex(tm
     assert [mode.name for mode in found.modes] == ["session"]
 
 
+def test_an_agents_script_and_a_report_about_prompts_do_not_displace_a_stack(tmp_path):
+    script = 'SYSTEM_PROMPT = "You are a careful reviewer. Answer in one short paragraph, and never guess."\n'
+    home = project(tmp_path / "home", {**CLAW, "pyproject.toml": "", "scripts/review.py": script})
+    assert home.prompts == ("host:openclaw", "scripts/review.py#SYSTEM_PROMPT")
+    assert project(tmp_path / "notes", {**CHAIN, "reports/on-prompts.md": "Two were compared."}).host == "codex"
+
+
 def test_a_repositorys_own_prompts_come_first_and_its_instructions_are_offered(tmp_path):
     files = {**CHAIN, "pyproject.toml": "", "prompts/system.j2": "You are {{ name }} in {{ cwd }}."}
     found = project(tmp_path, files)

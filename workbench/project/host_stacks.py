@@ -1,5 +1,6 @@
 """Adding the stacks of a folder's hosts to its survey: their entries, files, modes and slots."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from workbench.files.entry_names import file_of, stack_entry
 from workbench.files.globs import is_outside
 from workbench.files.tree import Tree
 from workbench.hosts.file_kinds import PERSONA_PLACE, PROMPT_FOLDER, is_repository
+from workbench.hosts.file_places import voice_of
 from workbench.hosts.stack_host import HostFiles, StackHost
 from workbench.hosts.survey import Survey
 from workbench.i18n import mark, tr
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 HOST_MODE = "host"
 ROOT_SLOT = "workspace_path"
+_FEW = 4  # a folder with this many times more files for hosts than prompts of its own is a host's
 
 
 def add_stacks(
@@ -34,11 +37,12 @@ def add_stacks(
     theirs = {path for files in known.values() for path in files.kinds}
     is_home = any(host.owns_folder for host in hosts)
     own = _own_prompts(survey, tree, theirs, is_home)
+    own_first = _come_first(own, survey, tree, theirs, is_home)
     for host, files in known.items():
         _add_files(survey, tree, host, files)
         entry = stack_entry(host.name)
-        survey.stacks[entry] = survey.stacks[entry]._replace(takes_layers=_takes_layers(host, manifest, bool(own)))
-    leading = [host.name for host in hosts if host.name == chosen or (not chosen and (anyway or not own))]
+        survey.stacks[entry] = survey.stacks[entry]._replace(takes_layers=_takes_layers(host, manifest, own_first))
+    leading = [host.name for host in hosts if host.name == chosen or (not chosen and (anyway or not own_first))]
     first = [stack_entry(name) for name in leading]
     first += [entry for entry, stack in survey.stacks.items() if stack.agent and stack.host in leading]
     # A skill's body is sent when the model asks for it, so it stays a prompt of its own.
@@ -55,6 +59,16 @@ def add_stacks(
     if len(leading) > 1:
         survey.entry_mode = HOST_MODE
         survey.entry_of = {name: stack_entry(name) for name in leading}
+
+
+def _come_first(own: Sequence[str], survey: Survey, tree: Tree, theirs: set[str], is_home: bool) -> bool:
+    """Whether the folder's own prompts are what it is about, and not an agent's scripts or a few notes."""
+    templates = [path for path in own if path.lower().endswith(TEMPLATE_ENDINGS)]
+    if is_home:
+        return bool(templates)
+    is_prose = not any(path in survey.sources or file_of(path) != path for path in own)
+    is_outnumbered = is_prose and _FEW * len(own) < len(theirs) and not is_repository(tree.paths())
+    return bool(own) and not is_outnumbered
 
 
 def _takes_layers(host: StackHost, manifest: "Manifest | None", has_own_prompts: bool) -> bool:
@@ -75,9 +89,15 @@ def _own_prompts(survey: Survey, tree: Tree, theirs: set[str], is_home: bool) ->
     def is_own(path: str) -> bool:
         if path.lower().endswith(TEMPLATE_ENDINGS) or file_of(path) != path:
             return not is_home or (in_code and path not in below_skills)
-        source = survey.sources.get(path)
-        is_meant = in_code or PROMPT_FOLDER.search(path) or survey.kinds.get(path) == "persona"
-        return not is_home and survey.kinds.get(path) != "rule" and bool(is_meant or (source and source.sites))
+        kind, source = survey.kinds.get(path), survey.sources.get(path)
+        if is_home or kind == "rule":
+            return False
+        if kind == "persona" or (in_code and kind == "skill") or (source and source.sites):
+            return True
+        # A report about prompts may have the word in its name, but it doesn't address a model.
+        folder, name = posixpath.split(path)
+        is_addressed = (in_code or PROMPT_FOLDER.search(name)) and voice_of(tree.text(path) or "").to_model
+        return bool(is_addressed or PROMPT_FOLDER.search(folder))
 
     folders = tuple(path.removesuffix("SKILL.md") for path in theirs if path.endswith("/SKILL.md"))
     below_skills = {path for path in survey.prompts if path.startswith(folders)}
