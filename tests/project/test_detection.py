@@ -177,3 +177,8 @@ def test_a_version_which_holds_no_code_is_read_as_the_folder_is(make_folder, cli
 )
 def test_a_string_is_read_as_its_code_fills_it(files, entry, expected):
     assert render(files, {"b": "B"}, entry=entry).text == expected
+
+
+def test_templates_elsewhere_in_a_repository_dont_cost_a_plain_file_its_last_line_break():
+    files = {**repository(LOAD, "You are Ann.\n"), "other/prompts/mail.j2": "Hi {{ name }}"}
+    assert render(files, entry="prompts/system.md").text == "You are Ann.\n"

@@ -122,7 +122,7 @@ class Detection(NamedTuple):
 
     of_files: bool = False
     of_strings: bool = False
-    among_jinja: bool = False  # the folder has Jinja templates
+    jinja_folders: tuple[str, ...] = ()  # those that hold Jinja templates; each is empty or ends in `/`
     stated: Mapping[str, Any] = {}  # the manifest's options, which beat those that are found
     chosen: Mapping[str, Any] = {}  # the selection's, which beat both
 

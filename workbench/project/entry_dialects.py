@@ -9,12 +9,13 @@ from workbench.files.entry_names import split_entry
 from workbench.files.tree import Tree
 from workbench.hosts.registry import dialect_named
 from workbench.hosts.survey import Survey
-from workbench.model.project import Detection, Project, PromptFile
+from workbench.model.project import TEMPLATE_ENDINGS, Detection, Project, PromptFile
 from workbench.model.selection import Selection
 from workbench.project.detection.prompt_dialect import reading_of
 from workbench.project.detection.reading import Reading
 from workbench.templating.dialects import JINJA, Dialect
 from workbench.templating.include_names import Names
+from workbench.templating.source import Source
 
 
 def detection_for(
@@ -23,8 +24,15 @@ def detection_for(
     """`stated` and `options` are the manifest's dialect and options. They speak of files, not of strings in code."""
     has_delimiters = any(name.endswith("_string") for name in (*options, *selection.jinja))
     is_open = survey.guessed and usual.name == JINJA.name and not (selection.dialect or stated or has_delimiters)
-    has_jinja = any(source and source.sites and not source.error for source in survey.sources.values())
-    return Detection(is_open, not selection.dialect, has_jinja, options, selection.jinja)
+    templates = (path for path, source in survey.sources.items() if source and _is_surely_jinja(source))
+    folders = {path[: path.rfind("/") + 1] for path in templates if not split_entry(path)[1]}
+    return Detection(is_open, not selection.dialect, tuple(sorted(folders)), options, selection.jinja)
+
+
+def _is_surely_jinja(source: Source) -> bool:
+    """Many programs fill a bare `{{name}}` by replacement."""
+    is_marked = source.path.endswith(TEMPLATE_ENDINGS) or "{{ " in source.text or "{%" in source.text
+    return bool(source.sites) and not source.error and is_marked
 
 
 def with_own_dialects(

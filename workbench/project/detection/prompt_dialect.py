@@ -1,7 +1,6 @@
 """Deciding one prompt's dialect from its name, the code that uses it and its text, in that order."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -15,6 +14,7 @@ from workbench.files.headers import header_fields
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.hosts.code_scan import code_of, saved
+from workbench.hosts.plain import has_jinja
 from workbench.i18n import language, mark, tr
 from workbench.model.project import TEMPLATE_ENDINGS, Evidence, Project
 from workbench.project.detection import text_signs
@@ -41,11 +41,12 @@ def reading_of(tree: Tree, project: Project, entry: str) -> Reading | None:
     if not key and path in project.files and project.files[path].kind not in _FILLED_KINDS:
         return None
     tree = saved(tree) if saved(tree).exists(path) else tree
-    readings, asked = _readings_in(tree, language()), (entry, detection.among_jinja)
+    among_jinja = path.startswith(detection.jinja_folders)
+    readings, asked = _readings_in(tree, language()), (entry, among_jinja)
     if asked not in readings:
         prompt = _Prompt(tree, entry)
         is_there = prompt.text or key
-        readings[asked] = (prompt.by_name() or prompt.by_use(detection.among_jinja)) if is_there else None
+        readings[asked] = (prompt.by_name() or prompt.by_use(among_jinja)) if is_there else None
     return readings[asked]
 
 
@@ -104,12 +105,16 @@ class _Prompt:
             has_holes = not all(segment.is_literal for segment in self.segments)
             sign = jinja or (None if has_holes else text_signs.field_sign(text))
             return self._shown_by(sign) if sign else Reading(dialects.NONE, ())
-        if jinja or self.ending in text_signs.JINJA_ENDINGS or not (sign := text_signs.field_sign(text)):
+        if jinja or self.ending in text_signs.JINJA_ENDINGS:
             return None
+        code = code_of(self.tree.with_code())
+        if not (sign := text_signs.field_sign(text)):
+            # Templates elsewhere in a repository say nothing about this file.
+            is_plain = code and not (among_jinja or self.ending in TEMPLATE_ENDINGS or has_jinja(text, dialects.JINJA))
+            return Reading(dialects.NONE, ()) if is_plain else None
         if sign.dialect.variable_start_string == "{{":
-            # Jinja reads `{{name}}` too, and stays the default unless there is code, and none of it knows Jinja.
-            code = code_of(self.tree.with_code()).values()
-            if not code or self.ending in TEMPLATE_ENDINGS or any(map(_KNOWS_JINJA.search, code)):
+            # Jinja reads `{{name}}` too, and stays the default unless there is code that might replace it.
+            if not code or among_jinja or self.ending in TEMPLATE_ENDINGS:
                 return None
         elif among_jinja and not text_signs.has_doubled_braces(text):
             return None  # a slip, which a check reports
@@ -126,7 +131,6 @@ class _Prompt:
 
 
 _GUESSED = mark("No code that fills it was found, so its own marks decide.")
-_KNOWS_JINJA = re.compile(rb"jinja|nunjucks")
 
 
 def _prompty_dialect(text: str, path: str) -> Dialect:
