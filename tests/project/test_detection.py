@@ -7,7 +7,10 @@ import pytest
 from tests.checks.checking import found
 from tests.prompts import project_of, render, tree_of
 from workbench.files.tree import OverlayTree
-from workbench.model.selection import OwnDialect
+from workbench.model.project import NEW_MANIFEST
+from workbench.model.selection import OwnDialect, Selection
+from workbench.project.discovery import discover
+from workbench.project.manifest.edit_settings import with_dialect
 
 LOAD = 'from pathlib import Path\nprompt = Path("prompts/system.md").read_text()\n'
 BRACES = "You are {name}. Reply with {{step}}.\n"
@@ -182,3 +185,17 @@ def test_a_string_is_read_as_its_code_fills_it(files, entry, expected):
 def test_templates_elsewhere_in_a_repository_dont_cost_a_plain_file_its_last_line_break():
     files = {**repository(LOAD, "You are Ann.\n"), "other/prompts/mail.j2": "Hi {{ name }}"}
     assert render(files, entry="prompts/system.md").text == "You are Ann.\n"
+
+
+def test_a_diff_says_that_it_compared_the_text_as_written(make_folder, cli):
+    folder = make_folder({"system.md": "You are {{#if a}}kind{{/if}}.\n"})
+    cli("version", "save", folder, "first")
+    (folder / "system.md").write_text("You are {{#if a}}rude{{/if}}.\n")
+    assert "not rendered" in cli("diff", folder, "--from", "first")[1]
+
+
+def test_a_correction_of_a_string_is_saved_for_that_string_alone():
+    files = {"a.py": 'SYSTEM_PROMPT = "You are {{a}} {bb}"\nOTHER_PROMPT = "You are {{a}} {bb}"'}
+    chosen = Selection(entry="a.py#SYSTEM_PROMPT", own_dialects={"a.py#SYSTEM_PROMPT": OwnDialect("none", {})})
+    files["workbench.yaml"] = with_dialect(NEW_MANIFEST, discover(tree_of(files), chosen), chosen)
+    assert [reading(files, f"a.py#{name}_PROMPT")[0] for name in ("SYSTEM", "OTHER")] == ["none", "format"]

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.prompts import attempt, project_of, render
+from workbench.editing.completion import complete_template
 from workbench.editing.line_lexer import FileLanguage, State, lex_line
 from workbench.errors import UsageError
 from workbench.hosts.registry import DIALECTS
@@ -121,3 +122,14 @@ def test_slots_and_escapes_have_colours():
         ("}", "variable"),
         ("}}", "comment"),
     ]
+
+
+@pytest.mark.parametrize(("dialect", "typed"), [("format", "{"), ("dollar", "$"), ("percent", "%("), ("replace", "{")])
+def test_slots_are_offered_in_a_half_typed_field(dialect, typed):
+    text = "{user_name} $user_name %(user_name)s\nHi "
+    project = project_of({"p.tpl": text}, dialect=dialect)
+
+    def offered(more):
+        return [offer.text for offer in complete_template(text + more, len(text + more), State(), project).offers]
+
+    assert (offered(typed + "us"), offered("us")) == (["user_name"], [])
