@@ -1,4 +1,4 @@
-"""Where the icons, translations and example workspaces are installed."""
+"""Where the icons, translations, example workspaces and manual are installed."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _BASE = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _BASE / "resources"
 EXAMPLES = _BASE / "templates"
+DOCS = _BASE / "docs"

@@ -40,10 +40,19 @@ def starting_folder() -> Path:
     """The last folder that still exists or, at the first start, the user's own copy of the example."""
     if recent := recent_folders(Settings.for_user()):
         return recent[0]
-    folder = home() / "examples" / DEFAULT_EXAMPLE
+    folder = _examples() / DEFAULT_EXAMPLE
     if not folder.is_dir():
         copy_example(DEFAULT_EXAMPLE, folder)
     return folder
+
+
+def is_first_example(folder: Path) -> bool:
+    """Whether this is the copy that the first start makes."""
+    return folder.parent == _examples().resolve()
+
+
+def _examples() -> Path:
+    return home() / "examples"
 
 
 def free_name(parent: Path, name: str) -> Path:

@@ -32,11 +32,20 @@ class Destination(NamedTuple):
     only_whole: bool = False  # it works only as a whole plugin there, whatever a pattern would pick out of it
 
 
+class UsualFolder(NamedTuple):
+    """Where a host keeps its user's own files."""
+
+    title: str
+    path: str
+    variable: str = ""  # of the environment, which names another place
+
+
 class Host(Protocol):
     """An instance is the host as it was found in one tree."""
 
     name: ClassVar[str] = ""  # as `--host` takes it
     dialect: ClassVar[Dialect]  # unless the manifest or the user chooses another
+    usual_folder: ClassVar[UsualFolder | None] = None
     plugin_listings: ClassVar[tuple[str, ...]] = ()  # where a plugin names itself, from the plugin's folder
 
     @classmethod

@@ -1,5 +1,9 @@
 """Every host, and every dialect."""
 
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
 from workbench.errors import UsageError, suggestion
 from workbench.files.tree import Tree
 from workbench.hosts.claude.claude_host import ClaudeCode
@@ -35,6 +39,14 @@ def host_of(tree: Tree, name: str | None = None) -> Host:
         cause = tr("This folder isn't laid out for {name}.", name=name)
         raise UsageError(cause, tr("Open the folder that it loads, or choose no host."))
     return found
+
+
+def usual_folders() -> Iterator[tuple[str, Path]]:
+    """Each host's title and its user's own folder, where that exists. Nothing in it is read."""
+    for title, path, variable in filter(None, (host.usual_folder for host in (*HOSTS, *STACK_HOSTS))):
+        folder = Path(os.path.expanduser(os.environ.get(variable) or path))
+        if os.path.isdir(folder):
+            yield title, folder
 
 
 def stack_host_named(name: str) -> type[StackHost]:

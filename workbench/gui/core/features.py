@@ -29,7 +29,9 @@ MENUS = {
     "edit": mark("&Edit"),
     "view": mark("&View"),
     "prompt": mark("&Prompt"),
-    "tools": mark("&Tools"),
+    "checks": mark("&Checks"),
+    "compare": mark("C&ompare"),
+    "trials": mark("&Trials"),
     "help": mark("&Help"),
 }
 

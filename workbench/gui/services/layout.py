@@ -6,6 +6,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.segmented import Segmented
 from workbench.i18n import mark, tr
+from workbench.start_folder import is_first_example
 
 LAYOUTS = {"source": mark("Source"), "both": mark("Both"), "prompt": mark("Prompt")}
 _KEY = "compose.layout"
@@ -17,7 +18,8 @@ class Layout(QObject):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self._model = model
-        stored = model.settings.get(_KEY, "")
+        # A newcomer's first screen is the prompt, and not its templates.
+        stored = model.settings.get(_KEY, "prompt" if is_first_example(model.folder) else "")
         self.current = stored if stored in LAYOUTS else "both"
         self._set(self.current)
 

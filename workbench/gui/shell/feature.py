@@ -42,7 +42,8 @@ FEATURE = Feature(
         Command("samples", mark("Use sample values"), "prompt", order=320, checkable=True),
         _row("dialect", mark("Dialect and settings…"), "prompt", 800, "dialect_dialog.open_dialect"),
         _row("allowed", mark("Allowed folders…"), "prompt", 810, "offer_banner.review_allowed"),
-        _row("help.shortcuts", mark("Keyboard shortcuts"), "help", 100, "help.show_shortcuts", "F1"),
+        _row("help.guide", mark("Guide"), "help", 100, "guide.show_guide", "Shift+F1"),
+        _row("help.shortcuts", mark("Keyboard shortcuts"), "help", 110, "help.show_shortcuts", "F1"),
         _row("help.about", mark("About Prompt Workbench"), "help", 900, "help.show_about"),
     ),
 )

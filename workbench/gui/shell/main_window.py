@@ -18,6 +18,7 @@ from workbench.gui.shell.rail import Rail
 from workbench.gui.shell.scan_progress import ScanProgress
 from workbench.gui.shell.status_bar import NoticeBanner, StatusBar
 from workbench.gui.shell.top_bar import TopBar
+from workbench.gui.shell.welcome_strip import WelcomeStrip
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.model import choices
 from workbench.settings import remember_folder
@@ -55,7 +56,7 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(model)
         self._stack = styled(QStackedWidget(), surface="base")
         body = row(None, self.rail, gap=0)
-        body.addLayout(column(None, self.scan, self.notices, self.offers, self._stack), 1)
+        body.addLayout(column(None, WelcomeStrip(model), self.scan, self.notices, self.offers, self._stack), 1)
         self.setCentralWidget(QWidget())
         column(self.centralWidget(), self.top_bar).addLayout(body, 1)
         self.setStatusBar(self.status)

@@ -16,6 +16,7 @@ from workbench.gui.shell import mode_toggles, pickers
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.column_list import column_list
 from workbench.gui.widgets.labels import Label
+from workbench.gui.widgets.match_marks import MatchMarks
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
@@ -91,6 +92,7 @@ class Palette(QWidget):
         self.list = styled(column_list(tr("Matches")), role="roomy")
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._marks = MatchMarks(self.list)
         self._nothing = Label(tr("Nothing matches. Try fewer letters."), "muted")
         column(self, self.field, self._nothing, self.list, margins=(8, 8, 8, 8), gap=6)
 
@@ -123,12 +125,13 @@ class Palette(QWidget):
         paths = [] if query.startswith((">", "》")) else self._paths
         if paths and (place := re.fullmatch(r"(.+)[:：]([0-9]{1,9})", query)):
             query, line = place[1], int(place[2])
+        self._marks.query = query = query.lstrip(">》")
         names = [*paths, *(f"{entry.also} {entry.title}" for entry in self._commands)]
         self._shown = [
             Entry(paths[index], tr("file"), partial(self._model.reveal, paths[index], line=line))
             if index < len(paths)
             else self._commands[index - len(paths)]
-            for index in rank(query.lstrip(">》"), names, ROWS if paths else len(names))
+            for index in rank(query, names, ROWS if paths else len(names))
         ]
         self.list.clear()
         for entry in self._shown:

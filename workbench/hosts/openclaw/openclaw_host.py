@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from workbench.files.tree import Tree
 from workbench.hosts.homes import Home
+from workbench.hosts.host import UsualFolder
 from workbench.hosts.openclaw.bootstrap_files import NAMES, SESSIONS, BootstrapFiles
 from workbench.hosts.openclaw.openclaw_config import CONFIGS, read_config
 from workbench.hosts.openclaw.skill_list import all_skills, skill_list
@@ -25,6 +26,7 @@ _BY_LOWER_CASE = {name.lower(): name for name in NAMES}
 class OpenClaw(StackHost):
     name: ClassVar = "openclaw"
     title: ClassVar = "OpenClaw"
+    usual_folder = UsualFolder("OpenClaw", "~/.openclaw/workspace")
     version: ClassVar = "2026.9.6"
     sessions: ClassVar = tuple(SESSIONS)
     owns_folder: ClassVar = True

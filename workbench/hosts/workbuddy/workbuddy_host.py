@@ -11,7 +11,7 @@ from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_repository
 from workbench.hosts.homes import Home
-from workbench.hosts.host import Arrival, Declared, Destination, Host
+from workbench.hosts.host import Arrival, Declared, Destination, Host, UsualFolder
 from workbench.hosts.survey import Survey
 from workbench.hosts.workbuddy.inventory import OWN_MARKET, take_inventory
 from workbench.hosts.workbuddy.new_expert import ExpertHome, registration
@@ -43,6 +43,7 @@ class WorkBuddy(Host):
         keep_trailing_newline=True,
         strip_headers=True,
     )
+    usual_folder: ClassVar = UsualFolder("WorkBuddy", "~/.workbuddy", "WORKBUDDY_CONFIG_DIR")
     plugin_listings: ClassVar[tuple[str, ...]] = tuple(f"{folder}/plugin.json" for folder in LISTING_FOLDERS)
 
     @classmethod

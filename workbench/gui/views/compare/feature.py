@@ -39,9 +39,9 @@ FEATURE = Feature(
             run=_OWN.version_dialogs.ask_old_folder,
             order=420,
         ),
-        Command("compare.next", mark("Next change"), "tools", "F7", order=400, show="compare"),
-        Command("compare.previous", mark("Previous change"), "tools", "Shift+F7", order=410, show="compare"),
-        Command("compare.restore", mark("Restore version…"), "tools", order=415, show="compare"),
-        Command("compare.folder", mark("Compare with another folder…"), "tools", order=420, show="compare"),
+        Command("compare.next", mark("Next change"), "compare", "F7", order=400, show="compare"),
+        Command("compare.previous", mark("Previous change"), "compare", "Shift+F7", order=410, show="compare"),
+        Command("compare.restore", mark("Restore version…"), "compare", order=415, show="compare"),
+        Command("compare.folder", mark("Compare with another folder…"), "compare", order=420, show="compare"),
     ),
 )

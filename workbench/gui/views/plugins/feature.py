@@ -10,8 +10,8 @@ FEATURE = Feature(
     layer_actions=(_OWN.remove.menu_items,),
     commands=(
         Command(
-            "plugin.add", mark("Add a skill or plugin…"), "tools", "Ctrl+Shift+I", _OWN.install.choose_package, 200
+            "plugin.add", mark("Add a skill or plugin…"), "prompt", "Ctrl+Shift+I", _OWN.install.choose_package, 500
         ),
-        Command("plugin.remove", mark("Remove a skill or plugin…"), "tools", "", _OWN.remove.choose_installed, 210),
+        Command("plugin.remove", mark("Remove a skill or plugin…"), "prompt", "", _OWN.remove.choose_installed, 510),
     ),
 )

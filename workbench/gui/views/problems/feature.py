@@ -12,10 +12,10 @@ FEATURE = Feature(
     layer_actions=(_OWN.add_check.layer_actions,),
     services=(Deferred("workbench.gui.services.checker.Checker"),),
     commands=(
-        Command("problems.show", mark("Problems"), "tools", "Ctrl+Shift+M", order=200, show="problems"),
-        Command("problems.next", mark("Next problem"), "tools", "F8", order=210, show="problems"),
-        Command("problems.previous", mark("Previous problem"), "tools", "Shift+F8", order=220, show="problems"),
-        Command("problems.fix", mark("Fix problem"), "tools", "Ctrl+.", order=230, show="problems"),
-        Command("problems.add", mark("Add check…"), "tools", run=_OWN.add_check.add_check, order=240),
+        Command("problems.show", mark("Problems"), "checks", "Ctrl+Shift+M", order=200, show="problems"),
+        Command("problems.next", mark("Next problem"), "checks", "F8", order=210, show="problems"),
+        Command("problems.previous", mark("Previous problem"), "checks", "Shift+F8", order=220, show="problems"),
+        Command("problems.fix", mark("Fix problem"), "checks", "Ctrl+.", order=230, show="problems"),
+        Command("problems.add", mark("Add check…"), "checks", run=_OWN.add_check.add_check, order=240),
     ),
 )

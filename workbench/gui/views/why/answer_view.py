@@ -16,7 +16,7 @@ from workbench.why.answers import Explanation, Step
 
 _TONES = {True: "success", False: "error", None: "muted"}
 _LONGEST_BUTTON = 60
-_LONGEST_PLACE = 28
+_LONGEST_NAME = 32
 
 
 def _prose(text: str = "", tone: str = "") -> Label:
@@ -96,14 +96,15 @@ class AnswerView(QWidget):
         outcome = {True: tr("holds"), False: tr("doesn't hold"), None: tr("not reached")}[step.passed]
         symbol.setAccessibleName(tr("comes from") if step.kind == "origin" else outcome)
         text = f"{step.text}  ({step.detail})" if step.detail else step.text
-        self._steps.addWidget(symbol, number, 0)
-        self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), number, 1, 1, 1 if step.file else 2)
+        self._steps.addWidget(symbol, 2 * number, 0, Qt.AlignmentFlag.AlignTop)
+        self._steps.addWidget(_prose(text, "muted" if step.passed is None else ""), 2 * number, 1)
         if step.file:
-            place = f"{step.file.rpartition('/')[2]}:{step.line}"
-            link = LinkButton(place[-_LONGEST_PLACE:], partial(self._model.reveal, step.file, line=step.line))
+            place = f"{shortened(step.file.rpartition('/')[2], _LONGEST_NAME)}:{step.line}"
+            link = LinkButton(place, partial(self._model.reveal, step.file, line=step.line))
             link.setFont(theme.small_font())
             link.setToolTip(tooltip(f"{step.file}:{step.line}"))
-            self._steps.addWidget(link, number, 2, Qt.AlignmentFlag.AlignRight)
+            # Beside the text, a narrow pane would leave room for neither.
+            self._steps.addWidget(link, 2 * number + 1, 1, Qt.AlignmentFlag.AlignLeft)
 
     def _switch(self) -> None:
         model = self._model

@@ -1,0 +1,63 @@
+"""The strip over the first start's example: what this is, where to go from here, and the three jobs."""
+
+from functools import partial
+
+from workbench.gui.core.window_model import Model
+from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.buttons import Handler
+from workbench.i18n import mark, tr
+from workbench.start_folder import is_first_example
+
+_DISMISSED = "welcome_dismissed"
+_JOBS = (
+    (
+        "personas",
+        mark("Edit a persona"),
+        mark("Pick a persona and change a line of it. The prompt beside it follows each key."),
+    ),
+    (
+        "matrix",
+        mark("Preview the combinations"),
+        mark("Each cell is the prompt of one combination of modes. Click one to read it."),
+    ),
+    (
+        "compare",
+        mark("Compare versions"),
+        mark("Every save keeps a version. Pick one to see what has changed since, and restore what you want back."),
+    ),
+)
+
+
+class WelcomeStrip(Banner):
+    def __init__(self, model: Model) -> None:
+        super().__init__(closable=True, narrow=True)
+        self.setObjectName("welcome")
+        self._model = model
+        self.dismissed.connect(partial(model.settings.set, _DISMISSED, True))
+        if is_first_example(model.folder) and not model.settings.get(_DISMISSED, False):
+            self._greet()
+
+    def _greet(self) -> None:
+        # Only this strip needs the hosts in the window's own process.
+        from workbench.hosts.registry import usual_folders
+
+        model = self._model
+        actions: list[tuple[str, Handler]] = [
+            (tr("Show me the three main jobs"), partial(self._lead, 0)),
+            (tr("Open my folder…"), lambda: model.commands.action("folder.open").trigger()),
+        ]
+        for title, folder in usual_folders():
+            actions.append((tr("Open {folder}", folder=title), partial(model.open_requested.emit, folder)))
+        self.show_message(tr("This is an example, and your own copy of it: change whatever you like."), "info", actions)
+
+    def _lead(self, step: int) -> None:
+        view, title, advice = _JOBS[step]
+        self._model.show(view)
+        actions: list[tuple[str, Handler]] = [(tr("Done"), self._greet)]
+        if step + 1 < len(_JOBS):
+            actions = [(tr("Next: {job}", job=tr(_JOBS[step + 1][1])), partial(self._lead, step + 1))]
+        if step:
+            actions.append((tr("Back"), partial(self._lead, step - 1)))
+        actions.append((tr("Guide"), self._model.commands.action("help.guide").trigger))
+        words = {"number": step + 1, "count": len(_JOBS), "job": tr(title), "advice": tr(advice)}
+        self.show_message(tr("{number} of {count} · {job}. {advice}", **words), "info", actions)
