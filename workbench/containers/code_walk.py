@@ -14,7 +14,8 @@ from workbench.containers.code_expressions import is_text
 from workbench.containers.container import Contents, Fault
 from workbench.containers.expressions import Computed, Definition, Expression, Literal, Place, Reference
 
-_BEYOND_ASCII = re.compile(r"[^\x01-\x7f]+")
+# With one byte for each character, the parser's offsets are ours. It would also refuse `\users` in a raw template.
+_MASKED = re.compile(r"[^\x01-\x7f]+|\\[ux]")
 _QUOTE = re.compile("[\"'`]")
 _DOTTED = re.compile(r"[\w$]+(?:\.[\w$]+)*")
 _CONSTANT_SUBSCRIPT = re.compile(r"""\[(["'])(\w+)\1\]""")
@@ -53,8 +54,8 @@ class CodeWalk(ABC):
         self._statement: Node | None = None
         self._uncertain = False  # the statement may not run
         self._changed: set[str] = set()  # the module's names that functions assign
-        # With one byte for each character, the parser's offsets are ours.
-        self._root = parser.parse(_BEYOND_ASCII.sub(lambda run: "_" * len(run[0]), text).encode()).root_node
+        masked = _MASKED.sub(lambda run: "\\_" if run[0][0] == "\\" else "_" * len(run[0]), text)
+        self._root = parser.parse(masked.encode()).root_node
 
     @abstractmethod
     def statement(self, node: Node) -> None: ...
