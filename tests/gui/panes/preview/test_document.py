@@ -47,7 +47,8 @@ def test_marks_are_shown_but_never_copied_counted_or_found(open_window, make_fol
     view.selectAll()
     view.copy()
     assert QApplication.clipboard().text() == everything
-    wait_until(lambda: button(window, "Tokens").text().startswith(f"{count(everything)} tokens selected"))
+    wait_until(lambda: "selected" in button(window, "Tokens").text())
+    assert button(window, "Tokens").text().split()[0] == str(count(everything))
     for command, wanted in (("preview.copy", SYSTEM), ("preview.copy_all", everything)):
         window.model.commands.trigger(command)
         assert QApplication.clipboard().text() == wanted

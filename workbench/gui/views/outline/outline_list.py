@@ -17,7 +17,7 @@ from workbench.model.span_owners import owner_of
 from workbench.templating.spans import span_at
 
 _TOOLS = "tools"
-_MARGIN, _INDENT, _ARROW, _GAP = 6, 14, 12, 8
+_MARGIN, _INDENT, _ARROW = 6, 14, 12
 
 
 class OutlineList(EntryList):
@@ -29,6 +29,7 @@ class OutlineList(EntryList):
         self.setObjectName("outline")
         self.setAccessibleDescription(tr("Left and Right fold and unfold. Enter goes into the prompt."))
         self.setFrameShape(self.Shape.NoFrame)
+        self.setUniformItemSizes(True)  # else each new count would measure every row
         styled(self, surface="window")
         self.picked.connect(self._jump)
         self.itemActivated.connect(lambda: self._jump(self.key, focus=True))
@@ -116,12 +117,14 @@ class OutlineList(EntryList):
         menu.popup(self.viewport().mapToGlobal(point))
 
     def row_height(self, row: int) -> int:
-        return self.fontMetrics().height() + 11 + (_GAP if self.entries[row].bold else 0)
+        return self.fontMetrics().height() + 12
 
     def paint_row(self, painter: QPainter, area: QRect, row: int) -> None:
         entry, small, font = self.entries[row], theme.small_font(), QFont(self.font())
         section = self._sections.get(entry.key)
         left = _left(section) if section else _MARGIN
+        if entry.bold and row:
+            painter.fillRect(12, area.top(), area.width() - 24, 1, theme.colour("border"))
         if section and section.lines:
             folded = section.key in self._outline.folded
             arrow = theme.icon("chevron-right" if folded else "chevron-down", "text" if folded else "faint")
