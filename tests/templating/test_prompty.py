@@ -7,6 +7,8 @@ import pytest
 from tests.compare_prompty import BESIDE, cases
 from tests.conftest import FIXTURES
 from tests.prompts import attempt, project_of, render
+from workbench.model.selection import Selection
+from workbench.model.slot_states import slot_states
 
 SAMPLED = (
     "---\nsample:\n  who: {name: Ann, age: 3}\n  key: ${env:HOME}\n---\nsystem:\n{{ who.name }} {{ who.age }} {{ key }}"
@@ -63,3 +65,13 @@ def test_the_second_version_refuses_a_role_line_from_a_value():
 def test_a_mustache_prompty_is_named_and_not_rendered():
     files = {"a.prompty": "---\ntemplate:\n  format:\n    kind: mustache\n---\n{{#a}}x{{/a}}"}
     assert project_of(files, entry="a.prompty").dialect.name == "mustache"
+
+
+def test_the_slots_show_the_sample_as_their_default():
+    files = {"a.prompty": SAMPLED}
+    states = slot_states(project_of(files), Selection(), render(files))
+    assert (states[0].slot.name, states[0].origin, states[0].value) == ("who.name", "default", "Ann")
+
+
+def test_a_users_message_follows_the_files_own():
+    assert said(render({"a.prompty": SAMPLED}, {"message": "Hi"}))[1:] == [["user", "Hi"]]

@@ -161,6 +161,7 @@ class _Assembler:
         if self.seen is not None:
             renderer.environment.assumptions.watching, self.seen = True, renderer.environment.assumptions.seen
         scope = None
+        own: Mapping[str, Any] = {}
         try:
             snapshot = self._prepare()
             renderer.names = project.names.near(self.entry)
@@ -187,6 +188,7 @@ class _Assembler:
             tokenizer=self.selection.tokenizer,
             reads=frozenset(renderer.reads),
             values=scope.shown_values() if scope else {},
+            own_values=own,
             persona=scope.persona if scope else None,
             samples=(*(scope.samples if scope else ()), *renderer.environment.stood_in),
             assumed=assumed_conditions(renderer),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.assembly.layer_text import LayerText
-from workbench.assembly.messages import make_message
+from workbench.assembly.messages import history_of, make_message
 from workbench.assembly.omissions import without_marks
 from workbench.assembly.scope import Scope
 from workbench.files.entry_names import split_entry
@@ -61,7 +61,18 @@ def own_messages(scope: Scope, entry: str, text: str, made: Sequence[LayerText])
     else:
         is_list = len(made) == len(records_of(scope.renderer.tree, entry))
         said = [Said(node.layer.role, words) for words, node in made if is_list and node.layer.role]
-    return [Said("system", ""), *said] if said and said[0].role != "system" else said
+    if not said:
+        return []
+    return [*([] if said[0].role == "system" else [Said("system", "")]), *said, *_conversation(scope)]
+
+
+def _conversation(scope: Scope) -> list[Said]:
+    """A scenario's history and message follow, unless the entry has slots of those names for them."""
+    history, message = (
+        None if name in scope.project.shapes else scope.plain.get(name) for name in ("history", "message")
+    )
+    said = [Said(turn.role, turn.text) for turn in history_of(history)]
+    return [*said, Said("user", message)] if message and isinstance(message, str) else said
 
 
 def as_request(

@@ -148,6 +148,7 @@ class Assembly:
     caps: tuple[Cap, ...] = ()
     reads: frozenset[str] = frozenset()  # every path that was read or looked for; no other file can change it
     values: Mapping[str, Any] = field(default_factory=dict)  # the inputs in effect
+    own_values: Mapping[str, Any] = field(default_factory=dict)  # the defaults that the entry's own file gives
     persona: str | None = None
     samples: tuple[str, ...] = ()  # the inputs that were made up, and the unknown filters that got stand-ins
     assumed: tuple[str, ...] = ()  # the conditions that were taken as true: with any, this is no real prompt

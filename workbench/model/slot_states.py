@@ -106,6 +106,7 @@ def slot_states(project: Project, selection: Selection, assembly: Assembly) -> l
             origin = "scenario"
         else:
             value = FromFile(slot.file) if slot.file else slot.default
+            value = lookup(assembly.own_values, name) if value is None else value
             origin = "unset" if value is None else "default"
         if isinstance(value, FromFile):
             states.append(SlotState(slot, origin, rendered, value.path))

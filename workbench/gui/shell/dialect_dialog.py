@@ -118,6 +118,7 @@ class DialectDialog(FormDialog):
             if not field.hasFocus():
                 value = getattr(dialect, name)
                 field.setText(value if isinstance(value, str) else ", ".join(value))
+                field.setCursorPosition(0)
         for banner in (*self.evidence, self._advice):
             banner.hide()
         for banner, found in zip(self.evidence, evidence_for(model.project, model.selection), strict=False):
