@@ -10,11 +10,11 @@ from workbench.captures.blanks import MARK, Blank, filled, mark, marked, time_of
 from workbench.captures.capture import Capture
 from workbench.captures.distance import distance
 from workbench.captures.evidence import EntryEvidence
-from workbench.captures.host_text import with_host_text
-from workbench.captures.pairing import Pair, host_pairs_of, pairs_of
+from workbench.captures.host_pieces import hosted_pairs, pieces_of
+from workbench.captures.pairing import Pair, pairs_of
 from workbench.captures.read_back import read_back
 from workbench.files.tree import Tree
-from workbench.model.assembly import Assembly, Message
+from workbench.model.assembly import Assembly
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.sweep.runaways import assemble_case
@@ -37,6 +37,7 @@ class Attempt:
     apart: float = inf  # the characters that differ
     cost: float = inf  # compares drafts of one entry
     merit: float = -inf  # compares entries: how much of the capture the folder's own text explains
+    own: int = 0  # the captured characters that are the folder's own text, less those that differ
     hidden: int = 0  # the characters of values that the folder has itself
 
 
@@ -79,24 +80,33 @@ class Attempts:
         return self.measure(draft, selection, assembly, texts)
 
     def measure(self, draft: Selection, selection: Selection, assembly: Assembly, values: Sequence[str]) -> Attempt:
-        pairs, taken, dropped = self.pairs(assembly), 0, 0
-        if self.hosted:
-            hosted = [with_host_text(pair, _open_places(assembly, pair.ours)) for pair in pairs]
-            pairs = [each.pair for each in hosted]
-            taken, dropped = sum(each.taken for each in hosted), sum(each.dropped for each in hosted)
+        hosted = list(hosted_pairs(assembly, self.capture)) if self.hosted else []
+        pairs = [each.pair for each in hosted] if self.hosted else self.pairs(assembly)
+        taken, dropped = sum(each.taken for each in hosted), sum(each.dropped for each in hosted)
         apart = sum(distance(pair.ours.text, pair.theirs) for pair in pairs)
         explained = sum(len(pair.theirs) for pair in pairs) - taken - apart
         hidden, given = sum(map(self._known_in, values)), sum(map(len, values))
         price = _ANY_DIFFERENCE * bool(apart) + _WRAPPER_CHAR * dropped + _TOOL * self.tools_apart(assembly)
         cost = price - explained + _VALUE_CHAR * given + _KNOWN_VALUE_CHAR * hidden
         merit = explained - given - price - _VALUE_CHAR * apart
-        return Attempt(draft, selection, assembly, tuple(pairs), apart, cost, merit, hidden)
+        return Attempt(draft, selection, assembly, tuple(pairs), apart, cost, merit, explained - given, hidden)
 
     def pairs(self, assembly: Assembly) -> list[Pair]:
         if self.hosted:
-            return list(host_pairs_of(assembly, self.capture))
+            return [
+                Pair(piece.ours, piece.turn.text if piece.turn else "") for piece in pieces_of(assembly, self.capture)
+            ]
         elsewhere = self.evidence.elsewhere if self.capture.shape else None
         return pairs_of(assembly, self.capture, self._takes_message, elsewhere)
+
+    def is_exact(self, assembly: Assembly) -> bool:
+        """Byte for byte, with nothing made up, and nothing put down to a host."""
+        if self.hosted:
+            sent = [message.text for message in assembly.messages if message.text and message.place != "turn"]
+            theirs = [turn.text for turn in self.capture.turns]
+            is_equal = theirs[: len(sent)] == sent if self.capture.shape else theirs == sent[:1]
+            return is_equal and bool(sent) and all(turn.role != "system" for turn in self.capture.turns[len(sent) :])
+        return not assembly.samples and all(pair.ours.text == pair.theirs for pair in self.pairs(assembly))
 
     def tools_apart(self, assembly: Assembly) -> int:
         if self.capture.tools is None or self.hosted:
@@ -148,13 +158,3 @@ class Attempts:
             # A host may pass text where the template prints the whole value.
             values[number] = time_of(prints) or next((text for _, text in prints if text), unread)
         return values
-
-
-def _open_places(assembly: Assembly, message: Message) -> set[int]:
-    """Where a host's own prompt stands, and the ends of the text that it doesn't document."""
-    index = next(index for index, each in enumerate(assembly.messages) if each is message)
-    places = {each.position for each in assembly.omissions if each.kind == "built_in" and each.message == index}
-    for span in message.spans:
-        if span.kind == "host" and assembly.layers[span.layer].approximate:
-            places.update(range(span.start, span.end + 1))
-    return places

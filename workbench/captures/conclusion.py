@@ -20,15 +20,17 @@ from workbench.sweep.axes import mode_axes, optional_axes
 from workbench.sweep.runaways import assemble_case
 
 _MOST_VALUES = 24  # of one input that are tried for being undecided
-_LEAST_TRACED = 0.1  # of the text that a fit with differences must share with the capture
+_LEAST_SHARED = 0.25  # of the shorter text
 
 
 def conclude(search: Search) -> Iterator[Match | None]:
-    """Yields None between renders, and the Match last. Raises `WorkbenchError` if the entry never rendered."""
+    """Yields None between renders, and any Match last. Raises `WorkbenchError` if the entry never rendered."""
     attempts, best = search.attempts, search.best
     tree, project, capture = attempts.tree, attempts.project, attempts.capture
     if best.assembly.error:
         raise failure(best.assembly.error)
+    if not _resembles(best):
+        return
     selection = best.selection
     for slot in search.inputs.slots:
         if slot.name in selection.values and _is_as_good(search, fewer := selection.without_value(slot.name)):
@@ -48,15 +50,17 @@ def conclude(search: Search) -> Iterator[Match | None]:
     assembly = assemble_case(tree, selection)
     final = attempts.measure(selection, selection, assembly, ())
     sections = tuple(section_of(tree, project, pair, len(final.pairs) > 1) for pair in final.pairs)
-    if not _resembles(final, sections):
-        yield Match()
-        return
     tools, tool_sections = ToolDifferences(), tuple[Section, ...]()
     if capture.tools is not None and (assembly.tools or assembly.dropped_tools or not attempts.hosted):
         tools, tool_sections = compare_sent_tools(assembly.tools, capture.tools)
-    traced = (span.file for section in sections for span in section.spans[NEW] if span.file)
+    spans = (span for section in sections for span in section.spans[NEW] if span.kind != "join")
+    # What a host says about a file, such as a skill's path, is traced to that file too.
+    traced = (
+        span.file or (assembly.layers[span.layer].file if span.kind == "host" and span.layer >= 0 else "")
+        for span in spans
+    )
     yield Match(
-        exact=not assembly.samples and all(pair.ours.text == pair.theirs for pair in attempts.pairs(assembly)),
+        exact=attempts.is_exact(assembly),
         entry=assembly.entry,
         modes={mode.name: mode_value(project, selection, mode) for mode in project.modes},
         values=dict(_values(search, selection, assembly, set(undecided))),
@@ -66,9 +70,10 @@ def conclude(search: Search) -> Iterator[Match | None]:
         undecided=undecided,
         differences=tuple(difference for section in sections for difference in differences_in(section)),
         tools=tools,
-        files=tuple(dict.fromkeys(traced)),
+        files=tuple(path for path in dict.fromkeys(traced) if path and tree.exists(path)),
         host=project.host if attempts.hosted else None,
         samples=assembly.samples,
+        switches=frozenset(slot.name for slot in project.slots if slot.type == "switch"),
         selection=selection,
         messages=sections,
         tool_sections=tool_sections,
@@ -85,19 +90,12 @@ def _is_as_good(search: Search, selection: Selection) -> bool:
     return texts[0] == texts[1]
 
 
-def _resembles(attempt: Attempt, sections: tuple[Section, ...]) -> bool:
-    """Slots alone can take any text, and a few lines are shared by chance."""
-    own = [
-        section.diff.texts[NEW][span.start : span.end].strip()
-        for section in sections
-        for span in section.spans[NEW]
-        if span.file and span.kind not in ("slot", "sample", "join")
-    ]
-    if not attempt.apart:
-        return any(own) or any(span.kind == "slot" for each in sections for span in each.spans[NEW][1:])
-    shorter = sum(min(map(len, section.diff.texts)) for section in sections)
-    longer = sum(max(map(len, section.diff.texts)) for section in sections)
-    return sum(map(len, own)) > _LEAST_TRACED * shorter or attempt.apart < longer
+def _resembles(best: Attempt) -> bool:
+    """Slots alone can take any text. A capture that is a small part of the prompt, or the reverse, still counts."""
+    ours, theirs = sum(len(pair.ours.text) for pair in best.pairs), sum(len(pair.theirs) for pair in best.pairs)
+    shared = (ours + theirs - best.apart) / 2
+    foreign = theirs - best.apart - best.own  # values, and a host's text
+    return shared - foreign > (_LEAST_SHARED * (min(ours, theirs) - foreign) if best.apart else 0)
 
 
 def _with_conversation(search: Search, selection: Selection, assembly: Assembly) -> Selection:

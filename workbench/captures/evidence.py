@@ -1,5 +1,6 @@
 """What a folder's literal text says about a capture: which entries it may come from, and which passages it holds."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -12,8 +13,11 @@ from workbench.files.entry_names import file_of
 from workbench.files.tree import Tree
 from workbench.model.project import MANIFEST, Project
 from workbench.project.template_source import source_of
+from workbench.templating.scan import STRING
+from workbench.templating.source import Source
 
 _SHORTEST = 6  # bytes in a literal; a shorter one is found by chance
+_UNESCAPED = re.compile(r"\\.|([^\\]+)", re.DOTALL)
 _MOST_SEARCHED = 1_000_000  # characters of a long conversation
 
 
@@ -56,7 +60,7 @@ class Evidence:
         with suppress(WorkbenchError):
             if path != name or (known and known.template):
                 source = source_of(self._tree, self._project, name)
-                text, stretches = source.text, [(start, end) for kind, start, end in source.pieces if kind == "text"]
+                text, stretches = source.text, list(_printed(source))
             elif not self._tree.is_private(path):
                 text = self._tree.text(path) or ""
                 stretches = [(0, len(text))]
@@ -65,6 +69,16 @@ class Evidence:
                 if len((words := line.strip()).encode(errors="replace")) >= _SHORTEST:
                     yield Literal(words, name, start + line.index(words))
                 start += len(line) + 1
+
+
+def _printed(source: Source) -> Iterator[tuple[int, int]]:
+    """The prose, and the quoted text that tags print, as far as it is spelled as it is sent."""
+    for kind, start, end in source.pieces:
+        if kind == "text":
+            yield start, end
+        for quoted in STRING.finditer(source.text, start, end) if kind == "variable" else ():
+            plain = _UNESCAPED.finditer(source.text, quoted.start() + 1, quoted.end() - 1)
+            yield from (run.span(1) for run in plain if run[1])
 
 
 class EntryEvidence:

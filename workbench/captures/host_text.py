@@ -21,12 +21,9 @@ class Hosted(NamedTuple):
     dropped: int  # characters of our wrappers that the capture words otherwise
 
 
-def with_host_text(pair: Pair, open_at: Container[int]) -> Hosted:
+class Hosting:
     """`open_at` are the positions in our text where the host may put more of its own."""
-    return _Hosting(pair, open_at).run()
 
-
-class _Hosting:
     def __init__(self, pair: Pair, open_at: Container[int]) -> None:
         self._message, self._theirs, self._open_at = pair.ours, pair.theirs, open_at
         # Each line keeps its break, and the last one gets one, so that it equals itself amid other text.
@@ -46,6 +43,11 @@ class _Hosting:
         self._keep(done, len(self._a))
         whole = joined([excerpt(self._message, 0, 0), *self._parts])
         return Hosted(Pair(excerpt(whole, 0, max(0, len(whole.text) - 1)), self._theirs), self._taken, self._dropped)
+
+    def first_line(self) -> int:
+        """Where our text starts among the captured lines."""
+        lead = self._gaps()[0]
+        return min((theirs for _, theirs in self._twins(lead)), default=lead[3])
 
     def _gaps(self) -> list[Gap]:
         """Blank lines are everywhere, so they anchor nothing before the first shared words or after the last."""

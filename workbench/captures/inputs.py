@@ -113,7 +113,7 @@ class Inputs:
             yield from (slot.on, slot.off)
             return
         yield from slot.choices
-        if slot.type == "choice":
+        if slot.type == "choice" or (slot.choices and self._attempts.hosted):
             return
         if slot.name == "message" and (said := self._capture.last_said) is not None:
             paragraphs = said.split(BLOCK_GAP)

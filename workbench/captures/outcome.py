@@ -35,7 +35,6 @@ class Match:
     modes: Mapping[str, str | None] = field(default_factory=dict)
     values: Mapping[str, Any] = field(default_factory=dict)  # the persona's text among them, if a slot takes it
     persona: str | None = None
-    persona_slot: str = ""
     without: tuple[str, ...] = ()
     undecided: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # each with the values that fit as well
     differences: tuple[Difference, ...] = ()
@@ -45,6 +44,8 @@ class Match:
     samples: tuple[str, ...] = ()  # what had to be made up for the templates to render at all
     version: str | None = None  # the name, or else the id, of a version or commit that fits where these files don't
     version_title: str = ""
+    persona_slot: str = ""
+    switches: frozenset[str] = frozenset()  # the values that are on or off
     selection: Selection = field(default_factory=Selection)
     messages: tuple[Section, ...] = ()  # the folder's texts against the capture's
     tool_sections: tuple[Section, ...] = ()

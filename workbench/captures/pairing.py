@@ -1,6 +1,6 @@
 """Which text of a capture each message of a render stands against."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,15 +37,6 @@ def pairs_of(assembly: Assembly, capture: Capture, takes_message: bool, elsewher
     if said and takes_message:
         pairs.append(Pair(last[0], said[-1].text))
     return pairs
-
-
-def host_pairs_of(assembly: Assembly, capture: Capture) -> Iterator[Pair]:
-    """A host sets each of its messages among its own text, in whichever message of the request it likes."""
-    for message in assembly.messages:
-        if message.text and message.place != "turn":
-            lines = {line for line in message.text.split("\n") if line.strip()}
-            shared = {turn.text: sum(map(len, lines.intersection(turn.text.split("\n")))) for turn in capture.turns}
-            yield Pair(message, max(shared, key=shared.__getitem__))
 
 
 def excerpt(message: Message, start: int, end: int) -> Message:

@@ -22,7 +22,7 @@ _REPLIES = ("response", "output", "outputs", "choices", "gen_ai.output.messages"
 _JSON_START = re.compile(r'\{\s*"|\[\s*\{')
 # JSON at the start of the text, or after what a logger writes before it: a time, a level or a curl command.
 _LOG_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[?\d{4}[-/]\d\d|\[?\d\d:\d\d|\[?(?:DEBUG|INFO|TRACE)\b|curl |POST )')
-_CSV_START = re.compile(r'(?:[\w" .]*[,;\t])*"?input"?(?:[,;\t][\w" .]*)*\r?\n', re.IGNORECASE)
+_CSV_START = re.compile(r'(?=.*[,;\t])(?:[\w" .]*[,;\t])*"?input"?(?:[,;\t][\w" .]*)*\r?\n', re.IGNORECASE)
 
 
 CaptureSource = str | bytes | os.PathLike[str] | Mapping[str, Any] | list[Any]
@@ -104,18 +104,16 @@ def _what_is_wrong(text: str) -> str:
 
 
 def _records(text: str) -> Iterator[Any]:
-    """Each JSON value, whatever stands between them. A damaged one is skipped as far as it could be read."""
+    """Each JSON value, whatever stands between them. A damaged one is skipped."""
     decoder, position, failures = json.JSONDecoder(strict=False), 0, 0
     while failures < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
         try:
             record, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError):
             # Half a request must not pass for a whole one, so nothing inside it is read.
-            is_open = "Unterminated" in str(error) or not isinstance(error, json.JSONDecodeError)
-            line_end = text.find("\n", start.start() if is_open else max(start.start(), getattr(error, "pos", 0) - 1))
-            position, failures = len(text) if line_end < 0 else line_end + 1, failures + 1
-            if text[start.start() + 1] in "\r\n":
-                return
+            is_indented = text[start.start() + 1] in "\r\n"
+            following = text.find("\n{" if is_indented else "\n", start.start() + 1)
+            position, failures = len(text) if following < 0 else following, failures + 1
         else:
             yield record
 

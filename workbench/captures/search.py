@@ -7,15 +7,19 @@ from math import inf
 from typing import Any
 
 from workbench.captures.attempts import Attempt, Attempts
-from workbench.captures.blanks import Blank
+from workbench.captures.blanks import Blank, marked
+from workbench.captures.evidence import Literal
 from workbench.captures.inputs import Input, Inputs
 from workbench.model.selection import Selection
 from workbench.sweep.axes import Axis
+from workbench.sweep.runaways import assemble_case
 from workbench.templating.placeholders import is_made_up
 from workbench.why.showing import Shown, show_text
 
 MOST_RENDERS = 6_000
-_MOST_CLUES = 6
+_MOST_CLUES = 4  # at a time
+_LEAST_CLUE = 12  # characters
+_SMALL_EDIT = 400  # characters; what differs by no more, and isn't the folder's text, was edited
 _MOST_STARTS = 4
 _STEP = 0.01  # the least gain that counts
 
@@ -53,7 +57,10 @@ class Search:
                 break
             yield from self._descend()
             ends.append(self.best)
-            if is_clean(self.best) or (len(ends) > 1 and abs(ends[-1].cost - ends[-2].cost) < _STEP):
+            is_edited = (
+                self.best.apart <= _SMALL_EDIT and self.best.own > 4 * self.best.apart and not self._unexplained()
+            )
+            if is_clean(self.best) or is_edited or (len(ends) > 1 and abs(ends[-1].cost - ends[-2].cost) < _STEP):
                 break
         self.best = min(ends, key=lambda end: end.cost)
 
@@ -65,7 +72,7 @@ class Search:
             if self.best.cost > before - _STEP or self.best.apart:
                 for each in list(self.inputs.parts(self.best.draft)):
                     yield from self._vary(each)
-            if self.best.cost > before - _STEP and not is_clean(self.best):
+            if self.best.cost > before - _STEP and not (is_clean(self.best) or self.attempts.hosted):
                 yield from self._follow_clues()
             if not self.best.cost < before - _STEP:
                 return
@@ -91,14 +98,7 @@ class Search:
     def _follow_clues(self) -> Iterator[None]:
         """A literal that the capture has and the render lacks may need several inputs to change together."""
         start = self.best
-        own = "".join(
-            pair.ours.text[span.start : span.end]
-            for pair in start.pairs
-            for span in pair.ours.spans
-            if span.kind == "text"
-        )
-        found = self.attempts.evidence.found
-        clues = [each for each in found if each.text not in own and (each.file, each.offset) not in self._clues]
+        clues = [each for each in self._unexplained() if (each.file, each.offset) not in self._clues]
         for clue in sorted(clues, key=lambda each: -len(each.text))[:_MOST_CLUES]:
             self._clues.add((clue.file, clue.offset))
             shown = show_text(self.attempts.tree, start.selection, clue.file, clue.offset, clue.offset + len(clue.text))
@@ -107,6 +107,12 @@ class Search:
                 yield from self._try([self._changed_to(start.draft, shown)])
             if self.best is not start:
                 return
+
+    def _unexplained(self) -> list[Literal]:
+        """The folder's literals that the capture has, and that the best render has only as a value, if at all."""
+        selection, _ = marked(self.best.draft)
+        own = "".join(message.text for message in assemble_case(self.attempts.tree, selection, brief=True).messages)
+        return [each for each in self.attempts.evidence.found if len(each.text) >= _LEAST_CLUE and each.text not in own]
 
     def _changed_to(self, draft: Selection, shown: Shown) -> Selection:
         for scenario in self.attempts.project.scenarios:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from workbench.captures.outcome import Match
+from workbench.diff.text_diff import NEW
 from workbench.i18n import tr, trn
 from workbench.shortening import shortened
 
@@ -39,10 +40,22 @@ def settings(match: Match) -> Iterator[tuple[str, str]]:
         yield tr("Persona"), match.persona
     yield from ((name, tr("off")) for name in match.without)
     for name, value in match.values.items():
-        if name != match.persona_slot or not match.persona:
+        if name in match.switches:
+            yield name, tr("on") if value else tr("off")
+        elif name != match.persona_slot or not match.persona:
             yield name, shortened(json.dumps(value, ensure_ascii=False, default=str), 120)
     for name, values in match.undecided.items():
         yield name, tr("undecided: {values}", values=" / ".join(values))
+
+
+def sources(match: Match) -> dict[str, tuple[int, int]]:
+    """Each file that the captured text is traced to, with the section and offset where it first shows."""
+    found: dict[str, tuple[int, int]] = {}
+    for index, section in enumerate(match.messages):
+        for span in section.spans[NEW]:
+            if span.file and span.kind != "join":
+                found.setdefault(span.file, (index, span.start))
+    return found
 
 
 def tool_notes(match: Match) -> Iterator[str]:

@@ -54,11 +54,14 @@ class Strip(NamedTuple):
 
 def lay_out(sections: Sequence[Section], opened: Collection[tuple[int, int]] = (), fold: bool = True) -> list[Strip]:
     """Unchanged stretches fold, except those that were `opened`, and a lone text without changes."""
-    strips: list[Strip] = []
+    return list(strips_of(sections, opened, fold))
+
+
+def strips_of(sections: Sequence[Section], opened: Collection[tuple[int, int]], fold: bool) -> Iterator[Strip]:
     for index, section in enumerate(sections):
         diff = section.diff
         if section.heading:
-            strips.append(Strip("title", index))
+            yield Strip("title", index)
         folding = fold and bool(diff.hunks or section.heading)
         old = new = 0
         for number, hunk in enumerate((*diff.hunks, None)):
@@ -66,13 +69,12 @@ def lay_out(sections: Sequence[Section], opened: Collection[tuple[int, int]] = (
             hidden = range(CONTEXT * bool(number), count - CONTEXT * bool(hunk))
             if not folding or len(hidden) < _LEAST_FOLDED or (index, old + hidden.start + 1) in opened:
                 hidden = range(count, count)
-            strips += _unchanged(diff, index, old, new, count, hidden)
+            yield from _unchanged(diff, index, old, new, count, hidden)
             if hunk:
                 if section.note(number).label:
-                    strips.append(Strip("note", index, number))
-                strips += (Strip("change", index, number, cells) for row in hunk.rows for cells in _cells(diff, row))
+                    yield Strip("note", index, number)
+                yield from (Strip("change", index, number, cells) for row in hunk.rows for cells in _cells(diff, row))
                 old, new = hunk.old.stop, hunk.new.stop
-    return strips
 
 
 def _unchanged(diff: TextDiff, section: int, old: int, new: int, count: int, hidden: range) -> Iterator[Strip]:

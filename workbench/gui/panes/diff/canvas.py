@@ -2,23 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from workbench.diff.sections import Section
-from workbench.diff.strips import Strip, lay_out
-from workbench.diff.text_diff import NEW, OLD
+from workbench.diff.strips import Strip, strips_of
+from workbench.diff.text_diff import NEW, OLD, Hunk
 from workbench.diff.words import word_at
 from workbench.gui import theme
 from workbench.gui.panes.diff.caret import MOTIONS, Caret, TextSelection
-from workbench.gui.panes.diff.strip_heights import Sheet
-from workbench.gui.panes.diff.strip_painter import Actions, StripPainter
+from workbench.gui.panes.diff.gradual_layout import GradualLayout
+from workbench.gui.panes.diff.strip_heights import Sheet, Strips
+from workbench.gui.panes.diff.strip_painter import Actions, SpanColour, StripPainter
 from workbench.gui.widgets.buttons import Handler, add_item, context_menu
 from workbench.i18n import tr
 
 _MEASURED_AHEAD = 80
+
+
+def _opening(hunk: Hunk) -> Hunk:
+    return replace(hunk, rows=hunk.rows[:40])
 
 
 class DiffCanvas(QAbstractScrollArea):
@@ -35,6 +41,7 @@ class DiffCanvas(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)
         self.offers: Actions = lambda _section, _hunk: ()
+        self.colour_of: SpanColour = lambda _span: None
         self.sections: Sequence[Section] = ()
         self.changes: list[tuple[int, int]] = []
         self.current = 0
@@ -44,7 +51,9 @@ class DiffCanvas(QAbstractScrollArea):
         self._opened: set[tuple[int, int]] = set()
         self._mono = False
         self._dragging = False
-        self.sheet = Sheet((), [], self.font(), 1)
+        self.sheet = Sheet((), Strips(), self.font(), 1)
+        self.layout_job = GradualLayout(self, self._laid_out)
+        self._later: Handler | None = None  # where to go once all is laid out
         self._caret = Caret(self.sheet, self.selection)
         theme.signals.changed.connect(self._rewrap)
 
@@ -62,12 +71,16 @@ class DiffCanvas(QAbstractScrollArea):
         if not keep_place:
             self._opened.clear()
             self.verticalScrollBar().setValue(0)
-        self._show(lay_out(sections, self._opened, self.folding))
+        place = self.verticalScrollBar().value()
+        self._lay_out()
+        if self.layout_job.busy:
+            self._show(Strips(self.layout_job.strips))
+            self._later = partial(self.verticalScrollBar().setValue, place) if place else None
 
     def set_folding(self, folding: bool) -> None:
         self.folding = folding
         self._opened.clear()
-        self._show(lay_out(self.sections, (), folding))
+        self._lay_out()
         self.go_to(self.current)
 
     def step(self, by: int) -> None:
@@ -80,7 +93,10 @@ class DiffCanvas(QAbstractScrollArea):
             return
         self.current = change
         sheet, bar, height = self.sheet, self.verticalScrollBar(), self.viewport().height()
-        first = next(i for i, strip in enumerate(sheet.strips) if (strip.section, strip.hunk) == self.changes[change])
+        if self.layout_job.busy:
+            self._later = partial(self.go_to, change)
+            return
+        first = sheet.strips.firsts[self.changes[change]]
         self._measure_around(first)
         hunks = sheet.sections[self.changes[change][0]].diff.hunks[self.changes[change][1] :][:1]
         side = self.selection.side
@@ -110,7 +126,7 @@ class DiffCanvas(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme.colour("base"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            drawing = StripPainter(painter, self.sheet, self.offers, self.selection)
+            drawing = StripPainter(painter, self.sheet, self.offers, self.selection, self.colour_of)
             for index, top, height in self.sheet.showing(self.verticalScrollBar().value(), self.viewport().height()):
                 strip = self.sheet.strips[index]
                 marked = (strip.section, strip.hunk) == current and (strip.hunk >= 0 or strip.kind == "title")
@@ -139,7 +155,7 @@ class DiffCanvas(QAbstractScrollArea):
             handler()
         elif strip.kind == "fold":
             self._opened.add(strip.fold)
-            self._show(lay_out(self.sections, self._opened, self.folding))
+            self._lay_out()
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._drag_to(point)
         else:
@@ -218,7 +234,17 @@ class DiffCanvas(QAbstractScrollArea):
         section, hunk = self.changes[self.current]
         return list({**dict(self.offers(section, -1)), **dict(self.offers(section, hunk))}.items())
 
-    def _show(self, strips: list[Strip]) -> None:
+    def _lay_out(self) -> None:
+        self._later = None
+        self.layout_job.start(strips_of(self.sections, frozenset(self._opened), self.folding))
+
+    def _laid_out(self, strips: Strips) -> None:
+        self._show(strips)
+        later, self._later = self._later, None
+        if later:
+            later()
+
+    def _show(self, strips: Strips) -> None:
         font = theme.mono_font() if self._mono else QApplication.font()
         bar, old = self.verticalScrollBar(), self.sheet
         first = old.index_at(bar.value())
@@ -277,7 +303,7 @@ class DiffCanvas(QAbstractScrollArea):
         if self.changes:
             section, hunk = self.sections[self.changes[self.current][0]], self.changes[self.current][1]
             words = [
-                " ".join(section.diff.words(section.diff.hunks[hunk], side)[:40]) if hunk >= 0 else ""
+                " ".join(section.diff.words(_opening(section.diff.hunks[hunk]), side)[:40]) if hunk >= 0 else ""
                 for side in (OLD, NEW)
             ]
             told = tr("Removed: {removed}. Added: {added}.", removed=words[OLD], added=words[NEW])

@@ -1,5 +1,8 @@
 """The strip beside a diff that shows where all its changes lie."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -7,9 +10,19 @@ from PySide6.QtWidgets import QWidget
 from workbench.diff.text_diff import NEW, OLD
 from workbench.gui import theme
 from workbench.gui.panes.diff.canvas import DiffCanvas
+from workbench.gui.panes.diff.strip_heights import Sheet
 from workbench.i18n import tr
 
 WIDTH = 12
+
+
+def _marks(sheet: Sheet, side: int, scale: float) -> Iterator[tuple[int, int]]:
+    """The top and height of each. Of the changes that share a pixel, only the last is looked at."""
+    tops, changed, at = sheet.tops, sheet.strips.changed[side], 0
+    while at < len(changed):
+        top = int(tops[changed[at]] * scale)
+        at = max(at + 1, bisect_left(changed, (top + 1) / scale, key=tops.__getitem__))
+        yield top, max(2, int(tops[changed[at - 1] + 1] * scale) - top)
 
 
 class Overview(QWidget):
@@ -29,14 +42,8 @@ class Overview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         sheet, scale = self._canvas.sheet, self._scale()
         if self._marks_for != (basis := (sheet, round(sheet.tops[-1] * scale), round(scale, 3))):
-            self._marks_for, tops = basis, sheet.tops
-            self._marks = {
-                (side, int(tops[index] * scale), max(2, int(tops[index + 1] * scale) - int(tops[index] * scale)))
-                for index, strip in enumerate(sheet.strips)
-                if strip.kind == "change"
-                for side in (OLD, NEW)
-                if strip.cells[side]
-            }
+            self._marks_for = basis
+            self._marks = {(side, *mark) for side in (OLD, NEW) for mark in _marks(sheet, side, scale)}
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("window"))
             if scale < 1:

@@ -1,8 +1,7 @@
 """Where each strip of a diff lies. Heights are estimated until a strip is first drawn, so size costs little."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import ceil
 
@@ -65,12 +64,36 @@ class CellLayout:
                 yield left, index * self._pitch, right - left, self._pitch
 
 
+class Strips(list[Strip]):
+    """With all that sheets of every width need to know of them, which is gathered as they come."""
+
+    def __init__(self, strips: Iterable[Strip] = ()) -> None:
+        super().__init__()
+        self.lengths: list[int] = []  # of the longer cell; -1 for a bar, -2 for a title
+        self.lines: list[dict[int, Cell]] = [{}, {}]  # for each side, the cells that show text, by their strips
+        self.changed: list[list[int]] = [[], []]  # for each side, the strips that change a line
+        self.firsts: dict[tuple[int, int], int] = {}  # where each section and hunk starts
+        self.take(strips)
+
+    def take(self, strips: Iterable[Strip]) -> None:
+        for index, strip in enumerate(strips, len(self)):
+            self.append(strip)
+            self.firsts.setdefault((strip.section, strip.hunk), index)
+            length = -2 if strip.kind == "title" else -1
+            for side, cell in enumerate(strip.cells) if strip.kind in ("same", "change") else ():
+                if cell:
+                    self.lines[side][index], length = cell, max(length, cell.end - cell.start)
+                    if strip.kind == "change":
+                        self.changed[side].append(index)
+            self.lengths.append(length)
+
+
 class Sheet:
     """Both sides of a strip share its height, which is what keeps wrapped lines aligned."""
 
-    def __init__(self, sections: Sequence[Section], strips: list[Strip], font: QFont, width: int) -> None:
+    def __init__(self, sections: Sequence[Section], strips: Strips, font: QFont, width: int) -> None:
         self.sections = sections
-        self.strips = strips
+        self.strips, self.lines = strips, strips.lines
         self.font = font
         self.width = width
         metrics = QFontMetrics(font)
@@ -81,7 +104,8 @@ class Sheet:
         self.gutter = metrics.horizontalAdvance("0") * max(2, len(str(longest))) + self.sign + 7
         self.column = max(40, width // 2 - self.gutter - PADDING)
         self._per_line = max(1, self.column // max(1, metrics.horizontalAdvance("an item") // 7))
-        self._heights = [self._estimate(strip) for strip in strips]
+        estimates = {length: self._estimate(length) for length in set(strips.lengths)}
+        self._heights = list(map(estimates.__getitem__, strips.lengths))
         self._tops: list[int] | None = None
         self._layouts: dict[tuple[int, int], CellLayout] = {}
 
@@ -91,12 +115,6 @@ class Sheet:
         if self._tops is None:
             self._tops = list(accumulate(self._heights, initial=0))
         return self._tops
-
-    @cached_property
-    def lines(self) -> list[dict[int, Cell]]:
-        """For each side, the cells that show text, by the index of their strip."""
-        shown = [(index, strip) for index, strip in enumerate(self.strips) if strip.kind in ("same", "change")]
-        return [{index: cell for index, strip in shown if (cell := strip.cells[side])} for side in (OLD, NEW)]
 
     def index_at(self, y: float) -> int:
         return max(0, min(bisect_right(self.tops, y) - 1, len(self.strips) - 1))
@@ -147,8 +165,7 @@ class Sheet:
             y += shown[-1][2]
         return shown
 
-    def _estimate(self, strip: Strip) -> int:
-        if strip.kind not in ("same", "change"):
-            return self.bar + 6 * (strip.kind == "title")
-        longest = max(cell.end - cell.start for cell in strip.cells if cell)
-        return self.pitch * max(1, ceil(longest / self._per_line))
+    def _estimate(self, length: int) -> int:
+        if length < 0:
+            return self.bar + 6 * (length == -2)
+        return self.pitch * max(1, ceil(length / self._per_line))

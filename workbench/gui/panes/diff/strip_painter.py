@@ -12,10 +12,13 @@ from workbench.gui.panes.diff.caret import TextSelection
 from workbench.gui.panes.diff.strip_heights import PADDING, CellLayout, Sheet
 from workbench.gui.widgets.buttons import Handler
 from workbench.i18n import trn
+from workbench.templating.spans import Span, slice_spans
 
 # What can be done with a hunk of a section, or with the section itself (hunk -1).
 Actions = Callable[[int, int], Sequence[tuple[str, Handler]]]
+SpanColour = Callable[[Span], QColor | None]
 
+_SOURCE_TINT = 0.13
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _TONES = ("removed", "added")
@@ -24,7 +27,10 @@ _TONES = ("removed", "added")
 class StripPainter:
     """Draws one frame, and collects the links that it draws."""
 
-    def __init__(self, painter: QPainter, sheet: Sheet, actions: Actions, selection: TextSelection) -> None:
+    def __init__(
+        self, painter: QPainter, sheet: Sheet, actions: Actions, selection: TextSelection, colour_of: SpanColour
+    ) -> None:
+        self._colour_of = colour_of
         self.links: list[tuple[QRect, str, Handler]] = []
         self._painter = painter
         self._sheet = sheet
@@ -87,11 +93,33 @@ class StripPainter:
                 sign = QRect(gutter.right() + 1, area.top(), sheet.sign, sheet.pitch)
                 self._text(sign, "−+"[side], self._small, ("error", "success")[side], Qt.AlignmentFlag.AlignCenter)
         layout, corner = sheet.layout(index, side, cell), QPointF(sheet.text_left(side), area.top())
+        section = sheet.sections[strip.section]
+        spans = slice_spans(section.spans[side], cell.start, max(cell.end, cell.start + 1))
+        self._sources(spans, layout, corner, area, changed, banded=not section.diff.hunks)
         for start, end in cell.marks:
             self._wash(layout, corner, start, end, theme.colour(f"{_TONES[side]}_strong"), 1.5)
         self._selected(strip.section, side, cell, layout, corner)
-        painter.setPen(theme.colour("text" if cell.end > cell.start else "muted"))
+        is_hosts = bool(spans) and all(span.kind == "host" for span in spans)
+        painter.setPen(theme.colour("text" if cell.end > cell.start and not is_hosts else "muted"))
         layout.qt.draw(painter, corner)
+
+    def _sources(
+        self, spans: list[Span], layout: CellLayout, corner: QPointF, area: QRect, changed: bool, banded: bool
+    ) -> None:
+        """A bar in the colour of the line's main source. Values and other sources stand out from it."""
+        coloured = [(span, colour) for span in spans if (colour := self._colour_of(span))]
+        if not coloured:
+            return
+        main = max(coloured, key=lambda pair: pair[0].end - pair[0].start)[1]
+        left = int(corner.x()) - 6
+        if banded:  # beside changes, a green or red band would pass for one
+            self._painter.fillRect(area.adjusted(left - area.left(), 0, 0, 0), theme.tint(main, _SOURCE_TINT / 2))
+        self._painter.fillRect(left, area.top(), 3, area.height(), main)
+        for span, colour in () if changed else coloured:
+            if span.kind == "slot":
+                self._wash(layout, corner, span.start, span.end, theme.tint(theme.colour("accent"), 0.22), 1.5)
+            elif colour != main:
+                self._wash(layout, corner, span.start, span.end, theme.tint(colour, 2 * _SOURCE_TINT), 1.5)
 
     def _selected(self, section: int, side: int, cell: Cell, layout: CellLayout, corner: QPointF) -> None:
         start, end = self._selection.span

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy
 from workbench.files.tree import Tree
 from workbench.gui.core.navigation import DISK, WORKING_COPY
 from workbench.gui.core.window_model import Model
-from workbench.gui.widgets.buttons import MenuButton, add_item
+from workbench.gui.widgets.buttons import Handler, MenuButton, add_item
 from workbench.gui.widgets.dialogs import ask_text, choose_folder
 from workbench.gui.widgets.labels import tooltip
 from workbench.history.revisions import Revision, list_revisions, resolve, when
@@ -49,10 +49,10 @@ class ElidedMenuButton(MenuButton):
         self._elide()
 
     def sizeHint(self) -> QSize:
-        return QSize(min(320, self.fontMetrics().horizontalAdvance(self.title) + 38), super().sizeHint().height())
+        return QSize(min(320, self.fontMetrics().horizontalAdvance(self.title) + 40), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
+        return QSize(min(120, self.sizeHint().width()), self.sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._elide()
@@ -71,6 +71,7 @@ class TreePicker(ElidedMenuButton):
         super().__init__(name, self._fill, flat=flat)
         self._model = model
         self._revisions: Sequence[Revision] = ()
+        self.more: list[tuple[str, Handler]] = []  # further rows of the menu
         self.set_rev(rev)
 
     def set_rev(self, rev: str, revisions: Sequence[Revision] = ()) -> None:
@@ -104,6 +105,8 @@ class TreePicker(ElidedMenuButton):
                 self._add(menu.addMenu(title), refs[:_REFS])
         add_item(menu, tr("By name or id…"), self._ask_name)
         add_item(menu, tr("Another folder…"), self.ask_folder)
+        for title, handler in self.more:
+            add_item(menu, title, handler)
 
     def _add(self, menu: QMenu, revisions: Sequence[Revision]) -> None:
         for revision in revisions:

@@ -1,9 +1,10 @@
 """The Compare view: two trees or two combinations side by side, as prompts, source files or tools."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from workbench.diff.case_diff import CombinationDiff
@@ -19,6 +20,8 @@ from workbench.gui.panes.diff.overview import Overview
 from workbench.gui.panes.diff.side_by_side import ChangeNavigator, column_heads
 from workbench.gui.panes.diff.tree_picker import title_of, tree_of
 from workbench.gui.services.recorder import Recorder
+from workbench.gui.views.compare.capture_input import source_in
+from workbench.gui.views.compare.capture_page import CapturePage
 from workbench.gui.views.compare.combinations_pane import CombinationsPane
 from workbench.gui.views.compare.compare_state import CompareState
 from workbench.gui.views.compare.export_menu import fill_export_menu
@@ -28,7 +31,7 @@ from workbench.gui.views.compare.versions_pane import VersionsPane
 from workbench.gui.widgets.buttons import Button, Handler, MenuButton
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.segmented import Segmented
-from workbench.gui.widgets.styling import column, row, splitter, styled
+from workbench.gui.widgets.styling import column, row, splitter, stacked, styled
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr, trn
 
@@ -71,6 +74,44 @@ class CompareView(QWidget):
         of_file = request.history_of or request.left.file or request.right.file
         self.kind.set_value("source" if of_file else "all" if request == CompareRequest() else "rendered")
         self.state.request(request)
+        self._leave_capture()
+
+    @cached_property
+    def capture(self) -> CapturePage:
+        page = CapturePage(self._model)
+        page.closed.connect(self._leave_capture)
+        self._sides.addWidget(page)
+        return page
+
+    def show_capture(self) -> None:
+        self._sides.setCurrentWidget(self.capture)
+        self.setFocusProxy(self.capture)
+        self.setFocus()
+
+    def _leave_capture(self) -> None:
+        if self._sides.currentIndex():
+            self._sides.setCurrentIndex(0)
+            self.setFocusProxy(self.versions.list)
+            self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.show_capture()
+            self.capture.paste()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if source_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if source := source_in(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.show_capture()
+            self.capture.state.read(source)
 
     def _look_again(self) -> None:
         self.versions.reload()
@@ -100,8 +141,10 @@ class CompareView(QWidget):
         panes = splitter(side, main)
         panes.setStretchFactor(1, 1)
         panes.setSizes([290, 900])
-        row(self, panes)
+        self._sides = stacked(panes)
+        row(self, self._sides)
         self.setFocusProxy(self.versions.list)
+        self.setAcceptDrops(True)
 
     def _connect(self) -> None:
         model, state = self._model, self.state
@@ -124,12 +167,17 @@ class CompareView(QWidget):
         model.commands.bind("compare.previous", partial(self._step, -1))
         model.commands.bind("compare.restore", self._restore_left)
         model.commands.bind("compare.folder", self.heads[OLD].tree.ask_folder)
+        model.commands.bind("compare.capture", self.show_capture)
+        self.versions.capture_requested.connect(self.show_capture)
+        for head in self.heads:
+            head.tree.more.append((tr("A captured request…"), self.show_capture))
 
     def _step(self, by: int) -> None:
         """The focus follows, so that the change can be selected, opened or restored from the keyboard."""
-        if self.canvas.changes:
-            self.canvas.step(by)
-            self.canvas.setFocus()
+        canvas = self.capture.canvas if self._sides.currentIndex() else self.canvas
+        if canvas.changes:
+            canvas.step(by)
+            canvas.setFocus()
 
     def _pick(self, rev: str) -> None:
         """A version from the list is compared with the right side, unless that is in the list too."""
@@ -203,6 +251,7 @@ class CompareView(QWidget):
                 render = result.render
                 change = render.token_change if index == NEW and not render.old.error else 0
                 head.show_size((render.old, render.new)[index], selection.tokenizer, change)
+            head.arrange()
         if state.error:
             self.combinations.show_error(state.error)
         elif state.result:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from workbench.diff.render_diff import Size
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.diff.tree_picker import ElidedMenuButton, TreePicker
 from workbench.gui.widgets.buttons import add_item
-from workbench.gui.widgets.labels import Label, tooltip
-from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.labels import ElidedLabel, tooltip
+from workbench.gui.widgets.styling import column, row
 from workbench.i18n import tr, trn
 from workbench.model import choices
 from workbench.model.persona_names import persona_names
@@ -21,6 +22,7 @@ from workbench.model.selection import Selection
 from workbench.tokens import signed
 
 _LISTED = 60
+_MARGINS = 26
 
 
 class SideHead(QWidget):
@@ -35,9 +37,33 @@ class SideHead(QWidget):
         self.tree = TreePicker(model, tree_name, flat=True)
         self.tree.setStyleSheet("QPushButton { font-weight: 600; }")
         self.combination = ElidedMenuButton(combination_name, self._fill, flat=True)
-        self.tokens = Label("", "muted")
-        row(self, self.tree, self.combination, self.tokens, None, margins=(6, 5, 8, 5), gap=4)
+        self.tokens = ElidedLabel("", "muted")
+        self.tokens.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.tokens.setIndent(6)
+        self._rows = row(None, self.tree, None, gap=4), row(None, gap=4)
+        self._placed = 0
+        column(self, *self._rows, None, margins=(6, 5, 8, 5))
+        self._place(2)
         self.combination.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def arrange(self) -> None:
+        """What doesn't fit beside the tree's title goes below it, so that no title shrinks to nothing."""
+        room = self.width() - self.tree.sizeHint().width() - _MARGINS
+        room -= 0 if self.combination.isHidden() else self.combination.sizeHint().width()
+        self._place(0 if room < 0 else 1 if room < self.tokens.sizeHint().width() else 2)
+
+    def _place(self, beside: int) -> None:
+        if beside != self._placed:
+            self._placed = beside
+            for box in self._rows:
+                box.removeWidget(self.combination)
+                box.removeWidget(self.tokens)
+            for index, widget in enumerate((self.combination, self.tokens)):
+                box = self._rows[index >= beside]
+                box.insertWidget(box.count() - (index < beside), widget, 100 * (widget is self.tokens))
 
     def show_selection(self, project: Project, selection: Selection, entry: str, own: bool) -> None:
         self._project, self._selection, self._entry, self._own = project, selection, entry, own

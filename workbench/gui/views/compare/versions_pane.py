@@ -12,10 +12,10 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.services.recorder import Recorder
 from workbench.gui.views.compare.version_dialogs import ask_new_name
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import IconButton, add_item, context_menu, on_context_menu
+from workbench.gui.widgets.buttons import Button, IconButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.item_list import Entry, EntryList
-from workbench.gui.widgets.styling import column, styled
+from workbench.gui.widgets.styling import column, row, styled
 from workbench.gui.widgets.tabbed_pane import FlatTabs, PaneHeader
 from workbench.gui.widgets.text_fields import text_field
 from workbench.history.purge import stored_private_files
@@ -32,6 +32,7 @@ class VersionsPane(QWidget):
     paired = Signal(str, str)
     restore_requested = Signal(str)
     widened = Signal()
+    capture_requested = Signal()
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -51,6 +52,9 @@ class VersionsPane(QWidget):
         self._empty = EmptyState()
         header = PaneHeader(self.tabs, IconButton("search", tr("Find a version"), self._toggle_search))
         box = column(self, header, self.search, self._banner, self.list, self._empty)
+        box.addLayout(
+            row(None, Button(tr("Match a captured request…"), self.capture_requested.emit), margins=(8, 4, 8, 8))
+        )
         for body in (self.list, self._empty):
             box.setStretchFactor(body, 1)
         self.search.hide()

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from tests.captures.sampling import match
+from tests.hosts.stacks import RECORDED, write
+from workbench.diff.text_diff import NEW
+from workbench.files.disk import DiskTree
+from workbench.templating.spans import span_at
+
+BUILT_IN = "You are a coding agent.\n\n## Tools\n\nUse them with care.\n"
+AFTER = "\n\n## Runtime\n\nThe shell is bash.\n"
+
+
+def request_of(case, root="/Users/ada/work/bakery"):
+    """The recorded texts among the host's other text, as another machine would have sent them."""
+    texts = {"system": BUILT_IN, "user": "<environment>\nbash\n</environment>\n\n"}
+    for key in ("", "skills_"):
+        role = "user" if case.get(f"{key}role") == "user" else "system"
+        texts[role] += case.get(f"{key}text", "").replace("<root>", root) + AFTER
+    messages = [{"role": role, "content": text} for role, text in texts.items()]
+    return {"model": "tern", "messages": [*messages, {"role": "user", "content": "Hello."}]}
+
+
+def folder_of(case, tmp_path):
+    return DiskTree(write(tmp_path, case["files"], git=case["values"]["git_root"] is not None))
+
+
+@pytest.mark.parametrize("case", RECORDED, ids=lambda case: f"{case['host']}-{case['name']}")
+def test_a_recorded_request_is_traced_to_its_files(tmp_path, case):
+    tree = folder_of(case, tmp_path)
+    found = match(tree, request_of(case))
+    assert (found.host, found.differences, found.fits, found.exact) == (case["host"], (), True, False)
+    traced = set(re.findall(r"QX[A-Z]+", " ".join(found.files)))
+    for section in found.messages:
+        for word in re.finditer(r"QX[A-Z]+", section.diff.texts[NEW]):
+            span = span_at(section.spans[NEW], word.start())
+            if span.file and tree.text(span.file).startswith(word[0], span.source_offset(word.start())):
+                traced.add(word[0])
+    assert traced >= set(case["present"]) and traced.isdisjoint(case["absent"])
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini", "openclaw"])
+@pytest.mark.parametrize(
+    ("sent", "removed", "added"),
+    [
+        ("Answer questions about cake. QXMAIN\n", 1, ("Answer questions about cake. QXMAIN",)),
+        ("Answer questions about bread. QXMAIN\nNever sell on credit.\n", 0, ("Never sell on credit.",)),
+    ],
+    ids=["changed", "added"],
+)
+def test_only_an_edit_of_the_files_is_a_difference(tmp_path, host, sent, removed, added):
+    case = next(case for case in RECORDED if (case["host"], case["name"]) == (host, "ordinary"))
+    line = "Answer questions about bread. QXMAIN"
+    edited = {**case, "text": case["text"].replace(line + "\n", sent)}
+    [difference] = match(folder_of(case, tmp_path), request_of(edited, r"C:\Users\小明\bakery")).differences
+    assert line in case["files"][difference.file]
+    assert (difference.removed, difference.added) == ((line,) * removed, added)
