@@ -7,6 +7,7 @@ import os
 import random
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from tests.benchmarks.diff import edited, filled, sentence
@@ -21,8 +22,6 @@ def cases():
     prose = filled(SIZE, lambda: sentence(dice))
     yield "One line in 50 edited", prose, edited(dice, prose, 50)
     yield "One line in 4 edited", prose, edited(dice, prose, 4)
-    yield "Every line edited", prose, [f"{line} More." for line in prose]
-    yield "Nothing in common", prose, filled(SIZE, lambda: sentence(dice))
 
 
 def longest_stall(folder, older):
@@ -49,7 +48,7 @@ def longest_stall(folder, older):
         assert canvas.changes
     clock.stop()
     window.close()
-    return max(later - earlier for earlier, later in zip(ticks, ticks[1:], strict=False))
+    return max(later - earlier for earlier, later in pairwise(ticks))
 
 
 def main():

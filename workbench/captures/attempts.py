@@ -38,6 +38,7 @@ class Attempt:
     cost: float = inf  # compares drafts of one entry
     merit: float = -inf  # compares entries: how much of the capture the folder's own text explains
     own: int = 0  # the captured characters that are the folder's own text, less those that differ
+    reworded: int = 0  # the characters of a host's wrappers that the capture lacks
     hidden: int = 0  # the characters of values that the folder has itself
 
 
@@ -89,7 +90,7 @@ class Attempts:
         price = _ANY_DIFFERENCE * bool(apart) + _WRAPPER_CHAR * dropped + _TOOL * self.tools_apart(assembly)
         cost = price - explained + _VALUE_CHAR * given + _KNOWN_VALUE_CHAR * hidden
         merit = explained - given - price - _VALUE_CHAR * apart
-        return Attempt(draft, selection, assembly, tuple(pairs), apart, cost, merit, explained - given, hidden)
+        return Attempt(draft, selection, assembly, tuple(pairs), apart, cost, merit, explained - given, dropped, hidden)
 
     def pairs(self, assembly: Assembly) -> list[Pair]:
         if self.hosted:

@@ -9,7 +9,9 @@ from workbench.captures.capture import Capture
 from workbench.captures.evidence import EntryEvidence, Evidence
 from workbench.captures.search import MOST_RENDERS, Search, is_clean
 from workbench.errors import failure
+from workbench.files.entry_names import stack_entry
 from workbench.files.tree import Tree
+from workbench.hosts.registry import STACK_HOSTS
 from workbench.model.choices import with_entry
 from workbench.model.project import Project
 from workbench.model.selection import Selection
@@ -17,6 +19,7 @@ from workbench.project.discovery import discover
 
 _MOST_ENTRIES = 12
 _FEW_ENTRIES = 4  # that are searched even if none of their text is found
+_USUAL_RENDERS = 600
 _NEAR = 0.6  # of the best entry's evidence
 
 
@@ -40,13 +43,28 @@ class Fitting:
             yield 0
         entries = self._likeliest(ranked)
         for number, entry in enumerate(entries):
-            if self._is_settled(entry, ranked[entry]):
-                continue
-            search = self._search(entry, ranked[entry])
-            for _ in search.steps([hint] if hint and hint.entry == search.best.draft.entry else []):
-                yield (number + min(0.9, search.attempts.renders / 600)) / len(entries)
-            if self.search is None or search.best.merit > self.search.best.merit or self.search.best.cost == inf:
-                self.search = search
+            if not self._is_settled(entry, ranked[entry]):
+                yield from ((number + share) / len(entries) for share in self._try(entry, ranked[entry], hint))
+        if any(entry in self._project.stacks and ranked[entry].weight for entry in entries):
+            # A folder with an AGENTS.md doesn't say which hosts read it. The capture's wrappers do.
+            for entry in (stack_entry(host.name) for host in STACK_HOSTS):
+                best = self.search and self.search.best
+                is_open = best and (best.apart or best.reworded) and not (self._given.entry or self._given.host)
+                if is_open and entry not in ranked:
+                    project = discover(self._tree, replace(self._given, entry=entry))
+                    evidence = Evidence(self._tree, project, self._capture).of(entry)
+                    if entry in project.stacks and evidence.weight:
+                        yield from (1 for _ in self._try(entry, evidence, hint))
+
+    def _try(self, entry: str, evidence: EntryEvidence, hint: Selection | None) -> Iterator[float]:
+        given = self._given if self._given.entry else with_entry(self._project, self._given, entry)
+        project = discover(self._tree, given)
+        attempts = Attempts(self._tree, project, self._capture, evidence, entry in project.stacks)
+        search = Search(attempts, given, self._most_renders)
+        for _ in search.steps([hint] if hint and hint.entry == given.entry else []):
+            yield min(0.9, attempts.renders / _USUAL_RENDERS)
+        if self.search is None or search.best.merit > self.search.best.merit or self.search.best.cost == inf:
+            self.search = search
 
     def _is_settled(self, entry: str, evidence: EntryEvidence) -> bool:
         """Whether the best fit so far leaves this entry nothing more to explain."""
@@ -70,12 +88,6 @@ class Fitting:
         near.sort(key=lambda entry: (-ranked[entry].weight, entry not in project.prompts, ranked[entry].size))
         stacks = [entry for entry in ranked if entry in project.stacks and ranked[entry].weight]
         return list(dict.fromkeys([*near[:_MOST_ENTRIES], *stacks[:_MOST_ENTRIES]]))
-
-    def _search(self, entry: str, evidence: EntryEvidence) -> Search:
-        given = self._given if self._given.entry else with_entry(self._project, self._given, entry)
-        project = discover(self._tree, given)
-        attempts = Attempts(self._tree, project, self._capture, evidence, entry in project.stacks)
-        return Search(attempts, replace(given, snapshot=None), self._most_renders)
 
 
 def _entries(project: Project, given: Selection) -> tuple[str, ...]:
