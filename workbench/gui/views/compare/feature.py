@@ -43,5 +43,6 @@ FEATURE = Feature(
         Command("compare.previous", mark("Previous change"), "compare", "Shift+F7", order=410, show="compare"),
         Command("compare.restore", mark("Restore version…"), "compare", order=415, show="compare"),
         Command("compare.folder", mark("Compare with another folder…"), "compare", order=420, show="compare"),
+        Command("compare.capture", mark("Match a captured request…"), "compare", order=425, show="compare"),
     ),
 )
