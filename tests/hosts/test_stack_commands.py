@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from tests.hosts.stacks import sent, stack_of, write
+from tests.providers.fixtures import server
 from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.model.choices import with_entry, with_mode
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
+
+__all__ = ["server"]
 
 CLAW = {"AGENTS.md": "Answer about bread.\n", "SOUL.md": "Be calm.\n", "MEMORY.md": "Fed the starter.\n"}
 CHAIN = {"AGENTS.md": "Run the tests.\n", "shop/AGENTS.md": "Count the till.\n"}
@@ -33,6 +36,7 @@ def test_an_openclaw_workspace_opens_as_its_stack_and_is_no_project_for_codex(tm
 def test_an_agents_script_and_a_report_about_prompts_do_not_displace_a_stack(tmp_path):
     script = 'SYSTEM_PROMPT = "You are a careful reviewer. Answer in one short paragraph, and never guess."\n'
     home = project(tmp_path / "home", {**CLAW, "pyproject.toml": "", "scripts/review.py": script})
+    assert not home.contenders
     assert home.prompts == ("host:openclaw", "scripts/review.py#SYSTEM_PROMPT")
     assert project(tmp_path / "notes", {**CHAIN, "reports/on-prompts.md": "Two were compared."}).host == "codex"
 
@@ -79,6 +83,14 @@ def test_without_a_system_prompt_render_prints_the_first_message_and_says_so(tmp
     assert [each["role"] for each in json.loads(cli("render", tmp_path, "--format", "openai")[1])["messages"]] == [
         "user"
     ]
+
+
+def test_a_trial_sends_the_hosts_messages_before_its_own(tmp_path, cli, server):
+    manifest = "trials:\n  - {name: greets, message: Hello., expect: [{lacks: zzz}]}\n"
+    write(tmp_path, {**CHAIN, "workbench.yaml": manifest})
+    assert cli("try", tmp_path, "--model", "tiny", "--endpoint", server.url, "--set", "cwd=shop")[0] == 0
+    [message] = server.seen[0].body["messages"]
+    assert message["content"].endswith("Count the till.\n\n</INSTRUCTIONS>\n\nHello.")
 
 
 def test_why_names_the_session_the_directory_and_the_cut(tmp_path, cli):

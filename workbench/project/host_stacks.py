@@ -52,7 +52,8 @@ def add_stacks(
         # Hooks and references have a name and a description too.
         if kind == "persona" and path not in theirs and path not in own and not PERSONA_PLACE.search(path):
             survey.kinds[path] = "document"
-    survey.prompts = [*first, *own, *skills] if first else survey.prompts
+    if first:
+        survey.prompts, survey.contenders = [*first, *own, *skills], []
     survey.entries = list(dict.fromkeys([*survey.prompts, *survey.stacks, *survey.entries, *sorted(theirs)]))
     survey.entries = [path for path in survey.entries if path in survey.stacks or _is_readable(survey, path)]
     survey.persona_slot = next((h.persona_slot for h in hosts if h.name in leading and h.persona_slot), "")
