@@ -14,7 +14,7 @@ from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 
 from workbench.errors import FileError, WorkbenchError
 from workbench.files.lines import line_at, line_end
-from workbench.files.yaml.loading import Loader, load_json, load_yaml, yaml_errors
+from workbench.files.yaml.loading import Loader, load_json, load_yaml, quick_fields, yaml_errors
 from workbench.files.yaml.remedies import remedy_for
 from workbench.i18n import tr
 
@@ -117,7 +117,7 @@ def _parse(syntax: HeaderFormat, block: str, line: int) -> tuple[dict[str, Any],
     try:
         if syntax == "yaml":
             with yaml_errors(block, first_line=line):
-                fields = _YAML.load(block, Loader=Loader)
+                fields = quick_fields(block) or _YAML.load(block, Loader=Loader)
         else:
             fields = (_TOML if syntax == "toml" else _JSON).load(block)
     except (ValueError, RecursionError) as error:

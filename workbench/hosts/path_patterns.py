@@ -52,7 +52,7 @@ def any_file_in(folder: str) -> str:
 
 
 def why_unmatched(patterns: Sequence[str]) -> str:
-    return tr("only with an open file that matches {patterns}", patterns=shortened(", ".join(patterns), 120))
+    return tr("needs an open {patterns}", patterns=shortened(", ".join(patterns), 120))
 
 
 def _first_braces(pattern: str) -> list[str]:

@@ -29,7 +29,8 @@ class Gauge(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.cap.file or tr("Together")
+        is_list = any(file.endswith("SKILL.md") for file in self.cap.shared_by)
+        return self.cap.file or (tr("List of skills") if is_list else tr("Together"))
 
     @property
     def figure(self) -> str:
@@ -47,8 +48,9 @@ def fullest(caps: Iterable[Cap]) -> Gauge | None:
 
 
 def gauges_for(caps: tuple[Cap, ...], file: str) -> list[Gauge]:
-    """The file's own cap, and the one that it shares. Where it has none of a kind, the fullest of that kind."""
-    own = fullest(cap for cap in caps if cap.file and cap.file == file) or fullest(cap for cap in caps if cap.file)
+    """The file's own cap, and the one that it shares. In their absence, another that is tight, and any total."""
+    tight = (cap for cap in caps if cap.file and Gauge(cap).share >= _NEARLY_FULL)
+    own = fullest(cap for cap in caps if cap.file and cap.file == file) or fullest(tight)
     shared = [cap for cap in caps if not cap.file]
     total = fullest(cap for cap in shared if file in cap.shared_by) or fullest(shared)
     return [gauge for gauge in (own, total) if gauge]

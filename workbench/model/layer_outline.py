@@ -161,12 +161,14 @@ class _Outliner:
         if layer.kind == "boundary":
             return ()
         author = tr(AUTHORS.get(layer.author, layer.author))
+        is_message = layer.id.startswith("message:")  # a host's, which has its own heading in the preview
         note = tr("cut") if layer.id in self.cut else layer.note
         return (
             note,
             author if layer.author != parent.author and author not in note and layer.author not in note else "",
+            tr("approximate") if layer.approximate and not parent.approximate else "",
             tr(ROLES.get(layer.role, "")) if layer.role != parent.role else "",
-            tr(PLACES.get(layer.place, "")) if layer.place != parent.place else "",
+            tr(PLACES.get(layer.place, "")) if layer.place != parent.place and not is_message else "",
             tr("frozen") if layer.frozen and not parent.frozen and note != tr("from the snapshot") else "",
             tr("locked") if layer.locked and not parent.locked else "",
         )

@@ -100,6 +100,7 @@ class StackEntry(NamedTuple):
     unsent: tuple[str, ...] = ()  # files that seem meant for the host, which never sends them
     settings: tuple[str, ...] = ()  # files that steer the host, and whose text it doesn't send
     file: str = ""  # the sub-agent's
+    title: str = ""  # the host's, without a version
     imports: Mapping[str, ImportSyntax] = {}  # of each file in which the host follows `@path`
 
 

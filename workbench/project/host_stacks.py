@@ -124,7 +124,7 @@ def _add_files(survey: Survey, tree: Tree, host: StackHost, files: HostFiles) ->
     settings = tuple(path for path, kind in files.kinds.items() if kind == "data" and path not in imported)
     stack = stack._replace(unsent=tuple(sorted(files.unsent)), settings=settings)
     # The main agent is told of its sub-agents.
-    survey.stacks[stack_entry(host.name)] = stack._replace(reads=reads, imports=files.syntaxes)
+    survey.stacks[stack_entry(host.name)] = stack._replace(reads=reads, title=host.title, imports=files.syntaxes)
     for name, path in files.agents.items():
         own = stack._replace(label=f"{host.title} · {name}", reads=(path, *common), sessions=(), agent=name, file=path)
         survey.stacks[stack_entry(host.name, name)] = own

@@ -62,6 +62,21 @@ for _name, _pattern, _first in (
     Loader.add_implicit_resolver(_TAG + _name, re.compile(_pattern), list(_first))
 
 
+class _QuickLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    yaml_implicit_resolvers = Loader.yaml_implicit_resolvers
+
+
+def quick_fields(text: str) -> dict[Any, Any] | None:
+    """A short, valid mapping that needs none of our rules, as libyaml reads it three times faster. Otherwise None."""
+    if len(text) > 8000 or text.count("[") + text.count("{") > 50 or re.search(r"\t|&[\w-]|- +-|!", text):
+        return None
+    try:
+        fields = yaml.load(text, _QuickLoader)
+    except (yaml.YAMLError, ValueError):
+        return None
+    return fields if isinstance(fields, dict) else None
+
+
 def compose_yaml(text: str, path: str = "") -> yaml.Node | None:
     """The node tree, with marks in code points of `text`. Blank documents are passed over."""
     with yaml_errors(text, path):

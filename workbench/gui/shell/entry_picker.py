@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionButton, QWidget
+from PySide6.QtCore import QObject, QPoint
+from PySide6.QtWidgets import QWidget
 
 from workbench import jobs
 from workbench.editing.entry_search import group_entries
@@ -16,14 +15,12 @@ from workbench.gui.shell import pickers
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.item_list import Entry, EntryList
 from workbench.gui.widgets.labels import Label
-from workbench.gui.widgets.styling import column, row, styled
-from workbench.gui.widgets.text_fields import text_field
+from workbench.gui.widgets.search_popup import SearchPopup
+from workbench.gui.widgets.styling import row
 from workbench.i18n import tr, trn
 from workbench.model import choices
 
 _BATCH = 16  # entries counted by one job, so that other work slips in between
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class EntryPicker(pickers.Picker):
@@ -31,75 +28,37 @@ class EntryPicker(pickers.Picker):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model, tr("Entry"), pickers.entry_options)
-        self.setMenu(None)  # type: ignore[arg-type]
-        self.clicked.connect(self.open_list)
-
-    def initStyleOption(self, option: QStyleOptionButton) -> None:
-        super().initStyleOption(option)
-        option.features |= QStyleOptionButton.ButtonFeature.HasMenu
-
-    def sizeHint(self) -> QSize:
-        """Qt makes room for the arrow only where there is a menu."""
-        return super().sizeHint() + QSize(self.style().pixelMetric(QStyle.PixelMetric.PM_MenuButtonIndicator), 0)
+        self.use_popup(self.open_list)
 
     def open_list(self) -> None:
         if self._model.project.entries:
             EntryPopup(self._model, self).show()
 
 
-class EntryPopup(QWidget):
-    """The focus stays in the field: the arrows move through the list, and Enter chooses."""
-
+class EntryPopup(SearchPopup):
     def __init__(self, model: Model, below: QWidget) -> None:
-        super().__init__(below.window(), Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        styled(self, role="popup")
+        footer = row(None)
+        super().__init__(below, tr("Search entries"), tr("Entries"), footer)
         self._model = model
         self._tokens: dict[str, int | None] = {}
-
-        self.field = text_field(tr("Search entries"), hint=tr("Search by name or folder"))
-        self.list = EntryList(tr("Entries"), wrap=False)
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._nothing = Label(tr("Nothing matches. Try fewer letters."), "muted")
         self._summary = Label("", "muted")
         self.mark = LinkButton("", self._toggle_mark)
-        footer = row(None, self._summary, None, self.mark)
-        column(self, self.field, self._nothing, self.list, footer, margins=(8, 8, 8, 8), gap=6)
+        footer.addLayout(row(None, self._summary, None, self.mark))
 
         self._counting = LiveQuery(model, self, self._count, self.list.verticalScrollBar().valueChanged)
-        self.field.installEventFilter(self)
         self.mark.installEventFilter(self)
-        self.field.textChanged.connect(self._search)
-        self.list.itemClicked.connect(self._choose)
         self.list.currentRowChanged.connect(self._show_mark)
         model.project_changed.connect(self._show_project)
         self._show(pickers.current_entry(model))
-        self._place(below)
+        self.place(below)
         self.list.scrollToItem(self.list.currentItem(), EntryList.ScrollHint.PositionAtCenter)
         self.field.setFocus()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
-            return False
-        if event.key() in _MOVES:
-            QApplication.sendEvent(self.list, event)
-            if self.list.currentRow() == 1:
-                self.list.scrollToTop()  # the first heading can't be reached
-        elif event.key() in _ENTER and watched is self.mark:
+    def enter(self, focused: QObject) -> None:
+        if focused is self.mark:
             self._toggle_mark()
-        elif event.key() in _ENTER:
-            self._choose()
         else:
-            return False
-        return True
-
-    def _place(self, below: QWidget) -> None:
-        window, line = below.window(), self.fontMetrics().height()
-        rows = sum(map(self.list.row_height, range(min(self.list.count(), 30))))
-        height = min(max(rows, 4 * line) + 6 * line, 32 * line, window.height() - 70)
-        self.resize(min(34 * line, window.width() - 40), height)
-        left = min(below.mapTo(window, QPoint()).x(), window.width() - self.width() - 20)
-        self.move(window.mapToGlobal(QPoint(left, below.mapTo(window, QPoint(0, below.height() + 2)).y())))
+            self.accept()
 
     def _rows(self) -> Iterator[Entry]:
         model, current = self._model, pickers.current_entry(self._model)
@@ -130,13 +89,12 @@ class EntryPopup(QWidget):
         """With the row of `key` as the current one, or else the first."""
         rows, project = list(self._rows()), self._model.project
         keys = [entry.key for entry in rows if entry.key]
-        self.list.show_entries(rows, key if key in keys else next(iter(keys), ""))
-        self._nothing.setHidden(bool(rows))
+        self.show_rows(rows, key if key in keys else next(iter(keys), ""))
         self._summary.setText(trn("{n} prompt", "{n} prompts", len(project.prompts)))
         self._show_mark()
         self._counting.refresh()
 
-    def _search(self) -> None:
+    def search(self) -> None:
         self._show("")
         self.list.scrollToTop()
 
@@ -172,7 +130,7 @@ class EntryPopup(QWidget):
     def _fail(self, error: WorkbenchError) -> None:
         self._summary.setText(error.cause)
 
-    def _choose(self) -> None:
+    def accept(self) -> None:
         if path := self._path:
             self.close()
             self._model.select(choices.with_picked_entry(self._model.project, self._model.chosen, path))

@@ -12,6 +12,7 @@ from workbench.deferred import Deferred, load
 from workbench.gui.core.features import Command, RequestHandler, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
+from workbench.gui.shell.host_bar import HostBar
 from workbench.gui.shell.menus import build_menus
 from workbench.gui.shell.offer_banner import OfferBanner
 from workbench.gui.shell.rail import Rail
@@ -49,6 +50,7 @@ class MainWindow(QMainWindow):
             model.commands.add(Command(f"view.{view.id}", view.title, "view", keys, order=100 + number, show=view.id))
         model.commands.bind("quit", QApplication.closeAllWindows)
         self.top_bar = TopBar(model)
+        self.host_bar = HostBar(model)
         self.rail = Rail(model, self._views.values())
         self.notices = NoticeBanner(model)
         self.offers = OfferBanner(model)
@@ -58,7 +60,7 @@ class MainWindow(QMainWindow):
         body = row(None, self.rail, gap=0)
         body.addLayout(column(None, WelcomeStrip(model), self.scan, self.notices, self.offers, self._stack), 1)
         self.setCentralWidget(QWidget())
-        column(self.centralWidget(), self.top_bar).addLayout(body, 1)
+        column(self.centralWidget(), self.top_bar, self.host_bar).addLayout(body, 1)
         self.setStatusBar(self.status)
         build_menus(self, model)
 

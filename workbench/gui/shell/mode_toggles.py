@@ -12,7 +12,7 @@ from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import row
 from workbench.i18n import mark, tr
 from workbench.model.choices import mode_value
-from workbench.model.project import ANYTHING_ELSE, Mode
+from workbench.model.project import ANYTHING_ELSE, Mode, Project
 
 SHORTCUTS = 9
 _UNSET = "\0"  # no template's value can be mistaken for it
@@ -24,6 +24,12 @@ _STEPS = (
 
 def mode_title(mode: Mode) -> str:
     return tr(mode.label) if mode.label else mode.name
+
+
+def top_bar_modes(project: Project) -> tuple[Mode, ...]:
+    """The host and its session have a bar of their own."""
+    of_hosts = (project.entry_mode, "session") if project.host and project.stacks else ()
+    return tuple(mode for mode in project.modes if mode.name not in of_hosts)
 
 
 def value_title(value: str | None) -> str:
@@ -63,6 +69,11 @@ class ModeControl(QWidget):
     def set_compact(self, compact: bool) -> None:
         self.toggle.setHidden(compact)
         self.menu.setHidden(not compact)
+
+    def offer_only(self, values: tuple[str, ...]) -> None:
+        """Disable the buttons of the other values."""
+        for value, button in self.toggle.buttons.items():
+            button.setEnabled(value in values)
 
     def show_value(self) -> None:
         value = mode_value(self._model.project, self._model.selection, self.mode)

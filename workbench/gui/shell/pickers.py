@@ -58,7 +58,7 @@ def scenario_options(model: Model) -> list[Option]:
 
 def persona_options(model: Model) -> list[Option]:
     project = model.project
-    if not project.personas:
+    if not project.personas or (current_entry(model) in project.stacks and not project.persona_slot):
         return []
     scenario = choices.scenario_of(project, model.selection)
     fallback = (scenario and scenario.persona) or project.default_persona

@@ -31,7 +31,8 @@ class TopBar(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
-        self._modes: tuple[Mode, ...] = ()
+        self._all_modes: tuple[Mode, ...] = ()
+        self._modes: tuple[Mode, ...] = ()  # those that have their toggle here
         self._entry = ""
         self.controls: list[mode_toggles.ModeControl] = []
         styled(self, role="header", surface="window")
@@ -81,11 +82,11 @@ class TopBar(QWidget):
             self._fit()
 
     def _rebuild(self) -> None:
-        if self._model.project.modes != self._modes:
-            self._modes = self._model.project.modes
+        if (modes := self._model.project.modes) != self._all_modes:
+            self._all_modes, self._modes = modes, mode_toggles.top_bar_modes(self._model.project)
             mode_toggles.name_mode_commands(self._model)
             clear(self._toggles)
-            shown = enumerate(self._modes[:MOST_TOGGLES], 1)
+            shown = ((modes.index(mode) + 1, mode) for mode in self._modes[:MOST_TOGGLES])
             self.controls = [mode_toggles.ModeControl(self._model, mode, number) for number, mode in shown]
             for control in self.controls:
                 self._toggles.addWidget(control)

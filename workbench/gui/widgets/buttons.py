@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QStyle, QStyleOptionButton, QToolButton, QWidget
 
 from workbench.gui import theme
 from workbench.gui.widgets.labels import caption, tooltip
@@ -67,11 +67,25 @@ class MoreButton(IconButton):
 class MenuButton(Button):
     """Opens a menu that `fill(menu)` builds afresh each time. `name` is its accessible name."""
 
-    def __init__(self, name: str, fill: Callable[[QMenu], object], *, flat: bool = False) -> None:
+    def __init__(self, name: str, fill: Callable[[QMenu], object] = QMenu.clear, *, flat: bool = False) -> None:
         super().__init__(name)
         self.setAccessibleName(name)
         styled(self, role="flat-menu" if flat else "menu")
         self.setMenu(live_menu(self, fill))
+
+    def use_popup(self, open_popup: Handler) -> None:
+        """Open something else in place of the menu, and keep the arrow."""
+        self.setMenu(None)  # type: ignore[arg-type]
+        self.clicked.connect(lambda: open_popup())
+
+    def initStyleOption(self, option: QStyleOptionButton) -> None:
+        super().initStyleOption(option)
+        option.features |= QStyleOptionButton.ButtonFeature.HasMenu
+
+    def sizeHint(self) -> QSize:
+        """Qt makes room for the arrow only where there is a menu."""
+        arrow = 0 if self.menu() else self.style().pixelMetric(QStyle.PixelMetric.PM_MenuButtonIndicator)
+        return super().sizeHint() + QSize(arrow, 0)
 
 
 def live_menu(parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:

@@ -58,7 +58,7 @@ class MemoryText:
         elif node.layer.author != "deployer" and self._is_excluded(place):
             stack.leave_out(node, tr("excluded by {setting}", setting="claudeMdExcludes"))
         elif self._is_too_large(path):
-            stack.leave_out(node, tr("it is larger than {size} MiB", size=4), tr("Split it into rules."))
+            stack.leave_out(node, tr("it is larger than 4 MiB"), tr("Split it into rules."))
         else:
             self._sent.add(self._files.tree.real_name(path))
             whole = body_of(self._files, path, node) if has_header else self._files.text(path, node).strip(SPACE)

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
@@ -27,10 +28,17 @@ class CapMeters(QWidget):
         self._shown: list[Gauge] | None = None
         names = tr("Limit of a file"), tr("Shared limit")
         self._parts = [(Meter(), MenuButton(name, self._fill, flat=True)) for name in names]
-        row(self, *(widget for part in self._parts for widget in part), gap=4)
+        row(self, *(widget for part in self._parts for widget in part), gap=4).setSizeConstraint(
+            QLayout.SizeConstraint.SetNoConstraint
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         model.assembly_changed.connect(self._refresh)
         model.cursor_changed.connect(self._refresh)
         self._refresh()
+
+    def minimumSizeHint(self) -> QSize:
+        """The figures give way before the window has to grow."""
+        return QSize(0, super().minimumSizeHint().height())
 
     def _refresh(self) -> None:
         gauges = gauges_for(self._model.good.caps, self._model.cursor[0])
@@ -43,7 +51,7 @@ class CapMeters(QWidget):
             button.setVisible(gauge is not None)
             if gauge:
                 meter.show_share(gauge.share, gauge.tone)
-                name = shortened(gauge.title.rpartition("/")[2], _NAME_CHARS)
+                name = shortened(self._model.project.label(gauge.title), _NAME_CHARS)
                 button.set_text(f"{name} {gauge.cap.used:,} / {gauge.cap.limit:,}")
                 button.setToolTip(tooltip("\n".join((gauge.sentence, *gauge.cap.shared_by))))
                 styled(button, tone="muted" if gauge.tone == "accent" else gauge.tone)

@@ -19,6 +19,7 @@ from workbench.model.assembly import Layer
 from workbench.model.layer_outline import Row, outline, start_of_string
 from workbench.why.answers import Question
 
+_UNCOUNTED = ("boundary", "built_in")
 _OFFSET = Layer._fields.index("offset")  # `conditions` follows it
 
 
@@ -124,7 +125,7 @@ class LayerTree(QTreeWidget):
             parts, tokens = list(row.tags), self._tokens.get(key)
             if row.included and row.tools:
                 parts.append(trn("{n} tool", "{n} tools", row.tools))
-            if row.included and tokens is not None and row.kind != "boundary" and (tokens or not row.tools):
+            if row.included and tokens is not None and row.kind not in _UNCOUNTED and (tokens or not row.tools):
                 parts.append(f"{tokens:,}")
             if (detail := " · ".join(parts)) != item.detail:
                 item.detail = detail
