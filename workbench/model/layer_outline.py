@@ -137,7 +137,8 @@ class _Outliner:
         layer = self.layers[index]
         file = "" if layer.file == MANIFEST else layer.file
         colour = file or (inherited if layer.kind == "slot" else "") or layer.name
-        named_by_file = file and layer.kind in ("entry", "fragment", "persona")
+        is_hosts_file = layer.name == file and self.project.stacks
+        named_by_file = file and (is_hosts_file or layer.kind in ("entry", "fragment", "persona"))
         label = self.project.label(file) if named_by_file else layer.name
         label = tr("Cache boundary") if layer.kind == "boundary" else label
         tags = self._tags(layer) if layer.included else (layer.reason, tr("locked") if layer.locked else "")

@@ -63,7 +63,7 @@ def _rules(stack: Stack, message: Node, folder: str) -> Iterator[str]:
         elif patterns:
             stack.leave_out(node, why_unmatched(patterns))
         elif rule.field("description"):
-            node.layer = node.layer._replace(kind="item", note=tr("description only: the model may ask for the rest"))
+            node.layer = node.layer._replace(kind="item", note=tr("description only"))
             before = wrapper(f'<rule_on_request path="{stack.files.absolute(rule.path)}">', node)
             yield concat([before, rule.traced("description", node), wrapper("</rule_on_request>", node)])
         else:
