@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,8 +17,9 @@ def test_patches_turn_one_text_into_the_other(old, new):
     assert all(0 <= same_place(old, new, offset) <= len(new) for offset in range(0, len(old), 700))
 
 
-def test_a_value_printed_twice_is_patched_in_two_places():
-    middle = "line\n" * 1000
+@pytest.mark.parametrize("lines", [1000, 100_000])
+def test_a_value_printed_twice_is_patched_in_two_places(lines):
+    middle = "".join(f"line {number}\n" for number in range(lines))
     assert [piece for _, _, piece in patches(f"a\n{middle}a", f"b\n{middle}b")] == ["b", "b"]
 
 

@@ -15,6 +15,7 @@ LINE_CHARS = 4000  # a text widget lays a line out as a whole, so a longer one i
 # A text widget breaks the line at the first four, and drops the others.
 _STAND_INS = dict.fromkeys("\r\u2029\ufdd0\ufdd1", "\n") | {"\ufeff": "\u200b", "\ufffe": "\ufffd", "\0": "␀"}
 _SMALL = 2000
+_COMPARED = 300_000  # a longer stretch is halved before its lines are compared
 _CLOSE = 200  # two patches with less between them are quicker as one
 
 Patch = tuple[int, int, str]
@@ -184,6 +185,11 @@ def patches(old: str, new: str) -> list[Patch]:
     start, old_end, new_end = change_between(old, new)
     if min(old_end, new_end) - start < _SMALL:
         return [(start, old_end, new[start:new_end])]
+    if old_end - start > _COMPARED:
+        middle = (start + old_end) // 2
+        there = same_place(old, new, middle)
+        later = patches(old[middle:], new[there:])
+        return patches(old[:middle], new[:there]) + [(middle + low, middle + high, text) for low, high, text in later]
     runs: list[list[int]] = []  # start and end in `old`, then in `new`
     shift = 0
     for low, high, piece in differences(old, new):

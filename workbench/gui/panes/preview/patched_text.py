@@ -17,6 +17,7 @@ from workbench.editing.preview_patches import (
     reach,
     same_place,
 )
+from workbench.files.text_changes import change_between
 from workbench.gui.widgets.positions import Positions
 from workbench.gui.widgets.timers import timer
 
@@ -49,7 +50,8 @@ class PatchedText(QPlainTextEdit):
         old = self.shown
         if text == old.exact and marks == old.marks:
             return
-        size = min(old.size + max(0, len(text) - len(old.exact)), SHOWN_CHARS) if old.cut else SHOWN_CHARS
+        # A text that is shown in part ends at the same words as before, so that a key is one patch there too.
+        size = min(change_between(old.exact, text).moved(old.size), 2 * SHOWN_CHARS) if old.cut else SHOWN_CHARS
         new = Shown(text, marks, size, old)
         changes = patches(old.text, new.text)
         pieces = [piece for _, _, piece in changes]
