@@ -1,18 +1,21 @@
-"""What clicks, F12 and the context menu do in the document."""
+"""What the mouse, F12 and the context menu do in the document."""
 
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QToolTip
 
 from workbench.editing.preview_patches import Mark, Placed
 from workbench.editing.request_text import cut_key
+from workbench.editing.source_places import describe_place
 from workbench.files.lines import line_at
 from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.services.outline import Outline
 from workbench.gui.widgets.buttons import add_item, context_menu
+from workbench.gui.widgets.labels import tooltip
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.why.answers import Question
@@ -32,6 +35,7 @@ class DocumentActions(QObject):
         view.viewport().installEventFilter(self)
         view.installEventFilter(self)
         view.caret_moved.connect(self._follow.start)
+        view.gutter.tip_wanted.connect(self._show_tip)
         view.gutter.clicked.connect(self._click_gutter)
 
     def go_to_source(self, offset: int) -> None:
@@ -56,6 +60,9 @@ class DocumentActions(QObject):
             return True
         if event.type() == QEvent.Type.Leave:
             self._view.folds.hover(None)
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and watched is not self._view:
+            self._show_tip(event.pos(), event.globalPos())
+            return True
         if isinstance(event, QContextMenuEvent):
             self._show_menu(event)
             return True
@@ -97,6 +104,13 @@ class DocumentActions(QObject):
     def _usable_at(self, point: QPoint) -> Placed | None:
         placed = self._view.mark_at(point)
         return placed if placed and (placed.mark.link or not placed.mark.whole_line) else None
+
+    def _show_tip(self, point: QPoint, where: QPoint) -> None:
+        view, placed = self._view, self._view.mark_at(point)
+        text = "" if placed else describe_place(view.request, view.offset_at(point), self._model.tree())
+        if placed and placed.mark.kind == "empty_slot":
+            text = tr("This slot printed nothing. Click to fill it.")
+        QToolTip.showText(where, tooltip(text) if text else "", view)
 
     def _click_gutter(self, point: QPoint) -> None:
         offset = self._view.offset_at(point)

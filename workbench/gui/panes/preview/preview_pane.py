@@ -62,7 +62,7 @@ class PreviewPane(FeatureTabs):
         self.current_changed.connect(self._turned)
         model.assembly_changed.connect(self._count_tools)
         model.counts_changed.connect(self._show_tokens)
-        self.prompt.selection_counted.connect(self._show_tokens)
+        self.prompt.selected.changed.connect(self._show_tokens)
         self._turned()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -90,7 +90,7 @@ class PreviewPane(FeatureTabs):
         room = self.width() - self.tabs.sizeHint().width() - self.copy.sizeHint().width() - _MARGINS
         fitting = [text for text in (long, short) if self.fontMetrics().horizontalAdvance(text) <= room]
         self.tokens.set_text(fitting[0] if fitting else long)
-        if (selected := self.prompt.selected_tokens) is not None and self.current == "prompt":
+        if (selected := self.prompt.selected.tokens) is not None and self.current == "prompt":
             text = trn("{n} token selected", "{n} tokens selected", selected)
             fits = not fitting or self.fontMetrics().horizontalAdvance(text) <= room
             self.tokens.set_text(text if fits else tr("{count:,} selected", count=selected))

@@ -3,16 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench import jobs
 from workbench.editing.request_text import Spot
 from workbench.editing.source_places import printed_at
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.document_actions import DocumentActions
 from workbench.gui.panes.preview.prompt_finder import PromptFindBar
+from workbench.gui.panes.preview.selection_count import SelectionCount
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.panes.preview.typing_keys import Typing
 from workbench.gui.panes.preview.unrendered_banner import UnrenderedBanner
@@ -27,14 +26,11 @@ from workbench.model.assembly import Assembly
 from workbench.model.choices import describe
 
 FOLLOW_MS = 120
-COUNT_MS = 80
 SLOW_MS = 700
 NAMED_SAMPLES = 3
 
 
 class PromptPage(QWidget):
-    selection_counted = Signal()  # `selected_tokens`
-
     def __init__(self, model: Model) -> None:
         super().__init__()
         self._model = model
@@ -43,6 +39,7 @@ class PromptPage(QWidget):
         self.view.setObjectName("preview")
         self.clicks = DocumentActions(model, self.view)
         self.typing = Typing(model, self.view)
+        self.selected = SelectionCount(model, self.view)
         self.find_bar = PromptFindBar(model, self.view)
         self.stale = Banner(narrow=True)
         self.stale.setObjectName("stale")
@@ -59,17 +56,13 @@ class PromptPage(QWidget):
         self.setFocusProxy(self.view)
 
         self._follow = timer(self, FOLLOW_MS, self.view.scroll_to_lit)
-        self.selected_tokens: int | None = None
-        self._count = timer(self, COUNT_MS, self._count_selection)
         self._slow = timer(self, SLOW_MS, self._say_slow)
         self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
         self.view.patched.connect(self._show_cut)
-        self.view.selectionChanged.connect(self._report_selection)
-        self._scrolled = timer(self, COUNT_MS, self._report_top)
+        self._scrolled = timer(self, FOLLOW_MS, self._report_top)
         self.view.caret_moved.connect(self._report_caret)
         self.view.verticalScrollBar().actionTriggered.connect(lambda: self._scrolled.start())
         model.service(Outline).jump_requested.connect(self._jump)
-        model.counts_changed.connect(self._count_selection)
         model.rendered.connect(self._rendered)
         model.assembly_changed.connect(self._catch_up)
         model.counts_changed.connect(self._caption_marks)
@@ -120,25 +113,6 @@ class PromptPage(QWidget):
         self._slow.stop()
         if self.isVisible():
             self._show_prompt()
-
-    def _report_selection(self) -> None:
-        self._model.selected_output = self.view.request.between(*self.view.selected_range())
-        if self._model.selected_output or self.selected_tokens is not None:
-            self._count.start()
-
-    def _count_selection(self) -> None:
-        model, text = self._model, self.view.request.between(*self.view.selected_range())
-        model.lanes.background.cancel(self)
-        if text:
-            job = jobs.count_each, [text], model.selection.tokenizer
-            model.lanes.background.run(self, *job, done=lambda counts: self._take_count(counts[0]), owner=self)
-        else:
-            self._take_count(None)
-
-    def _take_count(self, tokens: int | None) -> None:
-        if tokens != self.selected_tokens:
-            self.selected_tokens = tokens
-            self.selection_counted.emit()
 
     def _report_caret(self) -> None:
         self._model.service(Outline).move_to(self.view.caret())

@@ -1,11 +1,10 @@
 """The request as one document, whose every character leads back to its source."""
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, QSignalBlocker, Signal
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 
 from workbench.editing.request_text import CutKey, RequestText, Spot
-from workbench.editing.source_places import describe_place, lit_by
+from workbench.editing.source_places import lit_by
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.folds import Folds
@@ -15,7 +14,6 @@ from workbench.gui.panes.preview.relaying_text import RelayingText
 from workbench.gui.panes.preview.span_painter import TextPainter
 from workbench.gui.panes.preview.visible_lines import Line, Marks, blocks_in_reach, visible_lines
 from workbench.gui.services.outline import Outline
-from workbench.gui.widgets.labels import tooltip
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 from workbench.model.span_owners import Lit
@@ -45,7 +43,6 @@ class TracedText(RelayingText):
         self.setAccessibleDescription(tr("Press F12 to go to the source of the character at the cursor."))
         self.document().setDocumentMargin(14)
         self.gutter, self._right = Gutter(self, model, self.lines), Margin(self)
-        self.gutter.tip_wanted.connect(self._show_tip)
         self.updateRequest.connect(self._update_gutter)
         self.folds.changed.connect(self.renew_marks)
         self.patched.connect(self._take_patches)
@@ -234,17 +231,7 @@ class TracedText(RelayingText):
         self._place_margins()
         super().resizeEvent(event)
 
-    # Tips and keys
-
-    def describe(self, offset: int) -> str:
-        return describe_place(self.request, offset, self._model.tree())
-
-    def _show_tip(self, point: QPoint, where: QPoint) -> None:
-        placed = self.mark_at(point)
-        text = "" if placed else self.describe(self.offset_at(point))
-        if placed and placed.mark.kind == "empty_slot":
-            text = tr("This slot printed nothing. Click to fill it.")
-        QToolTip.showText(where, tooltip(text) if text else "", self)
+    # Finding
 
     def event(self, event: QEvent) -> bool:
         overriding = event.type() == QEvent.Type.ShortcutOverride
@@ -252,12 +239,6 @@ class TracedText(RelayingText):
             event.accept()
             return True
         return super().event(event)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            self._show_tip(event.pos(), event.globalPos())
-            return True
-        return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = next((step for keys, step in _FIND_STEPS.items() if event.matches(keys)), None)
