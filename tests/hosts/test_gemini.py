@@ -129,6 +129,11 @@ def test_without_git_only_the_working_directory_counts_unless_a_marker_is_set(ge
     assert gemini(marked, git=False, cwd="a").files == ("GEMINI.md", "a/GEMINI.md")
 
 
+def test_a_file_in_the_projects_own_gemini_folder_is_reported(gemini):
+    assembly = gemini({".gemini/GEMINI.md": "G"})
+    assert (sent(assembly), rules_found(assembly)) == ("", [("host-skipped", ".gemini/GEMINI.md")])
+
+
 def test_a_blank_file_adds_no_message(gemini):
     assembly = gemini({"GEMINI.md": " \n"})
     assert (sent(assembly), left_out(assembly)["GEMINI.md"]) == ("", "empty")

@@ -1,5 +1,6 @@
 """Gemini CLI as a `Host`."""
 
+import posixpath
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
@@ -56,7 +57,7 @@ class Gemini(StackHost):
         context = {path: folder_of(path) for path in paths_named(tree, names)}
         context |= {name: "." for name in sorted(names) if tree.exists(name)}
         for path, folder in context.items():
-            found.add(path, "rule", cwd=folder)
+            found.add(path, "rule", cwd=posixpath.normpath(folder.removesuffix(".gemini")))
         add_imported(found, tree, SYNTAX, context)
         return found
 
@@ -87,9 +88,7 @@ class Gemini(StackHost):
         context.send_project()
         for opened in stack.open_files:
             context.send_discovered(opened)
-        other = within(stack.cwd, "AGENTS.md")
-        if other not in stack.files.reads and stack.files.exists(other) and not context.is_sent(other):
-            stack.skip(stack.system, other, tr("only if {setting} names it", setting="context.fileName"))
+        _list_unread(stack, context)
 
     def homes(self, project: Project) -> Iterable[Home]:
         yield Home("persona", f"{_AGENTS}/{{name}}.md", mark("Sub-agent"))
@@ -111,6 +110,18 @@ def _agent_fault(agent: Skill) -> str:
     if unknown := [key for key in agent.fields if key not in _AGENT_KEYS]:
         return tr("its header has the unknown key {key}", key=unknown[0])
     return ""
+
+
+def _list_unread(stack: Stack, context: ContextFiles) -> None:
+    """The files that people expect Gemini to read."""
+    reasons = {
+        "AGENTS.md": (tr("only if {setting} names it", setting="context.fileName"), ""),
+        f".gemini/{CONTEXT_FILE}": (tr("only your home folder's .gemini is searched"), tr("Move it one folder up.")),
+    }
+    for name, (reason, remedy) in reasons.items():
+        path = within(stack.cwd, name)
+        if path not in stack.files.reads and stack.files.exists(path) and not context.is_sent(path):
+            stack.skip(stack.system, path, reason, remedy)
 
 
 def _list_agents(stack: Stack, agents: list[Skill]) -> None:
