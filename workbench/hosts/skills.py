@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from workbench.errors import WorkbenchError
@@ -12,7 +13,7 @@ from workbench.files.decoding import TextFile, from_raw_text
 from workbench.files.headers import entries_in, read_header
 from workbench.hosts.stack import wrapper
 from workbench.hosts.stack_files import StackFiles
-from workbench.templating.traced_text import concat, escaped, from_origin
+from workbench.templating.traced_text import Part, concat, escaped, from_origin, parts_of, traced
 from workbench.templating.tracer import Node
 
 
@@ -60,14 +61,24 @@ def read_skill(files: StackFiles, path: str, root: str) -> Skill:
 
 def traced_field(source: str, path: str, key: str, value: str, node: Node) -> str:
     """What the header spells as it is sent is `text`; what it folds, quotes or escapes is an `escape`."""
+    return traced(value, [part._replace(owner=node) for part in _field_parts(source, path, key, value)])
+
+
+@lru_cache(maxsize=4096)
+def _field_parts(source: str, path: str, key: str, value: str) -> tuple[Part, ...]:
+    """A folder may list a thousand skills, at each key."""
+    return parts_of(_field_text(source, path, key, value)) if value else ()
+
+
+def _field_text(source: str, path: str, key: str, value: str) -> str:
     header = read_header(source)
     entries = entries_in(source[header.start : header.end]) if header else ()
     found = next(((each.end(), end) for each, end in entries if each[1] == key), None)
     if header is None or found is None:
-        return wrapper(value, node)
+        return wrapper(value)
     position, end = header.start + found[0], header.start + found[1]
     if (whole := source.find(value, position, end)) >= 0:
-        return from_origin(value, "text", path, whole, "", node)
+        return from_origin(value, "text", path, whole)
     runs: list[tuple[str, str, int]] = []  # text, kind and offset
     for piece in re.findall(r"\w+|\W", value):
         at = source.find(piece, position, end if piece.strip() else position + 1)
@@ -78,7 +89,7 @@ def traced_field(source: str, path: str, key: str, value: str, node: Node) -> st
         position = at + len(piece) if at >= 0 else position
     ends = [*(offset for _, _, offset in runs[1:]), position]
     return concat(
-        from_origin(text, kind, path, start, "", node) if kind == "text" else escaped(text, path, start, end, "", node)
+        from_origin(text, kind, path, start) if kind == "text" else escaped(text, path, start, end)
         for (text, kind, start), end in zip(runs, ends, strict=False)
     )
 
