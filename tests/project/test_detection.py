@@ -118,6 +118,7 @@ def test_checks_say_that_a_prompt_wasnt_rendered_and_find_no_jinja_error_in_it(m
         {"system.md": "{% if a %}{{ .name }}{% endif %}"},
         {"system.md": "{{ a }} Write `{{#each x}}`"},
         {"system.md": "Hi {{name}}"},
+        {"system.md": 'Reply with {"$schema": 1}'},
         {"system.md": "Hi {name}", "other.j2": "{{ name }}"},
     ],
 )
@@ -175,6 +176,7 @@ def test_a_version_which_holds_no_code_is_read_as_the_folder_is(make_folder, cli
             "a.yaml#system_text",
             "Hi",
         ),
+        ({"a.py": 'P = "In Vue write <p>{{ b }}</p>"'}, "a.py#P", "In Vue write <p>{{ b }}</p>"),
         ({"a.py": 'prompts = {"a": "{{b}} x", "z": "{z}"}\nprompts["z"].format(z=1)'}, "a.py#prompts.a", "B x"),
     ],
 )

@@ -10,7 +10,7 @@ from workbench.containers.segments import Segment, keep, text_of
 from workbench.containers.strings import read_string
 from workbench.errors import WorkbenchError
 from workbench.files.entry_names import split_entry
-from workbench.files.headers import header_fields
+from workbench.files.headers import data_format, header_fields
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.hosts.code_scan import code_of, saved
@@ -36,7 +36,7 @@ def reading_of(tree: Tree, project: Project, entry: str) -> Reading | None:
     """
     path, key = split_entry(entry)
     detection = project.detection
-    if not (detection.of_files or (detection.of_strings and (key or path.endswith(".prompty")))):
+    if not (detection.of_files or (detection.of_strings and (key or path.lower().endswith(".prompty")))):
         return None
     if not key and path in project.files and project.files[path].kind not in _FILLED_KINDS:
         return None
@@ -101,6 +101,8 @@ class _Prompt:
         text = self.text
         jinja = text_signs.jinja_sign(text)
         if self.key:
+            # A print alone may be a sample of Vue or of a workflow file, which Jinja would swallow.
+            jinja = jinja if jinja and (jinja.mark[0].startswith("{%") or self._may_use_jinja()) else None
             # Whoever writes an f-string has its slots already, so its other braces are likely meant as text.
             has_holes = not all(segment.is_literal for segment in self.segments)
             sign = jinja or (None if has_holes else text_signs.field_sign(text))
@@ -119,6 +121,13 @@ class _Prompt:
         elif among_jinja and not text_signs.has_doubled_braces(text):
             return None  # a slip, which a check reports
         return self._shown_by(sign)
+
+    def _may_use_jinja(self) -> bool:
+        """Code that uses it names it. A data file may be read by a program that isn't in the folder."""
+        if data_format(self.path):
+            return True
+        own = self.tree.text(self.path) or ""
+        return "jinja" in own.lower() or any(b"jinja2" in data for data in code_of(self.tree.with_code()).values())
 
     def _shown_by(self, sign: text_signs.Sign) -> Reading:
         text, start = self.text, sign.mark.start()

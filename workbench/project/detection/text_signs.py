@@ -33,7 +33,8 @@ _JINJA_BLOCK = re.compile(r"\{%[-+]?\s*(?:if|for|include|set|macro|extends|block
 _JINJA_PRINT = re.compile(r"\{\{-?\s*[^\W\d][^{}\n]{0,200}\}\}")
 _BARE_PRINT = re.compile(r"\{\{[^\W\d][\w-]*\}\}")
 _FIELD = re.compile(r"(?<![{$\\\w])\{[A-Za-z_]\w+(?:\.\w+|\[\w+\])*(?:![rsa])?(?::[<>^,.\d]+[a-z%]?)?\}(?!\})")
-_DOLLAR = re.compile(r"(?<![\w$\\])\$(?:\{[a-z_]\w*\}|[a-z][a-z0-9_]{2,}\b)")
+# In quotes and before a colon it is a key of JSON Schema, such as "$ref".
+_DOLLAR = re.compile(r"(?<![\w$\\])\$(?:\{[a-z_]\w*\}|[a-z][a-z0-9_]{2,}\b(?![\"']:))")
 _PERCENT = re.compile(r"%\(\w+\)[sdr]")
 
 
