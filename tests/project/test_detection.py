@@ -118,6 +118,8 @@ def test_checks_say_that_a_prompt_wasnt_rendered_and_find_no_jinja_error_in_it(m
         {"system.md": "{% if a %}{{ .name }}{% endif %}"},
         {"system.md": "{{ a }} Write `{{#each x}}`"},
         {"system.md": "Hi {{name}}"},
+        {"system.md": "{% if a %}a{% elsif b %}b{% endif %}"},
+        {"system.md": '{{ a | default: "x" }}', "other.j2": "{{ name }}"},
         {"system.md": 'Reply with {"$schema": 1}'},
         {"system.md": "Hi {name}", "other.j2": "{{ name }}"},
     ],

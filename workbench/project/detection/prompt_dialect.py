@@ -81,7 +81,7 @@ class _Prompt:
 
     def by_use(self, among_jinja: bool) -> Reading | None:
         text, code = self.text, self.tree.with_code()
-        foreign = None if self.ending in text_signs.JINJA_ENDINGS else text_signs.foreign_sign(text)
+        foreign = None if self.ending in text_signs.JINJA_ENDINGS else text_signs.foreign_sign(text, among_jinja)
         found, trimming = None, None
         with limits.paused():
             if self.key or code_of(code):

@@ -25,7 +25,7 @@ _FOREIGN_TAGS = (
     (dialects.MUSTACHE, r"(?s:\{\{[#^]\s*([\w.]+)\s*\}\}(?=.{0,5000}?\{\{/\s*\1))|\{\{>\s*[\w/-]|\{\{\{\w+\}\}\}"),
     (dialects.GO, r"\{\{-?\s*(?:\.[A-Za-z]|(?:if|range|with)\s[^{}\n]{0,80}(?<![\w)\]])[.$]|(?:define|template) \")"),
     (dialects.SEMANTIC_KERNEL, r"\{\{\s*\$\w+\s*\}\}"),
-    (dialects.LIQUID, r"\{%-?\s*(?:assign|capture|unless|elsif|render)\s|\{\{[^{}|\n]{1,80}\|\s*\w+:\s"),
+    (dialects.LIQUID, r"\{%-?\s*(?:assign|capture|unless|render)\s|\{\{[^{}|\n]{1,80}\|\s*\w+:\s"),
     (dialects.CUSTOM, r"\{\{\s*(?:(?:include|import)\s+[\"'\w]|(?:if|for|each)\s+[\w(!])"),
 )
 _ERB_TAG = re.compile(r"<%[=-]\s*[@\w][^\n]{0,200}?%>")
@@ -45,14 +45,15 @@ class Sign(NamedTuple):
     mark: re.Match[str]
 
 
-def foreign_sign(text: str) -> Sign | None:
+def foreign_sign(text: str, among_jinja: bool) -> Sign | None:
     """A syntax that isn't rendered. A prompt that only shows one in a code sample doesn't use it."""
     prose = without_code(text)
     if (tag := _ERB_TAG.search(prose)) and not has_marks(prose, dialects.JINJA):
         return Sign(dialects.ERB, tag)
     for dialect, pattern in _FOREIGN_TAGS if "{{" in text or "{%" in text else ():
-        # Among Jinja's blocks, such a tag is a slip.
-        if (tag := re.search(pattern, prose)) and (dialect is dialects.LIQUID or not _JINJA_BLOCK.search(text)):
+        # Among Jinja's blocks such a tag is a slip. Liquid has those blocks too, so there the neighbours tell.
+        is_slip = among_jinja if dialect is dialects.LIQUID else _JINJA_BLOCK.search(text)
+        if not is_slip and (tag := re.search(pattern, prose)):
             return None if _parses(text, dialects.JINJA) else Sign(dialect, tag)
     return None
 
