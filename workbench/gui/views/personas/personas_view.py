@@ -32,6 +32,7 @@ class PersonasView(QWidget):
         self.path = ""
         self._awaited = ""
         self._lit = False
+        self._scrolled_to = ("", 0)
         self.doing: PersonaActions = PersonaActions(model, lambda: self.gallery.summaries, self)
         self.gallery = Gallery(model, self.doing.fill_menu)
         self.pane = PersonaPane(model, self.doing)
@@ -58,6 +59,7 @@ class PersonasView(QWidget):
         self.doing.made.connect(self._await)
         self.pane.widened.connect(self._share_width)
         model.assembly_changed.connect(self._follow)
+        model.highlight_changed.connect(self._scroll_to_card)
         model.documents.renamed.connect(self._follow_rename)
         model.documents.removed.connect(self._follow_removal)
         model.commands.bind("persona.new", self.doing.new)
@@ -130,6 +132,14 @@ class PersonasView(QWidget):
             self._lit, text = True, self.pane.forms[0].editing.document.text
             if self._model.highlight.file != path:
                 self._model.light_up(Highlight(path, body_start(text), len(text)))
+
+    def _scroll_to_card(self) -> None:
+        """Once for each card, so that typing at the end of a long one doesn't pull the document back."""
+        lit = self._model.highlight
+        in_form = self.isVisible() and not self.pane.source.isVisible()
+        if in_form and lit.file == self.path and (lit.file, lit.start) != self._scrolled_to:
+            self._scrolled_to = lit.file, lit.start
+            self.preview.prompt.scroll_to_source(lit.file, lit.start)
 
     def _await(self, path: str) -> None:
         """A new file is chosen once discovery has seen it."""
