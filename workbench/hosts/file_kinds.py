@@ -15,7 +15,7 @@ PERSONA_PLACE = re.compile(r"SOUL|IDENTITY|personas/|agents/")
 CODE_ENDINGS = (".py", ".js", ".mjs", ".ts", ".tsx", ".go", ".rs", ".java", ".rb", ".cs", ".kt", ".swift", ".c", ".cpp")
 _PROJECT_FILES = {"pyproject.toml", "setup.py", "package.json", "go.mod", "Cargo.toml", "pom.xml", "Gemfile"}
 _PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|notice|changelog|changes|contributing|code_of_conduct|authors|source|requirements"
+    r"(readme|licen[cs]e|copying|(third[_-]party[_-])?notices?|changelog|changes|contributing|code_of_conduct|authors|source|requirements"
     r"|cmakelists|robots|pull_request_template)([._-][\w-]*)?\.(md|markdown|txt)|requirements.*\.txt",
     re.IGNORECASE,
 )
@@ -43,7 +43,8 @@ def is_repository(paths: tuple[str, ...]) -> bool:
     endings = tuple(f"/{name}" for name in (*_PROJECT_FILES, "requirements.txt"))
     homes = tuple(posixpath.dirname(path) + "/" for path in paths if path.endswith(endings) and path.count("/") < 3)
     skills = skill_folders(paths) if homes else ()
-    return sum(path.startswith(homes) and not path.startswith(skills) for path in code) * 20 > max(100, len(paths))
+    programs = sum(path.startswith(homes) and not path.startswith(skills) for path in code)
+    return programs > 5 and programs * 20 > sum(not path.startswith(skills) for path in paths)
 
 
 def skill_folders(paths: Iterable[str]) -> tuple[str, ...]:

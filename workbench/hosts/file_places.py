@@ -13,8 +13,11 @@ Place = Literal["", "fixtures", "tests", "docs", "examples"]
 _PLACES: dict[Place, re.Pattern[str]] = {
     "fixtures": re.compile(r"_*(tests|testdata|fixtures?|mocks)_*|_+(test|testing|snapshots)_*", re.I),
     "tests": re.compile(r"test|testing|e2e|tests?[_-]\w+|\w+_tests?", re.I),  # or else prompts about testing
-    "docs": re.compile(r"docs?|documentation|website|wiki|blog|文档|ISSUE_TEMPLATE|PULL_REQUEST_TEMPLATE", re.I),
-    "examples": re.compile(r"examples?|samples?|demos?|cookbooks?|tutorials?|示例", re.I),
+    "docs": re.compile(
+        r"docs?|(design|dev|internal)[_-]docs|documentation|website|wiki|blog|文档|ISSUE_TEMPLATE|PULL_REQUEST_TEMPLATE",
+        re.I,
+    ),
+    "examples": re.compile(r"examples?|samples?|demos?|cookbooks?|tutorials?|benchmarks?([_-]\w+)?|示例", re.I),
 }
 _TEST_NAME = re.compile(r"(^|/)(test_[^/]*|conftest\.py)$|[._](test|spec)\.\w+$")
 _FRAGMENT_PLACE = re.compile(
@@ -85,7 +88,8 @@ def is_test(path: str) -> bool:
 
 def is_catalogue(path: str) -> bool:
     """It lies where the translations of an interface do."""
-    return _CATALOGUE.search(path) is not None and not PROMPT_FOLDER.search(path)
+    found = _CATALOGUE.search(path)
+    return found is not None and not PROMPT_FOLDER.search(path[: found.start()])
 
 
 def in_fragment_place(path: str) -> bool:

@@ -62,6 +62,8 @@ def _name_points(entry: str, product: Product) -> float:
     # In `prompts/review/system.md` the folder is the prompt's subject, as a file's name is that of its strings.
     subject = words_of(stem) if key else words_of(folders.pop()) if folders and _is_common(stem) else ()
     places = [set(words_of(key or stem)), set(subject), {word for folder in folders for word in words_of(folder)}]
+    if not key and not COMMON_WORDS.issuperset(subject):
+        places[1] -= COMMON_WORDS  # `improve_prompt/` is about prompts, and no more of one than its neighbours
     points = 0.0
     for words, worth in _WORD_POINTS:
         points += next((each for place, each in zip(places, worth, strict=True) if place & words), 0)
@@ -70,7 +72,7 @@ def _name_points(entry: str, product: Product) -> float:
     mentions = product.mentions(topic)
     if len(topic) > 1 and mentions > 2:
         # Several words don't get into a README in a row by chance: this is a feature, whatever they suggest.
-        points += 8 + 14 * bool(places[1] & vocabulary.CHORE_WORDS)
+        points += 3 * math.log2(min(mentions, 32)) + 14 * bool(places[1] & vocabulary.CHORE_WORDS)
     # A name without a topic is that of the whole product's prompt.
     points += min(math.log2(1 + mentions), 3) + min(1.5 * math.log2(1 + product.namesakes(topic)), 4) if topic else 5
     points += 4 * bool(places[0] & vocabulary.SYSTEM_WORDS and places[0] <= COMMON_WORDS)
@@ -80,7 +82,7 @@ def _name_points(entry: str, product: Product) -> float:
         seen |= place
 
     is_its_own = places[0] & product.name or (places[1] & product.name and not topic)
-    points += 8 * bool(is_its_own) + 4 * bool(places[2] & product.name)
+    points += 8 * bool(is_its_own) + 6 * bool(places[2] & product.name)
     points += 6 * bool(places[2] & vocabulary.PROMPT_WORDS or (key and places[1] & vocabulary.PROMPT_WORDS))
     beside = (places[2] | places[1] & vocabulary.TRIAL_WORDS) - product.name
     return points - 16 * bool(beside & vocabulary.SIDE_WORDS) - 0.5 * path.count("/")
@@ -109,7 +111,10 @@ def _variants(entries: Collection[str]) -> dict[str, str]:
 
 def _lineage(entry: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
     path, key = split_entry(entry)
-    return posixpath.basename(posixpath.dirname(path)), words_of(_stem(path)), words_of(key)
+    folder, stem = posixpath.basename(posixpath.dirname(path)), _stem(path)
+    if not key and _is_common(stem) and not _is_common(folder) and len(words_of(stem)) == 1:
+        folder, stem = stem, folder
+    return folder, words_of(stem), words_of(key)
 
 
 def best_first(points: Mapping[str, float]) -> list[str]:

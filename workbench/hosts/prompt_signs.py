@@ -67,7 +67,7 @@ def signs_in(path: str, data: bytes) -> Signs:
         return Signs()
     may_hold = is_named or any(sign.search(lowered) for sign in _SIGNS)
     if is_data:
-        return Signs(may_hold)
+        return Signs(may_hold or b"backstory" in data or (b"instruction" in data and b"model" in data))
     if len(data) > 1000 * (data.count(b"\n") + 10):
         return Signs()  # minified
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from workbench.files.tree import Tree
 from workbench.hosts.code_mentions import Mentions
-from workbench.hosts.contained_prompts import contained_prompts
+from workbench.hosts.contained_prompts import Contained, contained_prompts
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import (
     in_fragment_place,
@@ -27,6 +27,8 @@ from workbench.model.project import TEMPLATE_ENDINGS
 
 _ENTRY_NAME = re.compile(r"system|main|user|prompt|系统|提示词", re.IGNORECASE)
 _NOTE = re.compile(r"(GUIDANCE|GUIDE|NOTES|TODO|USAGE|SECURITY|SUPPORT|INSTALL|ROADMAP|ARCHITECTURE|FAQ)\.md")
+_TRIAL = re.compile(r"(^|/)(evals?|cases)/|benchmark[^/]*#|#tests?[._]", re.IGNORECASE)
+_EXAMPLE_FILE = re.compile(r"(^|/)(example|demo|sample)s?([._-][^/]*)$")
 _SYSTEM_PROMPT = re.compile(r"system[_-]?(prompt|message)|系统提示词", re.IGNORECASE)
 
 
@@ -48,7 +50,7 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     """
     roles = _roles(survey, tree, declared, mentions)
     strings = {entry: each for entry, each in contained_prompts(tree).items() if each.file not in declared.verbatim}
-    string_roles = {entry: _role_of_code(each.file, declared) for entry, each in strings.items() if each.is_prompt}
+    string_roles = {entry: _role_of_string(entry, each, declared) for entry, each in strings.items() if each.is_prompt}
     every_role = (*roles.values(), *string_roles.values())
     best = min((role for role in every_role if role != _Role.NEVER), key=lambda role: role.value, default=None)
     shipped = [path for path in survey.entries if roles[path] == best]
@@ -64,10 +66,13 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     merge_strings(survey, tree, strings, {entry for entry, role in string_roles.items() if role == best}, mentions)
 
 
-def _role_of_code(path: str, declared: Declared) -> _Role:
-    if path.startswith(tuple(folder + "/" for folder in declared.inner)):
+def _role_of_string(entry: str, string: Contained, declared: Declared) -> _Role:
+    if entry.startswith(tuple(folder + "/" for folder in declared.inner)):
         return _Role.INNER
-    return _Role.EXAMPLE if place_of(path) == "examples" else _Role.PRODUCT
+    # The tasks of an evaluation are tests. Its judge has a prompt of its own.
+    is_task = _TRIAL.search(entry) and not (string.evidence.is_sent or string.evidence.voice.gives_role)
+    is_example = place_of(string.file) == "examples" or _EXAMPLE_FILE.search(string.file)
+    return _Role.EXAMPLE if is_task or is_example else _Role.PRODUCT
 
 
 def _roles(survey: Survey, tree: Tree, declared: Declared, mentions: Mentions) -> dict[str, _Role]:

@@ -1,11 +1,12 @@
 """Which strings of one container may be prompts, going by their names, their words and where they stand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from workbench import limits
 from workbench.containers.expressions import Reference, leaves
+from workbench.containers.segments import HOLE
 from workbench.containers.strings import ContainedString, strings_in
 from workbench.files.tree import Tree
 from workbench.hosts import name_words as vocabulary
@@ -25,6 +26,14 @@ _NOT_TO_A_MODEL = re.compile(
     r"(^|\.)(_?log(ger|ging)?\.\w+|console\.\w+|warn(ing)?|r?p?print\w*|s?echo|input|confirm|ask|t|_|gettext|toast\.\w+"
     r"|\w*(Error|Exception)|add_argument|[Oo]ption|Argument|execute\w*|Field|describe)$|^(click|typer|inquirer|st)\."
 )
+# Each with the keys of which one must stand beside it.
+_AGENT_FIELDS = {
+    "backstory": ("role", "goal"),
+    "role": ("backstory",),
+    "goal": ("backstory",),
+    "instructions": ("model", "role"),
+    "instruction": ("model", "role"),
+}
 _FORMS = {"content", "text", "value", "template", "message", "default", "part", "en", "zh", "cn"}
 
 
@@ -49,11 +58,13 @@ def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     with limits.timed(path):
         strings = [each for each in strings_in(path, tree.text(path) or "") if each.definition.place != "docstring"]
     found = [each for string in strings if len(string.text) >= _SHORTEST and (each := _judge(string, path))]
-    if not PROMPT_FOLDER.search(path) and _is_mostly_prompts(found, strings):
-        found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]
-    elif is_catalogue(path):
+    is_prompt_file = _is_mostly_prompts(found, strings)
+    if is_catalogue(path) and not is_prompt_file:
         return ()
-    kept = [each for each in found if each.weight + SENT_WEIGHT * each.name.isidentifier() >= PROMPT_WEIGHT]
+    if is_prompt_file and not PROMPT_FOLDER.search(path):
+        found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]
+    found = list({each.key: each for each in (*found, *_fields_of_agents(strings, found))}.values())
+    kept = [each for each in found if each.weight >= (PROMPT_WEIGHT - SENT_WEIGHT if each.name else ENTRY_WEIGHT)]
     return tuple(kept) if sum(each.weight >= PROMPT_WEIGHT for each in kept) <= _MOST_OF_A_FILE else ()
 
 
@@ -63,13 +74,26 @@ def _is_mostly_prompts(found: Sequence[Candidate], strings: Sequence[ContainedSt
     return len(spoken) > 2 and 4 * sum(spoken) > sum(len(string.text) for string in strings)
 
 
+def _fields_of_agents(strings: Sequence[ContainedString], found: Sequence[Candidate]) -> Iterator[Candidate]:
+    """A record of a data file that defines an agent gives prompts however short they are."""
+    values = {string.key: string.text for string in strings if string.definition.place == "value" and string.text}
+    weights = {each.key: each.weight for each in found}
+    for key, text in values.items():
+        name = key.rpartition(".")[2]
+        record = key.removesuffix(name)
+        if name in _AGENT_FIELDS and any(record + other in values for other in _AGENT_FIELDS[name]):
+            least = ENTRY_WEIGHT if name in ("role", "goal") else PROMPT_WEIGHT
+            if weights.get(key, 0) < least:
+                yield Candidate(key, "", least, len(text), voice_of_string(text), False, False, ())
+
+
 def _judge(string: ContainedString, path: str) -> Candidate | None:
     definition, text = string.definition, string.text
     # A Chinese character says as much as three letters, and takes as many bytes.
-    size = len(text.replace("\ufffc", "").encode(errors="replace"))
+    size = len(text.replace(HOLE, "").encode(errors="replace"))
     has_words = " " in text.strip() or "\n" in text.strip() or size > len(text)
     embeds = [leaf.name.rpartition(".")[2] for leaf in leaves(definition.expression) if isinstance(leaf, Reference)]
-    is_joined = sum(name.isupper() for name in embeds) > 1
+    is_joined = sum(name.isupper() for name in embeds) > 1 or text.count(HOLE) > max(5, size / 8)
     if not (has_words or is_joined) or _NOT_TO_A_MODEL.search(definition.callee):
         return None
 

@@ -54,6 +54,10 @@ _FOR_MACHINES = re.compile(
     r"|(?:import [\w.{*]+|from [\w.]+ import |def \w+\(|(?:async )?function ?\w*\(|const \w+ =|\(\) =>|#!/)"
     r"|[Uu]sage: |(?:query|mutation) \w* ?[({])"
 )
+_ASKS_PEOPLE = re.compile(
+    r"\W*+(?:(?:please )?(?:enter|type|paste|press|click) |(?:do|would) you (?:want|like)|请?输入|是否)"
+)
+_LONGEST_QUESTION = 160
 _MARKUP = re.compile(r"<(?:div|form|script|table|link|span|a) (?:class|id|src|method|rel|style|href)=")
 _TERMINAL_SIGNS = ("\x1b[", "[/bold", "[/red", "[/green", "[/yellow", "[/cyan", "[/dim", "[y/n]", "(y/n)")
 
@@ -75,7 +79,8 @@ def voice_of_string(text: str) -> StringVoice:
     role = _ROLE.match(opening[:400])
     addresses = role is not None or any(phrase in spaced for phrase in _ADDRESSES)
     is_prose = sum(word in _SMALL_WORDS for word in words) >= max(1, len(words) // 40)
-    is_foreign = _FOR_MACHINES.match(opening) or any(sign in lowered for sign in _TERMINAL_SIGNS)
+    asks_people = len(text) < _LONGEST_QUESTION and _ASKS_PEOPLE.match(lowered)
+    is_foreign = asks_people or _FOR_MACHINES.match(opening) or any(sign in lowered for sign in _TERMINAL_SIGNS)
     return StringVoice(
         gives_role=role is not None,
         addresses=addresses,
