@@ -21,23 +21,24 @@ class Empty(QMainWindow):
 app = QApplication([]); window = Empty(); window.resize(1440, 860); window.show(); app.exec()
 """
 # The real entry point, with a hook that ends the process once the preview has painted a text.
-OURS = """
+AT_FIRST_PAINT = """
 import os, sys
 from workbench.cli import desktop, main
 font_command = desktop.font_command
 def watch():
     from workbench.gui.panes.preview.traced_view import TracedText
     paint = TracedText.paintEvent
-    TracedText.paintEvent = lambda view, event: (paint(view, event), view.shown.exact and os._exit(0))[0] or None
+    TracedText.paintEvent = lambda view, event: (paint(view, event), view.shown.exact and finish(view))[0] or None
     return font_command()
 desktop.font_command = watch
 sys.exit(main.main(sys.argv[1:]) or 1)
 """
+OURS = "finish = lambda view: os._exit(0)" + AT_FIRST_PAINT
 
 
-def timed(script, folder):
+def timed(script, folder, **variables):
     platform = os.environ.get("QT_QPA_PLATFORM", "offscreen")
-    environment = {**COMPILED, "QT_QPA_PLATFORM": platform, "WORKBENCH_HOME": str(folder.parent / "home")}
+    environment = {**COMPILED, **variables, "QT_QPA_PLATFORM": platform, "WORKBENCH_HOME": str(folder.parent / "home")}
     began = time.perf_counter()
     run = subprocess.run([sys.executable, "-c", script, folder], env=environment, stderr=subprocess.PIPE, timeout=60)
     assert run.returncode == 0, run.stderr.decode()

@@ -13,6 +13,7 @@ from workbench.checks.lint_settings import is_enabled, unsilenced
 from workbench.checks.report import Problem, Report, merged
 from workbench.errors import failure
 from workbench.files.disk import DiskTree
+from workbench.files.entry_names import split_entry
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr, trn
@@ -113,10 +114,16 @@ def _has_golden_file(project: Project, chosen: Selection, case: Case) -> bool:
 
 
 def _with_values(tree: Tree, case: Case, chosen: Selection) -> Render:
-    """The user's values are those of one prompt, so the further ones get samples for what they lack."""
+    """The user's values are those of one prompt, so the further ones get samples for what they lack.
+
+    So does a string that ranking put first, unless the user gives values: its program fills it.
+    """
     render = render_of(tree, case.selection)
     error = render.fact(_checked).error
-    if error and error.rule in _MENDED_BY_SAMPLES and _is_further(case, chosen):
+    is_unasked = not (chosen.entry or chosen.values or case.scenario) and bool(
+        error and split_entry(render.assembly.entry)[1]
+    )
+    if error and error.rule in _MENDED_BY_SAMPLES and (_is_further(case, chosen) or is_unasked):
         return render_of(tree, replace(case.selection, samples=True))
     return render
 
