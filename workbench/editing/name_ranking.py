@@ -40,8 +40,18 @@ def _cost(word: str, name: str) -> int | None:
 
 
 def _scattered(word: str, name: str) -> list[int]:
-    """Where the word's letters stand, in order. Empty unless all do."""
-    found, at = [], -1
+    """Where the word's letters stand, in order and as close together as they can. Empty unless all do."""
+    best: list[int] = []
+    start = 0
+    while letters := _letters_from(word, name, start):
+        if not best or letters[-1] - letters[0] <= best[-1] - best[0]:
+            best = letters
+        start = letters[0] + 1
+    return best
+
+
+def _letters_from(word: str, name: str, start: int) -> list[int]:
+    found, at = [], start - 1
     for letter in word:
         if (at := name.find(letter, at + 1)) < 0:
             return []

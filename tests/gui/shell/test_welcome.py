@@ -58,4 +58,4 @@ def test_help_opens_the_guide_in_the_interfaces_language_and_follows_its_links(
 
 
 def test_the_palette_marks_whole_words_and_scattered_letters():
-    assert matched_ranges("Loop agt", "plan/agent-loop.md") == [(2, 3), (6, 7), (9, 10), (11, 15)]
+    assert matched_ranges("Loop agt", "plan/agent-loop.md") == [(5, 6), (6, 7), (9, 10), (11, 15)]

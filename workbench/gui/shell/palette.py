@@ -126,7 +126,7 @@ class Palette(QWidget):
         if paths and (place := re.fullmatch(r"(.+)[:：]([0-9]{1,9})", query)):
             query, line = place[1], int(place[2])
         self._marks.query = query = query.lstrip(">》")
-        names = [*paths, *(f"{entry.also} {entry.title}" for entry in self._commands)]
+        names = [*paths, *(" ".join(dict.fromkeys((entry.also, entry.title))) for entry in self._commands)]
         self._shown = [
             Entry(paths[index], tr("file"), partial(self._model.reveal, paths[index], line=line))
             if index < len(paths)

@@ -30,7 +30,7 @@ _JOBS = (
 
 class WelcomeStrip(Banner):
     def __init__(self, model: Model) -> None:
-        super().__init__(closable=True, narrow=True)
+        super().__init__(closable=True)
         self.setObjectName("welcome")
         self._model = model
         self.dismissed.connect(partial(model.settings.set, _DISMISSED, True))

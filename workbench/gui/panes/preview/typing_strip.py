@@ -12,7 +12,7 @@ from workbench.gui.core.navigation import RevealRequest
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import ElidedLabel
-from workbench.gui.widgets.styling import row
+from workbench.gui.widgets.styling import row, styled
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Omission
@@ -23,6 +23,7 @@ _COUNT_AFTER_MS = 150
 class TypingStrip(QWidget):
     def __init__(self, model: Model) -> None:
         super().__init__()
+        styled(self, surface="window")
         self._model = model
         self._place = ""
         self._remark = ""
@@ -32,7 +33,7 @@ class TypingStrip(QWidget):
         self._label.setObjectName("typing")
         self._link = LinkButton("", lambda: self._offered())
         row(self, self._label, self._link, margins=(12, 0, 8, 0)).setStretchFactor(self._label, 1)
-        self.setFixedHeight(self._link.sizeHint().height())
+        self.setFixedHeight(self._link.sizeHint().height() + 6)
         self._count = timer(self, _COUNT_AFTER_MS, self._count_sharers)
         self.invite()
 
