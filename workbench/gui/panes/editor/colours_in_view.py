@@ -66,7 +66,9 @@ class Colouring(QObject):
         marks = self.marks
         dimmed = [in_line(*span) for span in marks.left_out_in(start, end)]
         dimmed += [in_line(cut.start, cut.end, _CUT) for cut in marks.cuts_in(start, end)]
-        marked = [in_line(mark.start, mark.end, mark.finding.severity) for mark in marks.marks_in(start, end)]
+        # Text that is struck through can't be read with a wave under it too.
+        waved = (mark for mark in marks.marks_in(start, end) if not (mark.finding.rule == "host-cut" and dimmed))
+        marked = [in_line(mark.start, mark.end, mark.finding.severity) for mark in waved]
         imports = [in_line(*span, "tag") for span in marks.imports_in(start, end)]
         signature = hash((text, state, self._generation, *dimmed, *marked, *imports)) & 0x3FFFFFFF
         # An input method keeps its underline in the same formats.

@@ -52,7 +52,8 @@ class CapMeters(QWidget):
             if gauge:
                 meter.show_share(gauge.share, gauge.tone)
                 name = shortened(self._model.project.label(gauge.title), _NAME_CHARS)
-                button.set_text(f"{name} {gauge.cap.used:,} / {gauge.cap.limit:,}")
+                figure = f"{gauge.cap.used:,} / {gauge.cap.limit:,}" if gauge.cap.file else f"{gauge.share:.0%}"
+                button.set_text(f"{name} {figure}")
                 button.setToolTip(tooltip("\n".join((gauge.sentence, *gauge.cap.shared_by))))
                 styled(button, tone="muted" if gauge.tone == "accent" else gauge.tone)
 

@@ -140,8 +140,8 @@ def _fitted(label: str, detail: str, room: int, included: bool, twin: bool) -> t
     normal, small = map(QFontMetrics, fonts)
     label, detail = label.replace("\n", " "), detail.replace("\n", " ")
     if normal.horizontalAdvance(label) + small.horizontalAdvance(detail) + 9 > room:
-        # A file gives up its folder first, unless a sibling has its name, and then keeps at least half of the row.
-        label = label if twin else label.rpartition("/")[2]
+        # A file gives up its folder first, unless only that tells it apart, and then keeps at least half of the row.
+        label = label if twin or label.startswith("~/") else label.rpartition("/")[2]
         spare = room - min(normal.horizontalAdvance(label), room * 11 // 20) - 9
         # A count ends the detail; the point of a reason may be at either end.
         detail = small.elidedText(
