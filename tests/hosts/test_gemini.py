@@ -63,6 +63,12 @@ def test_an_import_is_a_layer_that_leads_to_its_word(gemini):
     assert layers[b.parent] is a
 
 
+def test_the_comment_that_replaces_a_word_leads_back_to_it(gemini):
+    message = gemini({"GEMINI.md": "Ask @anna."}).messages[1]
+    [span] = [span for span in message.spans if message.text.startswith("<!--", span.start)]
+    assert (span.kind, span.file, span.offset, span.width) == ("host", "GEMINI.md", 4, 6)
+
+
 def test_a_link_out_of_the_repository_is_not_followed(gemini, tmp_path):
     (tmp_path / "far.md").write_text("FAR")
     (write(gemini.root, {"GEMINI.md": "@near.md"}) / "near.md").symlink_to(tmp_path / "far.md")

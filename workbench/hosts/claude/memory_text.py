@@ -115,6 +115,7 @@ class MemoryText:
         if depth >= SYNTAX.levels and not self.is_sent(target):
             importing.report_too_deep(stack, SYNTAX, node, found.written)
             return ""
+        node.layer = node.layer._replace(author=importer.layer.author)
         if not (importer.layer.author or importing.lies_in(files, target, stack.cwd)):
             node.layer = node.layer._replace(note=tr("needs your approval"))
         return self.block(node, depth=depth + 1)

@@ -10,7 +10,7 @@ from workbench.hosts.stack import Stack, join, wrapper
 from workbench.i18n import tr
 from workbench.templating.import_syntax import Import, ImportSyntax, target_of
 from workbench.templating.nunjucks.utf16 import SPACE
-from workbench.templating.traced_text import concat, plain
+from workbench.templating.traced_text import Part, concat, plain, traced
 from workbench.templating.tracer import Node, check_output
 
 # A run of backticks protects all up to the same run, across lines too. `~~~` protects nothing.
@@ -76,15 +76,21 @@ class Expansion:
 
     def _imported(self, importer: Node, node: Node, written: str, target: str, chain: tuple[str, ...]) -> str | None:
         """What takes the place of the `@path`. None where that can't be known."""
+
+        def comment(text: str, owner: Node) -> str:
+            """Gemini's own text, which leads back to the word that it replaces."""
+            word = node.layer
+            return traced(text, [Part(len(text), "host", word.origin, word.offset, "", owner, len(written) + 1)])
+
         if failure := self._failure(node, written, target):
-            return wrapper(f"<!-- Import failed: {written} - {failure} -->", importer)
+            return comment(f"<!-- Import failed: {written} - {failure} -->", importer)
         if not node.layer.included:
             return None
         if target in chain:
             self._stack.leave_out(node, tr("it imports itself"))
-            return wrapper(f"<!-- File already processed: {written} -->", importer)
+            return comment(f"<!-- File already processed: {written} -->", importer)
         before, after = f"<!-- Imported from: {written} -->\n", f"\n<!-- End of import from: {written} -->"
-        return concat([wrapper(before, node), self.nested(node, (*chain, target)), wrapper(after, node)])
+        return concat([comment(before, node), self.nested(node, (*chain, target)), wrapper(after, node)])
 
     def _failure(self, node: Node, written: str, target: str) -> str | None:
         """The reason that Gemini gives the model. Greys the layer, also of a file that we may not look at."""
