@@ -35,7 +35,7 @@ _SENDS = [
     re.compile(rb"instructions[=:]" + _VALUE),
 ]
 
-_USES = [re.compile(rb"prompt\w*"), re.compile(rb"""\.(?:ya?ml|toml|json)(?=["'`])""")]
+_USES = [re.compile(rb"prompt(?:\w+|(?<=\wprompt))"), re.compile(rb"""\.(?:ya?ml|toml|json)(?=["'`])""")]
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _LONG_TEXT = re.compile(rb"""= (?:[\w.]*\(\s*)?[fr]?(?:\"\"\"|'''|`|"[^"\n]{40})""")
 _CONSTANT = re.compile(rb"\b([A-Z][A-Z\d_]{2,})(?:: \w+)? \Z")
