@@ -132,4 +132,5 @@ def best_first(points: Mapping[str, float]) -> list[str]:
 def contenders(prompts: Iterable[str], points: Mapping[str, float]) -> list[str]:
     """The best few where the first doesn't stand out; otherwise none."""
     best = [entry for entry in prompts if entry in points][:_MOST_CONTENDERS]
-    return best if len(best) > 1 and points[best[0]] - points[best[1]] < _CLOSE else []
+    close = [entry for entry in best if points[best[0]] - points[entry] < _CLOSE]
+    return close if len(close) > 1 else []

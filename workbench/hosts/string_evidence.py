@@ -17,7 +17,7 @@ from workbench.hosts.string_voice import StringVoice, voice_of_string
 
 PROMPT_WEIGHT = 5
 ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
-SENT_WEIGHT = 4  # what it adds that code passes the string as a system message
+SENT_WEIGHT = 5  # what it adds that code passes the string as a system message
 _PROMPT_FILE_WEIGHT = 2
 _SHORTEST = 6
 _MOST_OF_A_FILE = 150  # more prompts than these are a data set
@@ -104,7 +104,7 @@ def _judge(string: ContainedString, path: str) -> Candidate | None:
     elif own and own[-1] in vocabulary.PEOPLE_WORDS and not definition.role:
         weight = -3
     else:
-        weight = 5 if is_system else 3 if definition.role else _name_weight(own, outer)
+        weight = 7 if is_system else 3 if definition.role else _name_weight(own, outer)
         weight = max(
             weight, 4 * ("prompt" in words_of(definition.callee) and "template" in words_of(definition.callee))
         )

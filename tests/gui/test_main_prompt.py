@@ -1,0 +1,52 @@
+"""Opening a repository whose prompts are in its code."""
+
+from types import SimpleNamespace
+
+from tests.gui.driving import click, labels, preview_text, settle, shown, wait_until
+from workbench.gui.shell.entry_picker import EntryPopup
+from workbench.gui.shell.scan_progress import ScanProgress
+from workbench.worker.progress import JobProgress
+
+QUESTION = "Which is the main prompt?"
+FILES = {
+    "pyproject.toml": "",
+    "app/clerk.py": 'SYSTEM_PROMPT = "You are a clerk."\n',
+    "app/cook.py": 'SYSTEM_PROMPT = "You are a cook."\n',
+    "app/prompts.py": "".join(f'TITLE_{word}_PROMPT = "Write a title for the talk."\n' for word in "ABCD"),
+}
+
+
+def test_the_window_asks_between_equals_and_remembers(open_window, make_folder):
+    folder = make_folder(FILES)
+    window = open_window(folder)
+    assert (preview_text(window), window.offers.text()) == ("You are a clerk.", QUESTION)
+    click(window.offers, "cook.py#SYSTEM_PROMPT")
+    settle(window)
+    assert (preview_text(window), QUESTION in labels(window)) == ("You are a cook.", False)
+    window.close()
+    window = open_window(folder)
+    assert (preview_text(window), QUESTION in labels(window)) == ("You are a cook.", False)
+
+
+def test_the_picker_has_the_contenders_first_and_other_strings_under_their_file(open_window, make_folder):
+    window = open_window(make_folder(FILES))
+    click(window.offers, "Another…")
+    (popup,) = shown(window, EntryPopup)
+    assert [entry.title for entry in popup.list.entries][:5] == [
+        "Likely main prompts",
+        "clerk.py#SYSTEM_PROMPT",
+        "cook.py#SYSTEM_PROMPT",
+        "app/prompts.py",
+        "TITLE_A_PROMPT",
+    ]
+
+
+def test_the_search_shows_its_progress_until_the_first_preview(open_window, make_folder, monkeypatch):
+    window = open_window(make_folder(FILES))
+    with monkeypatch.context() as patch:
+        patch.setattr(window.model.lanes.preview, "worker", SimpleNamespace(progress=JobProgress(1200, 5000)))
+        strip = ScanProgress(window.model)
+        wait_until(strip.isVisible)
+    assert (strip.label.text(), strip.bar.value()) == ("Looking for prompts: 1,200 of 5,000 files", 1200)
+    window.model.refresh()
+    wait_until(strip.isHidden)
