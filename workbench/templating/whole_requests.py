@@ -1,10 +1,20 @@
 """What a syntax may offer beyond `Syntax`, if its files bring their own values or hold several messages."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-if TYPE_CHECKING:
-    from workbench.templating.rendering import Renderer
+from workbench.files.decoding import TextFile
+from workbench.files.tree import Tree
+
+
+class Files(Protocol):
+    """The workspace's files, through a reader that records what a render depends on."""
+
+    tree: Tree
+
+    def read(self, path: str) -> TextFile: ...
+
+    def exists(self, path: str) -> bool: ...
 
 
 class Said(NamedTuple):
@@ -14,11 +24,11 @@ class Said(NamedTuple):
 
 @runtime_checkable
 class BringsValues(Protocol):
-    def own_values(self, entry: str, files: "Renderer") -> Mapping[str, Any]:
+    def own_values(self, entry: str, files: Files) -> Mapping[str, Any]:
         """What the entry's slots hold unless the user says otherwise. Raises `WorkbenchError`."""
 
 
 @runtime_checkable
 class HoldsMessages(Protocol):
-    def messages(self, entry: str, files: "Renderer", text: str, values: Mapping[str, Any]) -> list[Said]:
+    def messages(self, entry: str, files: Files, text: str, values: Mapping[str, Any]) -> list[Said]:
         """The rendered `text`, cut into messages. Raises `WorkbenchError`."""

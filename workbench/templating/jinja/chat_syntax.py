@@ -18,8 +18,8 @@ from workbench.templating.dialects import Dialect
 from workbench.templating.environment import ExplainedError, TracedEnvironment
 from workbench.templating.jinja.jinja_syntax import Jinja
 from workbench.templating.jinja.parser import TagParser
-from workbench.templating.rendering import Renderer
 from workbench.templating.scan import Tag
+from workbench.templating.whole_requests import Files
 
 TOKENIZER_CONFIG = "tokenizer_config.json"
 
@@ -38,7 +38,7 @@ class ChatTemplates(Jinja):
     def environment(self) -> TracedEnvironment:
         return _ChatEnvironment(self.dialect)
 
-    def own_values(self, entry: str, files: Renderer) -> Mapping[str, Any]:
+    def own_values(self, entry: str, files: Files) -> Mapping[str, Any]:
         """The special tokens of the tokenizer's settings, which hold the template or lie beside it."""
         path = posixpath.join(posixpath.dirname(file_of(entry)), TOKENIZER_CONFIG)
         settings = json_mapping(files.read(path).text) if files.exists(path) else {}

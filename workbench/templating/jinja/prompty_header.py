@@ -9,7 +9,7 @@ from workbench.errors import FileError
 from workbench.files.lines import line_at
 from workbench.files.yaml.loading import load_json, load_yaml
 from workbench.i18n import tr
-from workbench.templating.rendering import Renderer
+from workbench.templating.whole_requests import Files
 
 # The library's own rule: the next three dashes end the header, even in the middle of a line.
 _FENCES = re.compile(r"^[^\S\n]*(?:---|\+\+\+)(.*?)(?:---|\+\+\+)\s*(?=.)", re.DOTALL | re.MULTILINE)
@@ -43,7 +43,7 @@ def is_first_version(header: Mapping[str, Any]) -> bool:
     return typed or old_model or "sample" in header or "base" in header or isinstance(header.get("template"), str)
 
 
-def with_files(value: Any, path: str, files: Renderer, trimmed: bool, depth: int = 0) -> Any:
+def with_files(value: Any, path: str, files: Files, trimmed: bool, depth: int = 0) -> Any:
     """Each `${file:NAME}` is replaced by that file's data. Raises `WorkbenchError`."""
     if isinstance(value, dict):
         return {key: with_files(each, path, files, trimmed, depth) for key, each in value.items()}

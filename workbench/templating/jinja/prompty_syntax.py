@@ -11,9 +11,8 @@ from workbench.files.lines import line_at, line_end, line_start
 from workbench.i18n import tr
 from workbench.templating.jinja.jinja_syntax import Jinja
 from workbench.templating.jinja.prompty_header import prompty_body, prompty_header, setting, with_files
-from workbench.templating.rendering import Renderer
 from workbench.templating.traced_text import parts_of
-from workbench.templating.whole_requests import Said
+from workbench.templating.whole_requests import Files, Said
 
 _ROLES_1 = ("assistant", "function", "system", "user")
 _ROLE_1 = re.compile(rf"^[^\S\n]*#?\s*({'|'.join(_ROLES_1)})\s*:\s*\n", re.IGNORECASE | re.MULTILINE)
@@ -30,7 +29,7 @@ class _Prompty(Jinja):
 
 
 class Prompty1(_Prompty):
-    def own_values(self, entry: str, files: Renderer) -> Mapping[str, Any]:
+    def own_values(self, entry: str, files: Files) -> Mapping[str, Any]:
         values: dict[str, Any] = {}
         for _ in range(limits.INCLUDE_DEPTH):
             header = prompty_header(files.read(entry).text, entry)
@@ -41,7 +40,7 @@ class Prompty1(_Prompty):
             entry = posixpath.normpath(posixpath.join(posixpath.dirname(entry), base))
         return values
 
-    def messages(self, entry: str, files: Renderer, text: str, values: Mapping[str, Any]) -> list[Said]:
+    def messages(self, entry: str, files: Files, text: str, values: Mapping[str, Any]) -> list[Said]:
         # As the library does: it drops what is empty, and pairs up the rest, even a role with the next role's name.
         pieces = [piece for role, line, part in _cut(text, _ROLE_1) for piece in (line[: len(role)], part.strip())]
         pieces = [piece for piece in pieces if piece]
@@ -56,7 +55,7 @@ class Prompty1(_Prompty):
 
 
 class Prompty2(_Prompty):
-    def own_values(self, entry: str, files: Renderer) -> Mapping[str, Any]:
+    def own_values(self, entry: str, files: Files) -> Mapping[str, Any]:
         values = {}
         for name, declared in _inputs(prompty_header(files.read(entry).text, entry)).items():
             if declared.get("default") is not None:
@@ -65,7 +64,7 @@ class Prompty2(_Prompty):
                 values[name] = []
         return values
 
-    def messages(self, entry: str, files: Renderer, text: str, values: Mapping[str, Any]) -> list[Said]:
+    def messages(self, entry: str, files: Files, text: str, values: Mapping[str, Any]) -> list[Said]:
         header = prompty_header(files.read(entry).text, entry)
         threads = [name for name, declared in _inputs(header).items() if declared.get("kind") == "thread"]
         said: list[Said] = []
@@ -97,7 +96,7 @@ def _inputs(header: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
     return {str(name): each if isinstance(each, dict) else {"default": each} for name, each in pairs}
 
 
-def _check_written(line: str, entry: str, files: Renderer) -> None:
+def _check_written(line: str, entry: str, files: Files) -> None:
     first = next(part for part in parts_of(line) if part.length)
     source = files.read(first.file or entry).text
     written = source[line_start(source, first.offset) : line_end(source, first.offset)]
