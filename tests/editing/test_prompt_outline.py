@@ -59,6 +59,11 @@ def test_a_tag_from_another_file_ends_a_heading():
     ]
 
 
+def test_tags_of_one_name_are_told_apart_by_their_first_words():
+    text = "".join(f"<skill>\n  <name>{name}</name>\n  More.\n</skill>\n" for name in ("tide", "邮件"))
+    assert [title for _, title, _ in listed(text)] == ["<skill> tide", "<skill> 邮件"]
+
+
 def test_each_section_is_counted_as_a_whole():
     sections = count_sections(request(PROMPT), "o200k")
     assert sections[0].tokens == count(PROMPT)

@@ -54,12 +54,17 @@ def sections_of(assembly: Assembly) -> list[Section]:
         text, title = message.text, message_title(message)
         lines = text.count("\n") + bool(text)
         sections.append(Section(str(index), "message", title, 0, index, 0, len(text), lines))
-        for depth, (start, end, kind, title, _) in _with_prose(text, _nested(message)):
+        nested = _nested(message)
+        namesakes = Counter(each.title for _, each in nested if each.kind == "tag")
+        for depth, (start, end, kind, title, _) in _with_prose(text, nested):
             if len(sections) >= MOST_SECTIONS:
                 break
             name = "" if kind == "prose" else title
             seen[name] += 1
             key, lines = f"{index}/{name}/{seen[name]}", 0 if kind == "prose" else text.count("\n", start, end)
+            if kind == "tag" and namesakes[title] > 1:
+                words = TAG.sub("", text[start : min(end, start + 4 * _TITLE_CHARS)]).strip().partition("\n")[0]
+                title = f"{title} {words[:_TITLE_CHARS]}".strip()
             sections.append(Section(key, kind, title, depth, index, start, end, lines))
     return sections
 

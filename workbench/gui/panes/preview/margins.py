@@ -54,8 +54,9 @@ class Gutter(Margin):
             owner = line.look.owner
             if line.mark and line.mark.kind == "divider":
                 last = None
-            elif owner and owner != last and not line.look.blank and line.box.bottom() >= metrics.height():
-                named.append((line, last := owner))
+            elif owner and owner.key != last and not line.look.blank and line.box.bottom() >= metrics.height():
+                named.append((line, owner))
+                last = owner.key
         tops = [max(0, line.box.top()) for line, _ in named] + [float("inf")]
         labels = []
         for number, (line, owner) in enumerate(named):

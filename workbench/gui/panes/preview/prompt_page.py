@@ -59,9 +59,9 @@ class PromptPage(QWidget):
         self._slow = timer(self, SLOW_MS, self._say_slow)
         self.samples.dismissed.connect(partial(model.state.set, "samples_noticed", True))
         self.view.patched.connect(self._show_cut)
-        self._scrolled = timer(self, FOLLOW_MS, self._report_top)
+        self._scrolled = timer(self, FOLLOW_MS, self._report_place)
         self.view.caret_moved.connect(self._report_caret)
-        self.view.verticalScrollBar().actionTriggered.connect(lambda: self._scrolled.start())
+        self.view.verticalScrollBar().valueChanged.connect(lambda: self._scrolled.start())
         model.service(Outline).jump_requested.connect(self._jump)
         model.rendered.connect(self._rendered)
         model.assembly_changed.connect(self._catch_up)
@@ -117,8 +117,10 @@ class PromptPage(QWidget):
     def _report_caret(self) -> None:
         self._model.service(Outline).move_to(self.view.caret())
 
-    def _report_top(self) -> None:
-        self._model.service(Outline).move_to(self.view.request.spot(self.view.visible_range()[0]))
+    def _report_place(self) -> None:
+        (top, bottom), caret = self.view.visible_range(), self.view.selected_range()[0]
+        if self.isVisible():
+            self._model.service(Outline).move_to(self.view.request.spot(caret if top <= caret <= bottom else top))
 
     def _jump(self, spot: Spot, focus: bool) -> None:
         if self.isVisible():
