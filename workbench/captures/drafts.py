@@ -142,7 +142,7 @@ def _other_lists(items: list[Any], shape: Shape) -> Iterator[list[Any]]:
     for more in (*items[-1:], *items[-2:-1], bare, full, *kinds):
         yield [*items, more]
     if items:
-        yield from ([more, *items] for more in kinds)
+        yield from ([more, *items] for more in (bare, full, *kinds))
         yield items + items
         yield items + items[-2:]
         yield items + items[len(items) // 2 :]

@@ -43,6 +43,10 @@ class Note:
     undo: tuple[TextEdit, ...] = ()
     rows: tuple[tuple[Piece, ...], ...] = ()  # for each row of the hunk, where its changed words come from
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only the worker reads `rows`. In a large diff they are so many that the window's collector would stall."""
+        return Note, (self.label, self.origin, self.target, self.undo)
+
 
 @dataclass(frozen=True)
 class Section:

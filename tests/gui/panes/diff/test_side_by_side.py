@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import click, labels, named
+from tests.gui.driving import click, labels, named, wait_until
 from workbench.gui import theme
 from workbench.gui.panes.diff.side_by_side import SideBySide
 
@@ -131,3 +131,12 @@ def test_the_caret_goes_to_the_side_that_has_the_change_and_an_empty_diff_takes_
     canvas.set_sections(())
     press(canvas, "Down", "Shift+Right", "L", "Ctrl+Shift+End")
     assert canvas.selected_text() == ""
+
+
+def test_a_large_diff_shows_its_start_at_once_and_can_be_stepped_through_meanwhile(compare):
+    old = "".join(f"Line {number}.\n" for number in range(9_000))
+    canvas = compare(old, old.replace("0.\n", "0!\n")).canvas
+    assert canvas.layout_job.busy and canvas.sheet.strips
+    canvas.step(-1)
+    wait_until(lambda: not canvas.layout_job.busy)
+    assert canvas.selection.cursor == old.index("Line 8990.")

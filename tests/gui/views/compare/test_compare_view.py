@@ -245,3 +245,20 @@ def test_the_next_change_takes_the_focus_and_can_be_selected(edited):
     edited.model.commands.trigger("compare.next")
     QTest.keySequence(edited.focusWidget(), "Shift+End")
     assert view.canvas.selected_text() == "Propose numbered, short steps."
+
+
+def test_a_restore_and_its_undo_each_list_one_version(edited):
+    view = compare(edited)
+    before = len(view.versions.versions())
+    press(edited, "Restore version…")
+    click(dialog(), "Restore")
+    settle(edited)
+    press(edited, "Undo")
+    assert len(view.versions.versions()) == before + 2
+
+
+def test_the_titles_stay_whole_in_a_narrow_window(edited):
+    view = compare(edited)
+    edited.resize(900, 600)
+    settle(edited)
+    assert [head.tree.text() for head in view.heads] == [head.tree.title for head in view.heads]
