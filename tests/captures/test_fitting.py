@@ -128,3 +128,26 @@ def test_a_commit_that_fits_is_named_though_its_files_are_gone(tmp_path):
     (tmp_path / "rules.md").unlink()
     commit(tmp_path, "second")
     assert match(DiskTree(tmp_path), SENT, folder=tmp_path).version == first
+
+
+def test_a_system_prompt_that_the_folder_lacks_is_a_difference():
+    tree = tree_of({"task.j2": "Summarise the log of {{ ship }} in three lines."})
+    request = {
+        "system": "Be kind.",
+        "messages": [{"role": "user", "content": "Summarise the log of Tern in three lines."}],
+    }
+    found = match(tree, request)
+    assert (found.exact, found.values, found.differences) == (False, {"ship": "Tern"}, (("", 0, (), ("Be kind.",)),))
+
+
+def test_each_message_of_a_list_in_code_is_compared():
+    messages = [
+        {"role": "system", "content": "You are the keeper of the harbour's tide tables. Answer in one line."},
+        {"role": "user", "content": "When is low tide at Ayr?"},
+        {"role": "assistant", "content": "At ten past four."},
+        {"role": "user", "content": "When is high tide at Cork?"},
+    ]
+    tree = tree_of({"prompts.py": f"MESSAGES = {messages!r}\n"})
+    assert match(tree, messages).exact
+    messages[2]["content"] = "At ten past five."
+    assert [each.added for each in match(tree, messages).differences] == [("At ten past five.",)]

@@ -102,7 +102,8 @@ def _with_conversation(search: Search, selection: Selection, assembly: Assembly)
     """The turns before the last, where the folder's own scenarios would hold them."""
     attempts = search.attempts
     turns = list(attempts.capture.conversation)
-    if attempts.hosted or "message" not in selection.values or "history" in attempts.project.shapes:
+    has_examples = any(message.place == "history" for message in assembly.messages)
+    if attempts.hosted or has_examples or "message" not in selection.values or "history" in attempts.project.shapes:
         return selection
     while turns and turns.pop().role != "user":
         continue

@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 from workbench.captures.capture import Capture
 from workbench.captures.distance import phrases
+from workbench.containers.registry import is_container
 from workbench.errors import WorkbenchError
 from workbench.files.entry_names import file_of
 from workbench.files.tree import Tree
 from workbench.model.project import MANIFEST, Project
 from workbench.project.template_source import source_of
+from workbench.templating.contained.contained_source import ContainedSource
 from workbench.templating.scan import STRING
 from workbench.templating.source import Source
 
 _SHORTEST = 6  # bytes in a literal; a shorter one is found by chance
 _UNESCAPED = re.compile(r"\\.|([^\\]+)", re.DOTALL)
+_LEAST_SHARE = 0.25
 _MOST_SEARCHED = 1_000_000  # characters of a long conversation
 
 
@@ -38,7 +41,9 @@ class Evidence:
         self._found: dict[str, list[Literal]] = {}
 
     def files_of(self, entry: str) -> list[str]:
-        return sorted((self._project.read_by(entry) | {entry}) - {MANIFEST})
+        names = (self._project.read_by(entry) | {entry}) - {MANIFEST}
+        # The rest of a string's container is no evidence for that string.
+        return sorted(name for name in names if file_of(entry) == entry or not is_container(name) or name == entry)
 
     def literals(self, name: str) -> list[Literal]:
         if name not in self._literals:
@@ -56,10 +61,12 @@ class Evidence:
     def _read(self, name: str) -> Iterator[Literal]:
         path = file_of(name)
         known = self._project.files.get(path)
-        text, stretches = "", [(0, 0)]
+        text, stretches, contained = "", [(0, 0)], None
         with suppress(WorkbenchError):
             if path != name or (known and known.template):
                 source = source_of(self._tree, self._project, name)
+                contained = source if isinstance(source, ContainedSource) else None
+                source = contained.decoded if contained else source
                 text, stretches = source.text, list(_printed(source))
             elif not self._tree.is_private(path):
                 text = self._tree.text(path) or ""
@@ -67,7 +74,8 @@ class Evidence:
         for start, end in stretches:
             for line in text[start:end].split("\n"):
                 if len((words := line.strip()).encode(errors="replace")) >= _SHORTEST:
-                    yield Literal(words, name, start + line.index(words))
+                    at = start + line.index(words)
+                    yield Literal(words, *(contained.place(at, at)[:2] if contained else (path, at)))
                 start += len(line) + 1
 
 
@@ -88,6 +96,11 @@ class EntryEvidence:
         self.weight = sum(map(len, {literal.text for literal in self.found}))
 
     @cached_property
+    def system_weight(self) -> int:
+        system = self._capture.system.text
+        return sum(len(text) for text in {literal.text for literal in self.found} if text in system)
+
+    @cached_property
     def size(self) -> int:
         return sum(len(literal.text) for file in self.files for literal in self._evidence.literals(file))
 
@@ -102,7 +115,7 @@ class EntryEvidence:
         others = [block for turn in turns if turn.role != "assistant" for block in turn.blocks][:40]
         weights = {text: sum(len(part) for part in texts if part in text) for text in (system, *others)}
         best = max(weights, key=weights.__getitem__)
-        return best if weights[best] > 2 * weights[system] or not system else None
+        return best if weights[system] < _LEAST_SHARE * min(len(system), weights[best]) or not system else None
 
     def known_in(self, value: str) -> int:
         """How many characters of a value the folder has itself. Such a value probably hides a passage."""

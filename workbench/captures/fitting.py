@@ -20,6 +20,7 @@ from workbench.project.discovery import discover
 _MOST_ENTRIES = 12
 _FEW_ENTRIES = 4  # that are searched even if none of their text is found
 _USUAL_RENDERS = 600
+_LEAST_WEIGHT = 20  # characters
 _NEAR = 0.6  # of the best entry's evidence
 
 
@@ -80,11 +81,15 @@ class Fitting:
     def _likeliest(self, ranked: dict[str, EntryEvidence]) -> list[str]:
         """Of two entries that hold the same captured text, the one that holds less besides comes first."""
         project = self._project
-        most = max((evidence.weight for evidence in ranked.values()), default=0)
-        if not most:
+        if not any(evidence.weight for evidence in ranked.values()):
             # The text may come from data alone, or from tags, as a chat template's does.
             return list(ranked)[:_FEW_ENTRIES]
-        near = [entry for entry, evidence in ranked.items() if evidence.weight >= most * _NEAR]
+        # A prompt that was sent as a user's message is looked for only if none explains the system prompt.
+        weights = {entry: each.system_weight for entry, each in ranked.items() if each.weight and not each.elsewhere}
+        if max(weights.values(), default=0) < _LEAST_WEIGHT:
+            weights = {entry: evidence.weight for entry, evidence in ranked.items()}
+        most = max(weights.values())
+        near = [entry for entry, weight in weights.items() if weight >= most * _NEAR]
         near.sort(key=lambda entry: (-ranked[entry].weight, entry not in project.prompts, ranked[entry].size))
         stacks = [entry for entry in ranked if entry in project.stacks and ranked[entry].weight]
         return list(dict.fromkeys([*near[:_MOST_ENTRIES], *stacks[:_MOST_ENTRIES]]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from workbench.captures.capture import BLOCK_GAP, Capture, Turn
@@ -23,7 +24,9 @@ def pairs_of(assembly: Assembly, capture: Capture, takes_message: bool, elsewher
     if not capture.shape:
         return [Pair(next((message for message in assembly.messages if message.text), system), capture.system.text)]
     if elsewhere is not None and all(layer.place == "system" for layer in assembly.layers):
-        return [Pair(system, elsewhere)]
+        said_by_user = Pair(replace(system, role="user", place="turn"), elsewhere)
+        unexplained = [Pair(Message("system", ""), capture.system.text)] if capture.system.text else []
+        return [*unexplained, said_by_user]
     pairs = [Pair(_in_blocks(assembly, capture.system), capture.system.text)]
     said = [turn for turn in capture.conversation if turn.role == "user"]
     first = [message for message in others if message.place == "first_message"]
@@ -34,7 +37,13 @@ def pairs_of(assembly: Assembly, capture: Capture, takes_message: bool, elsewher
         opening = joined(first, BLOCK_GAP)
         is_merged = said[0].text.startswith(opening.text + BLOCK_GAP)  # with the first turn of the history
         pairs.append(Pair(opening, opening.text if is_merged else said[0].blocks[0]))
-    if said and takes_message:
+    # A list of messages in code may hold examples, which stand between the system prompt and the last turn.
+    examples = [each for each in others if each.place == "history" and any(span.file for span in each.spans)]
+    pairs += [
+        Pair(each, turn.text if turn else "")
+        for each, turn in zip(examples, chain(capture.conversation, repeat(None)), strict=False)
+    ]
+    if said and (takes_message or last[0].text):
         pairs.append(Pair(last[0], said[-1].text))
     return pairs
 
