@@ -100,7 +100,9 @@ class HostBar(QWidget):
             clear(self._toggles)
             self._hosts = Segmented(tr("Host"), entries)
             self._hosts.chosen.connect(self._choose_host)
-            self._session = session and mode_toggles.ModeControl(model, session, project.modes.index(session) + 1)
+            self._session = None
+            if session:
+                self._session = mode_toggles.ModeControl(model, session, project.modes.index(session) + 1)
             for widget in filter(None, (Label(tr("Host"), "muted"), self._hosts, self._session)):
                 self._toggles.addWidget(widget)
             show_all(self._toggles)
