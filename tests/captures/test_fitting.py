@@ -25,7 +25,7 @@ def tree_of(files):
         (
             "{% for p in ports %}{{ p.name }}{% if p.shut %} (shut){% endif %};{% endfor %}",
             "Ayr;Cork (shut);",
-            {"ports": [{"name": "Ayr", "shut": False}, {"name": "Cork", "shut": True}]},
+            {"ports": [{"name": "Ayr"}, {"name": "Cork", "shut": True}]},
         ),
         ("{% for k, v in tides.items() %}{{ k }}={{ v }}\n{% endfor %}", "a=1\nb=2\n", {"tides": {"a": "1", "b": "2"}}),
         ("Data: {{ data | tojson }}.", 'Data: {"a": [1, "\\u6f6e"]}.', {"data": {"a": [1, "潮"]}}),
@@ -151,3 +151,7 @@ def test_each_message_of_a_list_in_code_is_compared():
     assert match(tree, messages).exact
     messages[2]["content"] = "At ten past five."
     assert [each.added for each in match(tree, messages).differences] == [("At ten past five.",)]
+
+
+def test_plain_text_that_was_saved_with_crlf_fits_as_it_would_without():
+    assert match(tree_of(FOLDER), SENT.replace("\n", "\r\n")).values == match(tree_of(FOLDER), SENT).values

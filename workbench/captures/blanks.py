@@ -85,7 +85,7 @@ def time_of(prints: Sequence[tuple[str, str]]) -> str | None:
     """The time that gives the second text of each pair, where `MARKED_TIME` gave the first."""
     spellings = {MARKED_TIME.strftime(directive): directive for directive in _DIRECTIVES}
     parts = re.compile("|".join([*map(re.escape, spellings), "%"]))
-    time = None
+    time: datetime | None = None
     for sample, text in prints:
         pattern = parts.sub(lambda found: spellings.get(found[0], "%%"), sample)
         with suppress(ValueError, re.error):
@@ -93,4 +93,4 @@ def time_of(prints: Sequence[tuple[str, str]]) -> str | None:
             shown = {"year": "Yy", "month": "mbB", "day": "d", "hour": "HI", "minute": "M", "second": "S"}
             fields = [name for name, letters in shown.items() if any(f"%{letter}" in pattern for letter in letters)]
             time = (time or read).replace(**{name: getattr(read, name) for name in fields})
-    return time and time.isoformat()
+    return time.isoformat() if time else None

@@ -1,5 +1,6 @@
 """A request that was really sent, reduced to what a folder can account for."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -35,6 +36,13 @@ class Capture:
     @classmethod
     def of_text(cls, text: str) -> "Capture":
         return cls((Turn("system", (text,)),))
+
+    def readings(self) -> Iterator["Capture"]:
+        """Plain text whose lines all end in CRLF may have been sent that way, but was more likely saved that way."""
+        text = self.system.text
+        if not self.shape and 0 < text.count("\r\n") == text.count("\n"):
+            yield Capture.of_text(text.replace("\r\n", "\n"))
+        yield self
 
     @property
     def system(self) -> Turn:

@@ -13,7 +13,7 @@ from workbench.captures.drafts import Steps, alternatives, draft_of, part_at, pl
 from workbench.model.choices import with_mode, with_persona
 from workbench.model.project import Mode, Scenario, Slot
 from workbench.model.selection import Selection
-from workbench.sweep.axes import optional_axes
+from workbench.sweep.axes import Axis, optional_axes
 from workbench.templating.shapes import Shape
 
 _MOST_PERSONAS = 12
@@ -78,7 +78,7 @@ class Inputs:
             yield Input("persona", self._other_personas)
         for axis in optional_axes(project):
             if axis.kind == "capability" and axis.name not in self._given.without:
-                yield Input(axis.name, lambda best, a=axis: (a.applied(best.draft, v) for v in a.values))  # type: ignore[misc]
+                yield Input(axis.name, partial(_other_settings, axis))
         for slot in sorted(self.slots, key=lambda slot: slot.type != "switch"):
             yield Input(slot.name, partial(self._other_values, slot))
 
@@ -148,3 +148,7 @@ class Inputs:
         with suppress(LookupError):
             for part in alternatives(part_at(whole, steps), shape):
                 yield best.draft.with_values({name: with_part(whole, steps, part)})
+
+
+def _other_settings(axis: Axis, best: Attempt) -> Iterator[Selection]:
+    return (axis.applied(best.draft, value) for value in axis.values)

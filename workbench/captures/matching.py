@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from workbench.captures.capture import Capture
@@ -36,11 +37,17 @@ def match_capture(
 def _steps(
     tree: Tree, capture: Capture, given: Selection, folder: Path | None, allowed: tuple[Path, ...]
 ) -> Iterator[Match | float]:
-    fitting, match = Fitting(tree, capture, given), Match()
-    yield from fitting.steps()
-    for result in conclude(fitting.search) if fitting.search else ():
-        match = result or match
-        yield 1
+    fits = []
+    for reading in capture.readings():
+        fitting, match = Fitting(tree, reading, given), Match()
+        yield from fitting.steps()
+        for result in conclude(fitting.search) if fitting.search else ():
+            match = result or match
+            yield 1
+        fits.append((match, fitting, reading))
+        if match.fits:
+            break
+    match, fitting, capture = max(fits, key=lambda fit: fit[1].search.best.merit if fit[1].search else -inf)
     yield match
     if folder and not match.fits:
         from workbench.captures.older import OlderVersions  # git's library is slow to import

@@ -30,7 +30,7 @@ class OlderVersions:
         files = {MANIFEST, *near.attempts.evidence.files, *near.best.assembly.reads} if near else ()
         states = {_state(tree, files)}
         revisions = self._revisions()
-        fitting = None
+        hint, fitting = near.best.draft if near else None, None
         for number, revision in enumerate(revisions):
             if fitting is not None and not revision.named:
                 continue
@@ -43,7 +43,7 @@ class OlderVersions:
                 if fitting is None and state not in states:
                     states.add(state)
                     search = Fitting(older, self._capture, self._given, _MOST_RENDERS)
-                    yield from ((number + share) / len(revisions) for share in search.steps(near and near.best.draft))
+                    yield from ((number + share) / len(revisions) for share in search.steps(hint))
                     if _fits(search.search):
                         self.found, fitting = revision, state
                         if revision.named:

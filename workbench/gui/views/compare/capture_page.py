@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
@@ -101,7 +100,7 @@ class CapturePage(QWidget):
             self._model.notify(tr("The clipboard holds no text."))
 
     def ask_file(self) -> None:
-        choose_file(self.window(), tr("Open a captured request"), Path.home(), self.state.read)
+        choose_file(self.window(), tr("Open a captured request"), self._model.folder.parent, self.state.read)
 
     def _close(self) -> None:
         self.state.forget()
@@ -121,7 +120,7 @@ class CapturePage(QWidget):
         self.side.show_requests(state.captures, state.index)
         self.side.show_match(fitted)
         self.tree.set_rev(state.rev, self._model.service(Recorder).versions)
-        named = state.name or (state.capture and state.capture.shape)
+        named = state.name or (state.capture.shape if state.capture else "")
         self.title.set_title(" · ".join(filter(None, (tr("Capture"), named))))
         self._heads.setVisible(bool(state.captures))
         self._working.setVisible(state.busy)
@@ -215,7 +214,9 @@ class CapturePage(QWidget):
     def _use_values(self) -> None:
         if match := self.state.match:
             chosen = self._model.chosen
-            self._model.select(replace(match.selection, host=chosen.host, samples=chosen.samples))
+            self._model.select(
+                replace(match.selection, host=chosen.host, samples=chosen.samples or match.selection.samples)
+            )
             self._model.show("compose")
 
     def _ask_scenario(self) -> None:

@@ -91,8 +91,10 @@ class CaptureState(QObject):
         if self._basis != (basis := (tree.key, given.key)):
             self._basis, self.busy, self.cancelled = basis, True, False
             self._query.cancel()
-            job = jobs.match_capture, tree, capture, given, model.folder, model.allowed
-            self._query.stream(*job, item=partial(self._take, tree), done=self._finish, failed=self._fail)
+            asked = tree, capture, given, model.folder, model.allowed
+            self._query.stream(
+                jobs.match_capture, *asked, item=partial(self._take, tree), done=self._finish, failed=self._fail
+            )
             self.changed.emit()
 
     def _take_captures(self, captures: list[Capture]) -> None:
