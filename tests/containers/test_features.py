@@ -170,3 +170,20 @@ def test_a_yaml_value_that_moved_deeper_gets_its_old_text_at_its_new_depth(make_
     after = {**FILES, "crew.yaml": "model: small\npilot:\n      system: |\n        You are new.\n      other: 1\n"}
     pilot = yaml.safe_load(restored(make_folder, after)[0]["crew.yaml"])["pilot"]
     assert pilot == {**yaml.safe_load(FILES["crew.yaml"])["pilot"], "other": 1}
+
+
+AGENT = {
+    "workbench.yaml": "format: 1\nprompts: ['crew.yaml#cook.backstory']\n",
+    "crew.yaml": "cook:\n  role: Cook\n  backstory: You have fed crews for years.\n  retries: 2\n",
+}
+
+
+def test_every_text_of_an_agent_is_compared_and_restored(make_folder):
+    after = changed("Cook", "Baker", AGENT)
+    assert "+Baker" in diff(after, AGENT)[1]
+    assert restored(make_folder, changed(": 2", ": 3", after), before=AGENT)[0] == changed(": 2", ": 3", AGENT)
+
+
+def test_why_names_the_string_that_a_line_of_another_is_no_part_of():
+    answer = explain(tree_of(FILES), Selection(entry=BRIEF), Question("agent.py:4"))
+    assert (answer.reason, answer.way.selection.entry) == ("It isn't part of brief.text.", "agent.py#SYSTEM")

@@ -196,3 +196,29 @@ def test_typing_prose_keeps_the_project_and_typing_a_hole_adds_its_slot():
 def test_constants_that_double_without_end_are_refused():
     code = 'A0 = "x"\n' + "".join(f"A{n + 1} = A{n} + A{n}\n" for n in range(40)) + "P = A40 + A40"
     assert attempt({"a.py": code}, entry="a.py#P").error.rule == "limit"
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        (
+            "a.py",
+            'def P(ship):\n    parts = ["Sail."]\n    if storm:\n        parts.append(f"Reef {ship}.")\n'
+            '    parts.append(note)\n    return "; ".join(parts)',
+        ),
+        (
+            "a.ts",
+            'function P(ship) { const parts = []; parts.push("Sail."); if (storm) parts.push(`Reef ${ship}.`);'
+            'parts.push(note); return parts.join("; ") }',
+        ),
+    ],
+)
+def test_a_list_that_is_built_up_and_joined(name, code):
+    texts = [text_of(code, {"ship": "Tern", "note": "Go.", "storm": storm}, name) for storm in (False, True)]
+    assert texts == ["Sail.; Go.", "Sail.; Reef Tern.; Go."]
+
+
+@pytest.mark.parametrize("step", ["parts.reverse()", "parts += more", "parts[0] = other", "del parts[0]"])
+def test_a_list_that_is_changed_in_another_way_is_computed(step):
+    code = f'def P():\n    parts = ["a", "b"]\n    {step}\n    return "Steps: " + " ".join(parts)'
+    assert text_of(code) == 'Steps: {" ".join(parts)}'

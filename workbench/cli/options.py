@@ -9,6 +9,7 @@ from typing import Any
 
 from workbench import jobs
 from workbench.errors import UsageError
+from workbench.files.entry_names import split_entry
 from workbench.files.journal import interrupted
 from workbench.i18n import tr
 from workbench.model.values import load_values
@@ -99,8 +100,9 @@ def _pairs(words: list[str], option: str) -> dict[str, str]:
 
 def _inside(workspace: Workspace, path: str | None) -> str | None:
     """A file may be named from the workspace, or from the current folder as a shell completes it."""
-    if path and (Path(path).is_absolute() or not (workspace.folder / path).is_file()):
-        real = Path(path).resolve()
+    file, key = split_entry(path or "")
+    if file and (Path(file).is_absolute() or not (workspace.folder / file).is_file()):
+        real = Path(file).resolve()
         if real.is_file() and real.is_relative_to(workspace.folder):
-            return real.relative_to(workspace.folder).as_posix()
+            return real.relative_to(workspace.folder).as_posix() + (f"#{key}" if key else "")
     return path

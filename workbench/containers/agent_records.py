@@ -1,6 +1,7 @@
 """Agents that a data file defines: mappings with a role and a goal, or with a name and instructions."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError
@@ -35,6 +36,7 @@ class AgentRecord(NamedTuple):
         return ".".join(map(str, (*self.keys, field)))
 
 
+@lru_cache(maxsize=256)
 def agents_in(path: str, text: str) -> list[AgentRecord]:
     """Raises `WorkbenchError` for a file that doesn't parse."""
     header = fields_in(text, path) if data_format(path) else None
@@ -45,14 +47,16 @@ def agent_files(tree: Tree, entries: Iterable[str]) -> tuple[str, ...]:
     """The files of those entries that are an agent's text."""
     strings = map(split_entry, entries)
     likely = (file for file, key in strings if data_format(file) and _plain(key.rpartition(".")[2]) in _TEXTS)
-    return tuple(path for path in dict.fromkeys(likely) if _has_agents(path, tree.text(path) or ""))
+    return tuple(path for path in dict.fromkeys(likely) if agent_texts(tree, path))
 
 
-def _has_agents(path: str, text: str) -> bool:
+def agent_texts(tree: Tree, path: str) -> list[str]:
+    """As entries: what a model reads of each agent in a file."""
     try:
-        return bool(agents_in(path, text))
+        agents = agents_in(path, tree.text(path) or "")
     except WorkbenchError:
-        return False
+        return []
+    return [f"{path}#{agent.key_of(field)}" for agent in agents for field in agent.texts]
 
 
 def _plain(key: object) -> str:

@@ -19,10 +19,12 @@ def is_number(definition: Definition) -> bool:
 
 def extended(contents: Contents, earlier: Definition, added: Definition) -> Definition:
     """The longer string takes over the key. What embeds the earlier one keeps its text."""
-    expression = Joined((*parts_of(earlier.expression), added.expression))
+    expression = Joined((*parts_of(earlier.expression), *parts_of(added.expression)))
     broken_at = added.broken_at if earlier.broken_at is None else earlier.broken_at
     ranges = tuple(sorted({*(earlier.ranges if earlier.key else earlier.added), *added.ranges}))
     longer = replace(earlier, expression=expression, end=added.end, broken_at=broken_at, added=ranges)
+    if earlier.place == "list":
+        return longer
     if not earlier.key:
         longer.key = added.key
         return contents.add(longer)
@@ -52,6 +54,8 @@ def merged(
             choice = Choice(condition, tails[0], tails[1], marks)
             added = replace(one, expression=choice, end=marks[2][1], added=one.ranges + other.ranges)
             names[name] = extended(contents, earlier, added)
+        elif "list" in (one.place, other.place):
+            names[name] = None
         else:
             # Each arm is an entry already, so the choice between them has no key.
             first, second = (

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Literal as OneOf
 from typing import NamedTuple
 
-Place = OneOf["constant", "attribute", "local", "return", "item", "argument", "docstring", "value", "other"]
-"""`item` is in a dict, object or list of code, `value` is in a data file, and `local` is a function's variable."""
+Place = OneOf["constant", "attribute", "local", "return", "item", "argument", "docstring", "value", "other", "list"]
+"""`item` is in a dict, object or list of code, `value` is in a data file, and `local` is a function's variable.
+
+A `list` is no string yet, and has no key.
+"""
 
 
 class Literal(NamedTuple):

@@ -5,9 +5,11 @@ import re
 from tree_sitter import Node
 
 from workbench.containers import code_expressions as shared
-from workbench.containers.code_walk import CodeWalk, Spot, children
+from workbench.containers import lists
+from workbench.containers.code_walk import CodeWalk, Spot
 from workbench.containers.container import Import
 from workbench.containers.expressions import Computed, Expression, Joined, Literal, Trim, Trimmed
+from workbench.containers.scoped_walk import children
 
 _STRIPS = {"strip": Trim("strip"), "lstrip": Trim("lstrip"), "rstrip": Trim("rstrip")}
 _DEDENTS = {"dedent": Trim("dedent"), "cleandoc": Trim("cleandoc")}
@@ -37,6 +39,8 @@ class PythonWalk(CodeWalk):
             with self.any_number_of_times(node):
                 self.forget(field("left"))
                 self.block(children(node))
+        elif kind == "delete_statement":
+            self.forget(node)
         elif kind == "as_pattern":
             self.forget(field("alias"))
         elif kind == "expression_statement":
@@ -52,7 +56,7 @@ class PythonWalk(CodeWalk):
             "ERROR",
         ):
             self.block(children(node))
-        else:
+        elif not (kind == "call" and self.changes_list(node)):
             self.value(node, Spot(self.keys, "other"))
 
     def _assignment(self, node: Node) -> None:
@@ -157,6 +161,8 @@ class PythonWalk(CodeWalk):
             return Trimmed(self.expression(owner), _STRIPS[name]._replace(characters=stripped if characters else None))
         if owner and name == "join" and len(arguments) == 1 and arguments[0].type in ("list", "tuple"):
             return shared.joined_by(self.expression(owner), map(self.expression, children(arguments[0])))
+        if owner and name == "join" and len(arguments) == 1:
+            return lists.joined(self.scopes[-1].get(self.code(arguments[0])), self.expression(owner))
         return None
 
     def look_inside(self, node: Node, spot: Spot) -> None:

@@ -3,9 +3,11 @@
 from tree_sitter import Node
 
 from workbench.containers import code_expressions as shared
-from workbench.containers.code_walk import CodeWalk, Spot, children
+from workbench.containers import lists
+from workbench.containers.code_walk import CodeWalk, Spot
 from workbench.containers.container import Import
 from workbench.containers.expressions import Expression, Joined, Literal, Trim, Trimmed
+from workbench.containers.scoped_walk import children
 
 RAW = "String.raw`"
 _SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -48,7 +50,7 @@ class TypeScriptWalk(CodeWalk):
             return
         elif kind.endswith(("_statement", "_declaration", "_clause", "_block", "_body", "_module", "ERROR")):
             self.block(children(node))
-        else:
+        elif not (kind == "call_expression" and self.changes_list(node)):
             self.value(node, Spot(self.keys, "other"))
 
     def _returned(self) -> Spot:
@@ -146,6 +148,8 @@ class TypeScriptWalk(CodeWalk):
             return Trimmed(self.expression(owner), _TRIMS[name])
         if owner and name == "join" and owner.type == "array" and len(arguments) == 1:
             return shared.joined_by(self.expression(arguments[0]), map(self.expression, children(owner)))
+        if owner and name == "join" and len(arguments) == 1:
+            return lists.joined(self.scopes[-1].get(self.code(owner)), self.expression(arguments[0]))
         if owner and name == "repeat" and owner.type == "string" and self.code(given)[1:-1].isdecimal():
             count = int(self.code(given)[1:-1][:9])
             return Joined((self.expression(owner),) * count) if count <= shared.MOST_REPEATS else None

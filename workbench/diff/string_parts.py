@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from workbench.containers.agent_records import agent_texts
 from workbench.containers.registry import container_of, contents_of
 from workbench.containers.segments import Segment
 from workbench.containers.strings import embedded_in, has_entry, strings_in
@@ -44,8 +45,8 @@ def changed_strings(path: str, trees: Sequence[Tree], projects: Sequence[Project
             if split_entry(entry)[1] and path in project.reach(entry):
                 for string in (entry, *embedded_in(tree, entry)):
                     readers.setdefault(string, {})[entry] = None
-        if PROMPT_FOLDER.search(path) and container_of(path).is_code:
-            readers = {**{entry: {} for entry in _prose_strings(tree, path)}, **readers}
+        listed = [entry for entry in project.entries if file_of(entry) == path]
+        readers = {**{entry: {} for entry in _prose_strings(tree, path, listed)}, **readers}
     for entry, users in readers.items():
         if file_of(entry) == path and len({_spelling(tree, entry) for tree in trees}) > 1:
             old, new = (_parts(tree, project, entry, users) for tree, project in zip(trees, projects, strict=True))
@@ -56,9 +57,14 @@ def _listed_in(project: Project, path: str) -> bool:
     return any(entry.startswith(f"{path}#") for entry in project.entries)
 
 
-def _prose_strings(tree: Tree, path: str) -> Iterator[str]:
-    """In a file that is named for prompts, any sentence may reach a model."""
-    for string in strings_in(path, tree.text(path) or ""):
+def _prose_strings(tree: Tree, path: str, listed: Collection[str]) -> Iterator[str]:
+    """Any sentence may reach a model in a file that is named for prompts, and in data beside a prompt."""
+    is_named, is_code = PROMPT_FOLDER.search(path), container_of(path).is_code
+    holders = {split_entry(entry)[1].rpartition(".")[0] for entry in listed}
+    yield from agent_texts(tree, path) if listed else ()
+    for string in strings_in(path, tree.text(path) or "") if is_named or not is_code else ():
+        if not is_named and string.key.rpartition(".")[0] not in holders:
+            continue
         # Docstrings and the messages of logs and errors have no name.
         if string.definition.name and (len(string.text.split()) > 1 or not string.text.isascii()):
             yield string.entry

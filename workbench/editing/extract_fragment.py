@@ -13,6 +13,7 @@ from workbench.model.assembly import Assembly
 from workbench.model.project import Project
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
+from workbench.project.string_entries import holds_strings
 from workbench.project.template_source import source_of
 from workbench.sweep.cases import MOST_TRIED, some_cases
 from workbench.sweep.render_cache import render_of
@@ -30,6 +31,9 @@ class Extraction:
 def plan_extraction(tree: Tree, selection: Selection, path: str, start: int, end: int, fragment: str) -> Extraction:
     """Raises `UsageError` where the stretch can't stand alone, or where any combination's prompt would change."""
     project = discover(tree, selection)
+    if holds_strings(project, path):
+        cause = tr("A string in code or data can't be moved to a file from here.")
+        raise UsageError(cause, tr("Join the parts in your code."), file=path)
     source = source_of(tree, project, path)
     if source.error:
         raise UsageError(tr("This template has an error."), tr("Correct it first."), file=path, line=source.error.line)

@@ -10,6 +10,7 @@ from pathlib import Path
 from workbench.errors import FileError
 from workbench.files import globs
 from workbench.files.disk import DiskTree
+from workbench.files.entry_names import file_of
 from workbench.i18n import tr
 from workbench.model.project import Project
 from workbench.model.selection import FromFile, Selection
@@ -49,8 +50,8 @@ def free_entry(disk: DiskTree, path: str, moving: str = "") -> Path:
 
 
 def within(path: str, place: str) -> bool:
-    """Whether `path` is the file `place`, or lies in the folder `place`. All lies in the empty path."""
-    return not place or path == place or path.startswith(place + "/")
+    """Whether `path` is the file `place`, a string in it, or lies in the folder `place`. All lies in ""."""
+    return not place or path == place or path.startswith(place + "/") or file_of(path) == place
 
 
 def moved_path(path: str, old: str, new: str) -> str:

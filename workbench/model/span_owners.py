@@ -38,6 +38,8 @@ def owner_of(span: Span, layers: Sequence[Layer]) -> Owner:
     if span.file in ("", MANIFEST) and 0 <= span.layer < len(layers):
         layer = layers[span.layer]
         return Owner(layer.file if layer.file not in ("", MANIFEST) else layer.name, layer.name)
+    if 0 <= span.layer < len(layers) and (layer := layers[span.layer]).key and layer.kind == "fragment":
+        return Owner(span.file, layer.name)
     return _file_owner(span.file)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
+from workbench.containers.agent_records import agent_texts
 from workbench.containers.registry import container_of, is_container
 from workbench.containers.strings import embedded_in, strings_in
 from workbench.files.entry_names import file_of, split_entry
@@ -66,8 +67,9 @@ def with_computed_slots(survey: Survey, project: Project) -> Project:
 
 
 def strings_of(tree: Tree, project: Project) -> list[str]:
-    """The entries that are strings, and the constants that they embed."""
+    """The entries that are strings, the other texts of their agents, and the constants that they embed."""
     strings = [entry for entry in project.entries if split_entry(entry)[1]]
+    strings += [entry for path in project.agent_files for entry in agent_texts(tree, path)]
     return list(dict.fromkeys(each for entry in strings for each in (entry, *embedded_in(tree, entry))))
 
 

@@ -186,6 +186,8 @@ class IncludeGraph:
         source = self.source(path)
         if source is None or path not in self.scope:
             return ""
+        if isinstance(source, ContainedSource) and not source.spells(offset):
+            return tr("It isn't part of {name}.", name=source.string.key)
         around = definitions_at(source, offset)
         for each in around:
             if each.kind == "macro" and not self.routes_to(path, source.tag(each.site).end):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workbench.deferred import Deferred, load
+from workbench.files.entry_names import file_of
 from workbench.gui.core.features import Command, RequestHandler, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
@@ -112,8 +113,9 @@ class MainWindow(QMainWindow):
     def _start(self) -> None:
         """What the first preview didn't have to wait for. Each part starts alone, so a fault in one spares the rest."""
         model, features = self.model, all_features()
-        if self.first_file in model.project.entries and self.first_file != model.assembly.entry:
-            model.select(choices.with_entry(model.project, model.chosen, self.first_file))
+        first = next((entry for entry in model.project.entries if file_of(entry) == self.first_file), "")
+        if first and self.first_file != file_of(model.assembly.entry):
+            model.select(choices.with_entry(model.project, model.chosen, first))
         steps = [
             *(partial(self.top_bar.add_item, item) for item in features.top_items),
             *(partial(self.status.add_item, item) for item in features.status_items),

@@ -66,11 +66,12 @@ class ContainedSource(Source):
         return Fix(fix.label, (TextEdit(file, *spelled),)) if spelled else None
 
     def _in_own_file(self, piece: Piece) -> Piece:
-        decoded = self.decoded
-        first, last = (next(decoded.cut(at, at + 1), None) for at in (piece.start, max(piece.start, piece.end - 1)))
-        if first is None or last is None:
+        ranges = [_own_range(segment) for segment in self.decoded.cut(piece.start, max(piece.end, piece.start + 1))]
+        if not ranges:
             return Piece(piece.kind, self.end, self.end)
-        return Piece(piece.kind, _own_range(first)[0], max(_own_range(first)[0], _own_range(last)[1]))
+        # The separator of a `join` stands before or after all that it joins.
+        start = min(ranges[:2])[0] if ranges[1:] and ranges[0] > ranges[1] else ranges[0][0]
+        return Piece(piece.kind, start, max(end for _, end in ranges))
 
     @cached_property
     def constants(self) -> list[tuple[Embedding, int]]:
@@ -80,6 +81,10 @@ class ContainedSource(Source):
             if segment.via and segment.via[0] not in found:
                 found[segment.via[0]] = bisect_left(decoded.tag_starts, start) + 1
         return list(found.items())
+
+    def spells(self, offset: int) -> bool:
+        """Whether an offset of the file lies in this string's expression, or in an item that it joins."""
+        return self.start <= offset <= self.end or any(each.start <= offset <= each.end for each in self.pieces)
 
     def statement(self, site: int) -> str:
         return self.decoded.statement(site)
