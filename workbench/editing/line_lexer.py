@@ -34,7 +34,7 @@ def language_of(path: str, project: Project) -> FileLanguage:
     named = suffix in TEMPLATE_ENDINGS
     template = project.files[path].template if path in project.files else named
     language = _LANGUAGES.get(posixpath.splitext(stem)[1] if named else suffix, "markdown")
-    string = None if template else next((entry for entry in project.includes if entry.startswith(f"{path}#")), None)
+    string = None if template else next((entry for entry in project.read_strings if entry.startswith(f"{path}#")), None)
     in_strings = project.dialect_of(string) if string else None
     return FileLanguage(language, project.dialect_of(path) if template else None, in_strings)
 

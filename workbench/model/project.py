@@ -175,6 +175,7 @@ class Project:
     shelves: tuple[Shelf, ...] = ()  # the folders that the host doesn't load
     locked: frozenset[str] = frozenset()
     personas: tuple[str, ...] = ()
+    read_strings: tuple[str, ...] = ()  # the entries in containers whose tags are known; a chosen one first
     agent_files: tuple[str, ...] = ()  # data files that define agents, which open in the persona form
     persona_slot: str = ""  # the slot that takes the chosen persona
     default_persona: str | None = None

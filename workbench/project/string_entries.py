@@ -46,6 +46,7 @@ def with_strings(tree: Tree, survey: Survey, project: Project, entries: Iterable
     files = {path: PromptFile(path, survey.kinds[path], path, path in survey.sources) for path in read}
     return survey, replace(
         project,
+        read_strings=tuple(dict.fromkeys(strings)),
         entries=tuple(dict.fromkeys([*project.entries, *strings])),
         files={**project.files, **files},
         includes={**project.includes, **survey.includes},
@@ -83,11 +84,7 @@ def holds_strings(project: Project, path: str) -> bool:
 
 def changed_strings(tree: OverlayTree, saved: Project) -> frozenset[Hashable]:
     """What the unsaved edits change of the tags and files of the strings that `saved` has read."""
-    edited = (
-        entry
-        for entry, files in saved.includes.items()
-        if "#" in entry and not tree.edits.keys().isdisjoint(files) and split_entry(entry)[1]
-    )
+    edited = (entry for entry in saved.read_strings if not tree.edits.keys().isdisjoint(saved.includes[entry]))
     marks = ((_mark(tree, entry, saved), _mark(tree.base, entry, saved)) for entry in edited)
     return frozenset(now for now, then in marks if now != then)
 
