@@ -134,5 +134,5 @@ def unreadable(path: str, text: str, offset: int, reason: str = "") -> FileError
     cause = tr("This isn't valid {language}.", language=language)
     if reason:
         cause = tr("This isn't valid {language}: {reason}.", language=language, reason=reason.rstrip("."))
-    remedy = tr("Look for a quote or a bracket that isn't closed.")
+    remedy = tr("Correct this line.") if reason else tr("Look for a quote or a bracket that isn't closed.")
     return FileError(cause, remedy, file=path, line=line_at(text, offset), rule="syntax")

@@ -95,7 +95,8 @@ def read_string(tree: Tree, entry: str) -> ContainedString:
         raise unreadable(path, text, *contents.fault)
     if definition is None:
         cause = tr("This file has no string named {key}.", key=key)
-        raise UsageError(cause, suggestion(key, [string.key for string in strings_in(path, text)]), file=path)
+        keys = [string.key for string in strings_in(path, text)]
+        raise UsageError(cause, suggestion(key, keys) if keys else tr("It holds no strings at all."), file=path)
     return _evaluate(path, text, definition, partial(text_if_public, tree))
 
 
