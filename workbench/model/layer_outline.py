@@ -138,7 +138,7 @@ class _Outliner:
         file = "" if layer.file == MANIFEST else layer.file
         colour = file or (inherited if layer.kind == "slot" else "") or layer.name
         is_hosts_file = layer.name == file and self.project.stacks
-        named_by_file = file and (is_hosts_file or layer.kind in ("entry", "fragment", "persona"))
+        named_by_file = file and not layer.key and (is_hosts_file or layer.kind in ("entry", "fragment", "persona"))
         label = self.project.label(file) if named_by_file else layer.name
         label = tr("Cache boundary") if layer.kind == "boundary" else label
         tags = self._tags(layer) if layer.included else (layer.reason, tr("locked") if layer.locked else "")

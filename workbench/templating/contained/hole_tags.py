@@ -3,8 +3,6 @@
 import re
 
 from workbench.containers.segments import Segment
-from workbench.templating.dialects import JINJA
-from workbench.templating.jinja.parser import scan
 from workbench.templating.scan import Tag
 
 _NAME = r"[^\W\d]\w*"
@@ -14,6 +12,7 @@ _COMPARISON = re.compile(rf"""({_PATH.pattern}) ?(==|!=)=? ?("[^"\\]*"|'[^'\\]*'
 _PRESENCE = re.compile(r"(.+?)(?: is not None| ?!==? ?(?:null|undefined)|\.length(?: ?> ?0)?)|len\((.+)\)(?: ?> ?0)?")
 _NEGATION = re.compile(r"(?:not |!)(.+)|(.+?)(?: is None| ?===? ?(?:null|undefined))")
 _CONNECTIVE = re.compile(r" (and|or) | ?(&&|\|\|) ?")
+_TOKEN = re.compile(rf"""(?P<name>{_NAME})|(?P<string>"[^"]*"|'[^']*')|(?P<operator>[=!]=|\.)""")
 _RESERVED = {"and", "or", "not", "in", "is", "if", "else", "true", "false", "none", "True", "False", "None"}
 _MOST_WORDS = 5
 
@@ -34,11 +33,13 @@ def is_computed(hole: Segment) -> bool:
 
 def tag_of(segment: Segment) -> Tag:
     if segment.kind == "hole":
-        names = slot_name(segment.expression).split(".")
-        tokens = [token for name in names for token in (("operator", "."), ("name", name))]
-        return ("variable_begin", "{"), *tokens[1:], ("variable_end", "}")
-    statement = f"{{% {segment.kind} {condition_of(segment) if segment.kind == 'if' else ''} %}}"
-    return scan(statement, 0, len(statement), JINJA).tags[0]
+        return ("variable_begin", "{"), *_tokens(slot_name(segment.expression)), ("variable_end", "}")
+    statement = f"if {condition_of(segment)}" if segment.kind == "if" else segment.kind
+    return ("block_begin", "{%"), *_tokens(statement), ("block_end", "%}")
+
+
+def _tokens(code: str) -> list[tuple[str, str]]:
+    return [(token.lastgroup or "", token[0]) for token in _TOKEN.finditer(code)]
 
 
 def condition_of(segment: Segment) -> str:
