@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from workbench.files.entry_names import file_of, stack_entry
 from workbench.files.globs import is_outside
 from workbench.files.tree import Tree
-from workbench.hosts.file_kinds import PERSONA_PLACE, PROMPT_FOLDER, is_repository
+from workbench.hosts.file_kinds import PERSONA_PLACE, PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import voice_of
 from workbench.hosts.stack_host import HostFiles, StackHost
 from workbench.hosts.survey import Survey
@@ -35,7 +35,7 @@ def add_stacks(
     """The stacks come first if a host is chosen, if the folder has no prompts of its own, or `anyway`."""
     known = {host: host.files() for host in hosts}
     theirs = {path for files in known.values() for path in files.kinds}
-    is_home = any(host.owns_folder for host in hosts)
+    is_home = any(host.owns_folder for host in hosts) and not _has_own_engine(survey, tree)
     own = _own_prompts(survey, tree, theirs, is_home)
     own_first = _come_first(own, survey, tree, theirs, is_home)
     for host, files in known.items():
@@ -60,6 +60,14 @@ def add_stacks(
     if len(leading) > 1:
         survey.entry_mode = HOST_MODE
         survey.entry_of = {name: stack_entry(name) for name in leading}
+
+
+def _has_own_engine(survey: Survey, tree: Tree) -> bool:
+    """Other programs borrow a host's file names. Templates that include each other show that one is at work."""
+    skills = skill_folders(tree.paths())
+    return any(
+        survey.includes.get(path) for path in survey.prompts if path in survey.sources and not path.startswith(skills)
+    )
 
 
 def _come_first(own: Sequence[str], survey: Survey, tree: Tree, theirs: set[str], is_home: bool) -> bool:
