@@ -7,7 +7,7 @@ from workbench.errors import UsageError
 from workbench.files.home import home
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
-from workbench.project.examples import DEFAULT_EXAMPLE, copy_example
+from workbench.project.examples import EDITIONS, copy_example, default_example
 from workbench.settings import Settings, recent_folders
 
 _LEVELS_UP = 4
@@ -37,13 +37,17 @@ def locate(path: Path, current: Path | None = None) -> tuple[Path, str]:
 
 
 def starting_folder() -> Path:
-    """The last folder that still exists or, at the first start, the user's own copy of the example."""
+    """The last folder that still exists or, at the first start, the user's own copy of the example.
+
+    A new copy is in the interface's language, so set that first. An earlier copy in another language may hold edits.
+    """
     if recent := recent_folders(Settings.for_user()):
         return recent[0]
-    folder = _examples() / DEFAULT_EXAMPLE
-    if not folder.is_dir():
-        copy_example(DEFAULT_EXAMPLE, folder)
-    return folder
+    wanted = default_example()
+    for name in (wanted, *EDITIONS.values()):
+        if (_examples() / name).is_dir():
+            return _examples() / name
+    return copy_example(wanted, _examples() / wanted)
 
 
 def is_first_example(folder: Path) -> bool:

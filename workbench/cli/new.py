@@ -4,13 +4,13 @@ import argparse
 from pathlib import Path
 
 from workbench.cli.output import write
-from workbench.project.examples import DEFAULT_EXAMPLE, copy_example, list_examples
+from workbench.project.examples import copy_example, default_example, list_examples
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(example.name for example in list_examples())
     parser.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
-    parser.add_argument("--from", dest="example", default=DEFAULT_EXAMPLE, metavar="EXAMPLE", help=f"one of {names}")
+    parser.add_argument("--from", dest="example", default=default_example(), metavar="EXAMPLE", help=f"one of {names}")
 
 
 def run(args: argparse.Namespace) -> int:

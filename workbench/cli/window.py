@@ -22,18 +22,17 @@ def run(args: argparse.Namespace) -> int:
     gc.disable()
     try:
         from workbench.cli import desktop
-        from workbench.start_folder import locate, starting_folder
+        from workbench.start_folder import locate
 
         if args.folder:
             locate(args.folder)
         desktop.check_desktop()
-        path = args.folder or starting_folder()
         from workbench.gui.shell.overrides import guard_overrides
 
         guard_overrides()
         from workbench.gui.shell import application
 
-        return application.run(path, worker, desktop.font_command())
+        return application.run(args.folder, worker, desktop.font_command())
     finally:
         gc.enable()
         worker.kill()

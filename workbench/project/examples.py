@@ -7,11 +7,13 @@ from pathlib import Path
 from workbench.bundled import EXAMPLES
 from workbench.errors import UsageError, suggestion
 from workbench.files.saving import write_atomically
-from workbench.i18n import mark, tr
+from workbench.i18n import language, mark, tr
 
-DEFAULT_EXAMPLE = "office-agent"
+# The example to start from, in each language of the interface.
+EDITIONS = {"en": "office-agent", "zh_CN": "office-agent-zh"}
 _SUMMARIES = {
     "office-agent": mark("A plugin tree with welcome modes, interaction modes and personas"),
+    "office-agent-zh": mark("The office agent's Chinese edition"),
     "companion": mark("A persona, a locked manual, and skills that compete for each message"),
     "openclaw-garden": mark("An OpenClaw workspace: what each session gets, and what is never sent"),
     "repl-agent": mark("A coding agent with saved state, project context and delegation"),
@@ -24,6 +26,10 @@ _SUMMARIES = {
 class Example:
     name: str
     summary: str
+
+
+def default_example() -> str:
+    return EDITIONS[language()]
 
 
 def list_examples() -> tuple[Example, ...]:

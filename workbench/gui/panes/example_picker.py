@@ -14,7 +14,7 @@ from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
-from workbench.project.examples import copy_example, list_examples
+from workbench.project.examples import copy_example, default_example, list_examples
 from workbench.start_folder import free_name
 
 
@@ -33,9 +33,9 @@ class NewDialog(FormDialog):
         self.list.setRootIsDecorated(False)
         self.place = text_field(tr("New folder"))
         self.list.currentItemChanged.connect(self._suggest)
-        for index, example in enumerate(list_examples()):
+        for example in list_examples():
             item = QTreeWidgetItem(self.list, [example.name, example.summary])
-            if index == 0 or example.name == name:
+            if example.name == (name or default_example()):
                 self.list.setCurrentItem(item)
         self.list.resizeColumnToContents(0)
         self.body.addWidget(self.list)

@@ -13,23 +13,32 @@ from workbench import __version__
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell import crashes
+from workbench.gui.shell.appearance import apply_language
 from workbench.gui.shell.open_folder import open_path
 from workbench.i18n import tr
+from workbench.settings import Settings
+from workbench.start_folder import starting_folder
 from workbench.worker.client import Worker
 
 
-def run(path: Path, worker: Worker, font_command: str) -> int:
+def run(path: Path | None, worker: Worker, font_command: str) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Prompt Workbench")
     app.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("prompt-workbench")
-    model = open_path(path, worker).model
+    model = open_path(path or _starting_folder(), worker).model
     sys.excepthook = crashes.report_exception
     # Python can't handle Ctrl+C while Qt waits for events. Drafts are on disk, and the workers end with their pipes.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     model.started.connect(partial(check_fonts, model, font_command))
     model.started.connect(_collect_again)
     return app.exec()
+
+
+def _starting_folder() -> Path:
+    # The first start's example is in the interface's language, which without a setting only Qt knows.
+    apply_language(Settings.for_user())
+    return starting_folder()
 
 
 def _collect_again() -> None:
