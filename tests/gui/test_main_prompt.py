@@ -19,8 +19,8 @@ FILES = {
 def test_the_window_asks_between_equals_and_remembers(open_window, make_folder):
     folder = make_folder(FILES)
     window = open_window(folder)
-    assert (preview_text(window), window.offers.text()) == ("You are a clerk.", QUESTION)
-    click(window.offers, "cook.py#SYSTEM_PROMPT")
+    assert (preview_text(window), window.question.text()) == ("You are a clerk.", QUESTION)
+    click(window.question, "cook.py#SYSTEM_PROMPT")
     settle(window)
     assert (preview_text(window), QUESTION in labels(window)) == ("You are a cook.", False)
     window.close()
@@ -30,15 +30,26 @@ def test_the_window_asks_between_equals_and_remembers(open_window, make_folder):
 
 def test_the_picker_has_the_contenders_first_and_other_strings_under_their_file(open_window, make_folder):
     window = open_window(make_folder(FILES))
-    click(window.offers, "Another…")
+    click(window.question, "Another…")
     (popup,) = shown(window, EntryPopup)
     assert [entry.title for entry in popup.list.entries][:5] == [
         "Likely main prompts",
-        "clerk.py#SYSTEM_PROMPT",
-        "cook.py#SYSTEM_PROMPT",
+        "SYSTEM_PROMPT",
+        "SYSTEM_PROMPT",
         "app/prompts.py",
         "TITLE_A_PROMPT",
     ]
+    assert popup.list.entries[2].detail == "app/cook.py"
+
+
+def test_long_names_leave_the_window_its_width_and_a_dismissed_question_stays_away(open_window, make_folder):
+    name = "VERY_" * 20 + "SYSTEM_PROMPT"
+    files = {f"app/{word * 9}.py": f'{name} = "You are a {word}."' for word in ("clerk", "cook", "pilot", "tug")}
+    window = open_window(make_folder({"pyproject.toml": "", **files}), background=False)
+    assert window.question.isVisible() and window.width() == 1280
+    click(window.question, "Dismiss")
+    window.model.project_changed.emit()
+    assert window.question.isHidden()
 
 
 def test_the_search_shows_its_progress_until_the_first_preview(open_window, make_folder, monkeypatch):

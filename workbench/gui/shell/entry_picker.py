@@ -1,5 +1,6 @@
 """Choosing the entry from a list that can be searched, and that shows each one's tokens."""
 
+import posixpath
 from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QPoint
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from workbench import jobs
 from workbench.editing.entry_search import group_entries
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import split_entry
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
 from workbench.gui.services import prompt_marks
@@ -29,6 +31,14 @@ class EntryPicker(pickers.Picker):
     def __init__(self, model: Model) -> None:
         super().__init__(model, tr("Entry"), pickers.entry_options)
         self.use_popup(self.open_list)
+
+    def fitted(self, title: str, letters: int) -> str:
+        """A string's name has two parts. Cutting across both leaves neither readable, so its key stays."""
+        key = split_entry(title)[1]
+        if not key:
+            return super().fitted(title, letters)
+        whole = super().fitted(title, letters * 3 // 2)
+        return title if whole == title else super().fitted(key, letters * 3 // 2)
 
     def open_list(self) -> None:
         if self._model.project.entries:
@@ -67,10 +77,12 @@ class EntryPopup(SearchPopup):
             title = tr("Likely main prompts") if group.are_contenders else place
             yield Entry(title, "" if group.are_prompts else tr("not prompts"), heading=True, dim=not group.are_prompts)
             for path in group.paths:
-                is_labelled = group.are_contenders or path in model.project.stacks
+                file, key = split_entry(path)
+                name = model.project.label(path) if path in model.project.stacks else path.removeprefix(group.place)
                 yield Entry(
-                    model.project.label(path) if is_labelled else path.removeprefix(group.place),
+                    key or posixpath.basename(file) if group.are_contenders else name,
                     self._figure(path),
+                    detail=file if group.are_contenders else "",
                     icon="check" if path == current else "",
                     tone="accent",
                     sign=" ",

@@ -14,6 +14,7 @@ from workbench.gui.core.features import Command, RequestHandler, all_features
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.feature_tabs import FeatureTabs
 from workbench.gui.shell.host_bar import HostBar
+from workbench.gui.shell.main_prompt_question import MainPromptQuestion
 from workbench.gui.shell.menus import build_menus
 from workbench.gui.shell.offer_banner import OfferBanner
 from workbench.gui.shell.rail import Rail
@@ -55,11 +56,12 @@ class MainWindow(QMainWindow):
         self.rail = Rail(model, self._views.values())
         self.notices = NoticeBanner(model)
         self.offers = OfferBanner(model)
+        self.question = MainPromptQuestion(model)
         self.scan = ScanProgress(model)
         self.status = StatusBar(model)
         self._stack = styled(QStackedWidget(), surface="base")
         body = row(None, self.rail, gap=0)
-        views = column(None, WelcomeStrip(model), self.scan, self.notices, self.offers)
+        views = column(None, WelcomeStrip(model), self.scan, self.notices, self.question, self.offers)
         views.addWidget(self._stack, 1)
         body.addLayout(views, 1)
         self.setCentralWidget(QWidget())

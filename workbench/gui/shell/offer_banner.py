@@ -10,7 +10,7 @@ from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.dialogs import ask, tell
 from workbench.i18n import tr
-from workbench.model.choices import with_advice, with_picked_entry
+from workbench.model.choices import with_advice
 
 FOLDER_LINKS = 3
 
@@ -50,10 +50,9 @@ class OfferBanner(Banner):
             text = tr("This prompt wants to read files in {folder}, outside the workspace.", folder=outside)
             allow = (tr("Allow this folder"), partial(model.allow, Path(outside)))
             yield f"outside {outside}", Notice(text, "warning", (allow,))
-        if project.contenders and not (model.chosen.entry or model.chosen.scenario or model.chosen.persona):
-            yield "main prompt", Notice(tr("Which is the main prompt?"), "info", self._contenders())
-        # A subfolder would lose the code that holds these prompts, or says how they are filled.
-        if (folders := project.prompt_folders) and not project.contenders:
+        # A subfolder would lose the code that holds the prompt, and one question at a time is enough.
+        is_in_code = any(prompt in project.string_labels for prompt in project.prompts[:1])
+        if (folders := project.prompt_folders) and not (is_in_code or project.contenders):
             actions = [self._opener(folder, model.folder / folder) for folder in folders[:FOLDER_LINKS]]
             if len(folders) > FOLDER_LINKS or sum(map(len, folders)) > 70:
                 actions[1:] = [(tr("All {count}…", count=len(folders)), self._list_folders)] * (len(folders) > 1)
@@ -65,15 +64,6 @@ class OfferBanner(Banner):
             apply = (title, lambda advice=advice: model.select(with_advice(model.chosen, advice)))
             review = (tr("Settings…"), model.commands.action("dialect").trigger)
             yield f"advice {words}", Notice(advice.reason, "info", (apply, review))
-
-    def _contenders(self) -> tuple[tuple[str, Handler], ...]:
-        """The choice is remembered with the rest of the selection, and so ends the question."""
-        model, project = self._model, self._model.project
-        picks = [(project.label(entry), partial(self._pick, entry)) for entry in project.contenders]
-        return *picks, (tr("Another…"), model.commands.action("entry.choose").trigger)
-
-    def _pick(self, entry: str) -> None:
-        self._model.select(with_picked_entry(self._model.project, self._model.chosen, entry))
 
     def _opener(self, name: str, folder: Path) -> tuple[str, Handler]:
         return tr("Open {folder}", folder=name), partial(self._model.open_requested.emit, folder)

@@ -109,14 +109,16 @@ class Picker(MenuButton):
 
     def set_compact(self, compact: bool) -> None:
         self._compact = compact
-        metrics = self.fontMetrics()
-        room = metrics.averageCharWidth() * (18 if compact else 30)
-        short = metrics.elidedText(self._current, Qt.TextElideMode.ElideMiddle, room)
+        short = self.fitted(self._current, 18 if compact else 30)
         if compact:
             self.set_text(self.title if short == tr("none") else short)
         else:
             self.set_text(tr("{name}: {value}", name=self.title, value=short))
         self.setToolTip(tooltip(tr("{name}: {value}", name=self.title, value=self._current)))
+
+    def fitted(self, title: str, letters: int) -> str:
+        metrics = self.fontMetrics()
+        return metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, metrics.averageCharWidth() * letters)
 
     def _fill(self, menu: QMenu) -> None:
         model, options = self._model, self.options(self._model)

@@ -19,7 +19,7 @@ class ScanProgress(QWidget):
         self.label = Label()
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName(tr("Looking for prompts"))
-        self.bar.setFixedWidth(240)
+        self.bar.setFixedSize(240, 6)
         styled(self, banner="info")
         row(self, self.label, None, self.bar, margins=(12, 8, 12, 8))
         self.hide()
