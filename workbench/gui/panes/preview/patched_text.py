@@ -103,6 +103,10 @@ class PatchedText(QPlainTextEdit):
 
     def _patch(self, changes: list[Patch], positions: Positions) -> None:
         cursor = QTextCursor(self.document())
+        # As one edit, Qt adjusts the scroll bar once, but lays out again what lies between the patches.
+        together = len(changes) > 2
+        if together:
+            cursor.beginEditBlock()
         for start, end, piece in reversed(changes):
             cursor.setPosition(positions.to_qt(start))
             cursor.block().setUserState(-1)  # its styles are to be looked at again
@@ -110,6 +114,8 @@ class PatchedText(QPlainTextEdit):
             # Within a line, the style of the neighbouring text is nearly always the right one.
             cursor.insertText(piece, QTextCharFormat() if "\n" in piece else cursor.charFormat())
             cursor.block().setUserState(-1)
+        if together:
+            cursor.endEditBlock()
 
     def _scroll_to_line(self, line: int) -> None:
         bar = self.verticalScrollBar()
