@@ -36,7 +36,7 @@ def fold_marks(request: RequestText, sections: Sequence[Section], folded: Contai
                 sizes = [trn("{n} line", "{n} lines", section.lines)]
                 if section.tokens is not None:
                     sizes.append(trn("{n} token", "{n} tokens", section.tokens))
-                text = chip_text("    " + " · ".join(sizes))  # with room for an arrow
+                text = chip_text(" " * 6 + " · ".join(sizes))  # with room for an arrow
                 marks.append(Mark(start, "fold", text, hides=end - start, key=section.key))
                 done = end
     return marks

@@ -54,9 +54,12 @@ class Gutter(Margin):
             owner = line.look.owner
             if line.mark and line.mark.kind == "divider":
                 last = None
-            elif owner and owner.key != last and not line.look.blank and line.box.bottom() >= metrics.height():
-                named.append((line, owner))
-                last = owner.key
+            elif owner and not line.look.blank and line.box.bottom() >= metrics.height():
+                # A host's wrapper may go by the name of the file within it.
+                name = owner_names(owner, self._model.project)[0]
+                if (owner.key, name) != last:
+                    named.append((line, owner))
+                last = owner.key, name
         tops = [max(0, line.box.top()) for line, _ in named] + [float("inf")]
         labels = []
         for number, (line, owner) in enumerate(named):
