@@ -129,6 +129,7 @@ def test_equals_are_contenders_until_the_products_name_or_the_manifest_decides()
     assert project.contenders == project.prompts and len(project.prompts) == 2
     assert project.label(project.prompts[0]) == "clerk.py#SYSTEM_PROMPT"
     assert not project_of({**files, "workbench.yaml": f"format: 1\nentry: {project.prompts[1]}\n"}).contenders
+    assert not project_of(files, host="codex").contenders
     files["app/prompts/harbour.py"] = files["app/prompts/cook.py"]
     assert project_of(files).prompts[0] == "app/prompts/harbour.py#SYSTEM_PROMPT"
 

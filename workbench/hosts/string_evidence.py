@@ -17,7 +17,7 @@ from workbench.hosts.string_voice import StringVoice, voice_of_string
 
 PROMPT_WEIGHT = 5
 ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
-SENT_WEIGHT = 5  # what it adds that code passes the string as a system message
+SENT_WEIGHT = 6  # what it adds that code passes the string as a system message
 _PROMPT_FILE_WEIGHT = 2
 _SHORTEST = 6
 _MOST_OF_A_FILE = 150  # more prompts than these are a data set
@@ -64,8 +64,12 @@ def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     if is_prompt_file and not PROMPT_FOLDER.search(path):
         found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]
     found = list({each.key: each for each in (*found, *_fields_of_agents(strings, found))}.values())
-    kept = [each for each in found if each.weight >= (PROMPT_WEIGHT - SENT_WEIGHT if each.name else ENTRY_WEIGHT)]
+    kept = [each for each in found if each.weight + SENT_WEIGHT * _could_be_sent(each) >= ENTRY_WEIGHT]
     return tuple(kept) if sum(each.weight >= PROMPT_WEIGHT for each in kept) <= _MOST_OF_A_FILE else ()
+
+
+def _could_be_sent(candidate: Candidate) -> bool:
+    return bool(candidate.name) and candidate.voice.is_prose
 
 
 def _is_mostly_prompts(found: Sequence[Candidate], strings: Sequence[ContainedString]) -> bool:
