@@ -3,6 +3,7 @@
 A stall is the processor time that the window's process uses between two turns of its event loop.
 """
 
+import gc
 import os
 import random
 import tempfile
@@ -35,6 +36,7 @@ def longest_stall(folder, older):
     window = open_window(folder)
     window.model.show("compare")
     wait_until(lambda: window.model.ready and not window.model.busy, 900)
+    gc.freeze()  # as the application does once it has started
     ticks, clock = [time.process_time()], QTimer(interval=2)
     clock.timeout.connect(lambda: ticks.append(time.process_time()))
     clock.start()

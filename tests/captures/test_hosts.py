@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.captures.sampling import match
-from tests.hosts.stacks import RECORDED, write
+from tests.hosts.stacks import RECORDED, stack_of, write
 from workbench.diff.text_diff import NEW
 from workbench.files.disk import DiskTree
 from workbench.templating.spans import span_at
@@ -56,3 +56,16 @@ def test_only_an_edit_of_the_files_is_a_difference(tmp_path, host, sent, removed
     [difference] = match(folder_of(case, tmp_path), request_of(edited, r"C:\Users\小明\bakery")).differences
     assert line in case["files"][difference.file]
     assert (difference.removed, difference.added) == ((line,) * removed, added)
+
+
+def test_wrappers_that_the_host_also_uses_for_its_own_text_mislead_nothing(tmp_path):
+    skill = "---\nname: bake\ndescription: Bakes bread.\n---\nKnead.\n"
+    folder = write(
+        tmp_path, {"CLAUDE.md": "Whole bakery.\n\nNever sell on credit.\n", ".claude/skills/bake/SKILL.md": skill}
+    )
+    reminder = "<system-reminder>\nThe list of tasks is empty.\n</system-reminder>"
+    own = [message.text for message in stack_of(folder, "claude", workspace_path="/srv/shop").messages if message.text]
+    blocks = [{"type": "text", "text": text} for text in (reminder, *reversed(own), reminder, "Hello.")]
+    found = match(DiskTree(folder), {"system": BUILT_IN, "messages": [{"role": "user", "content": blocks}]})
+    assert (found.host, found.differences) == ("claude", ())
+    assert set(found.files) == {"CLAUDE.md", ".claude/skills/bake/SKILL.md"}

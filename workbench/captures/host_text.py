@@ -1,5 +1,6 @@
 """Telling a host's own text from the user's files, so that only the files can differ."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import accumulate
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from workbench.templating.spans import Span, slice_spans
 
 _ALIKE = 0.5
 _LINES_SEARCHED = 60
+_ADDED_ABOVE = 4  # lines that may have come between our first line and the first shared one
 
 
 class Hosted(NamedTuple):
@@ -50,9 +52,12 @@ class Hosting:
         return min((theirs for _, theirs in self._twins(lead)), default=lead[3])
 
     def _gaps(self) -> list[Gap]:
-        """Blank lines are everywhere, so they anchor nothing before the first shared words or after the last."""
+        """Blank lines and a host's tags are everywhere, so lines that occur once tell where our text lies."""
         a, b = self._a, self._b
-        ours, theirs = ([index for index, line in enumerate(lines) if line.strip()] for lines in (a, b))
+        in_a, in_b = Counter(a), Counter(b)
+        shared = {line for line in in_a.keys() & in_b.keys() if line.strip()}
+        anchors = {line for line in shared if in_a[line] == in_b[line] == 1} or shared
+        ours, theirs = ([index for index, line in enumerate(lines) if line in anchors] for lines in (a, b))
         found = list(gaps([a[index] for index in ours], [b[index] for index in theirs]))
         lead = found[0] if found and found[0][0] == found[0][2] == 0 else (0, 0, 0, 0)
         tail = found[-1] if found and (found[-1][1], found[-1][3]) == (len(ours), len(theirs)) else None
@@ -74,7 +79,9 @@ class Hosting:
         # Beyond the outermost line that is ours, all is the host's.
         low = min(twins.values(), default=y_end) if x == 0 and y == 0 else y
         high = max(twins.values(), default=y - 1) + 1 if (x_end, y_end) == (len(self._a), len(self._b)) else y_end
-        is_open = not edited and any(start in self._open_at for start in self._starts[x : x_end + 1])
+        is_open = all(self._a[i] == self._b[j] for i, j in twins.items() if j in edited) and any(
+            start in self._open_at for start in self._starts[x : x_end + 1]
+        )
 
         def take(lines: range) -> None:
             for j in lines:
@@ -99,8 +106,12 @@ class Hosting:
         """For each of our lines, in order, the captured line that is most like it."""
         x, x_end, y, y_end = gap
         if x == 0 and x_end < len(self._a):
-            y = max(y, y_end - x_end - 2)  # our first lines stand right above the first shared one
+            y = max(y, y_end - x_end - _ADDED_ABOVE)
         for i in range(x, x_end):
+            if i and y < y_end and self._a[i] == self._b[y]:
+                yield i, y
+                y += 1
+                continue
             near = range(y, min(y_end, y + _LINES_SEARCHED) if x else y_end)
             likeness = {j: self._likeness(i, self._b[j]) for j in near}
             if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= _ALIKE:

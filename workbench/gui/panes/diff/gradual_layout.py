@@ -1,5 +1,6 @@
 """Laying out a large diff a slice at a time, so that the window keeps answering."""
 
+import gc
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -35,6 +36,8 @@ class GradualLayout(QObject):
         more = list(islice(self._rest, _SLICE))
         self.strips.take(more)
         if len(more) == _SLICE:
+            # A full collection would walk all these rows, in one long stall. They hold no cycles, so none is needed.
+            gc.freeze()
             self._next.start()
         else:
             self._done(self.strips)
