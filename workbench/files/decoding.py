@@ -9,7 +9,9 @@ from workbench.errors import FileError
 from workbench.i18n import tr
 
 _BOMS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1251", "cp1252")
+ENCODINGS = frozenset(
+    {"ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp932", "cp949", "cp1251", "cp1252"}
+)
 _NAMES = {"cp932": "Shift-JIS", "euc_jp": "EUC-JP", "big5hkscs": "Big5", "mac-roman": "Mac Roman"}
 _NAMES |= {"utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE"}
 _NAMES |= {f"cp{page}": f"Windows-{page}" for page in (874, *range(1250, 1259))}
@@ -107,12 +109,14 @@ def from_raw_text(raw: str, encoding: str = "utf-8", bom: bool = False) -> TextF
 
 
 def decode(data: bytes, path: str = "") -> TextFile:
-    import chardet  # its models take a while to load, and the window's first preview reads no file
+    # `chardet.detect` is this call, and then a guess at the language, for which every process would unpack 26 MB of
+    # models. The name is private, so chardet is pinned, and a test holds the two equal.
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core as detect
 
     sample = _LONG_ASCII.sub(rb"\1\2", data)
-    found = chardet.detect(
-        sample, max_bytes=len(data) or 1, include_encodings=_ENCODINGS, no_match_encoding="gb18030", compat_names=False
-    )["encoding"]
+    ranked = detect(sample, EncodingEra.ALL, len(data) or 1, include_encodings=ENCODINGS, no_match_encoding="gb18030")
+    found = ranked[0].encoding
     try:
         raw = data.decode(found or "undefined")  # the codec that always fails
     except UnicodeError:
