@@ -8,7 +8,7 @@ from hypothesis import settings
 from tests import warm_workers
 from workbench import limits
 from workbench.i18n import set_language
-from workbench.worker import client
+from workbench.worker import launch
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -44,7 +44,7 @@ def caches(tmp_path_factory):
 def workers(request, monkeypatch):
     """Warm workers, unless the test is marked `cold_workers`."""
     if warm_workers.AVAILABLE and not request.node.get_closest_marker("cold_workers"):
-        monkeypatch.setattr(client, "spawn", warm_workers.WarmChild)
+        monkeypatch.setattr(launch, "spawn", warm_workers.WarmChild)
 
 
 @pytest.fixture

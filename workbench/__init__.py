@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import WorkbenchError
-
 if TYPE_CHECKING:
+    from workbench.errors import WorkbenchError
     from workbench.workspace import Workspace
 
 __version__ = "0.1.0"
@@ -12,7 +11,11 @@ __all__ = ["WorkbenchError", "Workspace"]
 
 
 def __getattr__(name: str) -> Any:
-    # The worker and the window import this package too, and start sooner without the facade.
+    # Every process imports this package first, and the worker can't be started until it has.
+    if name == "WorkbenchError":
+        from workbench.errors import WorkbenchError
+
+        return WorkbenchError
     if name == "Workspace":
         from workbench.workspace import Workspace
 

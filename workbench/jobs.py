@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     import workbench.editing.text_search
     import workbench.editing.typed_search
     import workbench.editing.typed_sharing
-    import workbench.files.decoding
     import workbench.files.empty_folders
     import workbench.matrix.cells
     import workbench.matrix.matrix_page
@@ -51,8 +50,6 @@ else:
 
 # While a worker waits for its first job
 load_engine = workbench.assembly.live_preview.load_engine
-load_manifest_model = workbench.assembly.live_preview.load_manifest_model
-load_decoder = workbench.files.decoding.load_decoder
 
 # The preview
 render_frame = workbench.assembly.live_preview.render_frame

@@ -7,9 +7,10 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from workbench.findings import Finding
+if TYPE_CHECKING:
+    from workbench.findings import Finding
 
 FILE_BYTES = 5 * 1024 * 1024
 CAPTURE_BYTES = 50 * 1024 * 1024
@@ -23,6 +24,7 @@ WORKER_BYTES = 2 * 1024**3
 # The worker's note to its parent holds the file that it is working on, and from CASE_AT the case.
 CASE_AT = 1024
 NOTE_BYTES = 64 * 1024
+SHARED_BYTES = NOTE_BYTES + 8  # the two counts of `worker/progress.py` stand behind the note
 TIMED_OUT = 1 if sys.platform == "win32" else -signal.SIGPROF  # the exit status of a worker that overran
 
 
@@ -30,7 +32,7 @@ class Overrun(NamedTuple):
     """A case that killed a worker, as `rendering` named it."""
 
     case: str
-    finding: Finding
+    finding: "Finding"
 
 
 overruns: tuple[Overrun, ...] = ()  # those of the workers before this one; the parent sends them with each job

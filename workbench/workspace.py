@@ -64,7 +64,7 @@ class Workspace:
     def __init__(self, folder: str | os.PathLike[str], allow: Iterable[str | os.PathLike[str]] = ()) -> None:
         self.folder, self.allowed = _real_folder(folder), tuple(map(_real_folder, allow))
         self.remarks: list[str] = []  # what the last call has to say besides its result, such as a likely slip
-        self._worker = Worker(jobs.load_decoder, jobs.load_engine)
+        self._worker = Worker(jobs.load_engine)
         self._worker.start()
 
     def inspect(self, values: Values = None, **choices: Unpack[Choices]) -> "Project":

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from tests import warm_workers
 from workbench.providers.endpoints import Endpoint
-from workbench.worker import client
+from workbench.worker import client, launch
 
 _FOLDER, _SERVER = "WALK_FOLDER", "WALK_SERVER"
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -39,8 +39,8 @@ def enclose(folder, server_url):
     os.environ.update(PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring", PYTHONDONTWRITEBYTECODE="1")
     sys.dont_write_bytecode, tempfile.tempdir = True, str(folder)
 
-    spawn = warm_workers.WarmChild if warm_workers.AVAILABLE else client.spawn
-    client.spawn = lambda preload, note: spawn((f"{__name__}.stand_guard", *preload), note)
+    spawn = warm_workers.WarmChild if warm_workers.AVAILABLE else launch.spawn
+    launch.spawn = lambda preload, note: spawn((f"{__name__}.stand_guard", *preload), note)
 
     def ours(value):
         return replace(value, url=server_url, key_variable="", keyring=False) if isinstance(value, Endpoint) else value

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from workbench.errors import UsageError, WorkbenchError
+from workbench.worker.launch import child_started_ahead
 
 # Each command is a module with `add_arguments(parser)` and `run(args) -> int`, imported only when it is used.
 COMMANDS = {
@@ -52,7 +52,13 @@ def _window_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    with child_started_ahead():
+        return _run(list(sys.argv[1:] if argv is None else argv))
+
+
+def _run(words: list[str]) -> int:
+    from workbench.errors import UsageError, WorkbenchError
+
     if words and words[0] in COMMANDS:
         args = command_parser(words[0]).parse_intermixed_args(words[1:])
     else:

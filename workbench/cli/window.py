@@ -1,11 +1,9 @@
 """`workbench [FOLDER]`: open the window."""
 
 import argparse
+import builtins
 import gc
 from pathlib import Path
-
-from workbench import jobs
-from workbench.worker.client import Worker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,9 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # The worker loads the engine while this process imports Qt.
-    worker = Worker(jobs.load_decoder, jobs.load_manifest_model)
-    worker.start()
     # Starting makes much that lasts and little garbage. The application collects again after its first preview.
     gc.disable()
     try:
@@ -27,12 +22,14 @@ def run(args: argparse.Namespace) -> int:
         if args.folder:
             locate(args.folder)
         desktop.check_desktop()
+        plain_import = builtins.__import__
         from workbench.gui.shell.overrides import guard_overrides
 
+        # PySide has put in an import hook that reads the source of every module, for `__feature__`, which we don't use.
+        builtins.__import__ = plain_import
         guard_overrides()
         from workbench.gui.shell import application
 
-        return application.run(args.folder, worker, desktop.font_command())
+        return application.run(args.folder, desktop.font_command())
     finally:
         gc.enable()
-        worker.kill()

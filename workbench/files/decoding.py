@@ -126,7 +126,3 @@ def decode(data: bytes, path: str = "") -> TextFile:
     # A save keeps the BOM and its byte order, and lets a file that is all ASCII take any character.
     marked = marked_encoding(data)
     return from_raw_text(raw, marked or ("utf-8" if found == "ascii" else str(found)), marked is not None)
-
-
-def load_decoder() -> None:
-    decode("é".encode())

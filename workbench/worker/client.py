@@ -2,20 +2,17 @@
 
 import contextlib
 import mmap
-import os
 import pickle
 import subprocess
-import sys
-import tempfile
 import weakref
 from collections.abc import Callable, Generator, Iterator
-from pathlib import Path
 from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from workbench import limits
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import language, tr
-from workbench.worker.progress import SHARED_BYTES, Delivered, JobProgress, read_count
+from workbench.worker.launch import next_child
+from workbench.worker.progress import Delivered, JobProgress, read_count
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,32 +24,16 @@ class WorkerKilledError(WorkbenchError):
     """The job was cut short by `Worker.kill`."""
 
 
-def spawn(preload: tuple[str, ...], note: IO[bytes]) -> "subprocess.Popen[bytes]":
-    """Start a process that serves jobs on its standard input and output."""
-    # -P keeps the current folder, which may be the untrusted one, off the import path.
-    paths = [*(path for path in sys.path if os.path.isabs(path)), str(Path(__file__).parents[2])]
-    start = "import sys; sys.path[:] = sys.argv.pop(1).split(chr(10)); import workbench.worker.server as s"
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"{start}; s.serve(sys.argv[1:])", "\n".join(paths), *preload],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=note,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
 class _Process:
     def __init__(self, preload: tuple[str, ...]) -> None:
         self.killed = False
         self.fatal_case = ""
-        # The child maps this file, and notes in it which template it is working on.
-        self.note = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self.note.write(bytes(SHARED_BYTES))
-        self.shared = mmap.mmap(self.note.fileno(), SHARED_BYTES, access=mmap.ACCESS_READ)
-        self.child = spawn(preload, self.note)
+        child = next_child(preload)
+        self.child, self.note = child.process, child.note
+        self.shared = mmap.mmap(self.note.fileno(), limits.SHARED_BYTES, access=mmap.ACCESS_READ)
         self.requests = cast("IO[bytes]", self.child.stdin)
         self.replies = cast("IO[bytes]", self.child.stdout)
-        self.close = weakref.finalize(self, _end, self.child, (self.requests, self.replies, self.note))
+        self.close = weakref.finalize(self, child.end)
 
     def exchange(self, request: object) -> tuple[str, Any]:
         data = pickle.dumps(request, pickle.HIGHEST_PROTOCOL)
@@ -97,14 +78,6 @@ class _Process:
             tr("Look for a template that needs too much memory, then try again."),
             file=file.strip("?"),
         )
-
-
-def _end(child: "subprocess.Popen[bytes]", files: tuple[IO[bytes], ...]) -> None:
-    child.kill()
-    child.wait()
-    for file in files:
-        with contextlib.suppress(OSError):
-            file.close()
 
 
 class Worker:

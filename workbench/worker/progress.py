@@ -12,7 +12,6 @@ T = TypeVar("T")
 
 # A job that isn't a stream has no way to answer twice, so it writes its count behind the worker's note.
 _COUNT = struct.Struct("II")
-SHARED_BYTES = limits.NOTE_BYTES + _COUNT.size
 _shared: mmap.mmap | None = None
 
 

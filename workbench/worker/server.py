@@ -7,7 +7,6 @@ import os
 import pickle
 import signal
 import sys
-import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
@@ -17,7 +16,7 @@ from workbench.deferred import Deferred
 from workbench.errors import LimitError, WorkbenchError
 from workbench.i18n import tr
 from workbench.worker.memory import cap_memory
-from workbench.worker.progress import SHARED_BYTES, share_counts
+from workbench.worker.progress import share_counts
 
 _PIPE_BYTES = 1024**2
 _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middle finds nothing
@@ -25,7 +24,7 @@ _YOUNG_OBJECTS = 20_000  # a render makes thousands, and collecting in its middl
 
 def serve(preload: Iterable[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    shared = mmap.mmap(os.dup(2), SHARED_BYTES)
+    shared = mmap.mmap(os.dup(2), limits.SHARED_BYTES)
     limits.enforce_time_limit(shared)
     share_counts(shared)
     # Whatever a library prints must reach neither the pipe nor the note.
@@ -38,12 +37,9 @@ def serve(preload: Iterable[str]) -> None:
     # Loading makes much that lasts and little garbage, and pydantic would search every package for its plugins.
     gc.disable()
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
-    # Side by side, because unpacking the decoder's models leaves the interpreter free.
-    threads = [threading.Thread(target=Deferred(job)) for job in preload]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    for job in preload:
+        with contextlib.suppress(Exception):  # the first job meets the same fault, and reports it
+            Deferred(job)()
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
     gc.enable()

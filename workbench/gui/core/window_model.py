@@ -66,12 +66,12 @@ class Model(QObject):
     badge_changed = Signal(str, str)
     notified = Signal(object)
 
-    def __init__(self, folder: Path, parent: QObject | None = None, worker: Worker | None = None) -> None:
+    def __init__(self, folder: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.folder = folder
         self.settings = Settings.for_user()  # this and `state` are saved soon after each `set`
         self.state = Settings.for_workspace(folder)
-        self.lanes = Lanes(worker or Worker(jobs.load_decoder, jobs.load_engine), self)
+        self.lanes = Lanes(Worker(jobs.load_engine), self)
         self.commands = Commands(self, all_features().commands)
         self.allowed = tuple(Path(path) for path in self.state.texts("allowed"))
         self.documents = Documents(folder, self.allowed, self)

@@ -18,15 +18,14 @@ from workbench.gui.shell.open_folder import open_path
 from workbench.i18n import tr
 from workbench.settings import Settings
 from workbench.start_folder import starting_folder
-from workbench.worker.client import Worker
 
 
-def run(path: Path | None, worker: Worker, font_command: str) -> int:
+def run(path: Path | None, font_command: str) -> int:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     app.setApplicationName("Prompt Workbench")
     app.setApplicationVersion(__version__)
     QApplication.setDesktopFileName("prompt-workbench")
-    model = open_path(path or _starting_folder(), worker).model
+    model = open_path(path or _starting_folder()).model
     sys.excepthook = crashes.report_exception
     # Python can't handle Ctrl+C while Qt waits for events. Drafts are on disk, and the workers end with their pipes.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

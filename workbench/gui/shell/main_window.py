@@ -25,7 +25,6 @@ from workbench.gui.shell.welcome_strip import WelcomeStrip
 from workbench.gui.widgets.styling import column, row, styled
 from workbench.model import choices
 from workbench.settings import remember_folder
-from workbench.worker.client import Worker
 
 HOME_VIEW = "compose"
 
@@ -35,12 +34,12 @@ class MainWindow(QMainWindow):
 
     closed = Signal()
 
-    def __init__(self, folder: Path, worker: Worker | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"{folder.name or folder} — Prompt Workbench")
         self.setAcceptDrops(True)
-        self.model = model = Model(folder, self, worker)
+        self.model = model = Model(folder, self)
         self.current_view = ""
         self.first_file = ""
         self._closed = False

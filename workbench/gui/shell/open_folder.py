@@ -13,16 +13,15 @@ from workbench.gui.shell.main_window import MainWindow
 from workbench.gui.widgets.dialogs import choose_file, choose_folder
 from workbench.i18n import tr
 from workbench.start_folder import locate
-from workbench.worker.client import Worker
 
 # A window without a parent lives only as long as something refers to it.
 windows: list[MainWindow] = []
 
 
-def open_path(path: str | os.PathLike[str], worker: Worker | None = None) -> MainWindow:
+def open_path(path: str | os.PathLike[str]) -> MainWindow:
     folder, file = locate(Path(path))
     prepare_application()
-    window = MainWindow(folder, worker)
+    window = MainWindow(folder)
     windows.append(window)
     window.closed.connect(partial(windows.remove, window))
     window.model.open_requested.connect(partial(go_to, window))
