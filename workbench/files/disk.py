@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 import stat
-import uuid
 from collections.abc import Hashable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -27,7 +26,7 @@ class DiskTree(Tree):
     def __init__(self, root: Path, allowed: Iterable[Path] = (), _moment: str = "") -> None:
         self.root = Path(os.path.realpath(root))
         self.allowed = tuple(Path(os.path.realpath(folder)) for folder in allowed)
-        self._moment = _moment or uuid.uuid4().hex
+        self._moment = _moment or os.urandom(16).hex()
         self._below: dict[str, tuple[str, ...]] = {}
         self._bytes: dict[str, bytes] = {}
         self._folders: dict[str, str] = {}

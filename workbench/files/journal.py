@@ -4,7 +4,6 @@ import base64
 import os
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -65,7 +64,7 @@ class Interrupted:
 @contextmanager
 def journal(root: Path, title: str, changes: Sequence[Change]) -> Iterator[None]:
     """Record the changes for as long as the block runs. A per-user folder that can't be written stops no save."""
-    record = _records(root) / f"{uuid.uuid4().hex}.json"
+    record = _records(root) / f"{os.urandom(16).hex()}.json"
     with ExitStack() as stack:
         with suppress(OSError, NotImplementedError, FileError):
             stack.enter_context(_turn(root, _WAIT_SECONDS))

@@ -7,13 +7,14 @@ from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters, pa
 from jinja2.nodes import EvalContext
 from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
+from jinja2.utils import missing
 
 from workbench.findings import Finding
 from workbench.templating.assumptions import Assumptions
 from workbench.templating.dialects import Dialect
 from workbench.templating.internals import Loading
 from workbench.templating.outline import Call
-from workbench.templating.placeholders import Placeholder, as_placeholder, part_of, with_made_up_parts
+from workbench.templating.placeholders import Placeholder, as_placeholder, holds_made_up, is_made_up, part_of
 from workbench.templating.traced_text import Traced, concat, from_origin, join_values, realign
 
 
@@ -60,7 +61,7 @@ class TracedEnvironment(Loading, SandboxedEnvironment):
         return super().unsafe_undefined(obj, attribute)
 
     def make_up_parts(self) -> None:
-        self.undefined = with_made_up_parts(self.undefined)  # type: ignore[assignment]
+        self.undefined = _with_made_up_parts(self.undefined)  # type: ignore[assignment]
         self.filters["items"] = _items
 
     def add_stand_ins(self, unknown: Iterable[Call]) -> None:
@@ -93,3 +94,20 @@ def _join(context: EvalContext, value: Iterable[Any], d: str = "", attribute: st
     if context.autoescape or attribute is not None or not any(isinstance(item, Traced) for item in items):
         return filters.sync_do_join(context, items, d, attribute)
     return join_values(items, str(d))
+
+
+def _with_made_up_parts(undefined: type[Undefined]) -> Callable[..., Any]:
+    """In place of an environment's `undefined`: what is made up has whatever part a template asks for."""
+
+    def part(hint: str | None = None, obj: Any = missing, name: Any = None, **more: Any) -> Any:
+        if obj is not missing and hint is None:
+            # `node.children` has no `children` of its own, or a macro that walks a tree would never end.
+            if is_made_up(obj) and f".{name}" not in obj:
+                return part_of(obj, name)
+            if isinstance(obj, dict) and obj and (is_made_up(name) or is_made_up(next(iter(obj)))):
+                return next(iter(obj.values()))
+            if isinstance(obj, list) and obj and (is_made_up(name) or (isinstance(name, int) and holds_made_up(obj))):
+                return obj[0]
+        return undefined(hint, obj, name, **more)
+
+    return part

@@ -7,9 +7,6 @@ from contextlib import suppress
 from numbers import Real
 from typing import Any, SupportsIndex
 
-from jinja2 import Undefined
-from jinja2.utils import missing
-
 from workbench.templating.traced_text import Part, Traced, concat, parts_of, posing_as
 
 
@@ -127,20 +124,3 @@ def as_placeholder(text: str) -> Placeholder:
 
 def part_of(owner: str, name: object) -> Placeholder:
     return placeholder(f"{_name_of(owner)}.{_name_of(name)}")
-
-
-def with_made_up_parts(undefined: type[Undefined]) -> Callable[..., Any]:
-    """In place of an environment's `undefined`: what is made up has whatever part a template asks for."""
-
-    def part(hint: str | None = None, obj: Any = missing, name: Any = None, **more: Any) -> Any:
-        if obj is not missing and hint is None:
-            # `node.children` has no `children` of its own, or a macro that walks a tree would never end.
-            if is_made_up(obj) and f".{name}" not in obj:
-                return part_of(obj, name)
-            if isinstance(obj, dict) and obj and (is_made_up(name) or is_made_up(next(iter(obj)))):
-                return next(iter(obj.values()))
-            if isinstance(obj, list) and obj and (is_made_up(name) or (isinstance(name, int) and holds_made_up(obj))):
-                return obj[0]
-        return undefined(hint, obj, name, **more)
-
-    return part

@@ -3,7 +3,6 @@
 from workbench.gui.core.window_model import Model
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
-from workbench.project.manifest.edit_prompts import with_mark
 
 
 def title(model: Model, path: str) -> str:
@@ -15,6 +14,8 @@ def can_toggle(model: Model, path: str) -> bool:
 
 
 def toggle(model: Model, path: str) -> None:
+    from workbench.project.manifest.edit_prompts import with_mark  # the first preview needs no YAML
+
     is_prompt = path not in model.project.prompts
     if not model.edit_manifest(lambda text: with_mark(text, model.project, path, is_prompt)):
         return

@@ -6,7 +6,6 @@ from workbench.deferred import Deferred
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.drafts.keeper import Keeper
-from workbench.gui.services.recorder import Recorder
 from workbench.gui.widgets.banner import Banner
 from workbench.history.drafts import Draft, LeftDrafts, digest, set_aside
 from workbench.i18n import tr, trn
@@ -24,6 +23,8 @@ class DraftsBanner(Banner):
         self._keeper.draft_settled.connect(self._look)
 
     def _start(self) -> None:
+        from workbench.gui.services.recorder import Recorder  # the first preview needs no history
+
         self._model.service(Recorder).reattached.connect(self._look)
         self._look()
 
