@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
+from workbench.hosts.code_scan import bytes_of, shipped_code
 from workbench.hosts.file_kinds import CODE_ENDINGS, PROSE_ENDINGS
-from workbench.hosts.file_places import is_test, place_of
-from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS
+from workbench.model.project import TEMPLATE_ENDINGS
 
 _SETTINGS_ENDINGS = (".yaml", ".yml", ".toml")
 # The nearest code is searched first, so a huge repository only loses its most distant mentions.
@@ -66,19 +65,11 @@ def _meant(string: str, code: str, namesakes: list[str]) -> list[str]:
 
 def _strings_near(tree: Tree, files: Collection[str]) -> Iterator[tuple[str, frozenset[str]]]:
     above = Counter(folder for path in files for folder in _folders_of(path))
-    code = [
-        path
-        for path in tree.paths()
-        if path.endswith(CODE_ENDINGS + _SETTINGS_ENDINGS)
-        and not (path.endswith(MANIFEST) or path.startswith(".") or is_test(path) or place_of(path) == "docs")
-    ]
+    code = [path for path in shipped_code(tree) if path.endswith(CODE_ENDINGS + _SETTINGS_ENDINGS)]
     code.sort(key=lambda path: (-sum(folder in above for folder in _folders_of(path)), path.count("/")))
     left = _MOST_BYTES
     for path in code[:_MOST_FILES]:
-        try:
-            data = b"" if tree.is_private(path) else tree.read_bytes(path)
-        except WorkbenchError:
-            continue
+        data = bytes_of(tree, path)
         yield path, _strings_in(data, path.endswith((*_SETTINGS_ENDINGS, ".go")))
         if (left := left - len(data)) < 0:
             return

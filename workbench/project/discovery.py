@@ -201,7 +201,7 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         stacks=survey.stacks,
         entries=tuple(survey.entries),
         prompts=tuple(prompts),
-        contenders=tuple(survey.contenders) if _is_ranked(prompts, survey) else (),
+        contenders=tuple(survey.contenders) if prompts == survey.prompts else (),
         string_labels={entry: label for entry, label in survey.labels.items() if entry not in survey.kinds},
         strays=frozenset(survey.strays.difference(prompts, templates, declared)),
         common_reads=prompt_list.common_reads(survey, manifest, declared),
@@ -234,11 +234,6 @@ def _survey(tree: Tree, selection: Selection, unlisted_entry: str = "") -> _Fold
         findings=(*findings, *survey.findings),
     )
     return _Folder(survey, project)
-
-
-def _is_ranked(prompts: list[str], survey: Survey) -> bool:
-    """Whether neither the manifest nor a host has changed which prompts come first."""
-    return prompts == survey.prompts and prompts[:1] == survey.contenders[:1]
 
 
 def _with_inputs(tree: Tree, folder: _Folder, selection: Selection, entry: str, every_entry: bool) -> Project:
