@@ -1,4 +1,4 @@
-"""Make the documentation's picture from the real window: `python -m tests.screenshots`."""
+"""Make the READMEs' pictures from the real window: `python -m tests.screenshots`."""
 
 import os
 import shutil
@@ -7,28 +7,29 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import button, choose, click, settle
-from workbench.bundled import EXAMPLES
+from tests.gui.driving import click, settle
+from workbench.bundled import DOCS, EXAMPLES
 from workbench.gui import open_window, theme
+from workbench.i18n import set_language
+from workbench.project.examples import default_example
 
-PICTURE = Path(__file__).parents[1] / "docs" / "images" / "compose.png"
+PICTURES = {"en": "compose.png", "zh_CN": "compose.zh-CN.png"}
 TEMPLATE = "welcomemode/work/prompt.tpl"
 
 
-def compose(scratch):
-    window = open_window(shutil.copytree(EXAMPLES / "office-agent", scratch / "office-agent"))
+def compose(scratch, picture):
+    window = open_window(shutil.copytree(EXAMPLES / default_example(), scratch / default_example()))
     theme.apply("light")
     window.resize(1440, 860)
     settle(window)
     click(window, "plan")
-    choose(button(window, "Scenario"), "returning user")
     settle(window)
     window.model.reveal(TEMPLATE, window.model.tree().text(TEMPLATE).index('include "interactionmode-plan'))
     settle(window)
-    PICTURE.parent.mkdir(parents=True, exist_ok=True)
-    if not window.grab().save(str(PICTURE)):
-        raise SystemExit(f"{PICTURE} can't be written")
+    if not window.grab().save(str(picture)):
+        raise SystemExit(f"{picture} can't be written")
     window.close()
+    print(picture)
 
 
 if __name__ == "__main__":
@@ -36,5 +37,6 @@ if __name__ == "__main__":
         os.environ.update(WORKBENCH_HOME=f"{scratch}/home", LANGUAGE="en")
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         app = QApplication([])
-        compose(Path(scratch))
-        print(PICTURE)
+        for language, name in PICTURES.items():
+            set_language(language)
+            compose(Path(scratch), DOCS / "images" / name)

@@ -1,5 +1,6 @@
-"""The docs' examples run, and their links lead somewhere."""
+"""The manual is short, its examples run, its links lead somewhere, and it names the whole interface."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.prompts import project_of, render
+from workbench.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -55,3 +57,37 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def english_manual():
+    return "\n".join(page.read_text(encoding="utf-8") for page in PAGES if "zh-CN" not in page.name)
+
+
+def test_the_manual_is_under_twenty_thousand_words():
+    assert len(english_manual().split()) < 20_000
+
+
+def test_the_readme_lists_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8")))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md") if "zh-CN" not in page.name}
+
+
+def test_every_key_of_the_manifest_is_in_the_manual():
+    schema = json.loads((ROOT / "resources/workbench.schema.json").read_text(encoding="utf-8"))
+    keys = {key for part in (schema, *schema["$defs"].values()) for key in part.get("properties", ())}
+    code = " ".join(re.findall(r"```.*?```|`[^`]*`", english_manual(), re.S))
+    assert keys - set(re.findall(r"\w+", code)) == set()
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_and_option_is_in_the_manual(command, cli):
+    options = set(re.findall(r"--[a-z-]+", cli(command, "--help")[1]))
+    assert options
+    assert options - set(re.findall(r"--[a-z-]+", english_manual())) == set()
+    assert f"| `{command} " in (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+
+
+def test_every_file_that_the_architecture_names_exists():
+    named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))
+    files = [path.as_posix() for folder in ("workbench", "tests") for path in (ROOT / folder).rglob("*.py")]
+    assert [name for name in named if not any(file.endswith("/" + name) for file in files)] == []

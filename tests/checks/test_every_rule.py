@@ -43,7 +43,12 @@ def test_findings_lie_in_their_files_and_no_fix_breaks_a_render(entry, part):
 
 def test_the_manual_lists_every_rule_with_its_severity():
     manual = (Path(__file__).parents[2] / "docs/rules.md").read_text(encoding="utf-8")
-    listed = dict(re.findall(r"^\| `([a-z-]+)` \| (error|warning|hint)", manual, re.MULTILINE))
+    listed = {
+        rule: severity.lower()
+        for severity, table in re.findall(r"## (Error|Warning|Hint)s\n([^\n]*\n(?:\|.*\n)+)", manual)
+        for cell in re.findall(r"^\| (`.*?`) \|", table, re.MULTILINE)
+        for rule in re.findall(r"[a-z-]+", cell)
+    }
     assert listed == {rule.name: rule.severity for rule in RULES.values()}
 
 

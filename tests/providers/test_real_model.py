@@ -1,4 +1,12 @@
-"""Two versions against a real local model. docs/trials.md says how to serve one and opt in."""
+"""Two versions against a real local model.
+
+Serve it from an environment of its own that has `transformers[serving]` and the CPU build of `torch`:
+
+    transformers serve HuggingFaceTB/SmolLM2-135M-Instruct --host 127.0.0.1 --port 8000
+    WORKBENCH_MODEL_URL=http://127.0.0.1:8000/v1 pytest tests/providers/test_real_model.py
+
+`WORKBENCH_MODEL` names another model.
+"""
 
 import json
 import os
