@@ -49,7 +49,9 @@ WRAPPERS = {
     "text in a record": lambda body: json.dumps({"raw": {"request_body": json.dumps(body)}}),
     "a logger's line": lambda body: f"2030-01-15 09:30 INFO start\n2030-01-15 09:31 DEBUG sent {json.dumps(body)}\n",
     "after a damaged line": lambda body: '{"cut": "of\n' + json.dumps(body),
+    "a code fence": lambda body: f"```json\n{json.dumps(body, indent=2)}\n```",
     "CSV": table,
+    "CSV with a title": lambda body: "Traces,,\r\n\r\n" + table(body).replace(",Input,", ", Input ,"),
     "HAR": archive,
 }
 

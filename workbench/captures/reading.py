@@ -22,7 +22,11 @@ _REPLIES = ("response", "output", "outputs", "choices", "gen_ai.output.messages"
 _JSON_START = re.compile(r'\{\s*"|\[\s*\{')
 # JSON at the start of the text, or after what a logger writes before it: a time, a level or a curl command.
 _LOG_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[?\d{4}[-/]\d\d|\[?\d\d:\d\d|\[?(?:DEBUG|INFO|TRACE)\b|curl |POST )')
-_CSV_START = re.compile(r'(?=.*[,;\t])(?:[\w" .]*[,;\t])*"?input"?(?:[,;\t][\w" .]*)*\r?\n', re.IGNORECASE)
+_FENCE_START = re.compile(r'\s*(?:```\w*|//.*)\s+(?:\{\s*"|\[\s*\{)')  # as it is copied from a chat or an editor
+# The header of a table with an `input` column, below at most a few rows of titles.
+_CSV_START = re.compile(
+    r'(?i)(?:.{0,200}\n){0,6}?(?=(?=.*[,;\t])(?:[\w" .]*[,;\t])*[" ]*input[" ]*(?:[,;\t][\w" .]*)*\n)'
+)
 
 
 CaptureSource = str | bytes | os.PathLike[str] | Mapping[str, Any] | list[Any]
@@ -59,11 +63,11 @@ def read_captures(text: str, name: str = "") -> list[Capture]:
     text = text.removeprefix("\ufeff")
     if not text.strip():
         raise UsageError(tr("This capture is empty."), _known_shapes(), file=name)
-    is_table = bool(_CSV_START.match(text[:4000]))
-    records = list(_rows(text) if is_table else _records(text) if _LOG_START.match(text) else ())
+    is_log = bool(_LOG_START.match(text))
+    records = list(_records(text) if is_log or _FENCE_START.match(text) else _rows(text))
     session = session_in(records)
     found = [session] if session else [capture for record in records for capture in _requests(record, _DEEPEST)]
-    if not found and (records or _JSON_START.match(text.lstrip())):
+    if not found and ((is_log and records) or _JSON_START.match(text.lstrip())):
         raise UsageError(_what_is_wrong(text), _known_shapes(), file=name)
     return list({(each.turns, repr(each.tools)): each for each in found}.values()) or [Capture.of_text(text)]
 
@@ -119,10 +123,15 @@ def _records(text: str) -> Iterator[Any]:
 
 
 def _rows(text: str) -> Iterator[dict[str, Any]]:
+    """None unless the text is a table with an `input` column."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not (titles := _CSV_START.match(text[:4000])):
+        return
+    text = text[titles.end() :]
     csv.field_size_limit(limits.CAPTURE_BYTES)
     delimiter = max(",;\t", key=text[: text.index("\n")].count)
-    for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter):
-        yield {key.lower(): value for key, value in row.items() if key and key.lower() == "input"}
+    for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
+        yield {"input": value for key, value in row.items() if key and key.strip().lower() == "input"}
 
 
 def _requests(value: Any, depth: int) -> Iterator[Capture]:

@@ -10,7 +10,7 @@ from workbench.diff.strips import Strip
 from workbench.gui.panes.diff.strip_heights import Strips
 from workbench.gui.widgets.timers import timer
 
-_SLICE = 2_000  # strips
+_SLICE = 1_000  # strips
 
 
 class GradualLayout(QObject):

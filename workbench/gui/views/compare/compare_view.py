@@ -331,7 +331,8 @@ class CompareView(QWidget):
 
     def _is_current(self, path: str) -> bool:
         """Offsets into the right side's file hold only while the workspace's file has the same text."""
-        return self.state.trees[NEW].text(path) == self._model.tree().text(path)
+        right, current = self.state.trees[NEW], self._model.tree()
+        return right.key == current.key or right.text(path) == current.text(path)
 
     def _open(self, place: Origin) -> None:
         if place.line and place.offset >= 0 and self._is_current(place.file):
