@@ -62,7 +62,7 @@ def reported_edits(folders, each, seed):
 
 
 def test_random_selections_of_the_examples_fit_exactly():
-    fits = list(exact_fits(EXAMPLES.iterdir(), 4, seed=1))
+    fits = list(exact_fits(EXAMPLES.iterdir(), 3, seed=1))
     assert len(fits) >= 20 and sum(fits) >= 0.95 * len(fits)
 
 

@@ -131,7 +131,7 @@ def _rows(text: str) -> Iterator[dict[str, Any]]:
     csv.field_size_limit(limits.CAPTURE_BYTES)
     delimiter = max(",;\t", key=text[: text.index("\n")].count)
     for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
-        yield {"input": value for key, value in row.items() if key and key.strip().lower() == "input"}
+        yield from ({"input": value} for key, value in row.items() if key and key.strip().lower() == "input")
 
 
 def _requests(value: Any, depth: int) -> Iterator[Capture]:
