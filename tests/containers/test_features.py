@@ -7,12 +7,13 @@ import yaml
 
 from tests.checks.checking import found
 from tests.history.keeping import versions_of
-from tests.prompts import tree_of
+from tests.prompts import attempt, render, tree_of
 from workbench.diff.outcome import TreeDiff
 from workbench.diff.review_formats import Review, as_text
 from workbench.diff.tree_diff import Side, compare_sides
 from workbench.diff.whole_diff import compare_combinations
 from workbench.findings import apply_edits
+from workbench.history.repository import History
 from workbench.model.selection import Selection
 from workbench.why.answers import Question
 from workbench.why.explain import explain
@@ -187,3 +188,36 @@ def test_every_text_of_an_agent_is_compared_and_restored(make_folder):
 def test_why_names_the_string_that_a_line_of_another_is_no_part_of():
     answer = explain(tree_of(FILES), Selection(entry=BRIEF), Question("agent.py:4"))
     assert (answer.reason, answer.way.selection.entry) == ("It isn't part of brief.text.", "agent.py#SYSTEM")
+
+
+PACKAGE = {
+    "workbench.yaml": "format: 1\nprompts: ['a.py#P']\n",
+    "a.py": 'from parts import RULES\nP = "Sail. " + RULES\n',
+    "parts/__init__.py": "from .rules import RULES\nRETRIES = 2\n",
+    "parts/rules.py": 'RULES = "Never guess."\n',
+}
+
+
+def test_a_module_that_hands_a_constant_on_is_kept_and_never_rolled_back(make_folder):
+    after = changed("= 2", "= 3", PACKAGE)
+    texts, result = restored(make_folder, changed("guess", "rush", after), before=PACKAGE)
+    assert texts == after
+    kept = History(make_folder({})).tree(result.before)
+    assert render(kept, entry="a.py#P").text == "Sail. Never rush."
+
+
+def test_a_fault_in_an_imported_constant_is_among_what_was_read():
+    assembly = attempt(changed('guess."', "guess.", PACKAGE))
+    assert assembly.error.place == "parts/rules.py:1" and "parts/rules.py" in assembly.reads
+
+
+def test_a_golden_file_and_the_matrix_follow_a_strings_modes(cli, make_folder):
+    code = 'P = "Pilot. " + ("Plan." if mode == "plan" else "Act." if mode == "act" else "Ask.")\n'
+    folder = make_folder({"workbench.yaml": PACKAGE["workbench.yaml"], "a.py": code})
+    assert "3 combinations" in cli("matrix", folder)[1]
+    cli("check", folder, "--update")
+    assert (folder / "golden/mode=plan.golden").read_text().startswith("Pilot. Plan.")
+    make_folder({"a.py": "import os\n" + code})
+    assert cli("check", folder)[0] == 0
+    make_folder({"a.py": code.replace("Act.", "Go.")})
+    assert cli("check", folder)[0] == 1

@@ -23,6 +23,7 @@ class Evaluation:
 
     def __init__(self, path: str, text: str, read: Callable[[str], str | None]) -> None:
         self.texts: dict[str, str | None] = {path: text}
+        self.handed_on: dict[str, None] = {}  # as entries: the constants that a module only imports for others
         self._read = read
         self._open: list[Definition] = []
         self._steps = self._size = 0
@@ -83,11 +84,15 @@ class Evaluation:
     def _look_up(self, path: str, name: str, seen: set[tuple[str, str]]) -> tuple[str, Definition] | None:
         if (path, name) in seen or len(seen) > limits.INCLUDE_DEPTH:
             return None
+        is_imported = bool(seen)
         seen.add((path, name))
         contents, words = contents_of(path, self.texts[path] or ""), name.split(".")
         if name in contents.constants or words[0] in contents.constants:
             definition = contents.constants.get(name)
             return (path, definition) if definition else None
+        text = self.texts[path] or ""
+        if contents.fault and re.search(rf"^(?:export )?(?:const )?{re.escape(words[0])} ?[:=]", text, re.MULTILINE):
+            raise unreadable(path, text, *contents.fault)  # the constant is half typed
         places = [(module, name) for module in reversed(contents.star_imports)]
         for count in range(1, len(words) + 1):
             if imported := contents.imports.get(".".join(words[:count])):
@@ -98,6 +103,8 @@ class Evaluation:
         for module, inner_name in places:
             file = next(filter(self._has, container_of(path).files_of(module, path)), None)
             if file and (found := self._look_up(file, inner_name, seen)):
+                if is_imported:
+                    self.handed_on[f"{path}#{name}"] = None
                 return found
         return None
 

@@ -11,7 +11,7 @@ from workbench.containers.expressions import Definition, Reference, Trim, Trimme
 from workbench.containers.registry import contents_of, is_container
 from workbench.containers.segments import Segment, text_of
 from workbench.errors import UsageError, WorkbenchError, suggestion
-from workbench.files.entry_names import split_entry
+from workbench.files.entry_names import file_of, split_entry
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 
@@ -27,6 +27,7 @@ class ContainedString:
     untrimmed: tuple[Segment, ...]
     trims: tuple[Trim, ...]
     texts: Mapping[str, str | None]  # of every path that was read or looked for
+    handed_on: tuple[str, ...]  # as entries: the imports through which it reaches its constants
 
     @property
     def key(self) -> str:
@@ -52,12 +53,13 @@ class ContainedString:
     @property
     def files(self) -> tuple[str, ...]:
         """Its own, then those of the constants that it embeds."""
-        return tuple(dict.fromkeys([self.file, *(each.file for segment in self.untrimmed for each in segment.via)]))
+        return tuple(dict.fromkeys([self.file, *map(file_of, self.embedded)]))
 
     @property
     def embedded(self) -> tuple[str, ...]:
-        """The constants in it, as entries."""
-        return tuple(dict.fromkeys(f"{each.file}#{each.key}" for segment in self.untrimmed for each in segment.via))
+        """The constants in it, as entries, by each name that they have on the way."""
+        constants = (f"{each.file}#{each.key}" for segment in self.untrimmed for each in segment.via)
+        return tuple(dict.fromkeys([*constants, *self.handed_on]))
 
     @property
     def has_holes(self) -> bool:
@@ -131,4 +133,5 @@ def _evaluate(path: str, text: str, definition: Definition, read: Callable[[str]
     while isinstance(expression, Trimmed) and expression.trim.name not in ("unindent", "cleandoc"):
         trims.insert(0, expression.trim)
         expression = expression.operand
-    return ContainedString(path, definition, tuple(evaluation.of(path, expression)), tuple(trims), evaluation.texts)
+    segments = tuple(evaluation.of(path, expression))
+    return ContainedString(path, definition, segments, tuple(trims), evaluation.texts, tuple(evaluation.handed_on))

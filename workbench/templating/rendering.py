@@ -7,6 +7,7 @@ from jinja2 import Template, TemplateNotFound, TemplateSyntaxError
 from jinja2.runtime import Context
 
 from workbench import limits
+from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile
 from workbench.files.entry_names import file_of, split_entry
 from workbench.files.tree import Tree
@@ -84,7 +85,11 @@ class Renderer:
             self.sources[path] = read_source(path, self.read(path), self.dialect)
             return self.sources[path]
         self.read(file)
-        string = self.sources[file] = self._strings[path] = read_contained(self.tree, path, self.dialect)
+        try:
+            string = self.sources[file] = self._strings[path] = read_contained(self.tree, path, self.dialect)
+        except WorkbenchError as error:
+            self.reads[error.file or file] = None  # the fault may lie in a constant that it imports
+            raise
         self.reads.update(dict.fromkeys(string.string.texts))
         return string.decoded
 

@@ -60,6 +60,9 @@ class Recorder(QObject):
         project, shown = self._model.project, self._model.good
         strings = [entry for entry in project.entries if split_entry(entry)[1]]
         strings += [f"{layer.file}#{layer.key}" for layer in shown.layers if layer.key]
+        # A module that only hands a constant on has no string to name, and mustn't be restored whole.
+        read = (path for path in project.reach(*project.read_strings) if path in project.files)
+        strings += [f"{path}#*" for path in read if project.files[path].kind == "data"]
         return {*project.files, *project.unlisted, *shown.files, *strings}
 
     def run(

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
 from workbench import jobs
 from workbench.findings import Finding
 from workbench.gui.core.navigation import Highlight
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.deck import Deck
+from workbench.gui.views.personas.form_area import FormArea
 from workbench.gui.views.personas.form_drag import DropLine
-from workbench.gui.views.personas.form_link import Editing, undo_direction
+from workbench.gui.views.personas.form_link import Editing
 from workbench.gui.views.personas.header_card import HeaderCard
 from workbench.gui.views.personas.listing_card import ListingCard
 from workbench.gui.views.personas.locked_note import LockedLayers
@@ -28,10 +29,11 @@ from workbench.personas import card_edits
 from workbench.personas.experts import listing_of
 
 
-class PersonaForm(QScrollArea):
+class PersonaForm(FormArea):
     """Raises `WorkbenchError` for a file that can't be read. `counted` carries the tokens of the whole body."""
 
     counted = Signal(int)
+    editing: Editing
 
     def __init__(self, model: Model, path: str) -> None:
         super().__init__()
@@ -57,10 +59,7 @@ class PersonaForm(QScrollArea):
             self.header.hide()
             self.listing.toggled.connect(self._show_notes)
         self._line = DropLine(self, self.sheet, self.cards)
-        self.setWidget(self.sheet)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName(tr("Form for {file}", file=path))
+        self.show_sheet()
         self._deck.made.connect(self._line.watch)
         self._deck.dealt.connect(self._show_notes)
         self.verticalScrollBar().valueChanged.connect(self._deck.hurry)
@@ -76,26 +75,9 @@ class PersonaForm(QScrollArea):
         self.header.refresh()
 
     @property
-    def path(self) -> str:
-        return self.editing.document.path
-
-    @property
     def complete(self) -> bool:
         """A long file's cards are made a few at a time, so that the window stays alive."""
         return self._deck.complete
-
-    def travel(self, back: bool) -> None:
-        """Undo or redo, and show what changed."""
-        if self.sheet.isEnabled() and (offset := self.editing.travel(back)) is not None:
-            self.go_to(offset)
-
-    def event(self, event: QEvent) -> bool:
-        if (back := undo_direction(event)) is None:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.travel(back)
-        event.accept()
-        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

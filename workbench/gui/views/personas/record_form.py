@@ -3,20 +3,20 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.containers.agent_records import AgentRecord, agents_in
 from workbench.containers.encoding import literal_at
 from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.field_controls import FieldList, Path
-from workbench.gui.views.personas.form_link import Writer, undo_direction
+from workbench.gui.views.personas.form_area import FormArea
+from workbench.gui.views.personas.form_link import Writer
 from workbench.gui.views.personas.header_card import CARD_MARGINS
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.labels import ElidedLabel
 from workbench.gui.widgets.styling import column, styled
-from workbench.i18n import tr
 from workbench.model import choices
 from workbench.personas.header_edit import remove_field
 from workbench.personas.record_edit import set_record_field
@@ -38,7 +38,7 @@ class RecordCard(QWidget):
         self.fields.show_values(agent.fields)
 
 
-class RecordForm(QScrollArea):
+class RecordForm(FormArea):
     """Stands where a `PersonaForm` would. The preview shows the text that is being edited."""
 
     counted = Signal(int)
@@ -54,31 +54,12 @@ class RecordForm(QScrollArea):
         self.sheet = styled(QWidget(), surface="base")
         self._cards = column(None, gap=10)
         column(self.sheet, self.banner, self._cards, None, margins=(14, 12, 14, 24), gap=10)
-        self.setWidget(self.sheet)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAccessibleName(tr("Form for {file}", file=path))
+        self.show_sheet()
         self.editing.changed.connect(self._refresh)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._preview_focused)
         self._refresh()
-
-    @property
-    def path(self) -> str:
-        return self.editing.document.path
-
-    def travel(self, back: bool) -> None:
-        if self.sheet.isEnabled() and (offset := self.editing.travel(back)) is not None:
-            self.go_to(offset)
-
-    def event(self, event: QEvent) -> bool:
-        if (back := undo_direction(event)) is None:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.travel(back)
-        event.accept()
-        return True
 
     def go_to(self, offset: int) -> None:
         found = literal_at(self.path, self.editing.document.text, offset, offset)

@@ -1,0 +1,39 @@
+"""What every form is: a scrolling sheet for one open document, with that document's undo."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from workbench.gui.views.personas.form_link import Writer, undo_direction
+from workbench.i18n import tr
+
+
+class FormArea(QScrollArea):
+    editing: Writer
+    sheet: QWidget
+
+    @property
+    def path(self) -> str:
+        return self.editing.document.path
+
+    def show_sheet(self) -> None:
+        self.setWidget(self.sheet)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName(tr("Form for {file}", file=self.path))
+
+    def go_to(self, offset: int) -> None:
+        """Bring the control for a place in the document into view."""
+        raise NotImplementedError
+
+    def travel(self, back: bool) -> None:
+        """Undo or redo, and show what changed."""
+        if self.sheet.isEnabled() and (offset := self.editing.travel(back)) is not None:
+            self.go_to(offset)
+
+    def event(self, event: QEvent) -> bool:
+        if (back := undo_direction(event)) is None:
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.travel(back)
+        event.accept()
+        return True
