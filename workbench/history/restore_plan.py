@@ -61,7 +61,7 @@ def plan_restore(
             wanted.pop(path, None)
             left[path] = tr("It is kept in Git LFS.")
     present, unkept = sift(disk, only or with_whole_skills(disk, {*now, *history.blobs(history.latest())}))
-    for path in () if only else former_containers(disk, {*wanted, *present}, then | now):
+    for path in () if only else former_containers((disk, target), {*wanted, *present}, then | now):
         wanted.pop(path, None)
         present.pop(path, None)
     _keep_code(disk, target, strings, wanted, present, left)

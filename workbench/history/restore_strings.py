@@ -21,10 +21,11 @@ def strings_by_file(named: Iterable[str], only: Collection[str]) -> dict[str, li
     return keys
 
 
-def former_containers(tree: Tree, paths: Collection[str], named: Collection[str]) -> set[str]:
-    """Code that versions still hold because it once had a prompt in it."""
+def former_containers(trees: Iterable[Tree], paths: Collection[str], named: Collection[str]) -> set[str]:
+    """Code that versions still hold because it once had a prompt in it. A skill's scripts are restored whole."""
     code = {path for path in paths if path not in named and is_container(path) and container_of(path).is_code}
-    return code - with_whole_skills(tree, {*named, *(path for path in paths if path.endswith("SKILL.md"))})
+    skills = [path for path in {*named, *paths} if path.endswith("SKILL.md")]
+    return code.difference(*(with_whole_skills(tree, skills) for tree in trees))
 
 
 def with_strings_of(target: Tree, tree: Tree, strings: dict[str, list[str]]) -> tuple[dict[str, str], dict[str, str]]:
