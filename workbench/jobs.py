@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     import workbench.project.discovery
     import workbench.providers.request_parts
     import workbench.providers.sender
+    import workbench.sweep.neighbour_frame
     import workbench.tokens
     import workbench.trials.edit_trials
     import workbench.trials.run_plan
@@ -53,6 +54,7 @@ load_engine = workbench.assembly.live_preview.load_engine
 
 # The preview
 render_frame = workbench.assembly.live_preview.render_frame
+neighbour_frame = workbench.sweep.neighbour_frame.neighbour_frame
 discover = workbench.project.discovery.discover
 count_frame = workbench.assembly.live_preview.count_frame
 count_entries = workbench.editing.entry_tokens.count_entries

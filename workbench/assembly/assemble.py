@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from workbench import limits
 from workbench.assembly import host_stack, messages, omissions, snapshots
 from workbench.assembly.conditions import assumed_conditions
+from workbench.assembly.free_prose import free_prose
 from workbench.assembly.layer_list import Flattening
 from workbench.assembly.layer_plan import Plan
 from workbench.assembly.layer_text import Layering, LayerText, entry_text, joined
@@ -60,11 +61,12 @@ def _best_attempt(
     """Render with each set of samples in turn, until one mends what was missing."""
     sets = list(_sample_sets(project, selection))
     attempts = {}
+    inspected: set[str] = set()  # a file's words may be why an attempt failed
     with limits.timed(selection.entry or next(iter(project.entries), "")):
         for sampled in dict.fromkeys(sets):
             assembler = _Assembler(tree, project, selection, brief, barred)
             assembler.seen = {} if watching else None
-            assembly = assembler.run(sampled)
+            assembly = assembler.run(sampled, inspected)
             attempts[sampled] = assembly, assembler
             if not assembler.may_want_values:
                 return attempts[sampled]
@@ -151,10 +153,11 @@ class _Assembler:
         self.seen: Seen | None = None  # filled in by a run, unless it is None
         self.may_want_values = False  # the render failed in a way that samples might mend
 
-    def run(self, sampled: _Sampled) -> Assembly:
+    def run(self, sampled: _Sampled, inspected: set[str]) -> Assembly:
         project = self.project
         renderer = Renderer(self.tree, project.dialect, project.names, project.input_names, self.selection.samples)
         renderer.reads[MANIFEST] = None
+        renderer.inspected = inspected
         renderer.barred, renderer.assumed = self.barred, self.selection.assumed
         if self.selection.samples or self.selection.assumed:
             renderer.environment.make_up_parts()
@@ -182,7 +185,7 @@ class _Assembler:
             self.findings.insert(0, error.finding)
             self.may_want_values = _may_want_values(error.finding, renderer)
         self.findings += [finding for source in renderer.sources.values() for finding in source.findings]
-        return replace(
+        assembly = replace(
             assembly,
             entry=self.entry,
             tokenizer=self.selection.tokenizer,
@@ -194,6 +197,9 @@ class _Assembler:
             assumed=assumed_conditions(renderer),
             findings=tuple(dict.fromkeys([*self.findings, *renderer.trace.findings])),
         )
+        if self.brief or self.selection.snapshot is not None:
+            return assembly
+        return replace(assembly, free_prose=free_prose(assembly, project, renderer, self.marker))
 
     def _prepare(self) -> snapshots.Snapshot | None:
         project, selection = self.project, self.selection

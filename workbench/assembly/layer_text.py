@@ -47,7 +47,7 @@ def entry_text(scope: Scope, path: str, layer: Layer) -> LayerText:
     container, key = split_entry(path)
     locked = layer.locked or container in project.locked
     layer = layer._replace(file=container, key=key, name=project.label(path), locked=locked)
-    file, known = renderer.read(container), project.files.get(path)
+    file, known = renderer.read_to_print(container), project.files.get(path)
     has_tags = any(start in file.text for start in project.dialect.tag_starts)
     among_templates = bool(project.includes)
     start = sent_from(known, file.text) if known else 0
@@ -111,7 +111,7 @@ class Layering:
             node.layer = layer
             return text, node
         if spec.file:
-            return body_of(scope.renderer.read(layer.file), layer.file, "", node), node
+            return body_of(scope.renderer.read_to_print(layer.file), layer.file, "", node), node
         if spec.text is not None:
             start = scope.project.offsets.get((*step.key, "text"), 0) + len("text:")
             return Locator(scope.renderer.tree.text(MANIFEST) or "", MANIFEST, start).trace(spec.text, "", node), node

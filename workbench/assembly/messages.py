@@ -13,14 +13,14 @@ from workbench.templating.traced_text import concat, parts_of
 from workbench.templating.tracer import Node
 
 # Past this, the rest of a message is one span: the window couldn't draw more in time.
-_MOST_SPANS = 100_000
+MOST_SPANS = 100_000
 
 
 def make_message(role: str, place: str, text: str, index: Mapping[Node, int]) -> Message:
     spans: list[Span] = []
     position = 0
     for length, kind, file, offset, slot, owner, width in parts_of(text):
-        if len(spans) == _MOST_SPANS:
+        if len(spans) == MOST_SPANS:
             spans.append(Span(position, len(text), "expression", file, offset, "", index.get(owner, 0)))
             break
         fields = position, position + length, kind or "message", file, offset, slot, index.get(owner, 0), width

@@ -52,7 +52,7 @@ def request_tools(scope: "Scope", layers: Iterable[Layer]) -> list[Tool]:
     declaring = (layer.file for layer in layers if layer.included and layer.kind not in ("slot", "item"))
     for path in dict.fromkeys(path for path in declaring if path.lower().endswith(".md")):
         for name, defers in map(
-            read_declared_tool, as_list(header_fields(scope.renderer.read(path).text).get("tools"))
+            read_declared_tool, as_list(header_fields(scope.renderer.read_to_print(path).text).get("tools"))
         ):
             if defers is not None:
                 (deferred if defers else loaded).append(name)

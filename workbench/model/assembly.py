@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from workbench.files.entry_names import host_named_by
 from workbench.findings import Finding
-from workbench.templating.dialects import UNRENDERED_RULE
+from workbench.templating.dialects import UNRENDERED_RULE, Dialect
 from workbench.templating.spans import Span
 from workbench.tokens import DEFAULT_TOKENIZER, count, count_each
 
@@ -96,6 +96,14 @@ class Cap(NamedTuple):
     shared_by: tuple[str, ...] = ()
 
 
+class FreeProse(NamedTuple):
+    """Says of a file that the render passed its prose on without looking at the words."""
+
+    dialect: Dialect
+    marker: str  # the cache marker, which is looked for in all text
+    captured: tuple[tuple[int, int], ...]  # the stretches of which this isn't true, such as a macro's
+
+
 @dataclass(frozen=True)
 class Tool:
     name: str
@@ -156,6 +164,7 @@ class Assembly:
     error: Finding | None = None
     outside: str = ""  # a folder that the render needs the user to allow
     offered: tuple[str, ...] = ()  # folders outside whose files the host would send too, if the user allowed them
+    free_prose: Mapping[str, FreeProse] = field(default_factory=dict)  # by file; a brief assembly has none
     tokenizer: str = DEFAULT_TOKENIZER  # what `tokens` and `request_tokens` count with
 
     def __reduce__(self) -> tuple[object, ...]:

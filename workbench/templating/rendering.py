@@ -31,6 +31,8 @@ class Renderer:
     def __init__(self, tree: Tree, dialect: Dialect, names: Names, inputs: Container[str], stand_ins: bool) -> None:
         self.tree, self.dialect, self.names = tree, dialect, names
         self.reads: dict[str, None] = {}
+        self.passed_on: set[str] = set()  # the files that were read to be printed
+        self.inspected: set[str] = set()  # those whose words something may have measured, tested or changed
         self.barred: Mapping[str, Finding] = {}
         self.assumed: frozenset[tuple[str, int]] = frozenset()
         self.sources: dict[str, Source] = {}
@@ -44,7 +46,13 @@ class Renderer:
         self._strings: dict[str, ContainedSource] = {}
 
     def read(self, path: str) -> TextFile:
+        self.inspected.add(path)
+        return self.read_to_print(path)
+
+    def read_to_print(self, path: str) -> TextFile:
+        """For a caller that looks at the file's header, and at nothing in its prose."""
         self.reads[path] = None
+        self.passed_on.add(path)
         return self.tree.read(path)
 
     def exists(self, path: str) -> bool:
@@ -82,7 +90,7 @@ class Renderer:
         """A container's string is rendered decoded."""
         file, key = split_entry(path)
         if not key:
-            self.sources[path] = read_source(path, self.read(path), self.dialect)
+            self.sources[path] = read_source(path, self.read_to_print(path), self.dialect)
             return self.sources[path]
         self.read(file)
         try:
@@ -106,6 +114,10 @@ class Renderer:
 
     def _template(self, path: str) -> Template:
         self._origins[path] = self.trace.origin
+        parent, site = self.trace.origin or (None, 0)
+        outer = parent.source if parent else None
+        if outer and (site not in outer.skeleton.direct.includes or outer.path in self.inspected):
+            self.inspected.add(path)
         if path not in self._templates:
             if path in self.barred:
                 raise RenderError(self.barred[path])

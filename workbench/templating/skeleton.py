@@ -8,6 +8,7 @@ from jinja2 import TemplateSyntaxError
 from workbench.files.entry_names import file_of
 from workbench.templating.assumptions import open_to_assumptions
 from workbench.templating.dialects import Dialect
+from workbench.templating.direct_output import DirectOutput, direct_output
 from workbench.templating.internals import compile_template
 from workbench.templating.outline import Arm, Call, Outline
 from workbench.templating.outline_builder import draw_outline
@@ -21,6 +22,7 @@ class Skeleton:
     def __init__(self, path: str, tags: tuple[Tag, ...], dialect: Dialect) -> None:
         self.path, self.tags, self._syntax = path, tags, syntax_of(dialect)
         self.outline = Outline()
+        self.direct = DirectOutput()
         self.notes: tuple[ParserNote, ...] = ()
         self.unknown: tuple[Call, ...] = ()
         self.failure: tuple[int, str] | None = None
@@ -29,6 +31,8 @@ class Skeleton:
         try:
             self._parsed = self._syntax.parse(tags)
             self.outline = draw_outline(self._parsed.template, self._parsed.chains)
+            if not any(include.kind == "extends" for include in self.outline.includes):
+                self.direct = direct_output(self._parsed.template)
         except TemplateSyntaxError as error:
             self.failure = error.lineno, error.message or ""
         except (RecursionError, ValueError) as error:

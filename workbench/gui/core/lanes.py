@@ -97,6 +97,13 @@ class Lane(QObject):
         """
         self._submit(_Call(key, job, args, done, failed, owner, item))
 
+    def answer(self, key: Hashable, value: T, done: Callable[[T], object]) -> None:
+        """As `run`, for a result that is in hand. It arrives before the window is next painted."""
+        if not self._closed:
+            self._drop(key)
+            call = self._calls[key] = _Call(key, lambda: value, (), done, None, None)
+            self._arrived.emit(call, "done", value)
+
     def cancel(self, key: Hashable) -> None:
         if self._drop(key) and not self._calls:
             self.drained.emit()

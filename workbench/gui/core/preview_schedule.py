@@ -1,5 +1,6 @@
 """When the window renders, and when its other work follows a render."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
@@ -8,6 +9,7 @@ from workbench import jobs
 from workbench.errors import WorkbenchError
 from workbench.files.tree import Tree
 from workbench.gui.core.lanes import Lanes
+from workbench.gui.core.ready_frames import ReadyFrames
 from workbench.gui.widgets.timers import timer
 from workbench.model.assembly import Assembly
 from workbench.model.frames import Frame, TokenTally
@@ -32,6 +34,9 @@ class PreviewSchedule(QObject):
         super().__init__(parent)
         self._lanes = lanes
         self.stamp = ""  # names the project that the window holds, so that the worker needn't send it again
+        self._project: Project | None = None  # the latest that came with a frame
+        self._ready = ReadyFrames()
+        self._asked: tuple[Tree, Selection] | None = None
         self._good: Frame | None = None
         self._counted: Assembly | None = None
         self._follow = timer(self, FOLLOW_MS, self._follow_preview)
@@ -48,12 +53,25 @@ class PreviewSchedule(QObject):
 
     def render(self, tree: Tree, chosen: Selection) -> None:
         self._settle.stop()
-        failed = partial(self._fail, tree, chosen)
-        self._lanes.preview.run("render", jobs.render_frame, tree, chosen, self.stamp, done=self._take, failed=failed)
+        self._lanes.background.cancel("neighbour")
+        self._asked = tree, chosen
+        done, failed = partial(self._keep, tree, chosen), partial(self._fail, tree, chosen)
+        if frame := self._ready.known(tree, chosen) or self._ready.derived(tree, chosen):
+            self._lanes.preview.answer(
+                "render", frame if frame.stamp != self.stamp else replace(frame, project=None), done
+            )
+        else:
+            self._lanes.preview.run("render", jobs.render_frame, tree, chosen, self.stamp, done=done, failed=failed)
 
     def stop(self) -> None:
         self._follow.stop()
         self._settle.stop()
+
+    def _keep(self, tree: Tree, chosen: Selection, frame: Frame) -> None:
+        self._project = frame.project or self._project
+        if frame.assembly.error is None:
+            self._ready.keep(tree, chosen, replace(frame, project=self._project))
+        self._take(frame)
 
     def _take(self, frame: Frame) -> None:
         toggled = self._good is None or frame.selection != self._good.selection
@@ -101,3 +119,17 @@ class PreviewSchedule(QObject):
     def _come_to_rest(self) -> None:
         if not self._lanes.preview.busy():
             self.settled.emit()
+            if self._asked:
+                self._prepare(*self._asked, list(self._ready.missing_neighbours(*self._asked)))
+
+    def _prepare(self, tree: Tree, chosen: Selection, neighbours: list[Selection]) -> None:
+        """One at a time, so that a key has little to cancel."""
+
+        def done(frame: Frame | None) -> None:
+            if frame:
+                self._ready.keep_neighbour(tree, chosen, neighbours[0], frame)
+            self._prepare(tree, chosen, neighbours[1:])
+
+        if neighbours:
+            arguments = tree, chosen, neighbours[0]
+            self._lanes.background.run("neighbour", jobs.neighbour_frame, *arguments, done=done, failed=lambda _: None)
