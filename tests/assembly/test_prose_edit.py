@@ -32,7 +32,7 @@ def type_at_random(source, selection, keys, seed=1):
         if not spans:
             break
         if not path or rng.random() < 0.5:
-            span = rng.choice(spans)
+            span = rng.choices(spans, [min(span.end - span.start, 30) for span in spans])[0]
             size = span.end - span.start
             path, at = span.file, span.offset + rng.choice([0, 1, size - 1, size, *rng.choices(range(size), k=3)])
         old, key = tree.text(path), rng.choice(KEYS)
