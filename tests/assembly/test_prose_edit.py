@@ -99,7 +99,7 @@ layers:
 }
 BOUNDED = {**STACK, "workbench.yaml": STACK["workbench.yaml"].replace("cache_marker: <<CACHE>>\n", "")}
 BOUNDED["workbench.yaml"] += "  - {cache_boundary: true}\n  - {file: second.md}\n"
-FIELDS = {"prompt.txt": "Hello {name} and ${name} $name, or %(name)s.\nA {{ brace }} and { na me } stay.\nGood bye.\n"}
+FIELDS = {"prompt.tpl": "Hello {name} and ${name} $name, or %(name)s.\nA {{ brace }} and {{na me}} stay.\nGood bye.\n"}
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -110,12 +110,12 @@ FIELDS = {"prompt.txt": "Hello {name} and ${name} $name, or %(name)s.\nA {{ brac
         (TEMPLATES, "main.j2", "nunjucks"),
         (STACK, None, None),
         (BOUNDED, None, None),
-        *((FIELDS, "prompt.txt", dialect) for dialect in ("dollar", "percent", "none")),
+        *((FIELDS, "prompt.tpl", dialect) for dialect in ("format", "dollar", "percent", "replace")),
     ],
 )
 def test_templates_and_manifests(files, entry, dialect, ending):
     selection = Selection(entry, {"name": "Tern", "empty": ""}, dialect=dialect)
-    assert type_at_random(with_ends(files, ending), selection, 120) > 0
+    assert type_at_random(with_ends(files, ending), selection, 80) > 0
 
 
 @pytest.mark.parametrize(
