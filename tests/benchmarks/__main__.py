@@ -7,7 +7,7 @@ import sys
 
 from tests.benchmarks.figures import COMPILED
 
-NAMES = ("window", "start", "repository", "matrix", "memory", "diff", "editor", "data_folder")
+NAMES = ("window", "start", "repository", "matrix", "memory", "diff", "stall", "match", "editor", "data_folder")
 
 print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}", flush=True

@@ -90,7 +90,7 @@ class Inputs:
 
     def _other_modes(self, mode: Mode, best: Attempt) -> Iterator[Selection]:
         for value in (*mode.values, *((None, Blank("line")) if mode.inferred else ())):
-            yield with_mode(self._project, best.draft, mode.name, value)  # type: ignore[arg-type]
+            yield with_mode(self._project, best.draft, mode.name, value)
 
     def _other_personas(self, best: Attempt) -> Iterator[Selection]:
         personas = sorted(self._project.personas, key=lambda path: -self._evidence.weight_of(path))
