@@ -74,6 +74,8 @@ def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) 
     manifest = manifest_of(project)
     if manifest and manifest.prompts is not None and path in project.files:
         return not path.startswith(skill_folders(project.in_prompts))
+    if path.startswith(tuple(filter(None, skill_folders(project.prompts)))):
+        return False  # the agent reads whatever lies in a skill's folder
     repository = is_repository(tree.paths())
     if place_of(path) not in ("", "examples") or (repository and is_guide(path)):
         return True

@@ -178,7 +178,9 @@ class _WholeDiff:
     def _unread_files(self) -> Iterator[Unrendered]:
         old, new = self._trees
         for path in sorted(self._reads.difference(self._paths)):
-            if (old.is_private(path) or new.is_private(path)) and content_of(old, path) != content_of(new, path):
+            if old.former_stamp(path) != new.former_stamp(path):
+                self._unreadable[path] = tr("This private file may have changed since, but no version keeps it.")
+            elif (old.is_private(path) or new.is_private(path)) and content_of(old, path) != content_of(new, path):
                 self._unreadable[path] = self._why_unreadable(path)
         for path, reason in self._unreadable.items():
             if path in self._reads or not (self._named or new.is_private(path)):

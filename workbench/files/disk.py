@@ -110,7 +110,7 @@ class DiskTree(Tree):
 
     def is_private(self, path: str) -> bool:
         try:
-            return is_secret(path) or is_secret(os.path.basename(self._located_by_folder(path)))
+            return super().is_private(path) or is_secret(os.path.basename(self._located_by_folder(path)))
         except FileError:
             return False
 

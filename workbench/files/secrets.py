@@ -1,4 +1,4 @@
-"""Files whose names say that they hold keys. `Tree.is_private` also judges a link by its target."""
+"""Files that hold keys. `Tree.is_private` also judges a link by its target."""
 
 import re
 
@@ -6,9 +6,27 @@ _SECRET = re.compile(
     r"\.env(?:rc|[._-][\w.-]*)?|.*\.(?:env|pem|key|p12|pfx)(?:\.(?:txt|j2|jinja2?|tpl|tmpl|template|example|bak))?"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc)"
     r"|(?:(?:\w+[._-])?(?:api[._-]?keys?|secrets?|credentials?|passwords?)|token|keys?|密钥|密码)\.txt"
-    r"|\.?(?:secrets|credentials)\.(?:json|ya?ml|toml)|openclaw\.json",
+    r"|\.?(?:secrets|credentials)\.(?:json|ya?ml|toml)"
+    r"|(?:openclaw|\.claude|oauth_creds|mcp-oauth-tokens|auth-profiles)\.json",
     re.IGNORECASE,
 )
+
+# A program's settings, in its dot folder or at the top of that folder when it is the workspace.
+_SETTINGS = re.compile(r"(?:(?:.*/)?\.[\w-]+/)?(?:settings(?:\.local)?\.json|config\.toml|auth\.json)")
+_KEY = re.compile(
+    r"""(?:key|token|secret|password|authorization)["']?\s*[:=,]\s*["']?(?:bearer )?(?!bearer )[\w./+-]{8}"""
+    r"|(?<![\w-])(?:sk-|ghp_|github_pat_|xox[bp]-|AIza)[\w-]{8}|://[^\s/:@]{1,99}:[^\s/@$]{1,999}@",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def is_settings(path: str) -> bool:
+    """Such a file is private only while it `holds_key`: most hold none, and their changes are worth seeing."""
+    return _SETTINGS.fullmatch(path) is not None
+
+
+def holds_key(text: str) -> bool:
+    return _KEY.search(text) is not None
 
 
 def is_secret(path: str) -> bool:

@@ -9,7 +9,7 @@ from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
 from workbench.files.globs import starting_with
-from workbench.files.secrets import is_secret
+from workbench.files.secrets import holds_key, is_secret, is_settings
 from workbench.files.surroundings import Surroundings
 from workbench.i18n import tr
 
@@ -47,8 +47,12 @@ class Tree(ABC):
         return tuple(path for path in self.paths() if path.startswith(folder + "/"))
 
     def is_private(self, path: str) -> bool:
-        """Whether its name, or that of the file that it links to, says that it holds keys."""
-        return is_secret(path)
+        """Whether its name, or that of the file that it links to, says that it holds keys; or settings do hold one."""
+        return is_secret(path) or (is_settings(path) and holds_key(self.text(path) or ""))
+
+    def former_stamp(self, path: str) -> str:
+        """Not empty if the file on disk stands in for a private one that was different then."""
+        return ""
 
     def with_code(self) -> "Tree":
         """The tree that has the folder's code, which a version lacks."""
@@ -145,8 +149,10 @@ class OverlayTree(Tree):
         return tuple(path for path in self.base.ignored_paths() if path not in self.edits)
 
     def paths_below(self, folder: str) -> tuple[str, ...]:
-        paths = {*self.base.paths_below(folder), *(path for path in self.edits if path.startswith(folder + "/"))}
-        return tuple(sorted(path for path in paths if self.edits.get(path, "") is not None))
+        saved, edited = self.base.paths_below(folder), [path for path in self.edits if path.startswith(folder + "/")]
+        if all(self.edits[path] is not None and path in saved for path in edited):
+            return saved
+        return tuple(sorted(path for path in {*saved, *edited} if self.edits.get(path, "") is not None))
 
     def read_bytes(self, path: str) -> bytes:
         return self.read(path).to_bytes(path) if self._edit_of(path) else self.base.read_bytes(path)
@@ -155,7 +161,7 @@ class OverlayTree(Tree):
         return self.edits[path] is not None if path in self.edits else self.base.exists(path)
 
     def is_private(self, path: str) -> bool:
-        return self.base.is_private(path)
+        return self.base.is_private(path) or (path in self.edits and super().is_private(path))
 
     def real_name(self, path: str) -> str:
         return self.base.real_name(path)

@@ -32,7 +32,7 @@ class GitTree(CommitTree):
 
     def is_private(self, path: str) -> bool:
         with reading() as repos:
-            return is_secret(path) or is_secret(self._follow(repos, path)[0])
+            return super().is_private(path) or is_secret(self._follow(repos, path)[0])
 
     def entry(self, path: str) -> Entry | None:
         """What the commit holds there: for a link, the link."""

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import FileError, UsageError
+from workbench.files.disk import DiskTree
 from workbench.files.home import workspace_home
 from workbench.files.records import load_record, save_record
 from workbench.files.saving import write_atomically, write_error
-from workbench.files.secrets import is_secret
+from workbench.files.secrets import is_secret, is_settings
 from workbench.history.git_access import git_object, opened
 from workbench.history.version import Kind, Version, commit_message, parse_commit
-from workbench.history.version_tree import VersionTree
+from workbench.history.version_tree import VersionTree, digest, read_listing, stamp
 from workbench.i18n import tr
 
 if TYPE_CHECKING:
@@ -103,12 +104,10 @@ class History:
 
     def lacked(self, version: Version, paths: Iterable[str]) -> list[str]:
         """Those of `paths` that certainly didn't exist at the time, not even as files that weren't kept."""
-        try:
-            others = set((self.repository / "listings" / version.listing).read_text("ascii").split())
-        except (OSError, ValueError):
+        if (others := read_listing(self.repository, version.listing)) is None:
             return []
         held = self.blobs(version)
-        return [path for path in paths if path not in held and _digest(path) not in others]
+        return [path for path in paths if path not in held and digest(path) not in others]
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -221,7 +220,12 @@ class History:
         return name
 
     def _save_listing(self, paths: Iterable[str]) -> str:
-        data = "\n".join(sorted(map(_digest, paths))).encode()
+        disk, lines = DiskTree(self.folder, self.allowed), []
+        for path in paths:
+            lines.append(digest(path))
+            if (is_secret(path) or is_settings(path)) and disk.is_private(path):
+                lines.append(f"{digest(path)}:{stamp(self.folder / path)}")
+        data = "\n".join(sorted(lines)).encode()
         name = hashlib.sha256(data).hexdigest()[:20]
         if not (self.repository / "listings" / name).exists():
             write_atomically(self.repository / "listings" / name, data, make_folders=True)
@@ -254,8 +258,3 @@ class LooseObjects:
 def _head(repo: "Repo") -> list[bytes]:
     refs: Any = repo.refs
     return [refs[BRANCH.encode()]] if BRANCH.encode() in refs else []
-
-
-def _digest(path: str) -> str:
-    """Files that aren't kept don't leave their names in the history either."""
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:12]

@@ -1,16 +1,19 @@
 """Which files a version may hold, and a version's tree, in which the disk stands in for all others."""
 
+import hashlib
 import os
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from workbench.files.disk import DiskTree
+from workbench.files.globs import is_outside
 from workbench.files.listing import SKIPPED_FOLDERS
 from workbench.files.secrets import is_secret
 from workbench.files.tree import OverlayTree, Tree
 from workbench.history.commits import CommitTree, Entry
-from workbench.history.git_access import git_object
+from workbench.history.git_access import git_object, opened
+from workbench.history.version import parse_commit
 
 if TYPE_CHECKING:
     from dulwich.repo import Repo
@@ -34,9 +37,45 @@ def _is_ordinary(path: str) -> bool:
     return bool(parts) and not any(part in ("/", "..") or part in _SKIPPED or is_secret(part) for part in parts)
 
 
+def digest(text: str) -> str:
+    """Files that aren't kept don't leave their names in the history either."""
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]
+
+
+def stamp(file: Path) -> str:
+    """Tells that a private file has changed, without a trace of what it holds."""
+    try:
+        status = file.stat()
+    except (OSError, ValueError):
+        return "absent"
+    return digest(f"{status.st_mtime_ns} {status.st_size}")
+
+
+def read_listing(repository: Path, name: str) -> dict[str, str] | None:
+    """The `digest` of each file that existed but wasn't kept → its `stamp`, if it is private."""
+    try:
+        lines = (repository / "listings" / name).read_text("ascii").split()
+    except (OSError, ValueError):
+        return None
+    return {path: mark for path, _, mark in (line.partition(":") for line in sorted(lines))}
+
+
 class VersionTree(CommitTree):
     def is_private(self, path: str) -> bool:
         return self._disk.is_private(path)
+
+    def former_stamp(self, path: str) -> str:
+        listed = self._listing.get(digest(path))
+        if not (listed or (not is_outside(path) and self.is_private(path))):
+            return ""
+        then = "absent" if listed is None else listed or "unknown"
+        return "" if then == stamp(self.folder / path) else then
+
+    @cached_property
+    def _listing(self) -> dict[str, str]:
+        with opened(self.repository) as repo:
+            version = parse_commit(self.commit, 0, git_object(repo, self.commit.encode()).message)
+        return read_listing(self.repository, version.listing) or {}
 
     def with_code(self) -> Tree:
         return self._disk
