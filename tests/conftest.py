@@ -24,6 +24,8 @@ def home(tmp_path_factory, monkeypatch):
     user = tmp_path_factory.mktemp("user")
     for name in ("HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(user))
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "WORKBUDDY_CONFIG_DIR"):
+        monkeypatch.delenv(name, raising=False)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WORKBENCH_HOME", str(folder))
     monkeypatch.setenv("LANGUAGE", "en")

@@ -179,3 +179,11 @@ def test_a_sub_agent_has_its_body_the_instructions_its_skills_and_no_style(claud
 def test_an_agent_that_claude_skips_silently_is_reported(claude, fields):
     assembly = claude({".claude/agents/a.md": headed("QBODY", **fields), ".claude/agents/README.md": "Notes."})
     assert rules_found(assembly) == [("host-skipped", ".claude/agents/a.md")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_comments_go_and_imports_follow_their_line_whatever_the_line_ends(tmp_path, end):
+    text = "Top.\n<!-- note -->\nSee @a.md\n```\n<!-- code --> @a.md\n```\nLast.".replace("\n", end)
+    seen = sent(stack_of(write(tmp_path, {"CLAUDE.md": text, "a.md": "Imported."})))
+    assert f"Top.{end}See @a.md" in seen
+    assert seen.index("Imported.") < seen.index("<!-- code -->")

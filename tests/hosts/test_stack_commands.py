@@ -8,10 +8,12 @@ import pytest
 from tests.hosts.stacks import sent, stack_of, write
 from tests.providers.fixtures import server
 from workbench.assembly.assemble import assemble
+from workbench.diff.whole_diff import compare_combinations
 from workbench.files.disk import DiskTree
 from workbench.model.choices import with_entry, with_mode
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
+from workbench.worker.progress import JobProgress
 
 __all__ = ["server"]
 
@@ -142,6 +144,42 @@ def test_a_version_keeps_an_ignored_file_and_not_the_settings_with_their_keys(tm
     assert cli("render", folder, "--at", "first")[1] == before
     assert "openclaw.json" not in discover(DiskTree(folder), Selection()).files
     assert as_json(cli, "diff", folder, "--from", "first")["unrendered"] == []
+    write(folder, {"openclaw.json": settings.replace("5000", "70000")}, git=False)
+    [unseen] = as_json(cli, "diff", folder, "--from", "first")["unrendered"]
+    assert (unseen["file"], unseen["text"]) == ("openclaw.json", "")
+
+
+def account_of(folder, files, edits):
+    trees = (DiskTree(write(folder / side, {**files, **more})) for side, more in (("old", {}), ("new", edits)))
+    *cases, account = (each for each in compare_combinations(*trees, Selection()) if not isinstance(each, JobProgress))
+    return [case.entry for case in cases if case.changed], account
+
+
+def test_a_key_in_the_settings_is_not_printed_by_a_diff_and_other_settings_are(tmp_path):
+    path, keyed = ".claude/settings.local.json", '{"env": {"ANTHROPIC_AUTH_TOKEN": "0123456789%s"}}'
+    [line] = account_of(tmp_path / "a", {"CLAUDE.md": "Top.", path: keyed % "a"}, {path: keyed % "b"})[1].unrendered
+    assert (line.file, line.text) == (path, "")
+    plain = '{"env": {"MAX_THINKING_TOKENS": "%s", "API_KEY": "${FROM_THE_SHELL}"}}'
+    lines = account_of(tmp_path / "b", {"CLAUDE.md": "Top.", path: plain % 10}, {path: plain % 20})[1].unrendered
+    assert [line.text for line in lines] == [plain % 10, plain % 20]
+
+
+def test_a_change_to_a_skills_own_page_is_not_set_aside(tmp_path):
+    page = ".claude/skills/bake/ovens.md"
+    files = {
+        "CLAUDE.md": "Top.",
+        ".claude/skills/bake/SKILL.md": "---\ndescription: Bakes\n---\nSee ovens.md",
+        page: "Hot.",
+    }
+    changed, account = account_of(tmp_path, files, {page: "Cold."})
+    assert changed + [line.file for line in account.unrendered if line.text == "Cold."] == [page]
+
+
+@pytest.mark.parametrize("path", [".claude/commands/bake.md", ".cursor/rules/bake.mdc"])
+def test_the_body_of_what_is_sent_on_request_is_compared(tmp_path, path):
+    text = "---\ndescription: Bakes\n---\nKnead %s."
+    changed, account = account_of(tmp_path, {path: text % "once"}, {path: text % "twice"})
+    assert (changed, account.unrendered) == ([path], ())
 
 
 @pytest.mark.parametrize(

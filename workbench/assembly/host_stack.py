@@ -29,7 +29,7 @@ def build_stack(
     stack = Stack(
         StackFiles(tree, portable, str(values.get(ROOT_SLOT) or ""), reads),
         host.full_title(),
-        _inside(tree, "cwd", str(values.get("cwd") or ".")) if "cwd" in host.inputs else ".",
+        _inside(tree, "cwd", str(values.get("cwd") or ".")) if "cwd" in entry.inputs else ".",
         session if entry.agent or session in host.sessions else "main",
         tuple(_inside(tree, "open_files", path) for path in as_list(values.get("open_files")))
         if "open_files" in host.inputs

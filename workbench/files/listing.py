@@ -8,6 +8,7 @@ from typing import NamedTuple
 from workbench import limits
 from workbench.errors import FileError, LimitError
 from workbench.files.ignore_rules import IGNORE_FILES, IgnoreRules, rules_above
+from workbench.files.personal_folders import is_authored
 from workbench.files.saving import TEMPORARY_SUFFIX
 from workbench.files.secrets import is_secret
 from workbench.i18n import tr
@@ -53,7 +54,7 @@ def list_files(root: Path, permits: Callable[[Path], bool], ignoring: bool = Tru
         for name, entry in entries.items():
             path = prefix + name
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if is_litter(name):
+            if is_litter(name) or not (prefix or is_authored(root, name)):
                 continue
             if ignoring and rules.ignores(f"{path}/" if is_folder else path):
                 ignored.add(entry.path)

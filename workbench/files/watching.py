@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from workbench.files.home import home
 from workbench.files.listing import SKIPPED_FOLDERS, is_litter
+from workbench.files.personal_folders import is_authored
 
 if TYPE_CHECKING:
     from watchdog.events import FileSystemEvent
@@ -110,7 +111,7 @@ class FolderWatcher:
         if sys.platform != "linux" or self.state not in ("starting", "watching") or self.root not in folder.parents:
             return False
         if folder.parent in self._flat:
-            return folder.name not in _AVOIDED
+            return not _is_avoided(self.root, folder.parent, folder.name)
         self._room -= is_new
         return folder.name in _AVOIDED or self._room < 0
 
@@ -120,6 +121,8 @@ class FolderWatcher:
         if not path.is_relative_to(self.root) or (self._own_data and path.is_relative_to(self._own_data)):
             return None
         relative = path.relative_to(self.root)
+        if not all(is_authored(self.root, top) for top in relative.parts[:1]):
+            return None
         return (
             None if path.name.endswith(_BUSY_SUFFIXES) or any(map(is_litter, relative.parts)) else relative.as_posix()
         )
@@ -190,6 +193,7 @@ class FolderWatcher:
         if not all(self._schedule(observer, folder) for folder in self._flat):
             return False
         below = {folder / name for folder in self._flat for name in next(os.walk(folder), ("", [], []))[1]}
+        below = {folder for folder in below if not _is_avoided(self.root, folder.parent, folder.name)}
         deep = [folder for folder in below - self._flat if not (is_litter(folder.name) or folder.is_symlink())]
         return len(deep) + len(self._flat) <= MOST_SEPARATE_WATCHES and all(
             self._schedule(observer, folder, recursive=True) or not os.access(folder, os.R_OK) for folder in deep
@@ -251,6 +255,10 @@ def _nearest_folder(path: Path) -> Path:
     return next((folder for folder in (path, *path.parents) if os.path.isdir(folder)), path)
 
 
+def _is_avoided(root: Path, folder: Path, name: str) -> bool:
+    return name in _AVOIDED or (folder == root and not is_authored(root, name))
+
+
 def _survey(root: Path) -> tuple[frozenset[Path], int]:
     """The folders that lead to an avoided one, and how many more folders there may be."""
     flat: set[Path] = set()
@@ -258,7 +266,7 @@ def _survey(root: Path) -> tuple[frozenset[Path], int]:
     for folder, names, _ in os.walk(root):
         if (room := room - 1) < 0:
             break
-        if _AVOIDED.intersection(names):
-            names[:] = set(names) - _AVOIDED
+        if avoided := {name for name in names if _is_avoided(root, Path(folder), name)}:
+            names[:] = set(names) - avoided
             flat.update(each for each in (Path(folder), *Path(folder).parents) if each.is_relative_to(root))
     return frozenset(flat), room

@@ -87,9 +87,10 @@ class Stack:
             message = tr("{sentence}.", sentence=reason)
         self.findings.append(Finding("host-skipped", "warning", message, remedy, path, 1))
 
-    def report_settings(self, path: str, cause: str) -> None:
+    def report_settings(self, faults: Mapping[str, str]) -> None:
+        """Each file with its cause."""
         remedy = tr("Correct it. Until then, the preview uses the default settings.")
-        self.findings.append(Finding("host-skipped", "warning", cause, remedy, path))
+        self.findings += [Finding("host-skipped", "warning", cause, remedy, path) for path, cause in faults.items()]
 
     def skip(self, parent: Node, path: str, reason: str, remedy: str = "") -> None:
         """Add a file that is left out."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench.errors import FileError
 from workbench.files.decoding import TextFile
 from workbench.files.globs import is_outside
+from workbench.files.personal_folders import personal_folder, place_of
 from workbench.files.tree import Tree
 from workbench.templating.traced_text import concat, escaped, from_origin, verbatim
 from workbench.templating.tracer import Node
@@ -70,8 +71,16 @@ class StackFiles:
 
     def home(self, path: str) -> str:
         """The tree's name for a path in the user's home folder."""
-        place, around = Path.home() / path, self.tree.surroundings
+        top, _, inner = path.partition("/")
+        if top == personal_name(self.tree):
+            return inner or "."
+        place, around = place_of(top) / inner, self.tree.surroundings
         return around.path_of(place) if around else place.as_posix()
+
+    @property
+    def has_project(self) -> bool:
+        """False in a host's folder of the user's own files, which go with every project and are none themselves."""
+        return not personal_name(self.tree)
 
     def label(self, path: str) -> str:
         if is_outside(path) and Path(path).is_relative_to(Path.home()):
@@ -88,7 +97,7 @@ class StackFiles:
     def git_root(self, folder: str) -> str | None:
         """The nearest repository's top at or above `folder`. A tree that lies nowhere is a repository."""
         around = self.tree.surroundings
-        if around is None:
+        if around is None or not self.has_project:
             return "."
         return next((each for each in reversed(self.ancestors(folder)) if around.holds(f"{each}/.git")), None)
 
@@ -108,6 +117,11 @@ class StackFiles:
         if around.holds(path):
             self.withheld[path] = str(around.absolute(folder))
         return False
+
+
+def personal_name(tree: Tree) -> str:
+    """Such as `.claude`, if the tree is that folder of the user's."""
+    return personal_folder(around.root) if (around := tree.surroundings) else ""
 
 
 def _misread(file: TextFile, seen: str, path: str, node: Node | None) -> str:

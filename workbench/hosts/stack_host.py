@@ -4,12 +4,13 @@ import posixpath
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from workbench.files.tree import Tree
 from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.plain import PlainFolder
 from workbench.hosts.stack import Stack
+from workbench.hosts.stack_files import personal_name
 from workbench.hosts.survey import Survey
 from workbench.model.project import FileKind, Project
 from workbench.templating.dialects import JINJA, Dialect
@@ -22,6 +23,7 @@ class HostFiles:
 
     kinds: dict[str, FileKind] = field(default_factory=dict)  # all that it reads, and its own that it passes over
     unsent: set[str] = field(default_factory=set)  # those of them that it never sends
+    on_request: set[str] = field(default_factory=set)  # those that are sent whole when asked for, besides skills
     sent_with: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # a file → the `cwd` or such that it needs
     agents: dict[str, str] = field(default_factory=dict)  # a sub-agent's name → its file
     includes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a file → those that it imports
@@ -44,11 +46,30 @@ class StackHost(Host):
     sessions: ClassVar[tuple[str, ...]] = ("main",)  # those that it tells apart
     inputs: ClassVar[tuple[str, ...]] = ()  # which of `cwd` and `open_files` it has a use for
     persona_slot: ClassVar[str] = ""  # a name, if a chosen persona can stand in for one of its files
-    owns_folder: ClassVar[bool] = False  # the folder is the agent's home, and not a project that it works on
+    own_folder: ClassVar[str] = ""  # such as `.claude`: the name of its folder in the user's home, and in a project
 
     @classmethod
     def full_title(cls) -> str:
         return f"{cls.title} {cls.version}".strip()
+
+    @classmethod
+    def detect(cls, tree: Tree) -> Self | None:
+        host = cls(tree)
+        personal = personal_name(tree)
+        return host if (personal == cls.own_folder if personal else host.is_set_up()) else None
+
+    @abstractmethod
+    def is_set_up(self) -> bool:
+        """Whether the folder has files for it."""
+
+    @property
+    def owns_folder(self) -> bool:
+        """The folder is the agent's home, and not a project that it works on."""
+        return bool(self.own_folder) and personal_name(self.tree) == self.own_folder
+
+    def own_path(self, path: str) -> str:
+        """A project's `.claude/skills` is plain `skills` where the workspace is the user's own `.claude`."""
+        return path.partition("/")[2] if self.owns_folder else path
 
     @property
     def is_certain(self) -> bool:
@@ -81,6 +102,8 @@ class StackHost(Host):
 def paths_named(tree: Tree, names: Iterable[str]) -> list[str]:
     """The files of these names in any folder, also those that git ignores."""
     wanted = frozenset(names)
+    if personal_name(tree):
+        return sorted(filter(tree.exists, wanted))  # deeper ones are part of a skill
     return sorted(path for path in {*tree.paths(), *tree.ignored_paths()} if path.rpartition("/")[2] in wanted)
 
 

@@ -48,12 +48,13 @@ def add_stacks(
     # A skill's body is sent when the model asks for it, so it stays a prompt of its own.
     skills = [path for path in survey.prompts if survey.kinds.get(path) == "skill" and path not in own]
     skills = [path for path in skills if path in theirs or not is_home]
+    skills += sorted(path for host, files in known.items() if host.name in leading for path in files.on_request)
     for path, kind in survey.kinds.items() if first else ():
         # Hooks and references have a name and a description too.
         if kind == "persona" and path not in theirs and path not in own and not PERSONA_PLACE.search(path):
             survey.kinds[path] = "document"
     if first:
-        survey.prompts, survey.contenders = [*first, *own, *skills], []
+        survey.prompts, survey.contenders = list(dict.fromkeys([*first, *own, *skills])), []
     survey.entries = list(dict.fromkeys([*survey.prompts, *survey.stacks, *survey.entries, *sorted(theirs)]))
     survey.entries = [path for path in survey.entries if path in survey.stacks or _is_readable(survey, path)]
     survey.persona_slot = next((h.persona_slot for h in hosts if h.name in leading and h.persona_slot), "")
@@ -118,6 +119,7 @@ def _add_files(survey: Survey, tree: Tree, host: StackHost, files: HostFiles) ->
     for path, kind in files.kinds.items():
         if is_outside(path) or tree.is_private(path):
             survey.unlisted.add(path)
+            survey.kinds.pop(path, None)
         elif path not in survey.sources or path not in included:
             # To its host, `{{` is text.
             survey.kinds[path] = kind
@@ -128,7 +130,8 @@ def _add_files(survey: Survey, tree: Tree, host: StackHost, files: HostFiles) ->
     imported = {target for targets in files.includes.values() for target in targets}
     reads = tuple(path for path in files.kinds if path not in files.unsent and path not in survey.unlisted)
     common = [path for path in reads if path not in files.agents.values()]
-    stack = StackEntry(host.name, host.full_title(), tuple(common), files.sent_with, host.sessions, host.inputs)
+    inputs = tuple(name for name in host.inputs if name != "cwd" or not host.owns_folder)
+    stack = StackEntry(host.name, host.full_title(), tuple(common), files.sent_with, host.sessions, inputs)
     settings = tuple(path for path, kind in files.kinds.items() if kind == "data" and path not in imported)
     stack = stack._replace(unsent=tuple(sorted(files.unsent)), settings=settings)
     # The main agent is told of its sub-agents.

@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from workbench.files.globs import is_outside
 from workbench.files.headers import as_list, header_fields
-from workbench.files.tree import Tree
+from workbench.files.personal_folders import VARIABLES
 from workbench.hosts.claude.claude_agents import agent_fault, agent_prompt, find_headed, send_agents, styled_prompt
 from workbench.hosts.claude.claude_config import FOLDER, SETTINGS, settings_for
 from workbench.hosts.claude.claude_skills import offered_skills, send_skills
@@ -14,8 +14,10 @@ from workbench.hosts.claude.memory_files import FALLBACK, LOCAL, SHARED, MemoryF
 from workbench.hosts.claude.memory_text import SYNTAX
 from workbench.hosts.headed_files import folders_holding, headed_files, misplaced_skills
 from workbench.hosts.homes import Home
+from workbench.hosts.host import UsualFolder
 from workbench.hosts.importing import add_imported, imports_mark
 from workbench.hosts.path_patterns import matching_file
+from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.skills import Skill, find_skills
 from workbench.hosts.stack import Stack, within
 from workbench.hosts.stack_files import StackFiles
@@ -31,23 +33,26 @@ _BARE_SESSION = "explore"  # the built-in Explore and Plan agents, which get no 
 class ClaudeCode(StackHost):
     name: ClassVar = "claude"
     title: ClassVar = "Claude Code"
+    own_folder: ClassVar = FOLDER
+    usual_folder: ClassVar = UsualFolder("Claude Code", f"~/{FOLDER}", VARIABLES[FOLDER])
     version: ClassVar = "2.1.277"
     sessions: ClassVar = ("main", "subagent", _BARE_SESSION)
     inputs: ClassVar = ("cwd", "open_files")
 
-    @classmethod
-    def detect(cls, tree: Tree) -> Self | None:
-        is_set_up = any(tree.paths_below(f"{FOLDER}/{kind}") for kind in _KINDS) or tree.exists(SHARED[1])
-        return cls(tree) if is_set_up or paths_named(tree, [SHARED[0], LOCAL]) else None
+    def is_set_up(self) -> bool:
+        tree = self.tree
+        has_folder = any(tree.paths_below(f"{FOLDER}/{kind}") for kind in _KINDS) or tree.exists(SHARED[1])
+        return has_folder or bool(paths_named(tree, [SHARED[0], LOCAL]))
 
     def files(self) -> HostFiles:
         found, files, tree = HostFiles(), StackFiles(self.tree, portable=True), self.tree
-        owners = {within(folder, FOLDER): folder for folder in folders_holding(tree, FOLDER)}
+        owners = {within(folder, FOLDER): folder for folder in folders_holding(tree, FOLDER) if files.has_project}
         if not is_outside(personal := files.home(FOLDER)):
             owners[personal] = "."
         for own, folder in owners.items():
             _add_folder(found, files, own, folder)
-        named = {*paths_named(tree, [SHARED[0], LOCAL, FALLBACK]), *filter(tree.exists, SHARED)}
+        names = [SHARED[0], LOCAL, FALLBACK] if files.has_project else [SHARED[0]]
+        named = {*paths_named(tree, names), *filter(tree.exists, SHARED)}
         for path in sorted(named - found.kinds.keys()):
             found.add(path, "rule", cwd=owners.get(folder_of(path), folder_of(path)))
         add_imported(found, tree, SYNTAX, [path for path, kind in found.kinds.items() if kind == "rule"])
@@ -64,12 +69,11 @@ class ClaudeCode(StackHost):
 
     def build(self, stack: Stack) -> None:
         settings = settings_for(stack.files, stack.cwd)
-        for path, cause in settings.faults.items():
-            stack.report_settings(path, cause)
-        skills, agents = offered_skills(stack), find_headed(stack.files, stack.cwd, "agents")
+        stack.report_settings(settings.faults)
+        agents = find_headed(stack.files, stack.cwd, "agents")
         name = stack.agent or (settings.get("agent", "") if stack.session == "main" else "")
         if own := next((each for each in agents if each.field("name") == name and not agent_fault(each)), None):
-            stack.send(stack.system, agent_prompt(stack, own, skills))
+            stack.send(stack.system, agent_prompt(stack, own, offered_skills(stack)))
         else:
             stack.send(stack.system, styled_prompt(stack, settings.get("outputStyle", "")))
         if stack.session != _BARE_SESSION:
@@ -79,16 +83,14 @@ class ClaudeCode(StackHost):
                 if path.rpartition("/")[2] in (SHARED[0], LOCAL, FALLBACK) or f"{FOLDER}/rules/" in path:
                     stack.skip(stack.system, path, tr("not for the Explore and Plan agents"))
         if own is None or "tools" not in own.fields or "Skill" in as_list(own.fields["tools"]):
-            send_skills(stack, settings, skills)
+            remembered(stack, send_skills, settings)
         if stack.session == "main":
             send_agents(stack, agents)
 
     def homes(self, project: Project) -> Iterable[Home]:
-        personal = StackFiles(self.tree).home(FOLDER)
-        own = FOLDER if is_outside(personal) else personal
-        yield Home("persona", within(own, "agents/{name}.md"), mark("Sub-agent"))
-        yield Home("skill", within(own, "skills/{name}/SKILL.md"))
-        yield Home("rule", within(own, "rules/{name}.md"), fields=())
+        yield Home("persona", self.own_path(f"{FOLDER}/agents/{{name}}.md"), mark("Sub-agent"))
+        yield Home("skill", self.own_path(f"{FOLDER}/skills/{{name}}/SKILL.md"))
+        yield Home("rule", self.own_path(f"{FOLDER}/rules/{{name}}.md"), fields=())
 
 
 def _add_folder(found: HostFiles, files: StackFiles, own: str, folder: str) -> None:
@@ -110,6 +112,7 @@ def _add_folder(found: HostFiles, files: StackFiles, own: str, folder: str) -> N
     for name, kind in kinds.items():
         for file in headed_files(files, within(own, name), ".md"):
             found.add(file.path, kind if file.fields or name != "agents" else "document", cwd=folder)
+            found.on_request.update([file.path] if name == "commands" else ())
     for name in ("agent-memory", "agent-memory-local"):
         for path in files.below(within(own, name)):
             if path.endswith("/MEMORY.md"):

@@ -64,7 +64,8 @@ def _named(files: StackFiles, stack: Stack) -> Iterator[tuple[Skill, str]]:
             yield command, ":".join([*command.folder[len(root) :].split("/")[1:], stem_of(command.path)])
 
 
-def send_skills(stack: Stack, settings: HostSettings, offered: list[Offered]) -> None:
+def send_skills(stack: Stack, settings: HostSettings) -> None:
+    offered = offered_skills(stack)
     misplaced = [skill for root in skill_roots(stack) for skill in misplaced_skills(stack.files, root)]
     if not (offered or misplaced):
         return

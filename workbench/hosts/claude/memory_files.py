@@ -34,7 +34,7 @@ class MemoryFiles:
         stack, files = self._stack, self._files
         message = stack.message("user", tr("Instructions"), approximate=True)
         personal = files.home(SHARED[1])
-        folders = files.ancestors(stack.cwd)
+        folders = files.ancestors(stack.cwd) if files.has_project else []
         own = (within(folder, name) for folder in reversed(folders) for name in (*SHARED, LOCAL))
         self._own = next((path for path in own if not self._is_same(path, personal) and self._is_there(path)), "")
         blocks = [
@@ -52,7 +52,8 @@ class MemoryFiles:
 
     def _send_after(self, opened: str) -> None:
         message = self._stack.message("user", tr("After reading {file}", file=opened), approximate=True)
-        below = [each for each in folders_below(self._files, self._stack.cwd, opened) if each not in self._visited]
+        below = folders_below(self._files, self._stack.cwd, opened) if self._files.has_project else []
+        below = [folder for folder in below if folder not in self._visited]
         blocks = [block for folder in below for block in self._folder(message, folder)]
         for rule, folder in list(self._waiting.values()):
             if fits(opened, as_list(rule.fields["paths"]), folder):
@@ -102,7 +103,7 @@ class MemoryFiles:
     def _automatic(self, message: Node) -> str:
         """The index of the notes that Claude keeps for the main conversation."""
         stack, files = self._stack, self._files
-        if stack.session != "main" or not self._settings.get("autoMemoryEnabled", True):
+        if stack.session != "main" or not (files.has_project and self._settings.get("autoMemoryEnabled", True)):
             return ""
         moved = self._settings.get("autoMemoryDirectory", "")
         project = re.sub(r"[^A-Za-z0-9]", "-", files.absolute(files.chain(stack.cwd)[0]))

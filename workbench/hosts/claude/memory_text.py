@@ -18,13 +18,18 @@ from workbench.templating.traced_text import concat, plain
 from workbench.templating.tracer import Node, check_output
 
 _FILE_BYTES = 4 * 1024**2
-_COMMENT_START = re.compile(r"^\ufeff? {0,3}<!--", re.MULTILINE)
-_REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n|\Z)")
+_COMMENT_START = re.compile(r"(?<![^\n])\ufeff? {0,3}<!--")
+_REST_OF_LINE = re.compile(r"[ \t]*(?:\r\n?|\n|\Z)")
+
+
+def _with_line_feeds(text: str) -> str:
+    """To Markdown a CR alone ends a line too."""
+    return re.sub(r"\r(?!\n)", "\n", text)
 
 
 def _comments(text: str) -> Iterator[tuple[int, int]]:
     """Those that start a line outside a fence, each with its line end if nothing else follows it."""
-    prose, end = without_fences(text) if "<!--" in text else "", 0
+    prose, end = without_fences(_with_line_feeds(text)) if "<!--" in text else "", 0
     while (start := _COMMENT_START.search(prose, end)) and (close := text.find("-->", start.end())) >= 0:
         rest = _REST_OF_LINE.match(text, close + 3)
         end = rest.end() if rest else close + 3
@@ -32,7 +37,7 @@ def _comments(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _prose(text: str) -> str:
-    return without_code(blank_out(text, _comments(text)))
+    return without_code(blank_out(_with_line_feeds(text), _comments(text)))
 
 
 SYNTAX = ImportSyntax(r"(?<!\S)@(?:~/|[./A-Za-z0-9_])\S*", _prose, levels=4, replaces_word=False, comments=_comments)
@@ -89,7 +94,7 @@ class MemoryText:
         changes = [(start, end, stack.cut(node, text[start:end], why)) for start, end in _comments(words)]
         for found in SYNTAX.imports(words):
             if block := self._imported(node, text, found, depth):
-                end = len(words[: line_end(words, found.end)].removesuffix("\r"))
+                end = len(words[: line_end(_with_line_feeds(words), found.end)].removesuffix("\r"))
                 changes.append(
                     (end, end, concat([wrapper("\n\n", node), block, wrapper("\n" * (end < len(words)), node)]))
                 )

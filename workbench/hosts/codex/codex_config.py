@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from workbench.errors import WorkbenchError
-from workbench.files.headers import fields_in
-from workbench.hosts.settings_files import HostSettings
+from workbench.hosts.settings_files import read_settings
 from workbench.hosts.stack import within
 from workbench.hosts.stack_files import StackFiles
 from workbench.i18n import tr
@@ -26,12 +24,16 @@ class Config:
 
 def read_config(files: StackFiles, cwd: str) -> Config:
     """The user's settings, then those of each folder from the git root down, unless the user distrusts the project."""
-    settings, chain, usual = HostSettings(), files.chain(cwd), Config()
-    _add(settings, files, files.home(CONFIG))
+    chain, usual = files.chain(cwd), Config()
+    settings = read_settings(files, [files.home(CONFIG)])
     marks = [settings.table("projects").get(files.absolute(each)) for each in (cwd, chain[0])]
     is_untrusted = next((mark.get("trust_level") for mark in marks if isinstance(mark, Mapping)), None) == "untrusted"
-    for folder in () if is_untrusted else chain:
-        _add(settings, files, within(folder, CONFIG))
+    if not is_untrusted:
+        settings = read_settings(files, [files.home(CONFIG), *(within(folder, CONFIG) for folder in chain)])
+    for path, fields in settings.files.items():
+        for key in (_MAX_BYTES, _CONTEXT):
+            if type(fields.get(key, 0)) is not int:
+                settings.faults[path] = tr("{name} isn't a whole number.", name=key)
     return Config(
         max(0, settings.get(_MAX_BYTES, usual.max_bytes)),
         tuple(settings.last_texts("project_doc_fallback_filenames") or ()),
@@ -40,16 +42,3 @@ def read_config(files: StackFiles, cwd: str) -> Config:
         is_untrusted,
         settings.faults,
     )
-
-
-def _add(settings: HostSettings, files: StackFiles, path: str) -> None:
-    try:
-        header = fields_in(files.read(path).text, path) if files.exists(path) else None
-    except WorkbenchError as error:
-        settings.faults[path] = error.cause
-        return
-    if header:
-        settings.files.append(header.fields)
-        for key in (_MAX_BYTES, _CONTEXT):
-            if type(header.fields.get(key, 0)) is not int:
-                settings.faults[path] = tr("{name} isn't a whole number.", name=key)

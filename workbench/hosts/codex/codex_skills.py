@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.errors import WorkbenchError
-from workbench.files.headers import fields_in
 from workbench.hosts.codex.codex_config import Config
+from workbench.hosts.settings_files import read_settings
 from workbench.hosts.skills import Skill, find_skills, largest_fitting
 from workbench.hosts.stack import Stack, join, within, wrapper
+from workbench.hosts.stack_files import StackFiles
 from workbench.i18n import tr
 from workbench.model.assembly import Cap
-from workbench.model.values import lookup
 from workbench.templating.traced_text import concat
 from workbench.templating.tracer import Node
 
@@ -32,14 +31,21 @@ class _Line(NamedTuple):
         return concat([next(ends), self.name, next(ends), described, next(ends)])
 
 
-def send_skills(stack: Stack, config: Config) -> list[Skill]:
-    """Returns all that were found."""
-    files = stack.files
-    project = [within(folder, each) for each in SKILL_FOLDERS for folder in files.chain(stack.cwd)]
-    roots = dict.fromkeys([*project, *map(files.home, SKILL_FOLDERS)])
-    skills = [skill for root in roots for skill in find_skills(files, root, _DEPTH)]
+def skills_at(files: StackFiles, folders: Sequence[str]) -> list[Skill]:
+    """Those of these folders of the project, and then the user's."""
+    roots = dict.fromkeys([*_roots_in(folders), *map(files.home, SKILL_FOLDERS)])
+    return [skill for root in roots for skill in find_skills(files, root, _DEPTH)]
+
+
+def _roots_in(folders: Sequence[str]) -> list[str]:
+    return [within(folder, each) for each in SKILL_FOLDERS for folder in folders]
+
+
+def send_skills(stack: Stack, config: Config) -> None:
+    files, chain = stack.files, stack.files.chain(stack.cwd)
+    project, skills = _roots_in(chain), skills_at(files, chain)
     if not skills:
-        return []
+        return
     message = stack.message("developer", tr("Skills"))
     own = stack.built_in(message, tr("Built-in guidance"))
     reasons = {skill.path: _why_unlisted(stack, skill) for skill in skills}
@@ -56,17 +62,16 @@ def send_skills(stack: Stack, config: Config) -> list[Skill]:
         lines.append(_Line(node, name, description and skill.traced("description", node, description), location))
     if not lines:
         stack.send(message, "")
-        return skills
+        return
     listed = [f"- `r{number}` = `{files.absolute(root)}`" for number, root in enumerate(used)]
     listing = join("\n", ["### Skill roots", *listed, "### Available skills", *_fitted(stack, message, lines, config)])
     stack.send(message, concat(["<skills_instructions>\n", own, listing, "\n</skills_instructions>"]))
-    return skills
 
 
-def send_named_skills(stack: Stack, skills: Sequence[Skill]) -> None:
+def send_named_skills(stack: Stack) -> None:
     """`$name` in the user's message sends that skill's whole file."""
     named = set(re.findall(r"\$([\w-]+)", str(stack.values.get("message") or ""), re.ASCII))
-    for skill in skills:
+    for skill in skills_at(stack.files, stack.files.chain(stack.cwd)) if named else ():
         if skill.name in named and skill.field("description"):
             message = stack.message("user", f"${skill.name}", approximate=True)
             body = stack.files.text(skill.path, stack.file(message, skill.path))
@@ -78,12 +83,8 @@ def _why_unlisted(stack: Stack, skill: Skill) -> tuple[str, str]:
     """The reason, and a remedy unless the author means it."""
     if not skill.field("description"):
         return tr("it has no description"), tr("Add a description to its header.")
-    path = f"{skill.folder}/agents/openai.yaml"
-    try:
-        policy = fields_in(stack.files.read(path).text, path) if stack.files.exists(path) else None
-    except WorkbenchError:
-        policy = None
-    if policy and lookup(policy.fields, "policy.allow_implicit_invocation") is False:
+    settings = read_settings(stack.files, [f"{skill.folder}/agents/openai.yaml"])
+    if not settings.get("policy.allow_implicit_invocation", True):
         return tr("only when it is named ({setting})", setting="allow_implicit_invocation: false"), ""
     return "", ""
 

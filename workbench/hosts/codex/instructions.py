@@ -39,7 +39,7 @@ def _personal(stack: Stack, message: Node) -> str:
 
 def _project(stack: Stack, message: Node, config: Config) -> str:
     files, texts, sizes = stack.files, list[str](), dict[str, int]()
-    for folder in files.chain(stack.cwd):
+    for folder in files.chain(stack.cwd) if files.has_project else ():
         names = dict.fromkeys((*NAMES, *config.fallback_names))
         first, *hidden = [path for name in names if files.exists(path := within(folder, name))] or [""]
         if not first:

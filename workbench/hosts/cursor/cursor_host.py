@@ -2,10 +2,9 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from workbench.files.headers import header_fields
-from workbench.files.tree import Tree
 from workbench.hosts.cursor.cursor_rules import LEGACY, NESTED, RULES, globs_of, rules_in, send_rules
 from workbench.hosts.headed_files import body_of, folders_holding, headed_files, is_on, stem_of
 from workbench.hosts.homes import Home
@@ -30,10 +29,8 @@ class Cursor(StackHost):
     version: ClassVar = "(2026)"  # the year of its documentation
     inputs: ClassVar = ("open_files",)
 
-    @classmethod
-    def detect(cls, tree: Tree) -> Self | None:
-        is_set_up = tree.exists(LEGACY) or tree.paths_below(_SKILL_FOLDERS[0]) or tree.paths_below(_AGENTS)
-        return cls(tree) if is_set_up or tree.paths_below(RULES) else None
+    def is_set_up(self) -> bool:
+        return self.tree.exists(LEGACY) or any(map(self.tree.paths_below, (RULES, _SKILL_FOLDERS[0], _AGENTS)))
 
     def files(self) -> HostFiles:
         found, files = HostFiles(), StackFiles(self.tree, portable=True)
@@ -42,6 +39,8 @@ class Cursor(StackHost):
         for folder in folders_holding(self.tree, ".cursor"):
             for rule in rules_in(files, folder):
                 found.add(rule.path, "rule", **_needing(folder, globs_of(rule)))
+                if rule.path.endswith(".mdc") and not (globs_of(rule) or is_on(rule, "alwaysApply")):
+                    found.on_request.add(rule.path)
         for skill in _skills(files):
             found.add(skill.path, "skill")
         for agent in headed_files(files, _AGENTS, ".md"):

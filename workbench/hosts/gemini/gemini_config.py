@@ -36,7 +36,7 @@ def read_config(files: StackFiles, cwd: str) -> Config:
     """The user's settings, then those of the working directory, unless the user distrusts it."""
     is_trusted = _is_trusted(files, cwd)
     paths = [files.home(SETTINGS), within(cwd, SETTINGS)] if is_trusted else [files.home(SETTINGS)]
-    settings = read_settings(files, paths, comments=True)
+    settings = read_settings(files, paths, json5=True)
     names = [posixpath.normpath(name) for name in settings.last_texts("context.fileName") or ()]
     markers = settings.last_texts("context.memoryBoundaryMarkers")
     return Config(
@@ -55,7 +55,7 @@ def _is_trusted(files: StackFiles, cwd: str) -> bool:
     here = Path(files.absolute(cwd))
     levels = [
         (len(folder), level)
-        for rules in read_settings(files, [files.home(".gemini/trustedFolders.json")], comments=True).files
+        for rules in read_settings(files, [files.home(".gemini/trustedFolders.json")], json5=True).files.values()
         for folder, level in rules.items()
         if here.is_relative_to(Path(folder).parent if level == "TRUST_PARENT" else folder)
     ]

@@ -4,17 +4,18 @@ import posixpath
 import re
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from workbench.files.headers import as_list, header_fields
-from workbench.files.tree import Tree
 from workbench.hosts.gemini.context_files import ContextFiles
 from workbench.hosts.gemini.gemini_config import CONTEXT_FILE, SETTINGS, read_config
 from workbench.hosts.gemini.gemini_imports import SYNTAX
 from workbench.hosts.gemini.gemini_skills import SKILL_FOLDERS, skill_list, skills_in
 from workbench.hosts.headed_files import body_of, folders_holding, headed_files, misplaced_skills
 from workbench.hosts.homes import Home
+from workbench.hosts.host import UsualFolder
 from workbench.hosts.importing import add_imported, imports_mark
+from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.skills import Skill
 from workbench.hosts.stack import Stack, join, within
 from workbench.hosts.stack_files import StackFiles
@@ -31,23 +32,25 @@ _AGENT_KEYS |= {"max_turns", "timeout_mins"}
 class Gemini(StackHost):
     name: ClassVar = "gemini"
     title: ClassVar = "Gemini CLI"
+    own_folder: ClassVar = ".gemini"
+    usual_folder: ClassVar = UsualFolder("Gemini CLI", "~/.gemini")
     version: ClassVar = "0.72.0"
     inputs: ClassVar = ("cwd", "open_files")
 
-    @classmethod
-    def detect(cls, tree: Tree) -> Self | None:
+    def is_set_up(self) -> bool:
+        tree = self.tree
         # Gemini's reviewer on GitHub keeps other files in .gemini.
-        is_set_up = tree.exists(SETTINGS) or tree.paths_below(SKILL_FOLDERS[0]) or tree.paths_below(_AGENTS)
-        return cls(tree) if is_set_up or paths_named(tree, [CONTEXT_FILE]) else None
+        has_folder = tree.exists(SETTINGS) or tree.paths_below(SKILL_FOLDERS[0]) or tree.paths_below(_AGENTS)
+        return bool(has_folder or paths_named(tree, [CONTEXT_FILE]))
 
     def files(self) -> HostFiles:
         found, files, tree = HostFiles(), StackFiles(self.tree, portable=True), self.tree
         names = set[str]()
-        for folder in folders_holding(tree, ".gemini", ".agents"):
+        for folder in folders_holding(tree, ".gemini", ".agents") if files.has_project else ["."]:
             names.update(read_config(files, folder).names)
-            if tree.exists(settings := within(folder, SETTINGS)):
+            if tree.exists(settings := within(folder, self.own_path(SETTINGS))):
                 found.add(settings, "data", cwd=folder)
-            for root in (within(folder, each) for each in SKILL_FOLDERS):
+            for root in (within(folder, self.own_path(each)) for each in SKILL_FOLDERS):
                 for skill in (*skills_in(files, root), *misplaced_skills(files, root)):
                     found.add(skill.path, "skill", cwd=folder)
         for agent in _agent_files(files):
@@ -63,13 +66,12 @@ class Gemini(StackHost):
 
     @staticmethod
     def mark(path: str, text: str) -> Hashable:
-        fields = header_fields(text) if path.startswith(_AGENTS) else {}
+        fields = header_fields(text) if path.startswith((_AGENTS, "agents/")) else {}
         return imports_mark(SYNTAX, text), tuple(fields), str(fields.get("name")), bool(fields.get("description"))
 
     def build(self, stack: Stack) -> None:
         config = read_config(stack.files, stack.cwd)
-        for path, cause in config.faults.items():
-            stack.report_settings(path, cause)
+        stack.report_settings(config.faults)
         context, agents = ContextFiles(stack, config), _agent_files(stack.files)
         own = (
             next((each for each in reversed(agents) if each.field("name") == stack.agent), None)
@@ -79,26 +81,29 @@ class Gemini(StackHost):
         if own:
             body = body_of(stack.files, own.path, stack.layer(stack.system, "persona", stack.agent, file=own.path))
             has_skills = "tools" not in own.fields or {"*", "activate_skill"} & {*as_list(own.fields["tools"])}
-            skills = skill_list(stack, config) if has_skills else ""
+            skills = remembered(stack, skill_list, config) if has_skills else ""
             parts = [body, skills, context.personal(), stack.built_in(stack.system)]
         else:
-            parts = [stack.built_in(stack.system), skill_list(stack, config), context.personal()]
+            parts = [stack.built_in(stack.system), remembered(stack, skill_list, config), context.personal()]
             _list_agents(stack, agents)
         stack.send(stack.system, join("\n\n", parts))
-        context.send_project()
-        for opened in stack.open_files:
-            context.send_discovered(opened)
-        _list_unread(stack, context)
+        if stack.files.has_project:
+            context.send_project()
+            for opened in stack.open_files:
+                context.send_discovered(opened)
+            _list_unread(stack, context)
 
     def homes(self, project: Project) -> Iterable[Home]:
-        yield Home("persona", f"{_AGENTS}/{{name}}.md", mark("Sub-agent"))
-        yield Home("skill", f"{SKILL_FOLDERS[0]}/{{name}}/SKILL.md")
+        yield Home("persona", self.own_path(f"{_AGENTS}/{{name}}.md"), mark("Sub-agent"))
+        yield Home("skill", self.own_path(f"{SKILL_FOLDERS[0]}/{{name}}/SKILL.md"))
         yield Home("rule", CONTEXT_FILE, fields=())
 
 
 def _agent_files(files: StackFiles) -> list[Skill]:
-    agents = headed_files(files, _AGENTS, ".md")
-    return [each for each in agents if each.folder == _AGENTS and not each.path.startswith(f"{_AGENTS}/_")]
+    """A project's beat the user's, which come first."""
+    roots = dict.fromkeys([files.home(_AGENTS), _AGENTS])
+    agents = (agent for root in roots for agent in headed_files(files, root, ".md"))
+    return [each for each in agents if each.folder == each.root and not each.path.startswith(f"{each.root}/_")]
 
 
 def _agent_fault(agent: Skill) -> str:

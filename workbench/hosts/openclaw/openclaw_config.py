@@ -1,14 +1,12 @@
 """The settings of `openclaw.json` that decide what OpenClaw sends."""
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import islice
 from typing import Any
 
-from workbench.errors import WorkbenchError
-from workbench.hosts.settings_files import HostSettings
+from workbench.hosts.settings_files import read_settings
 from workbench.hosts.stack import Stack
 from workbench.i18n import tr
 from workbench.model.values import lookup
@@ -28,17 +26,12 @@ class Config:
 
 def read_config(stack: Stack) -> Config:
     """The first that exists: in the workspace, beside it as in the state folder, or in the user's home."""
-    path = next(filter(stack.files.exists, (*CONFIGS, "../openclaw.json", stack.files.home(CONFIGS[1]))), None)
-    if path is None:
+    paths = (*CONFIGS, "../openclaw.json", stack.files.home(CONFIGS[1]))
+    found = read_settings(stack.files, islice(filter(stack.files.exists, paths), 1), json5=True)
+    stack.report_settings(found.faults)
+    if not found.files:
         return Config()
-    try:
-        settings = load_json5(stack.files.read(path).text)
-    except WorkbenchError:
-        settings = None
-    if not isinstance(settings, Mapping):
-        # The parser's message may quote the file, which holds keys.
-        stack.report_settings(path, tr("This isn't valid JSON5."))
-        return Config()
+    [(path, settings)] = found.files.items()
     agent, usual = _agent_of(settings, stack), Config()
 
     def number(default: int, name: str, section: str) -> int:
@@ -46,10 +39,10 @@ def read_config(stack: Stack) -> Config:
         if type(value) in (int, float) and 1 <= value < math.inf:
             return int(value)
         if value is not None:
-            stack.report_settings(path, tr("{name} isn't a positive number.", name=name))
+            stack.report_settings({path: tr("{name} isn't a positive number.", name=name)})
         return default
 
-    entries = HostSettings([settings]).table("skills.entries").items()
+    entries = found.table("skills.entries").items()
     return Config(
         number(usual.file_chars, "bootstrapMaxChars", "agents.defaults"),
         number(usual.total_chars, "bootstrapTotalMaxChars", "agents.defaults"),
@@ -69,17 +62,3 @@ def _agent_of(settings: Mapping[str, Any], stack: Stack) -> Mapping[str, Any]:
             if place == files.absolute(".") or (place.startswith("~/") and files.home(place[2:]) == "."):
                 return agent
     return {}
-
-
-@lru_cache(maxsize=4)
-def load_json5(text: str) -> Any:
-    """None if it is invalid. Most such files are plain JSON, which is read far faster."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        import json5
-
-    try:
-        return json5.loads(text)
-    except (ValueError, RecursionError):
-        return None

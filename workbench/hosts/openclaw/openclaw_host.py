@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from workbench.files.tree import Tree
 from workbench.hosts.homes import Home
 from workbench.hosts.host import UsualFolder
 from workbench.hosts.openclaw.bootstrap_files import NAMES, SESSIONS, BootstrapFiles
 from workbench.hosts.openclaw.openclaw_config import CONFIGS, read_config
 from workbench.hosts.openclaw.skill_list import all_skills, skill_list
+from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.stack import Stack, join
 from workbench.hosts.stack_files import StackFiles
 from workbench.hosts.stack_host import HostFiles, StackHost, paths_named
@@ -26,18 +26,21 @@ _BY_LOWER_CASE = {name.lower(): name for name in NAMES}
 class OpenClaw(StackHost):
     name: ClassVar = "openclaw"
     title: ClassVar = "OpenClaw"
-    usual_folder = UsualFolder("OpenClaw", "~/.openclaw/workspace")
+    usual_folder: ClassVar = UsualFolder("OpenClaw", "~/.openclaw/workspace")
     version: ClassVar = "2026.9.6"
     sessions: ClassVar = tuple(SESSIONS)
-    owns_folder: ClassVar = True
     persona_slot: ClassVar = "soul"
 
-    @classmethod
-    def detect(cls, tree: Tree) -> Self | None:
+    def is_set_up(self) -> bool:
         """Two of its files, of which one is its alone: other programs have an AGENTS.md or a MEMORY.md too."""
-        found = set(filter(tree.exists, (*NAMES, _TOOLS, _HEARTBEAT, ".openclaw/workspace-state.json", CONFIGS[0])))
-        is_telling = found - {"AGENTS.md", "MEMORY.md", "USER.md", _TOOLS}
-        return cls(tree) if len(found) > 1 and is_telling and not found.isdisjoint(NAMES) else None
+        names = (*NAMES, _TOOLS, _HEARTBEAT, ".openclaw/workspace-state.json", CONFIGS[0])
+        found = set(filter(self.tree.exists, names))
+        is_telling = bool(found - {"AGENTS.md", "MEMORY.md", "USER.md", _TOOLS})
+        return len(found) > 1 and is_telling and not found.isdisjoint(NAMES)
+
+    @property
+    def owns_folder(self) -> bool:
+        return True
 
     def files(self) -> HostFiles:
         tree, found = self.tree, HostFiles()
@@ -62,7 +65,7 @@ class OpenClaw(StackHost):
     def build(self, stack: Stack) -> None:
         config = read_config(stack)
         own = stack.built_in(stack.system)
-        text = join("\n", [own, skill_list(stack, config), BootstrapFiles(stack, config).text()])
+        text = join("\n", [own, remembered(stack, skill_list, config), BootstrapFiles(stack, config).text()])
         stack.send(stack.system, text)
         for path in stack.unsent:
             if path.lower() in _BY_LOWER_CASE:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from workbench.hosts.openclaw.js_text import head, length, one_line
 from workbench.hosts.stack import join
-from workbench.templating.traced_text import concat
+from workbench.templating.traced_text import concat, plain
 
 _LINE_CHARS = 240
 _FENCE = re.compile(r"`{3,}|~{3,}")
@@ -71,8 +71,13 @@ def chosen(entries: Sequence[Entry], room: int) -> list[Entry]:
 
 
 def digest_text(text: str, entries: Sequence[Entry]) -> str:
-    lines = (_shortened(text[line]) for entry in entries for line in entry.lines)
-    return join("\n", lines)
+    lines = (text[line] for entry in entries for line in entry.lines)
+    return join("\n", (line if _is_tidy(plain(line)) else _shortened(line) for line in lines))
+
+
+@lru_cache(maxsize=4096)
+def _is_tidy(line: str) -> bool:
+    return _shortened(line) == line
 
 
 def _shortened(line: str) -> str:

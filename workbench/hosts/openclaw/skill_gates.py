@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.files.headers import as_list
-from workbench.hosts.openclaw.openclaw_config import Config, load_json5
+from workbench.hosts.openclaw.openclaw_config import Config
+from workbench.hosts.settings_files import load_json5
 from workbench.hosts.skills import Skill
 from workbench.i18n import tr
 from workbench.model.values import lookup
