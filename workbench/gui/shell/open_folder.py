@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
+from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell.appearance import prepare_application
 from workbench.gui.shell.main_window import MainWindow
@@ -21,7 +22,8 @@ windows: list[MainWindow] = []
 def open_path(path: str | os.PathLike[str]) -> MainWindow:
     folder, file = locate(Path(path))
     prepare_application()
-    window = MainWindow(folder)
+    with theme.sheet_set_aside():
+        window = MainWindow(folder)
     windows.append(window)
     window.closed.connect(partial(windows.remove, window))
     window.model.open_requested.connect(partial(go_to, window))

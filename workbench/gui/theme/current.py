@@ -1,6 +1,8 @@
 """The theme in use, which feeds both the palette and the style sheet."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from string import Template
@@ -78,6 +80,19 @@ def apply(choice: str = "system", zoom: int = 100) -> None:
     sheet = Template((RESOURCES / "themes" / "style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(tokens, name=name, icons=(RESOURCES / "icons").as_posix()))
     signals.changed.emit()
+
+
+@contextmanager
+def sheet_set_aside() -> Iterator[None]:
+    """For building a whole window. Under a style sheet, Qt styles a widget again whenever it gets a new ancestor."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
+        app.setStyleSheet(sheet)
 
 
 def _palette() -> QPalette:

@@ -33,7 +33,7 @@ class TypingStrip(QWidget):
         self._label.setObjectName("typing")
         self._link = LinkButton("", lambda: self._offered())
         row(self, self._label, self._link, margins=(12, 0, 8, 0)).setStretchFactor(self._label, 1)
-        self.setFixedHeight(self._link.sizeHint().height() + 6)
+        self.setFixedHeight(self.fontMetrics().height() + 11)
         self._count = timer(self, _COUNT_AFTER_MS, self._count_sharers)
         self.invite()
 
