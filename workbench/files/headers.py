@@ -1,7 +1,6 @@
 """Finding and reading the header of a Markdown file, even one that isn't valid YAML."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,6 +26,8 @@ class _TOMLHandler(BaseHandler):
     FM_BOUNDARY = re.compile(r"^\+{3,}\s*$", re.MULTILINE)
 
     def load(self, fm: str) -> dict[str, Any]:
+        import tomllib  # few folders hold TOML
+
         return tomllib.loads(fm)
 
 
@@ -81,8 +82,8 @@ def fields_in(text: str, path: str) -> Header | None:
     if syntax is None:
         return read_header(text)
     try:
-        data = tomllib.loads(text) if syntax == "toml" else (load_json if syntax == "json" else load_yaml)(text, path)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        data = _TOML.load(text) if syntax == "toml" else (load_json if syntax == "json" else load_yaml)(text, path)
+    except (ValueError, RecursionError) as error:
         cause = tr("This isn't valid TOML: {reason}.", reason=error)
         raise FileError(cause, tr("Edit it in the source."), file=path) from None
     if not isinstance(data, dict) and (data is not None or syntax == "json"):

@@ -9,7 +9,7 @@ from operator import itemgetter
 # Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
 FENCE = re.compile(r"^[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 _INLINE_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}`")
-_HAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_HAN = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"  # compiled when it is used: ranges this wide are slow
 _NOT_LINE_END = re.compile(r"[^\n]")
 
 
@@ -63,4 +63,4 @@ def without_code(text: str) -> str:
 
 def weight(text: str) -> int:
     """Length in Latin letters: one Chinese character says about as much as three."""
-    return len(text) if text.isascii() else len(text) + 2 * len(_HAN.findall(text))
+    return len(text) if text.isascii() else len(text) + 2 * len(re.findall(_HAN, text))

@@ -14,7 +14,6 @@ from workbench.files.disk import DiskTree
 from workbench.files.home import workspace_home
 from workbench.files.records import load_record, save_record
 from workbench.files.tree import Tree
-from workbench.hosts import prompt_signs
 from workbench.hosts.code_scan import bytes_of
 from workbench.hosts.string_evidence import Candidate, candidates_in
 from workbench.worker.progress import counting
@@ -71,6 +70,8 @@ def _stamp(root: Path, path: str) -> str:
 
 
 def _read(tree: Tree, path: str) -> Facts:
+    from workbench.hosts import prompt_signs  # a folder without code does without its many patterns
+
     data = bytes_of(tree, path)
     digest = f"{len(data)} {zlib.crc32(data)}"
     if (path, digest) not in _by_digest:

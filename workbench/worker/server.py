@@ -7,7 +7,6 @@ import os
 import pickle
 import signal
 import sys
-import traceback
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
@@ -75,6 +74,8 @@ class _Jobs:
             cause = tr("The work needs more than {size} GB of memory.", size=limits.WORKER_BYTES // 1024**3)
             return pickle.dumps(("error", LimitError(cause, tr("Open a smaller folder."))))
         except Exception:
+            import traceback
+
             return pickle.dumps(("error", RuntimeError(f"In the worker:\n{traceback.format_exc()}")))
 
     def _reply(self, kind: str, *call: Any) -> tuple[str, Any]:

@@ -15,7 +15,7 @@ from workbench.hosts.workbuddy.inventory import EXPERT_MARKETS
 from workbench.i18n import tr
 
 _EXPERT_FOLDER = re.compile(rf"((?:.*/)?marketplaces/({'|'.join(EXPERT_MARKETS)})/)plugins/([^/]+)/?")
-_CHINESE = re.compile("[\u4e00-\u9fff]")
+_CHINESE = "[\u4e00-\u9fff]"  # compiled when it is used: a range this wide is slow
 _TAGS = ({"en": "Advice", "zh": "咨询"}, {"en": "Review", "zh": "审阅"}, {"en": "Planning", "zh": "规划"})
 _QUICK_PROMPTS = (
     {"en": "What can you help me with?", "zh": "你能帮我做什么？"},
@@ -94,8 +94,8 @@ def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None)
 
 def _settings(name: str, item: NewItem) -> dict[str, Any]:
     """The user writes one language, and the validator wants both, so the other side starts plain."""
-    is_chinese = bool(_CHINESE.search(item.description))
-    english_name = name.replace("-", " ").title() if _CHINESE.search(item.name) else item.name
+    is_chinese = bool(re.search(_CHINESE, item.description))
+    english_name = name.replace("-", " ").title() if re.search(_CHINESE, item.name) else item.name
     english = f"{english_name}, a custom expert" if is_chinese or not item.description else item.description
     return {
         "name": name,
