@@ -27,7 +27,7 @@ import os, sys
 from workbench.cli import main
 def stop(*_):
     import json
-    print(json.dumps([at_spawn, list(sys.modules)]), flush=True)
+    print(json.dumps([at_spawn, list(sys.modules), list(sys.modules["linecache"].cache)]), flush=True)
     os._exit(0)
 def watch(frame, event, _argument):
     if event == "call" and frame.f_code.co_qualname == "spawn":
@@ -53,9 +53,10 @@ def packages(modules, parent="workbench"):
 
 def test_the_window_starts_its_worker_first_and_imports_only_what_it_shows(make_folder):
     run = subprocess.run([sys.executable, "-c", WINDOW, make_folder(TEMPLATES)], capture_output=True, timeout=60)
-    at_spawn, at_preview = json.loads(run.stdout)
+    at_spawn, at_preview, sources_read = json.loads(run.stdout)
     assert packages(at_spawn) == {"cli", "limits", "worker"}
     assert "dataclasses" not in at_spawn
+    assert not [path for path in sources_read if path.endswith("main_window.py")]
     assert libraries(at_preview) <= {"PySide6", "shiboken6", "shibokensupport", "signature_bootstrap"}
     assert packages(at_preview) <= GROUND | {"cli", "editing", "gui", "history", "settings", "start_folder", "why"}
     assert packages(at_preview, "workbench.history") == {"drafts"}

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from tests.benchmarks.workload import MODES
 from tests.gui.driving import button, editor, named, settle
 from workbench.gui import open_window
+from workbench.gui.shell.import_hook import remove_import_hook
 from workbench.gui.shell.overrides import guard_overrides
 
 KEYS = 60
@@ -27,6 +28,7 @@ def scratch_application():
     """Yields a temporary folder. Qt draws off screen unless `QT_QPA_PLATFORM` says otherwise."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     qInstallMessageHandler(lambda _kind, _context, text: "This plugin" in text or print(text, file=sys.stderr))
+    remove_import_hook()
     guard_overrides()
     with tempfile.TemporaryDirectory() as temporary:
         os.environ["WORKBENCH_HOME"] = f"{temporary}/home"

@@ -1,7 +1,6 @@
 """`workbench [FOLDER]`: open the window."""
 
 import argparse
-import builtins
 import gc
 from pathlib import Path
 
@@ -22,11 +21,10 @@ def run(args: argparse.Namespace) -> int:
         if args.folder:
             locate(args.folder)
         desktop.check_desktop()
-        plain_import = builtins.__import__
+        from workbench.gui.shell.import_hook import remove_import_hook
         from workbench.gui.shell.overrides import guard_overrides
 
-        # PySide has put in an import hook that reads the source of every module, for `__feature__`, which we don't use.
-        builtins.__import__ = plain_import
+        remove_import_hook()
         guard_overrides()
         from workbench.gui.shell import application
 
