@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from workbench.diff.render_diff import RenderDiff
 from workbench.diff.sections import Section
-from workbench.diff.source_changes import Stretch, words_of
+from workbench.diff.stretches import Stretch, words_of
 from workbench.diff.text_diff import NEW, OLD
 from workbench.model.assembly import Assembly
 from workbench.templating.spans import Span, slice_spans
@@ -18,6 +18,7 @@ class Sight(IntEnum):
     MISSED = 0  # the case doesn't come by the stretch
     SAME = 1  # it does, and no difference comes of it
     SHOWN = 2
+    LIKELY = 3  # the case differs, but another tag or setting may be the whole cause
 
 
 class Places:
@@ -124,24 +125,35 @@ class Evidence:
             near = seen.printed.touch(stretch.file, stretch.part.start, stretch.part.end)
             return Sight.SAME if near or (stretch.guards and self._reaches(stretch)) else Sight.MISSED
         shown = stretch.words in seen.computed_words if stretch.kind == "data" else self._steered
-        return Sight.SHOWN if shown else Sight.MISSED
+        return Sight.LIKELY if shown else Sight.MISSED
 
     def _of_tag(self, stretch: Stretch, in_shown_line: bool, in_shown_hunk: bool) -> Sight:
         seen, twin = self._sides[stretch.side], stretch.twin
         if not self._reaches(stretch):
             return Sight.MISSED
+        if stretch.kind == "arm" and not stretch.moved:
+            return Sight.SHOWN if self._steers(stretch, in_shown_hunk) else Sight.SAME
         if stretch.words:
-            shown = stretch.words in seen.computed_words
+            likely = stretch.words in seen.computed_words
+            if likely and seen.changed.touch(stretch.file, stretch.start, stretch.end):
+                return Sight.SHOWN
         elif stretch.kind == "print":
             # Of two tags, one may print nothing where the other prints something.
-            shown = self._prints(stretch) or (self._prints(twin) if twin else in_shown_line)
-            shown = shown or (not stretch.names and (self._steered or in_shown_hunk))
-        elif stretch.kind == "arm" and twin and not stretch.moved:
-            taken = [(each.file, each.part.site) in self._sides[each.side].taken for each in (stretch, twin)]
-            shown = taken[0] != taken[1] or (all(taken) and stretch.is_loop and self._steered)
+            if self._prints(stretch) or (self._prints(twin) if twin else in_shown_line):
+                return Sight.SHOWN
+            likely = not stretch.names and (self._steered or in_shown_hunk)
+        elif stretch.moved and in_shown_hunk:
+            return Sight.SHOWN
         else:
-            shown = self._steered or (in_shown_hunk and (stretch.moved or not twin))
-        return Sight.SHOWN if shown else Sight.SAME
+            likely = self._steered or (in_shown_hunk and not twin)
+        return Sight.LIKELY if likely else Sight.SAME
+
+    def _steers(self, arm: Stretch, in_shown_hunk: bool) -> bool:
+        taken = [(each.file, each.part.site) in self._sides[each.side].taken for each in (arm, arm.twin) if each]
+        if arm.twin:
+            return taken[0] != taken[1] or (all(taken) and arm.is_loop and self._steered)
+        # A new condition round old text shows where it keeps that text out.
+        return in_shown_hunk or (self._steered and (arm.is_loop or not taken[0]))
 
     def _prints(self, stretch: Stretch) -> bool:
         seen = self._sides[stretch.side]

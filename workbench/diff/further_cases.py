@@ -9,7 +9,7 @@ from workbench.diff.affected import Prompt
 from workbench.diff.case_diff import Selections
 from workbench.diff.ledger import Attempt, Ledger
 from workbench.diff.probes import around_tags, each_choice, scenarios_for
-from workbench.diff.source_changes import Stretch
+from workbench.diff.stretches import Stretch
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.entry_names import split_entry
 from workbench.i18n import tr

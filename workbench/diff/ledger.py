@@ -9,7 +9,8 @@ from workbench.diff.origins import Origins
 from workbench.diff.outcome import Unrendered
 from workbench.diff.render_diff import RenderDiff, compare_renders
 from workbench.diff.side_renders import render_both
-from workbench.diff.source_changes import ChangedFile, Stretch
+from workbench.diff.stretches import ChangedFile, Stretch
+from workbench.diff.taking_back import TakingBack
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.tree import Tree
 from workbench.i18n import tr
@@ -54,7 +55,24 @@ class Ledger:
         scenarios = {None, *(selection.scenario for selection in selections if selection)}
         wanted = [each for each in (self.open if stretches is None else stretches) if each.scenario in scenarios]
         sights = Evidence(assemblies, render, self._edited).sights(wanted) if wanted else {}
-        return Attempt(selections, assemblies, render, sights)
+        attempt = Attempt(selections, assemblies, render, sights)
+        likely = [stretch for stretch, sight in sights.items() if sight is Sight.LIKELY]
+        closed = [stretch for stretch in likely if stretch not in self.open]
+        sights.update(dict.fromkeys(closed, Sight.SAME))
+        sights.update(self._verified(attempt, [stretch for stretch in likely if stretch in self.open]))
+        if not attempt.shown.isdisjoint(self.open):  # else the case is dropped, whatever more it shows
+            sights.update(self._verified(attempt, closed))
+        return attempt
+
+    def _verified(self, attempt: Attempt, likely: Sequence[Stretch]) -> dict[Stretch, Sight]:
+        """A change is shown if it makes a difference on either side."""
+        idle: set[Stretch] = set()
+        for side, selection in enumerate(attempt.selections):
+            if selection and all(attempt.selections):
+                taking_back = TakingBack(self.trees[side], selection, attempt.assemblies[side], self.files)
+                idle.update(taking_back.idle([stretch for stretch in likely if stretch.side == side]))
+        active = set(likely) - idle
+        return {each: Sight.SHOWN if each in active or each.twin in active else Sight.SAME for each in likely}
 
     def settle(self, attempt: Attempt) -> None:
         self.met.update(attempt.sights)

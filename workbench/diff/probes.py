@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any
 
-from workbench.diff.source_changes import ChangedFile, Stretch
+from workbench.diff.stretches import ChangedFile, Stretch
 from workbench.model.choices import with_scenario
 from workbench.model.project import Project
 from workbench.model.selection import Selection

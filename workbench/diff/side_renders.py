@@ -19,23 +19,23 @@ _ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+(?=>)")
 def render_both(trees: Sequence[Tree], selections: Selections) -> tuple[Selections, tuple[Assembly, Assembly]]:
     """A side that fails without values gets samples, and the other side the same. Returns the selections used."""
     chosen = list(selections)
-    made = [_render(tree, selection) for tree, selection in zip(trees, chosen, strict=True)]
+    made = [render_one(tree, selection) for tree, selection in zip(trees, chosen, strict=True)]
     for side, selection in enumerate(selections):
         if selection and (error := made[side].error) and error.rule in WANTS_VALUES:
             sampled = replace(selection, samples=True)
-            if not (assembly := _render(trees[side], sampled)).error:
+            if not (assembly := render_one(trees[side], sampled)).error:
                 chosen[side], made[side] = sampled, assembly
     for side, selection in enumerate(tuple(chosen)):
         other = made[1 - side]
         if selection and other.samples and not made[side].samples:
             lent = {name: value for name in other.samples if (value := lookup(other.values, name)) is not None}
             alike = replace(selection, values={**lent, **selection.values})
-            if not (assembly := _render(trees[side], alike)).error:
+            if not (assembly := render_one(trees[side], alike)).error:
                 chosen[side], made[side] = alike, assembly
     return (chosen[OLD], chosen[NEW]), (made[OLD], made[NEW])
 
 
-def _render(tree: Tree, selection: Selection | None) -> Assembly:
+def render_one(tree: Tree, selection: Selection | None) -> Assembly:
     return _without_addresses(shareable_render(tree, selection).assembly) if selection else Assembly()
 
 

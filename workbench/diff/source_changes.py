@@ -4,11 +4,14 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any, Literal
+from typing import Any
+
+from rapidfuzz.distance import Indel
 
 from workbench.diff.file_parts import YAML_ENDINGS, FileParts, Part, parts_of_file
+from workbench.diff.stretches import ChangedFile, Stretch, words_of
 from workbench.diff.string_parts import changed_strings, is_read_by_string
 from workbench.diff.text_diff import NEW, OLD, Row, diff_texts
 from workbench.errors import WorkbenchError
@@ -17,62 +20,11 @@ from workbench.files.yaml.loading import load_data
 from workbench.model.project import MANIFEST, KeyPath, Project
 from workbench.templating.scan import STRING
 
-# prose; blank: whitespace in prose; print: `{{ … }}`; arm: the tag of a branch or loop; tag: any other;
-# data: words in a header or a data file; setting: data that steers; filler: what only frames another change
-Kind = Literal["prose", "blank", "print", "arm", "tag", "data", "setting", "filler"]
-
 # These keys of the manifest say how prompts are tested and edited, not what is sent.
 _UNSENT_KEYS = ("format", "checks", "lint", "trials", "locked", "prompts")
 _TEXT_KEYS = {"text", "description", "default", "schema", "marker", "wrap"}
 _FRAMING = re.compile(r"\W*(end\w+|raw|block|macro|import|from)\b")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
-
-
-@dataclass(eq=False)
-class Stretch:
-    """What changed of one part of one line, on one side."""
-
-    side: int
-    file: str
-    line: int
-    start: int  # `start:end` is the changed text; for a tag, the whole tag
-    end: int
-    kind: Kind
-    part: Part
-    hunk: int  # counted within the file
-    row: tuple[int, int]  # the line on each side, or 0
-    words: str = ""  # as `words_of` gives them: what the output must hold, where it can't be traced
-    guards: tuple[int, ...] = ()  # the sites of the arms round it
-    names: tuple[str, ...] = ()  # the inputs of its own tag
-    is_loop: bool = False
-    twin: "Stretch | None" = field(default=None, repr=False)  # the tag that it was, or became
-    moved: bool = False  # it does nothing new: the other side has the same tag elsewhere, or it includes a new file
-    entry: str = ""  # the string that it is in, if `file` is a container
-
-    @property
-    def holder(self) -> str:
-        """The name of its `ChangedFile`."""
-        return self.entry or self.file
-
-    @property
-    def scenario(self) -> str | None:
-        """The scenario that it is a part of, if any."""
-        key = self.part.key
-        return "".join(map(str, key[1:2])) if self.file == MANIFEST and key[:1] == ("scenarios",) else None
-
-
-@dataclass(frozen=True)
-class ChangedFile:
-    path: str
-    sides: tuple[FileParts, FileParts]
-    stretches: tuple[Stretch, ...]
-    entry: str = ""  # of a container, each string is a changed file of its own
-    readers: frozenset[str] = frozenset()  # the entries that hold that string
-
-
-def words_of(text: str) -> str:
-    """The letters and digits, which most filters and every way of quoting leave alone."""
-    return "".join(re.findall(r"[^\W_]", text)).casefold()
 
 
 def changed_files(trees: Sequence[Tree], projects: Sequence[Project], paths: Iterable[str]) -> list[ChangedFile]:
@@ -158,6 +110,11 @@ def _stretches(path: str, sides: tuple[FileParts, FileParts]) -> Iterator[Stretc
             if (part.key, sides[stretch.side].text[part.start : part.end]) in values[1 - stretch.side]:
                 stretch.kind = "filler"  # the data was only laid out anew here
         _pair_tags(found)
+        for stretch in found:
+            if stretch.is_inside_tag and not stretch.twin:
+                other = 1 - stretch.side
+                line = stretch.row[other] - 1 if stretch.row[other] else (hunk.old, hunk.new)[other].start
+                stretch.twin = _shorter_twin(stretch, sides, bare[other], diff.starts[other][line : line + 2])
         telling = any(stretch.kind not in ("filler", "blank") for stretch in found)
         for stretch in found:
             if stretch.kind == "filler" and not telling:
@@ -215,6 +172,7 @@ def _read_tag(stretch: Stretch, file: FileParts) -> None:
         pieces = (file.text[max(each.start(), stretch.start) : min(each.end(), stretch.end)] for each in strings)
         stretch.words = max((words_of(_unescaped(piece)) for piece in pieces), key=len, default="")
     stretch.names = tuple(dict.fromkeys(use.name for use in outline.uses if use.site == part.site))
+    stretch.is_inside_tag = part.start < stretch.start and stretch.end < part.end
     stretch.start, stretch.end = part.start, part.end
 
 
@@ -248,6 +206,18 @@ def _pair_tags(stretches: Sequence[Stretch]) -> None:
         alike = (old for old in olds if old.kind == new.kind and not old.twin)
         if old := next((old for old in alike if old.row == new.row or set(old.names) & set(new.names)), None):
             old.twin, new.twin = new, old
+
+
+def _shorter_twin(stretch: Stretch, sides: Sequence[FileParts], other: _Uncommented, line: list[int]) -> Stretch | None:
+    """Words that were put into a tag mark nothing on the other side. There it is the likest tag of the `line`."""
+    own = sides[stretch.side].text[stretch.start : stretch.end]
+    tags = [part for part in other.parts_in(other.offset(line[0]), other.offset(line[-1])) if part.kind == "tag"]
+    part = max(
+        tags, key=lambda tag: Indel.normalized_similarity(own, other.file.text[tag.start : tag.end]), default=None
+    )
+    if part is None:
+        return None
+    return replace(stretch, side=1 - stretch.side, start=part.start, end=part.end, part=part)
 
 
 def _mark_moved(files: Sequence[ChangedFile], projects: Sequence[Project]) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
+from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from workbench.diff.alignment import Gap, between, gaps
@@ -14,6 +15,9 @@ from workbench.diff.words import Marks, clip, mark_words, marked_length, marked_
 OLD, NEW = 0, 1
 
 _ALIKE = 0.55
+_MUCH_ALIKE = 0.8
+_SAME_START = 12  # characters
+_LONG_HUNK = 200  # lines
 _PAIRING_LINES = 24
 _PAIRING_CHARS = 600
 _REFLOW_LINES = 40
@@ -76,6 +80,11 @@ class TextDiff:
 def diff_texts(old: str, new: str) -> TextDiff:
     if old == new:
         return TextDiff((old, new), ())
+    return _diff_of_unequal(old, new)
+
+
+@lru_cache(maxsize=4)  # a file without tags is compared as source, as a render, and to trace that render
+def _diff_of_unequal(old: str, new: str) -> TextDiff:
     a, b = _split(old, new)
     hunks = (Hunk(range(*gap[:2]), range(*gap[2:]), _rows(a, b, gap)) for gap in gaps(a, b))
     return TextDiff((old, new), tuple(hunks))
@@ -130,6 +139,10 @@ def _pairs(a: list[str], b: list[str]) -> Iterator[tuple[int, int]]:
     """Lines that are edits of each other, in order. A long hunk is paired a window at a time."""
     x = y = 0
     while x < len(a) and y < len(b):
+        if len(a) > _LONG_HUNK and Indel.normalized_similarity(a[x], b[y], score_cutoff=_MUCH_ALIKE):
+            yield x, y
+            x, y = x + 1, y + 1
+            continue
         last = x + _PAIRING_LINES >= len(a) and y + _PAIRING_LINES >= len(b)
         found = _best_pairs(a[x : x + _PAIRING_LINES], b[y : y + _PAIRING_LINES])
         kept = found if last else [pair for pair in found if sum(pair) < _PAIRING_LINES] or found[:1]
@@ -147,12 +160,14 @@ def _pairs(a: list[str], b: list[str]) -> Iterator[tuple[int, int]]:
 def _best_pairs(a: list[str], b: list[str]) -> list[tuple[int, int]]:
     """The ordered pairing with the most likeness in all."""
     a, b = ([line[:_PAIRING_CHARS].strip() for line in lines] for lines in (a, b))
-    best = [[0.0] * (len(b) + 1) for _ in range(len(a) + 1)]
+    best = [[0.0] * (len(b) + 1)] * (len(a) + 1)
+    starts = [line[:_SAME_START] for line in b]
     for i in reversed(range(len(a))):
-        row, below = best[i], best[i + 1]
-        for j in reversed(range(len(b))):
-            alike = _likeness(a[i], b[j])
-            row[j] = max(below[j], row[j + 1], below[j + 1] + alike**3 if alike else 0.0)
+        below = best[i] = best[i + 1]
+        if alike := _likenesses(a[i], b, starts):
+            row = best[i] = below.copy()
+            for j in range(max(alike), -1, -1):
+                row[j] = max(below[j], row[j + 1], below[j + 1] + alike[j] ** 3 if j in alike else 0.0)
     pairs = []
     i = j = 0
     while best[i][j]:
@@ -166,7 +181,11 @@ def _best_pairs(a: list[str], b: list[str]) -> list[tuple[int, int]]:
     return pairs
 
 
-def _likeness(old: str, new: str) -> float:
-    alike = Indel.normalized_similarity(old, new, score_cutoff=_ALIKE)
-    # A line that has only grown or shrunk at its end is still the same line.
-    return alike or _ALIKE * (len(old) > 11 and old[:12] == new[:12])
+def _likenesses(old: str, lines: list[str], starts: list[str]) -> dict[int, float]:
+    """Of those `lines` that are like `old`, by their index."""
+    found = process.extract(old, lines, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE, limit=None)
+    alike = {index: score for _, score, index in found}
+    if len(old) >= _SAME_START and (own := old[:_SAME_START]) in starts:
+        # A line that has only grown or shrunk at its end is still the same line.
+        return {index: _ALIKE for index, start in enumerate(starts) if start == own} | alike
+    return alike

@@ -11,8 +11,9 @@ from workbench.diff.further_cases import Found, FurtherCases, Start
 from workbench.diff.ledger import Attempt, Ledger
 from workbench.diff.outcome import Account, DiffItem, Unrendered
 from workbench.diff.sections import status_of
-from workbench.diff.source_changes import Stretch, changed_files
+from workbench.diff.source_changes import changed_files
 from workbench.diff.source_diff import content_of, fault_of
+from workbench.diff.stretches import Stretch
 from workbench.diff.string_parts import with_all_strings
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.tree import Tree
