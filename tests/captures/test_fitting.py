@@ -84,13 +84,7 @@ def test_what_the_user_has_given_is_kept():
 )
 def test_an_edit_is_placed_in_its_file_and_leaves_the_values_right(old, new, difference):
     found = match(tree_of(FOLDER), SENT.replace(old, new))
-    assert (found.exact, found.differences, found.values["port"]) == (False, (difference,), "Cork")
-
-
-def test_tools_that_only_one_side_has_are_named():
-    tools = [{"name": "tides", "description": "Looks it up."}, {"name": "shell"}]
-    found = match(tree_of(FOLDER), {"system": SENT, "messages": [], "tools": tools})
-    assert (found.exact, found.tools) == (True, (("moor",), ("shell",), ("tides",)))
+    assert (found.exact, found.differences, found.values["port"]) == (False, (Difference(*difference),), "Cork")
 
 
 def test_a_slot_alone_explains_nothing():
@@ -137,7 +131,11 @@ def test_a_system_prompt_that_the_folder_lacks_is_a_difference():
         "messages": [{"role": "user", "content": "Summarise the log of Tern in three lines."}],
     }
     found = match(tree, request)
-    assert (found.exact, found.values, found.differences) == (False, {"ship": "Tern"}, (("", 0, (), ("Be kind.",)),))
+    assert (found.exact, found.values, found.differences) == (
+        False,
+        {"ship": "Tern"},
+        (Difference("", 0, (), ("Be kind.",)),),
+    )
 
 
 def test_each_message_of_a_list_in_code_is_compared():
@@ -151,7 +149,3 @@ def test_each_message_of_a_list_in_code_is_compared():
     assert match(tree, messages).exact
     messages[2]["content"] = "At ten past five."
     assert [each.added for each in match(tree, messages).differences] == [("At ten past five.",)]
-
-
-def test_plain_text_that_was_saved_with_crlf_fits_as_it_would_without():
-    assert match(tree_of(FOLDER), SENT.replace("\n", "\r\n")).values == match(tree_of(FOLDER), SENT).values

@@ -31,6 +31,7 @@ def test_a_recorded_request_is_traced_to_its_files(tmp_path, case):
     tree = folder_of(case, tmp_path)
     found = match(tree, request_of(case))
     assert (found.host, found.differences, found.fits, found.exact) == (case["host"], (), True, False)
+    assert found.set_aside == ("host_text",)
     traced = set(re.findall(r"QX[A-Z]+", " ".join(found.files)))
     for section in found.messages:
         for word in re.finditer(r"QX[A-Z]+", section.diff.texts[NEW]):

@@ -25,3 +25,12 @@ def test_a_difference_is_printed_with_its_place(cli, tmp_path):
     (tmp_path / "sent.txt").write_text("You keep the tide tables.\nAlways guess.\nBe brief.\n", newline="")
     status, out, _ = cli("match", tmp_path / "folder", tmp_path / "sent.txt")
     assert status == 1 and out.endswith("system.md:2\n- Never guess.\n+ Always guess.\n")
+
+
+def test_a_fit_that_is_not_exact_succeeds_only_if_lenient(cli, tmp_path):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "folder" / "system.md").write_bytes(b"You keep the tide tables.\nNever guess.\n")
+    (tmp_path / "sent.txt").write_bytes(b"You keep the tide tables.\r\nNever guess.\r\n")
+    status, out, _ = cli("match", tmp_path / "folder", tmp_path / "sent.txt")
+    assert status == 1 and "CRLF" in out
+    assert cli("match", tmp_path / "folder", tmp_path / "sent.txt", "--lenient")[0] == 0

@@ -13,6 +13,7 @@ from workbench.captures.evidence import EntryEvidence
 from workbench.captures.host_pieces import hosted_pairs, pieces_of
 from workbench.captures.pairing import Pair, pairs_of
 from workbench.captures.read_back import read_back
+from workbench.captures.swallowed_lines import has_added_lines, one_line_slots
 from workbench.files.tree import Tree
 from workbench.model.assembly import Assembly
 from workbench.model.project import Project
@@ -49,6 +50,8 @@ class Attempts:
         self.tree, self.project, self.capture, self.evidence, self.hosted = tree, project, capture, evidence, hosted
         self.renders = 0
         self._takes_message = project.slot("message") is not None
+        self._short = one_line_slots(project)
+        self._long = [slot.name for slot in project.slots if slot.type == "multiline"]
         self._costs: dict[int, float] = {}
         self._known: dict[str, int] = {}
 
@@ -100,15 +103,6 @@ class Attempts:
         elsewhere = self.evidence.elsewhere if self.capture.shape else None
         return pairs_of(assembly, self.capture, self._takes_message, elsewhere)
 
-    def is_exact(self, assembly: Assembly) -> bool:
-        """Byte for byte, with nothing made up, and nothing put down to a host."""
-        if self.hosted:
-            sent = [message.text for message in assembly.messages if message.text and message.place != "turn"]
-            theirs = [turn.text for turn in self.capture.turns]
-            is_equal = theirs[: len(sent)] == sent if self.capture.shape else theirs == sent[:1]
-            return is_equal and bool(sent) and all(turn.role != "system" for turn in self.capture.turns[len(sent) :])
-        return not assembly.samples and all(pair.ours.text == pair.theirs for pair in self.pairs(assembly))
-
     def tools_apart(self, assembly: Assembly) -> int:
         if self.capture.tools is None or self.hosted:
             return 0
@@ -139,9 +133,23 @@ class Attempts:
                     pattern = pattern.replace(f'"{mark(number)}"', mark(number))
             if MARK.search(pattern):
                 one_line = frozenset([*printed, *(n for n, blank in enumerate(blanks) if blank.is_one_line)])
-                read = {**read_back(pattern, pair.theirs, one_line), **read}
+                read = {**self._read(pattern, pair.theirs, one_line, selection, blanks), **read}
         values = [value_of(blank, read.get(number)) for number, blank in enumerate(blanks)]
         return self._with_times(values, blanks, selection, printed, read), list(read.values())
+
+    def _read(
+        self, pattern: str, text: str, one_line: frozenset[int], selection: Selection, blanks: list[Blank]
+    ) -> dict[int, str]:
+        """Again, if a value has swallowed lines that were added beside it."""
+        read = read_back(pattern, text, one_line)
+        short, long = ([selection.values.get(name) for name in names] for names in (self._short, self._long))
+        swallowing = {
+            number
+            for number, value in read.items()
+            if "\n" in value and number < len(blanks) and blanks[number].spelling != "json"
+            if mark(number) not in long and has_added_lines(pattern, number, value, mark(number) in short)
+        }
+        return read_back(pattern, text, one_line | swallowing) if swallowing else read
 
     @staticmethod
     def _with_times(

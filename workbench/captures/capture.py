@@ -1,8 +1,7 @@
 """A request that was really sent, reduced to what a folder can account for."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from workbench.model.assembly import Tool
@@ -19,9 +18,12 @@ class Turn(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Blocks that were cut out of one text keep their own line breaks. Others stand a blank line apart."""
-        is_cut = any(a.endswith("\n") or b.startswith("\n") for a, b in pairwise(self.blocks))
-        return ("" if is_cut else BLOCK_GAP).join(self.blocks)
+        return (BLOCK_GAP if self.has_gaps else "").join(self.blocks)
+
+    @property
+    def has_gaps(self) -> bool:
+        """Blocks that were cut out of one text keep their own whitespace. Others are read a blank line apart."""
+        return len(self.blocks) > 1 and not any(a[-1:].isspace() or b[:1].isspace() for a, b in pairwise(self.blocks))
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,12 @@ class Capture:
     def of_text(cls, text: str) -> "Capture":
         return cls((Turn("system", (text,)),))
 
-    def readings(self) -> Iterator["Capture"]:
+    @property
+    def with_plain_line_ends(self) -> "Capture | None":
         """Plain text whose lines all end in CRLF may have been sent that way, but was more likely saved that way."""
         text = self.system.text
-        if not self.shape and 0 < text.count("\r\n") == text.count("\n"):
-            yield Capture.of_text(text.replace("\r\n", "\n"))
-        yield self
+        is_crlf = not self.shape and 0 < text.count("\r\n") == text.count("\n")
+        return Capture.of_text(text.replace("\r\n", "\n")) if is_crlf else None
 
     @property
     def system(self) -> Turn:
@@ -53,6 +55,13 @@ class Capture:
     @property
     def conversation(self) -> tuple[Turn, ...]:
         return tuple(turn for turn in self.turns if turn.role != "system")
+
+    @property
+    def later_system(self) -> tuple[Turn, ...]:
+        """The system messages amid the conversation."""
+        return tuple(
+            turn for turn in dropwhile(lambda turn: turn.role == "system", self.turns) if turn.role == "system"
+        )
 
     @property
     def last_said(self) -> str | None:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any
 
-from workbench.captures.attempts import Attempt
+from workbench.captures.attempts import Attempt, Attempts
 from workbench.captures.capture import BLOCK_GAP
-from workbench.captures.differences import compare_sent_tools, differences_in, section_of
-from workbench.captures.outcome import Match, ToolDifferences
+from workbench.captures.differences import compare_sent_tools, differences_in, section_of, tool_differences
+from workbench.captures.host_pieces import is_whole_request
+from workbench.captures.outcome import Match, SetAside, ToolDifferences
+from workbench.captures.pairing import has_same_spacing
 from workbench.captures.search import Search
+from workbench.captures.swallowed_lines import doubtful_slots
 from workbench.diff.sections import Section
 from workbench.diff.text_diff import NEW
 from workbench.errors import failure
@@ -53,6 +56,11 @@ def conclude(search: Search) -> Iterator[Match | None]:
     tools, tool_sections = ToolDifferences(), tuple[Section, ...]()
     if capture.tools is not None and (assembly.tools or assembly.dropped_tools or not attempts.hosted):
         tools, tool_sections = compare_sent_tools(assembly.tools, capture.tools)
+    differences = [difference for section in sections for difference in differences_in(section)]
+    # A folder without tools says nothing about them, and neither does a capture without any.
+    if assembly.tools and capture.tools:
+        differences += tool_differences(tools._replace(added=()) if attempts.hosted else tools, tool_sections)
+    set_aside = tuple(_set_aside(attempts, assembly))
     spans = (span for section in sections for span in section.spans[NEW] if span.kind != "join")
     # What a host says about a file, such as a skill's path, is traced to that file too.
     traced = (
@@ -60,7 +68,7 @@ def conclude(search: Search) -> Iterator[Match | None]:
         for span in spans
     )
     yield Match(
-        exact=attempts.is_exact(assembly),
+        exact=not (differences or set_aside or assembly.samples or final.apart),
         entry=assembly.entry,
         modes={mode.name: mode_value(project, selection, mode) for mode in project.modes},
         values=dict(_values(search, selection, assembly, set(undecided))),
@@ -68,10 +76,12 @@ def conclude(search: Search) -> Iterator[Match | None]:
         persona_slot=project.persona_slot,
         without=tuple(sorted(selection.without)),
         undecided=undecided,
-        differences=tuple(difference for section in sections for difference in differences_in(section)),
+        differences=tuple(differences),
         tools=tools,
         files=tuple(path for path in dict.fromkeys(traced) if path and tree.exists(path)),
         host=project.host if attempts.hosted else None,
+        set_aside=set_aside,
+        doubtful=doubtful_slots(project, selection),
         samples=assembly.samples,
         switches=frozenset(slot.name for slot in project.slots if slot.type == "switch"),
         selection=selection,
@@ -79,6 +89,15 @@ def conclude(search: Search) -> Iterator[Match | None]:
         tool_sections=tool_sections,
         layers=assembly.layers,
     )
+
+
+def _set_aside(attempts: Attempts, assembly: Assembly) -> Iterator[SetAside]:
+    capture = attempts.capture
+    if attempts.hosted:
+        if not is_whole_request(assembly, capture):
+            yield "host_text"
+    elif not has_same_spacing(assembly, capture):
+        yield "block_spacing"
 
 
 def _is_as_good(search: Search, selection: Selection) -> bool:

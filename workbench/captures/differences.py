@@ -30,8 +30,8 @@ def section_of(tree: Tree, project: Project, pair: Pair, titled: bool) -> Sectio
 
 def differences_in(section: Section) -> Iterator[Difference]:
     old, new = section.diff.lines
-    for hunk, note in zip(section.diff.hunks, section.notes, strict=True):
-        file, line = note.origin[:2] if note.origin else ("", 0)
+    for number, hunk in enumerate(section.diff.hunks):
+        file, line, *_ = section.note(number).origin or ("", 0)
         yield Difference(file, line, tuple(old[index] for index in hunk.old), tuple(new[index] for index in hunk.new))
 
 
@@ -72,12 +72,23 @@ def compare_sent_tools(ours: Sequence[Tool], theirs: Sequence[Tool]) -> tuple[To
         elif own[name].schema == sent[name].schema:
             sent[name] = replace(sent[name], schema=own[name].schema)  # whatever the order of its keys
     shared = [name for name in own if name in sent]
+    for name in shared:
+        sent[name] = replace(sent[name], file=own[name].file)
     found = ToolDifferences(
         tuple(name for name in own if name not in sent),
         tuple(name for name in sent if name not in own),
         tuple(n for n in shared if (own[n].description, own[n].schema) != (sent[n].description, sent[n].schema)),
     )
     return found, compare_tools(list(own.values()), list(sent.values()))
+
+
+def tool_differences(tools: ToolDifferences, sections: Sequence[Section]) -> Iterator[Difference]:
+    """A tool that only one side has is one line, its name. One that is defined otherwise has its changed lines."""
+    files = {section.title: section.path for section in sections}
+    yield from (Difference(files.get(name, ""), 0, (name,), (), name) for name in tools.removed)
+    yield from (Difference("", 0, (), (name,), name) for name in tools.added)
+    for section in (each for each in sections if each.title in tools.changed):
+        yield from (each._replace(file=section.path, tool=section.title) for each in differences_in(section))
 
 
 def _as_sent(tool: Tool) -> Tool:

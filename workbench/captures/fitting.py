@@ -1,12 +1,14 @@
 """The best fit in one tree: rank the entries by their literal text, then search the likeliest."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from math import inf
 
 from workbench.captures.attempts import Attempts
 from workbench.captures.capture import Capture
+from workbench.captures.conclusion import conclude
 from workbench.captures.evidence import EntryEvidence, Evidence
+from workbench.captures.outcome import Match
 from workbench.captures.search import MOST_RENDERS, Search, is_clean
 from workbench.errors import failure
 from workbench.files.entry_names import stack_entry
@@ -35,6 +37,18 @@ class Fitting:
             raise failure(error)
         self._evidence = Evidence(tree, project, capture)
         self.search: Search | None = None
+
+    @property
+    def merit(self) -> float:
+        return self.search.best.merit if self.search else -inf
+
+    def concluded(self) -> Generator[float, None, Match]:
+        """What the steps have found."""
+        match = Match()
+        for result in conclude(self.search) if self.search else ():
+            match = result or match
+            yield 1
+        return match
 
     def steps(self, hint: Selection | None = None) -> Iterator[float]:
         """`hint` is a draft that fitted another version of the files."""

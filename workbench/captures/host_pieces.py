@@ -51,6 +51,14 @@ def _seams(assembly: Assembly, message: Message) -> Iterator[int]:
             last = part
 
 
+def is_whole_request(assembly: Assembly, capture: Capture) -> bool:
+    """Whether the capture has the stack's texts byte for byte, and nothing but conversation besides."""
+    sent = [message.text for message in assembly.messages if message.text and message.place != "turn"]
+    theirs = ["".join(turn.blocks) for turn in capture.turns]
+    is_equal = theirs[: len(sent)] == sent if capture.shape else theirs == sent[:1]
+    return is_equal and bool(sent) and all(turn.role != "system" for turn in capture.turns[len(sent) :])
+
+
 def hosted_pairs(assembly: Assembly, capture: Capture) -> Iterator[Hosted]:
     """One for each captured message that holds pieces, and one for each piece that none holds."""
     pieces = list(pieces_of(assembly, capture))

@@ -3,11 +3,9 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 
 from workbench.captures.capture import Capture
-from workbench.captures.conclusion import conclude
 from workbench.captures.fitting import Fitting
 from workbench.captures.outcome import Match
 from workbench.files.tree import Tree
@@ -37,17 +35,17 @@ def match_capture(
 def _steps(
     tree: Tree, capture: Capture, given: Selection, folder: Path | None, allowed: tuple[Path, ...]
 ) -> Iterator[Match | float]:
-    fits = []
-    for reading in capture.readings():
-        fitting, match = Fitting(tree, reading, given), Match()
-        yield from fitting.steps()
-        for result in conclude(fitting.search) if fitting.search else ():
-            match = result or match
-            yield 1
-        fits.append((match, fitting, reading))
-        if match.fits:
-            break
-    match, fitting, capture = max(fits, key=lambda fit: fit[1].search.best.merit if fit[1].search else -inf)
+    fitting = Fitting(tree, capture.with_plain_line_ends or capture, given)
+    yield from fitting.steps()
+    match = yield from fitting.concluded()
+    if plain := capture.with_plain_line_ends:
+        as_sent = Fitting(tree, capture, given)
+        yield from as_sent.steps()
+        other = yield from as_sent.concluded()
+        if other.fits and as_sent.merit >= fitting.merit:
+            match, fitting = other, as_sent
+        else:
+            match, capture = replace(match, exact=False, set_aside=(*match.set_aside, "line_ends")), plain
     yield match
     if folder and not match.fits:
         from workbench.captures.older import OlderVersions  # git's library is slow to import

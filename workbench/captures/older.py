@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from workbench.captures.capture import Capture
+from workbench.captures.conclusion import conclude
 from workbench.captures.fitting import Fitting
 from workbench.captures.search import Search
 from workbench.errors import WorkbenchError
@@ -44,7 +45,7 @@ class OlderVersions:
                     states.add(state)
                     search = Fitting(older, self._capture, self._given, _MOST_RENDERS)
                     yield from ((number + share) / len(revisions) for share in search.steps(hint))
-                    if _fits(search.search):
+                    if _fits(search):
                         self.found, fitting = revision, state
                         if revision.named:
                             return
@@ -64,6 +65,8 @@ def _state(tree: Tree, files: Collection[str]) -> Hashable:
     return tuple((path, hash(tree.text(file_of(path)))) for path in paths)
 
 
-def _fits(search: Search | None) -> bool:
-    best = search and search.best
-    return bool(best and not best.apart and not best.assembly.samples and best.merit > 0)
+def _fits(fitting: Fitting) -> bool:
+    """Only a search that left no text over is worth its conclusion."""
+    if fitting.search is None or fitting.search.best.apart or fitting.merit <= 0:
+        return False
+    return any(match and match.fits for match in conclude(fitting.search))

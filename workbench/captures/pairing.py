@@ -25,9 +25,11 @@ def pairs_of(assembly: Assembly, capture: Capture, takes_message: bool, elsewher
         return [Pair(next((message for message in assembly.messages if message.text), system), capture.system.text)]
     if elsewhere is not None and all(layer.place == "system" for layer in assembly.layers):
         said_by_user = Pair(replace(system, role="user", place="turn"), elsewhere)
-        unexplained = [Pair(Message("system", ""), capture.system.text)] if capture.system.text else []
-        return [*unexplained, said_by_user]
+        texts = (turn.text for turn in (capture.system, *capture.later_system))
+        return [*(Pair(Message("system", ""), text) for text in texts if text and text != elsewhere), said_by_user]
     pairs = [Pair(_in_blocks(assembly, capture.system), capture.system.text)]
+    own = {message.text for message in others}
+    pairs += [Pair(Message("system", "", "turn"), turn.text) for turn in capture.later_system if turn.text not in own]
     said = [turn for turn in capture.conversation if turn.role == "user"]
     first = [message for message in others if message.place == "first_message"]
     last = [message for message in others if message.place == "turn"] or [Message("user", "", "turn")]
@@ -64,6 +66,14 @@ def joined(messages: Iterable[Message], gap: str = "") -> Message:
         spans += [Span(position + span.start, position + span.end, *span[2:]) for span in message.spans]
         position += len(message.text)
     return replace(messages[0], text="".join(texts), spans=tuple(spans))
+
+
+def has_same_spacing(assembly: Assembly, capture: Capture) -> bool:
+    """Whether the system prompt was compared as it was sent, or is in the very blocks that the folder gives."""
+    theirs = capture.system
+    if assembly.boundaries and capture.shape and theirs.blocks == tuple(text for text, _ in assembly.blocks):
+        return capture.shape == "Anthropic" or "".join(theirs.blocks) == assembly.text
+    return not theirs.has_gaps and (not capture.shape or _in_blocks(assembly, theirs).text == assembly.text)
 
 
 def _in_blocks(assembly: Assembly, theirs: Turn) -> Message:

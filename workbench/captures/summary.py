@@ -19,7 +19,12 @@ def verdict(match: Match) -> str:
         return trn("{n} difference is left after the best fit.", "{n} differences are left after the best fit.", count)
     if match.samples:
         return tr("It fits, but only with stand-ins for {names}.", names=", ".join(match.samples))
-    return tr("Your files fit. All other text is the host's own.")
+    reasons = {
+        "host_text": tr("All other text is the host's own."),
+        "line_ends": tr("The capture's lines end in CRLF, as when a text is saved on Windows."),
+        "block_spacing": tr("Only the whitespace round the system prompt's blocks differs."),
+    }
+    return " ".join([tr("Your files fit, but not byte for byte."), *(reasons[each] for each in match.set_aside)])
 
 
 def version_note(match: Match) -> str:
@@ -58,7 +63,11 @@ def sources(match: Match) -> dict[str, tuple[int, int]]:
     return found
 
 
-def tool_notes(match: Match) -> Iterator[str]:
+def notes(match: Match) -> Iterator[str]:
+    """What the verdict doesn't tell."""
+    if match.doubtful:
+        names = ", ".join(match.doubtful)
+        yield tr("Several lines were read as the value of {names}. Some may be added text.", names=names)
     removed, added, changed = (", ".join(names) for names in match.tools)
     if added:
         yield tr("Tools in the capture alone: {names}.", names=added)

@@ -12,13 +12,17 @@ from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.i18n import tr
 
-_KEYS = ("exact", "fits", "entry", "modes", "values", "persona", "without", "undecided", "host", "files", "samples")
+_KEYS = ("exact", "fits", "entry", "modes", "values", "persona", "without", "undecided", "doubtful")
+_KEYS += ("host", "files", "set_aside", "samples")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser)
     parser.add_argument("file", metavar="FILE", help="the captured request, log or text; - for standard input")
     parser.add_argument("--request", type=int, metavar="N", help="which one, if the file holds several")
+    parser.add_argument(
+        "--lenient", action="store_true", help="succeed also if only a host's text, CRLF or block spacing differs"
+    )
     options.add_format(parser, "text", "json")
 
 
@@ -33,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         write_json({**{key: getattr(match, key) for key in _KEYS}, **found})
     else:
         write("".join(f"{line}\n" for line in _lines(match)))
-    return int(not match.fits)
+    return int(not (match.fits if args.lenient else match.exact))
 
 
 def _lines(match: Match) -> Iterator[str]:
@@ -41,8 +45,11 @@ def _lines(match: Match) -> Iterator[str]:
     yield from (f"  {name}: {value}" for name, value in summary.settings(match))
     if match.files:
         yield tr("From: {files}", files=", ".join(match.files))
-    yield from summary.tool_notes(match)
-    for file, line, removed, added in match.differences:
-        yield f"\n{file}:{line}" if file else ""
+    yield from summary.notes(match)
+    for file, line, removed, added, tool in match.differences:
+        if tool:
+            yield "\n" + tr("Tool {name}", name=tool)
+        else:
+            yield f"\n{file}:{line}" if file else ""
         yield from (f"- {text}" for text in removed)
         yield from (f"+ {text}" for text in added)

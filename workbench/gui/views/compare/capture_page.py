@@ -149,8 +149,8 @@ class CapturePage(QWidget):
             actions.append((tr("Compare with that version"), partial(self._pick_version, match.version)))
         if any(match.tools) and self.kind.value() != "tools":
             actions.append((tr("Show the tools"), self.kind.buttons["tools"].click))
-        words = (summary.verdict(match), summary.version_note(match), *summary.tool_notes(match))
-        kind = "info" if match.fits and not any(match.tools) else "warning"
+        words = (summary.verdict(match), summary.version_note(match), *summary.notes(match))
+        kind = "info" if match.fits and not (any(match.tools) or match.doubtful) else "warning"
         self.verdict.show_message(" ".join(filter(None, words)), kind, actions)
 
     def _pick_version(self, rev: str) -> None:
