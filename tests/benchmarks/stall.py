@@ -23,6 +23,8 @@ def cases():
     prose = filled(SIZE, lambda: sentence(dice))
     yield "One line in 50 edited", prose, edited(dice, prose, 50)
     yield "One line in 4 edited", prose, edited(dice, prose, 4)
+    yield "Every line edited", prose, [f"{line} More." for line in prose]
+    yield "Nothing in common", prose, filled(SIZE, lambda: sentence(dice))
 
 
 def longest_stall(folder, older):
