@@ -133,21 +133,19 @@ class Attempts:
                     pattern = pattern.replace(f'"{mark(number)}"', mark(number))
             if MARK.search(pattern):
                 one_line = frozenset([*printed, *(n for n, blank in enumerate(blanks) if blank.is_one_line)])
-                read = {**self._read(pattern, pair.theirs, one_line, selection, blanks), **read}
+                read = {**self._read(pattern, pair.theirs, one_line, selection), **read}
         values = [value_of(blank, read.get(number)) for number, blank in enumerate(blanks)]
         return self._with_times(values, blanks, selection, printed, read), list(read.values())
 
-    def _read(
-        self, pattern: str, text: str, one_line: frozenset[int], selection: Selection, blanks: list[Blank]
-    ) -> dict[int, str]:
+    def _read(self, pattern: str, text: str, one_line: frozenset[int], selection: Selection) -> dict[int, str]:
         """Again, if a value has swallowed lines that were added beside it."""
         read = read_back(pattern, text, one_line)
         short, long = ([selection.values.get(name) for name in names] for names in (self._short, self._long))
         swallowing = {
             number
             for number, value in read.items()
-            if "\n" in value and number < len(blanks) and blanks[number].spelling != "json"
-            if mark(number) not in long and has_added_lines(pattern, number, value, mark(number) in short)
+            if "\n" in value and mark(number) not in long
+            if has_added_lines(pattern, number, value, mark(number) in short)
         }
         return read_back(pattern, text, one_line | swallowing) if swallowing else read
 
