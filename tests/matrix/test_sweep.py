@@ -110,6 +110,21 @@ def test_a_broken_fragment_fails_its_own_cells_and_no_others(plain):
     assert {row.marks[1] for row in presence(after.matrix(), discover(*plain))} == {UNKNOWN}
 
 
+def test_of_unsaved_edits_only_the_latest_assembly_is_held():
+    store, saved = render_cache.STORE, MemoryTree({"main.j2": b"one"})
+
+    def held_after(text):
+        tree = saved if text == "one" else OverlayTree(saved, {"main.j2": text})
+        assert render_cache.render_of(tree, Selection()).assembly.text == text
+        return store.held_bytes
+
+    each = held_after("one")
+    assert [held_after(text) for text in ("two", "six", "one")] == [2 * each] * 3
+    assert store.rendered == 3
+    held_after("two")
+    assert store.rendered == 4
+
+
 def test_assemblies_are_dropped_when_room_runs_out_but_cells_are_kept(monkeypatch):
     store = render_cache.Store(assembly_bytes=100_000)
     monkeypatch.setattr(render_cache, "STORE", store)

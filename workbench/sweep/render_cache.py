@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from workbench.errors import WorkbenchError
-from workbench.files.tree import Tree
+from workbench.files.tree import OverlayTree, Tree
 from workbench.i18n import language
 from workbench.model.assembly import Assembly
 from workbench.model.project import MANIFEST, Project
@@ -36,6 +36,7 @@ class _Record:
     outline: object
     reads: tuple[str, ...]
     digests: tuple[bytes, ...]
+    unsaved: bool = False  # it read unsaved text
     facts: dict[Hashable, Any] = field(default_factory=dict)
 
 
@@ -99,7 +100,8 @@ class Render:
             return assembly
         if self._record is None:
             reads = (MANIFEST, *assembly.reads)
-            self._record = _Record(self._outline, reads, self._moment.digests(reads))
+            unsaved = isinstance(self.tree, OverlayTree) and not self.tree.edits.keys().isdisjoint(reads)
+            self._record = _Record(self._outline, reads, self._moment.digests(reads), unsaved)
             self._store.add(self._key, self._record)
         self._store.hold(self._record, assembly)
         return assembly
@@ -152,7 +154,9 @@ class Store:
         dropped = [versions.pop(0)] if len(versions) > _VERSIONS else []
         if len(self._records) > _SELECTIONS:
             dropped += self._records.popitem(last=False)[1]
-        for old in dropped:
+        # Typing seldom goes back, so of an earlier edit only the facts stay.
+        outdated = [old for old in versions[:-1] if old.unsaved and record.unsaved]
+        for old in (*dropped, *outdated):
             self.held_bytes -= self._assemblies.pop(old, (None, 0))[1]
 
     def held(self, record: _Record | None) -> Assembly | None:
