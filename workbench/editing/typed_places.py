@@ -12,6 +12,7 @@ from workbench.model.values import lookup
 from workbench.templating.spans import Span, slice_spans, span_at
 
 LITERAL = ("text", "escape")
+_COMPARED = 200
 
 
 class InFile(NamedTuple):
@@ -79,6 +80,16 @@ class Places:
                     break
         return place
 
+    def agrees_with(self, place: InFile, source: str) -> bool:
+        """Whether a text of the place's file holds, round the place, what the message took from there."""
+        start, end = max(0, place.start - _COMPARED), place.end + _COMPARED
+        for span in slice_spans(self.message.spans, start, end):
+            if span.kind == "text" and span.file == place.file:
+                printed = self.message.text[start + span.start : start + span.end].rstrip("\r\n")
+                if not source.startswith(printed, span.offset):
+                    return False
+        return True
+
     def _spans_in(self, start: int, end: int) -> list[Span]:
         spans = self.message.spans
         whole = (span_at(spans, start + part.start) for part in slice_spans(spans, start, end))
@@ -135,6 +146,12 @@ class Places:
         else:
             reason = tr("This text is computed.")
         return Refusal(reason, span.file, span.offset, slot)
+
+
+def same_source(one: InFile | InValue, other: InFile | InValue) -> bool:
+    if isinstance(one, InFile):
+        return isinstance(other, InFile) and one.file == other.file
+    return isinstance(other, InValue) and one.name == other.name
 
 
 def source_range(text: str, span: Span, start: int, end: int) -> tuple[int, int]:

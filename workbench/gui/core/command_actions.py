@@ -55,6 +55,7 @@ class Commands(QObject):
 
     def _run(self, id: str, _checked: bool = False) -> None:
         command = self.table[id]
+        self._model.acting.emit()
         with self._model.reporting():
             if command.show:
                 self._model.show(command.show)

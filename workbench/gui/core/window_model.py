@@ -56,6 +56,7 @@ class Model(QObject):
     highlight_changed = Signal()
     settled = Signal()  # a render is in and typing has paused: start heavy work from here
     started = Signal()  # once, after the first preview
+    acting = Signal()  # before a command, a new selection or closing: finish what the user did before
     closing = Signal()  # before the workers end
     reveal_requested = Signal(object)  # a RevealRequest, for the editor
     show_requested = Signal(str, object)
@@ -182,6 +183,7 @@ class Model(QObject):
         """Replace the user's choices, as in `model.select(replace(model.chosen, persona=path))`."""
         if chosen.key == self.chosen.key:
             return
+        self.acting.emit()
         self.chosen = chosen
         self.selection = (choices.effective(self.project, chosen) if self.ready else chosen).without_assumptions()
         self._schedule.render(self.tree(), self.chosen)
@@ -312,6 +314,7 @@ class Model(QObject):
             self.state.save()
 
     def close(self) -> None:
+        self.acting.emit()
         self.closing.emit()
         self.documents.close()
         self.lanes.close()

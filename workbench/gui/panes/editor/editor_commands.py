@@ -57,7 +57,7 @@ def _finish_typing() -> None:
 
 def save(model: Model) -> None:
     """Without an editor in sight, the prompt is the document, whichever files its edits went into."""
-    if _prompt_alone(model) and len(model.documents.edits()) > 1:
+    if _prompt_alone(model) and model.documents.edits():
         save_all(model)
         return
     _finish_typing()

@@ -1,9 +1,10 @@
 """Carrying what is typed in the preview into the file or the value that made that text."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,25 +12,28 @@ from workbench import jobs
 from workbench.editing.typed_places import InFile, InValue, Places, Refusal
 from workbench.editing.typed_run import Run
 from workbench.editing.typed_spelling import Rewrite, sent_texts
+from workbench.editing.workspace_paths import within
 from workbench.errors import WorkbenchError
 from workbench.files.text_changes import change_between
+from workbench.files.tree import Tree
 from workbench.gui.core.document import Document
 from workbench.gui.core.lanes import Lane
 from workbench.gui.core.window_model import Model
+from workbench.gui.panes.preview.undo_order import UndoOrder
 from workbench.i18n import tr
 from workbench.model.choices import effective
+from workbench.model.selection import Selection
 
 if TYPE_CHECKING:
     from workbench.editing.typed_search import Spelled
 
 
-@dataclass(frozen=True)
-class _Step:
-    """One step of the undo history. That of a file is a step of its document's own history."""
+class _Question(NamedTuple):
+    """The arguments of `find_spelling`, as they were at the key."""
 
-    undo: Callable[[], object]
-    redo: Callable[[], object]
-    caret: tuple[int, int]
+    tree: Tree
+    selection: Selection
+    rewrite: Rewrite
 
 
 @dataclass
@@ -39,8 +43,9 @@ class _FileEdit:
     document: Document
     source: str  # before the first key
     sound: str  # the latest text that is known to harm no tag
-    unchecked: Rewrite | None = None  # written as it was typed, and not yet seen in a render
-    joins: bool = False  # the next change continues the last undo step
+    left: str  # as the run last left it
+    unchecked: _Question | None = None  # written as it was typed, and not yet seen in a render
+    disturbed: bool = False  # something else has changed the prompt, so no render can be what was expected
 
 
 class TypedEdits(QObject):
@@ -51,32 +56,36 @@ class TypedEdits(QObject):
     refused = Signal(object)  # a Refusal
     changed_on_the_way = Signal()  # the text is in its file, but isn't sent as it stands
     spelled = Signal()
-    interrupted = Signal()  # something else has changed the files or the values
+    interrupted = Signal()  # something else has changed the run's file, or the values
+    disturbed = Signal()  # or another file of the prompt
 
     def __init__(self, model: Model, parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
+        self._order = model.service(UndoOrder)
         self._edit: _FileEdit | None = None
         self._lane: Lane | None = None  # where a spelling is being looked for
-        self._writing = False
-        self._done: list[_Step] = []
-        self._undone: list[_Step] = []
-        self._in_value = False
-        model.documents.edited.connect(self._notice_change)
-        model.selection_changed.connect(self._notice_change)
+        self.writing = False
+        self._joins = False  # the next change continues the last undo step
+        model.documents.edited.connect(self._notice_edit)
+        model.documents.disk_changed.connect(self._notice_disk)
+        model.selection_changed.connect(self._interrupt)
 
     @property
     def busy(self) -> bool:
         return self._lane is not None
 
+    @property
+    def unchecked(self) -> bool:
+        """Whether the next render may show that the file needs another spelling."""
+        return bool(self._edit and self._edit.unchecked)
+
     def begin(self) -> None:
         """The next write starts a run, and an undo step."""
-        self._stop_search()
-        self._edit, self._in_value = None, False
+        self._edit, self._joins = None, False
 
     def end_step(self) -> None:
-        if self._edit:
-            self._edit.joins = False
+        self._joins = False
 
     def write(self, run: Run, places: Places, place: InFile | InValue) -> bool:
         """Whether the edit was accepted."""
@@ -94,101 +103,109 @@ class TypedEdits(QObject):
     def check(self) -> None:
         """Hold the latest render, which has to be up to date, to what was typed."""
         edit, assembly = self._edit, self._model.assembly
-        if edit and (rewrite := edit.unchecked):
+        if edit and (question := edit.unchecked):
             edit.unchecked = None
-            if not assembly.error and sent_texts(message.text for message in assembly.messages) == rewrite.expected:
-                edit.sound = edit.document.text
+            sent = sent_texts(message.text for message in assembly.messages)
+            if not assembly.error and sent == question.rewrite.expected:
+                edit.sound = edit.left
             else:
-                self._search(self._model.lanes.background, rewrite, (0, 0))
+                self._search(self._model.lanes.background, edit, question)
 
-    def undo(self, *, forwards: bool, otherwise: Document | None) -> tuple[int, int] | None:
-        """Returns where the caret stood. With no step of its own left, it goes on in the `otherwise` document."""
+    def undo(self, *, forwards: bool) -> Document | None:
+        """Returns the document that changed, if one did."""
         self.begin()
-        taken, given = (self._undone, self._done) if forwards else (self._done, self._undone)
-        if not taken:
-            if otherwise:
-                self._quietly(otherwise.qt.redo if forwards else otherwise.qt.undo)
-            return None
-        given.append(step := taken.pop())
-        self._quietly(step.redo if forwards else step.undo)
-        return step.caret
+        with self._own_change():
+            return self._order.redo() if forwards else self._order.undo()
 
     def _write_value(self, run: Run, place: InValue) -> None:
-        model = self._model
-        undo = self._done.pop().undo if self._in_value else self._value_restorer(place.name)
-        redo = partial(model.set_values, {place.name: place.value[: place.start] + run.text + place.value[place.end :]})
-        self._record(_Step(undo, redo, (run.message, run.start)))
-        self._in_value = True
-        self._quietly(redo)
-
-    def _value_restorer(self, name: str) -> Callable[[], object]:
-        model = self._model
-        if name in model.chosen.values:
-            return partial(model.set_values, {name: model.chosen.values[name]})
-        return lambda: model.select(model.chosen.without_value(name))
+        value = place.value[: place.start] + run.text + place.value[place.end :]
+        with self._own_change():
+            self._order.set_value(place.name, value, join=self._joins)
+        self._joins = True
 
     def _write_file(self, run: Run, places: Places, place: InFile) -> None:
+        model = self._model
         if self._edit is None:
-            document = self._model.documents.open(place.file)
-            self._edit = _FileEdit(document, document.text, document.text)
-        rewrite = run.rewrite(places, place, self._model.project, self._edit.source)
-        text, caret = rewrite.as_typed(), (run.message, run.start)
+            document = model.documents.open(place.file)
+            self._edit = _FileEdit(document, document.text, document.text, document.text)
+            self._order.typed_into.add(document)
+        rewrite = run.rewrite(places, place, model.project, self._edit.source)
+        question = _Question(model.tree(), effective(model.project, model.chosen), rewrite)
         self._stop_search()
-        if text is None:
+        if (text := rewrite.as_typed()) is None:
             self._edit.unchecked = None
-            self._search(self._model.lanes.preview, rewrite, caret)
+            self._search(model.lanes.preview, self._edit, question)
         else:
-            self._edit.unchecked = rewrite
-            self._put(self._edit, text, caret)
+            self._edit.unchecked = question
+            self._put(self._edit, text)
 
-    def _search(self, lane: Lane, rewrite: Rewrite, caret: tuple[int, int]) -> None:
-        model, self._lane = self._model, lane
-        done = partial(self._take_spelling, rewrite, caret)
-        arguments = model.tree(), effective(model.project, model.chosen), rewrite
-        lane.run(self, jobs.find_spelling, *arguments, done=done, failed=lambda _error: done(None), owner=self)
+    def _search(self, lane: Lane, edit: _FileEdit, question: _Question) -> None:
+        self._lane = lane
+        done = partial(self._take_spelling, edit, question.rewrite)
+        lane.run(self, jobs.find_spelling, *question, done=done, failed=lambda _error: done(None), owner=self)
 
     def _stop_search(self) -> None:
         if self._lane:
             self._lane.cancel(self)
         self._lane = None
 
-    def _take_spelling(self, rewrite: Rewrite, caret: tuple[int, int], spelled: "Spelled | None") -> None:
-        edit, self._lane = self._edit, None
-        assert edit is not None
+    def _take_spelling(self, edit: _FileEdit, rewrite: Rewrite, spelled: "Spelled | None") -> None:
+        self._lane = None
         edit.sound = spelled.text if spelled else edit.sound
-        self._put(edit, edit.sound, caret)
-        if spelled is None:
-            self.interrupted.emit()
-            reason = tr("This can't be written here without changing a tag.")
-            self.refused.emit(Refusal(reason, rewrite.file, rewrite.narrow[0].start))
-        elif not spelled.exact:
+        if not self._put(edit, edit.sound):
+            self._give_up(rewrite, tr("The file has just changed again."))
+        elif spelled is None:
+            self._give_up(rewrite, tr("This can't be written here without changing a tag."))
+        elif not (spelled.exact or edit.disturbed):
             self.changed_on_the_way.emit()
         self.spelled.emit()
 
-    def _put(self, edit: _FileEdit, text: str, caret: tuple[int, int]) -> None:
+    def _give_up(self, rewrite: Rewrite, reason: str) -> None:
+        self.interrupted.emit()
+        self.refused.emit(Refusal(reason, rewrite.file, rewrite.narrow[0].start))
+
+    def _put(self, edit: _FileEdit, text: str) -> bool:
+        """False if something else has changed the same part of the document since the run last did."""
         document = edit.document
-        if text == document.text:
-            return
+        if text == edit.left:
+            return True
+        own, other = change_between(edit.left, text), change_between(edit.left, document.text)
+        if own.start < other.old_end and other.start < own.old_end:
+            return False
+        start = other.moved(own.start)
         # Saving ends an undo step.
-        joins = edit.joins and document.dirty
-        if not joins:
-            self._record(_Step(document.qt.undo, document.qt.redo, caret))
-        start, old_end, new_end = change_between(document.text, text)
-        self._quietly(partial(document.replace, start, old_end, text[start:new_end], join=joins))
-        edit.joins = True
+        joins = self._joins and document.qt.isModified()
+        with self._own_change():
+            document.replace(start, start + own.old_end - own.start, text[own.start : own.new_end], join=joins)
+        edit.left, self._joins = text, True
+        return True
 
-    def _record(self, step: _Step) -> None:
-        self._done.append(step)
-        self._undone.clear()
-
-    def _quietly(self, change: Callable[[], object]) -> None:
-        self._writing = True
+    @contextmanager
+    def _own_change(self) -> Iterator[None]:
+        self.writing = True
         try:
-            change()
+            yield
         finally:
-            self._writing = False
+            self.writing = False
 
-    def _notice_change(self) -> None:
-        if not self._writing:
-            self.begin()
+    def _notice_edit(self, path: str) -> None:
+        if self._edit and path != self._edit.document.path:
+            self._disturb()
+        else:
+            self._interrupt()
+
+    def _notice_disk(self, paths: frozenset[str]) -> None:
+        """The run's own file is an open document, and announces its changes as edits."""
+        others = paths - {self._edit.document.path} if self._edit else paths
+        if any(within(read, path) for path in others for read in self._model.good.reads):
+            self._disturb()
+
+    def _disturb(self) -> None:
+        if self._edit:
+            self._edit.disturbed = True
+        self.disturbed.emit()
+
+    def _interrupt(self) -> None:
+        if not self.writing:
+            self._joins = False
             self.interrupted.emit()

@@ -4,21 +4,26 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTextBoundaryFinder
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, QTextBoundaryFinder
 from PySide6.QtGui import QKeyEvent
 
-from workbench.editing.typed_places import InFile, InValue, Place, Places, Refusal
+from workbench.editing.source_places import printed_at
+from workbench.editing.typed_places import InFile, InValue, Place, Places, Refusal, same_source
 from workbench.editing.typed_run import Run
+from workbench.errors import WorkbenchError
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.panes.preview.typing_edits import TypedEdits
 from workbench.gui.panes.preview.typing_strip import TypingStrip
 from workbench.gui.widgets.positions import Positions
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 
 _EVENTS = QEvent.Type
 _INPUT = (_EVENTS.KeyPress, _EVENTS.MouseButtonPress, _EVENTS.MouseButtonRelease, _EVENTS.MouseButtonDblClick)
 _REACH = 200  # how far a word or a character made of several code points is looked for
+_LONGEST_WAIT_MS = 5000
+_LOOK_MS = 2
 
 
 class Typing(QObject):
@@ -32,7 +37,10 @@ class Typing(QObject):
         self._run: tuple[Run, Places, InFile | InValue] | None = None
         self._waiting: deque[Callable[[], object]] = deque()
         self._replaying = False
-        self._undone_at: tuple[int, int] | None = None
+        self._caret_due = False  # the run has written since the caret was last placed
+        self._outdated = False  # the run counts in a render that another change has overtaken
+        self._undone_at: tuple[str, int] | None = None  # a file and an offset
+        self._read_again = ""  # the file that didn't match the render at the last key
         view.typed.connect(lambda text: self._in_turn(partial(self._type, text)))
         view.erased.connect(lambda direction, by_word: self._in_turn(partial(self._erase, direction, by_word)))
         view.undo_requested.connect(lambda: self._in_turn(partial(self._undo, forwards=False)))
@@ -41,8 +49,11 @@ class Typing(QObject):
         view.assembly_shown.connect(self._catch_up)
         self._edits.spelled.connect(self._catch_up)
         self._edits.interrupted.connect(self._end_run)
+        self._edits.disturbed.connect(self._wind_up)
         self._edits.refused.connect(self.strip.show_refusal)
         self._edits.changed_on_the_way.connect(self.strip.show_changed_on_the_way)
+        model.acting.connect(self.finish)
+        model.lanes.preview.drained.connect(self._resume)
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
 
@@ -55,7 +66,7 @@ class Typing(QObject):
         moves_caret = isinstance(event, QKeyEvent) and not event.text()
         if not (self._waiting or (moves_caret and self._run and self._behind)):
             return False
-        self._waiting.append(partial(self._replay, watched, event.clone()))
+        self._waiting.append(partial(QCoreApplication.sendEvent, watched, event.clone()))
         return True
 
     @property
@@ -63,9 +74,24 @@ class Typing(QObject):
         """Whether some input has yet to reach the preview."""
         return self._behind or bool(self._waiting)
 
+    def finish(self) -> None:
+        """Return once every key is in its file or value, so that what the user does next comes after them."""
+        if self._replaying or self._edits.writing or not self._unwritten:
+            return
+        loop = QEventLoop(self)
+        look = timer(loop, _LOOK_MS, lambda: look.start() if self._unwritten else loop.quit())
+        look.start()
+        timer(loop, _LONGEST_WAIT_MS, loop.quit).start()
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        loop.deleteLater()
+
+    @property
+    def _unwritten(self) -> bool:
+        return self._edits.busy or self._edits.unchecked or bool(self._waiting)
+
     @property
     def _behind(self) -> bool:
-        return self._edits.busy or self._model.behind
+        return self._edits.busy or self._model.behind or self._view.assembly is not self._model.good
 
     def _in_turn(self, action: Callable[[], bool]) -> None:
         """An action returns False if it has to wait for the preview."""
@@ -74,26 +100,37 @@ class Typing(QObject):
         elif not action():
             self._waiting.appendleft(partial(self._in_turn, action))
 
-    def _replay(self, watched: QObject, event: QEvent) -> None:
-        QCoreApplication.sendEvent(watched, event)
+    def _resume(self) -> None:
+        """The last job that the keys waited for may have been no render."""
+        if self._waiting and not (self._replaying or self._edits.writing):
+            self._catch_up()
 
     def _catch_up(self) -> None:
         if self._behind:
             return
         self._edits.check()
-        if self._run and not self._model.stale:
-            run, _, place = self._run
-            caret = run.caret_in(self._view.assembly, place if isinstance(place, InFile) else None)
-            self._view.set_caret((min(run.message, len(self._view.assembly.messages) - 1), caret))
-        elif self._undone_at and self._undone_at[0] < len(self._view.assembly.messages):
-            self._view.set_caret(self._undone_at)
+        if not self._model.stale:
+            self._place_caret()
         self._undone_at = None
+        if not self._edits.busy:
+            self._caret_due = False
+            if self._outdated:
+                self._end_run()
         self._replaying = True
         try:
             while self._waiting and not self._behind:
                 self._waiting.popleft()()
         finally:
             self._replaying = False
+
+    def _place_caret(self) -> None:
+        view = self._view
+        if self._run and self._caret_due:
+            run, _, place = self._run
+            caret = run.caret_in(view.assembly, place if isinstance(place, InFile) else None)
+            view.set_caret((min(run.message, len(view.assembly.messages) - 1), caret))
+        elif self._undone_at and (offset := printed_at(view.request, *self._undone_at)) is not None:
+            view.set_caret(view.request.spot(offset))
 
     def _type(self, text: str) -> bool:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -111,16 +148,23 @@ class Typing(QObject):
         return self._change(erased)
 
     def _change(self, edit: Callable[[Run], Run]) -> bool:
-        if self._run:
-            earlier, places, was = self._run
-            run = edit(earlier)
-            same_ends = (run.start, run.end) == (earlier.start, earlier.end)
-            place = was if same_ends else places.of(run.start, run.end)
-            if not isinstance(place, Refusal) and place[0] == was[0] and type(place) is type(was):
-                self._write(run, places, place)
-                return True
-        if self._behind:
+        if self._extend_run(edit):
+            return True
+        return not self._behind and self._start_run(edit)
+
+    def _extend_run(self, edit: Callable[[Run], Run]) -> bool:
+        """False if there is no run, or if the key leads out of its file or value."""
+        if self._run is None:
             return False
+        earlier, places, was = self._run
+        run = edit(earlier)
+        place = was if (run.start, run.end) == (earlier.start, earlier.end) else places.of(run.start, run.end)
+        if isinstance(place, Refusal) or not same_source(place, was):
+            return False
+        self._write(run, places, place)
+        return True
+
+    def _start_run(self, edit: Callable[[Run], Run]) -> bool:
         self._end_run()
         (message, start), (last, end) = self._view.selection()
         if refusal := self._obstacle(message, last):
@@ -129,6 +173,13 @@ class Typing(QObject):
         places = self._places(message)
         run = edit(Run(self._view.assembly, message, start, end))
         place = places.of(run.start, run.end)
+        if isinstance(place, InFile) and not self._is_as_rendered(places, place):
+            if self._read_again != place.file:
+                self._read_again = place.file
+                self._model.documents.refresh([place.file])
+                return False
+            place = Refusal(tr("The file has just changed again."), place.file, place.ranges[0][0])
+        self._read_again = ""
         if isinstance(place, Refusal):
             self.strip.show_refusal(place)
         elif run.text or run.start < run.end:
@@ -139,23 +190,34 @@ class Typing(QObject):
                 self._model.reveal(place.file, place.ranges[0][0], focus=False, show=False)
         return True
 
+    def _is_as_rendered(self, places: Places, place: InFile) -> bool:
+        """Another program may have changed the file too recently for the window to have heard of it."""
+        try:
+            return places.agrees_with(place, self._model.documents.open(place.file).text)
+        except WorkbenchError:
+            return True  # the write says what is wrong
+
     def _write(self, run: Run, places: Places, place: InFile | InValue) -> None:
         self.strip.clear_remark()
         if self._edits.write(run, places, place):
-            self._run = run, places, place
+            self._run, self._caret_due = (run, places, place), True
 
     def _undo(self, *, forwards: bool) -> bool:
         if self._edits.busy:
             return False
         self._end_run()
-        place = self._place_at_caret()
-        document = self._model.documents.get(place.file) if isinstance(place, InFile) else None
-        caret = self._edits.undo(forwards=forwards, otherwise=document)
-        self._undone_at = None if forwards else caret
+        if document := self._edits.undo(forwards=forwards):
+            self._undone_at = document.path, document.change.new_end
         return True
 
+    def _wind_up(self) -> None:
+        """A run that has yet to place its caret goes on until it has."""
+        self._outdated = True
+        if not self._caret_due:
+            self._end_run()
+
     def _end_run(self) -> None:
-        self._run = None
+        self._run, self._caret_due, self._outdated = None, False, False
 
     def _follow_caret(self) -> None:
         self._end_run()
