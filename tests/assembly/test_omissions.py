@@ -63,6 +63,22 @@ def test_a_slots_budget_is_marked_where_the_slot_is_printed(assembled):
     assert assembly.caps == (Cap("notes.md", 7, 3, "chars"),)
 
 
+def test_a_layer_that_is_one_empty_slot_is_marked_between_its_neighbours(assembled):
+    manifest = "layers: [{id: a, value: first}, {id: b, text: One}, {id: c, template: c.j2}, {id: d, text: Two}]"
+    assembly = assembled({"workbench.yaml": manifest, "c.j2": "{{ notes }}\n"})
+    assert assembly.text == "One\n\nTwo"
+    assert places(assembly) == [("empty_slot", 0, 0, "first"), ("empty_slot", 0, 3, "notes")]
+
+
+def test_a_budget_on_text_without_a_file_is_a_cap_under_its_name(assembled):
+    manifest = """\
+slots: {notes: {budget: {chars: 3}}}
+layers: [{id: a, value: notes}, {id: b, text: Inline, budget: {chars: 9}}]
+"""
+    assembly = assembled({"workbench.yaml": manifest}, notes="abcde")
+    assert assembly.caps == (Cap("", 5, 3, "chars", name="notes"), Cap("", 6, 9, "chars", name="b"))
+
+
 def test_a_groups_budget_is_shared_by_its_files(assembled):
     manifest = "layers:\n  - {id: g, budget: {chars: 99}, group: [{id: a, file: a.md}, {id: b, file: b.md}]}"
     assembly = assembled({"workbench.yaml": manifest, "a.md": "A", "b.md": "B"})

@@ -15,10 +15,10 @@ def measure(text: str, unit: str, tokenizer: str) -> int:
     return len(text.encode("utf-8", "replace")) if unit == "bytes" else count(str.__str__(text), tokenizer)
 
 
-def cut(text: str, budget: Budget | None, tokenizer: str, caps: list[Cap]) -> tuple[str, str]:
+def cut(text: str, budget: Budget | None, tokenizer: str, caps: list[Cap], name: str) -> tuple[str, str]:
     """The text within its budget, marker included, and a note that says what was cut, if anything was.
 
-    How much of the budget its files use is added to `caps`.
+    How much of the budget it uses is added to `caps`, under its files or else under `name`.
     """
     if budget is None:
         return text, ""
@@ -27,6 +27,8 @@ def cut(text: str, budget: Budget | None, tokenizer: str, caps: list[Cap]) -> tu
     if files:
         own, shared = (files[0], ()) if len(files) == 1 else ("", files)
         caps.append(Cap(own, size, budget.limit, budget.unit, shared))
+    elif text:
+        caps.append(Cap("", size, budget.limit, budget.unit, name=name))
     if size <= budget.limit:
         return text, ""
     whole = str.__str__(text)

@@ -80,7 +80,8 @@ def _present(item: Item, collection: str, spec: "CollectionSpec", scope: "Scope"
     fields, note = dict(item.fields), ""
     if isinstance(text := fields.get(spec.field), str):
         budget = spec.budget.budget if spec.budget else None
-        fields[spec.field], note = cut(collapsed(text) if spec.collapse else text, budget, scope.tokenizer, scope.caps)
+        text = collapsed(text) if spec.collapse else text
+        fields[spec.field], note = cut(text, budget, scope.tokenizer, scope.caps, item.name)
     return _own(fields, ValueOwner("item", item.name, item.file, note, spec.untrusted), collection)
 
 

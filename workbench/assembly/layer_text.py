@@ -26,13 +26,13 @@ def layer_node(layer: Layer, children: Iterable[Node] = ()) -> Node:
 
 
 def joined(pieces: Iterable[LayerText], separator: str) -> str:
-    """The texts that aren't empty. Each separator points at the layer that follows it."""
+    """Each separator points at the layer that follows it. An empty text gets none, but keeps its marks."""
     chunks: list[str] = []
     for text, node in pieces:
-        if text and chunks:
+        if text and any(chunks):
             origin = node.layer.origin or node.layer.file
             chunks.append(from_origin(separator, "join", origin, node.layer.offset, "", node))
-        chunks += [text] if text else []
+        chunks.append(text)
     check_output(sum(map(len, chunks)), MANIFEST)
     return concat(chunks)
 
@@ -151,7 +151,8 @@ class Layering:
         # The entry is the host's own output, so it is trimmed only on request.
         if spec.trim and (not spec.entry or "trim" in spec.model_fields_set):
             text = text.strip()
-        text, note = cut(text, spec.budget.budget if spec.budget else None, self._scope.tokenizer, self._scope.caps)
+        budget = spec.budget.budget if spec.budget else None
+        text, note = cut(text, budget, self._scope.tokenizer, self._scope.caps, step.layer.name)
         if note:
             node.layer = node.layer._replace(note=note)
         if not text and node.layer.included and not spec.cache_boundary:

@@ -122,7 +122,7 @@ class Scope:
             if value.path == slot.file and not self.renderer.exists(path):
                 return None
             value = body_of(self.renderer.read(path), path)
-        text, note = cut(value.strip() if is_persona else value, slot.budget, self.tokenizer, self.caps)
+        text, note = cut(value.strip() if is_persona else value, slot.budget, self.tokenizer, self.caps, slot.name)
         return owned(
             text, ValueOwner("persona" if is_persona else "slot", slot.name, path, note, slot.untrusted), slot.name
         )

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from workbench.checks.places import Hit
-from workbench.files.prose import without_code
+from workbench.files.prose import XML_TAG, without_code
 from workbench.i18n import tr
 
-_TAG = re.compile(
-    r"<(/?)([^\W\d][\w.:-]{0,60})(?:=[^\s<>]+)?(?:[ \t]+[\w:-]+=(?:\"[^\"\n]*\"|'[^'\n]*'|[^\s<>/]+))*[ \t]*>"
-)
+# With other words after its name, as in `<your name here>`, a tag opens no section.
+_ATTRIBUTES = re.compile(r"""(?:=[^\s<>]+)?(?:[ \t]+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s<>/]+))*[ \t]*""")
 _NEVER_CLOSED = frozenset({"br", "hr", "img", "input", "link", "meta", "p", "li"})
 
 
@@ -17,8 +16,8 @@ def unbalanced_sections(text: str) -> Iterator[Hit]:
     """Only a tag on a line of its own is reported: inside a sentence, `<name>` is a mention or a placeholder."""
     prose = without_code(text)
     waiting: dict[str, list[re.Match[str]]] = {}
-    for tag in _TAG.finditer(prose):
-        if tag[2].lower() in _NEVER_CLOSED:
+    for tag in XML_TAG.finditer(prose):
+        if tag[2].lower() in _NEVER_CLOSED or not _ATTRIBUTES.fullmatch(tag[3]):
             continue
         opened = waiting.setdefault(tag[2], [])
         if not tag[1]:

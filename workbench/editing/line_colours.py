@@ -2,6 +2,7 @@
 
 import re
 
+from workbench.files.prose import XML_TAG
 from workbench.templating.colours import Token, pygments_tokens
 
 _MARKDOWN = (
@@ -24,7 +25,7 @@ _CODE = (
 _LANGUAGES = {"json", "toml", "yaml", "sql", "python", "py", "bash", "sh", "shell"}
 _LANGUAGES |= {"javascript", "js", "typescript", "ts"}
 # Pygments' Markdown passes over tags such as <persona>, which prompts are full of.
-_MARKUP = re.compile(r"(?P<comment><!--.{0,500}?-->)|(?P<markup></?[^\W\d][\w:.-]*+(?:\s[^<>]{0,300})?/?>)")
+_MARKUP = re.compile(rf"(?P<comment><!--.{{0,500}}?-->)|(?P<markup>{XML_TAG.pattern})")
 # Its lexers look far ahead, so their time grows faster than a line does.
 _LONGEST_LEXED = 1000
 

@@ -3,10 +3,9 @@
 import re
 from itertools import pairwise
 
-from workbench.files.prose import FENCE
+from workbench.files.prose import FENCE, XML_TAG
 
 HEADING = re.compile(r"[ \t]{0,3}(#{1,6})[ \t]+(?=\S)")
-TAG = re.compile(r"<(/?)([^\W\d][\w:.-]{0,60}+)(?:[ \t=][^<>\n]{0,300})?/?>")
 _LEAD = re.compile(r"[ \t]*(?:>[ \t]?)*(?:[-*+](?=[ \t])|(?P<number>\d{1,9}[.)])(?=[ \t]))?")
 _RULE = re.compile(r"[ \t]*[-*_=|:][-*_=|: \t]{2,}$")
 _CODE = re.compile(r"(``?)(?!`).{1,300}?\1")
@@ -36,10 +35,16 @@ def line_styles(line: str, fenced: bool = False) -> list[Stretch]:
         for pattern, style, width in ((_STRONG, "strong", 2), (_EMPHASIS, "emphasis", 1)):
             for match in pattern.finditer(prose):
                 styles += _enclosed(*match.span(), width, style)
-    styles += [(*match.span(), "tag") for match in TAG.finditer(prose)]
+    styles += [(*match.span(), "tag") for match in XML_TAG.finditer(prose)]
     for start, end, width in code:
         styles += _enclosed(start, end, width, "code")
     return styles
+
+
+def start_of_item(line: str) -> int:
+    """Where the words of a list item or a quotation begin; 0 for any other line."""
+    lead = _LEAD.match(line)
+    return len(line) - len(line[lead.end() :].lstrip(" \t")) if lead and lead[0].strip() else 0
 
 
 def _enclosed(start: int, end: int, width: int, style: str) -> list[Stretch]:

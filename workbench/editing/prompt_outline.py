@@ -7,10 +7,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from workbench.editing.preview_patches import SHOWN_CHARS
-from workbench.editing.prompt_markup import HEADING, TAG
+from workbench.editing.prompt_markup import HEADING
 from workbench.editing.request_text import RequestText, message_title
 from workbench.files.lines import line_end
-from workbench.files.prose import fenced_blocks, is_within
+from workbench.files.prose import XML_TAG, fenced_blocks, is_within
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Message
 from workbench.templating.spans import span_at
@@ -63,7 +63,7 @@ def sections_of(assembly: Assembly) -> list[Section]:
             seen[name] += 1
             key, lines = f"{index}/{name}/{seen[name]}", 0 if kind == "prose" else text.count("\n", start, end)
             if kind == "tag" and namesakes[title] > 1:
-                words = TAG.sub("", text[start : min(end, start + 4 * _TITLE_CHARS)]).strip().partition("\n")[0]
+                words = XML_TAG.sub("", text[start : min(end, start + 4 * _TITLE_CHARS)]).strip().partition("\n")[0]
                 title = f"{title} {words[:_TITLE_CHARS]}".strip()
             sections.append(Section(key, kind, title, depth, index, start, end, lines))
     return sections
@@ -91,7 +91,7 @@ def _signs(text: str) -> list[_Found]:
             end = line_end(text, start)
             title = text[heading.end() : min(end, heading.end() + _TITLE_CHARS)].replace("**", "").strip()
             found.append(_Found(start, end, "heading", re.sub(r"\s+#+$", "", title), len(heading[1])))
-        elif not (tag := TAG.match(text, text.find("<", start, sign.end()))) or tag[0].endswith("/>"):
+        elif not (tag := XML_TAG.match(text, text.find("<", start, sign.end()))) or tag[0].endswith("/>"):
             continue
         elif not tag[1]:
             opened.append((tag[2], start, tag[0][:_TITLE_CHARS]))

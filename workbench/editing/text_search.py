@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from workbench import limits
 from workbench.errors import UsageError
+from workbench.files.prose import blank_out
 from workbench.files.tree import Tree
 from workbench.i18n import tr
+from workbench.model.project import Project
 
 MOST_HITS = 2000
 _FILES_A_TURN = 200
 _BEFORE, _AFTER = 16, 160
+_HIDDEN = "\0"
+_GAP = re.compile(f"…?{_HIDDEN}+")
 # Chinese has no spaces, so only letters of alphabets continue a word.
 _LETTER = r"[^\W\u2e80-\u9fff\U00020000-\U0003ffff]"
 
@@ -51,14 +55,23 @@ def find_matches(text: str, query: Query, path: str = "") -> list[Match]:
         return list(_matches(text, query))
 
 
-def search_tree(tree: Tree, query: Query, first: tuple[str, ...] = ()) -> Iterator[list[tuple[str, list[Hit]]]]:
-    """Batches of `(path, hits)`, with the files in `first` first. It stops after `MOST_HITS`."""
+def search_tree(
+    tree: Tree, query: Query, first: tuple[str, ...] = (), without_tags: Project | None = None
+) -> Iterator[list[tuple[str, list[Hit]]]]:
+    """Batches of `(path, hits)`, with the files in `first` first. It stops after `MOST_HITS`.
+
+    The tags of the templates of a project `without_tags` are neither matched nor quoted.
+    """
     left = MOST_HITS
     batch: list[tuple[str, list[Hit]]] = []
     for count, path in enumerate(dict.fromkeys((*first, *tree.paths())), 1):
         text = tree.text(path) or ""
         with limits.timed(path):
-            hits = _hits(text, list(islice(_matches(text, query), left)))
+            matches = list(islice(_matches(text, query), left))
+        if matches and without_tags and (known := without_tags.files.get(path)) and known.template:
+            text = _with_hidden_tags(tree, without_tags, path)
+            matches = [match for match in matches if _HIDDEN not in text[match.start : match.end]]
+        hits = _hits(text, matches)
         if hits:
             batch.append((path, hits))
             left -= len(hits)
@@ -68,6 +81,14 @@ def search_tree(tree: Tree, query: Query, first: tuple[str, ...] = ()) -> Iterat
             yield batch
             batch = []
     yield batch
+
+
+def _with_hidden_tags(tree: Tree, project: Project, path: str) -> str:
+    from workbench.project.template_source import source_of  # the find bars load no template engine
+
+    source = source_of(tree, project, path)
+    tags = (piece for piece in source.pieces if piece.kind not in ("text", "escape"))
+    return blank_out(source.text, ((tag.start, tag.end) for tag in tags), _HIDDEN)
 
 
 def _matches(text: str, query: Query) -> Iterator[Match]:
@@ -93,5 +114,6 @@ def _hits(text: str, matches: list[Match]) -> list[Hit]:
         before = text[max(0, start - _BEFORE - 1) : start].rpartition("\n")[2]
         before = "…" + before[1:].lstrip() if len(before) > _BEFORE else before.lstrip()
         found = text[start : min(end, start + _AFTER)].replace("\n", "⏎")
-        hits.append(Hit(match, line, before, found, text[end : end + _AFTER].partition("\n")[0]))
+        after = text[end : end + _AFTER].partition("\n")[0]
+        hits.append(Hit(match, line, _GAP.sub("…", before), found, _GAP.sub("…", after)))
     return hits

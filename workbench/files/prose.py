@@ -8,6 +8,10 @@ from operator import itemgetter
 
 # Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
 FENCE = re.compile(r"^[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
+# An XML-like tag: the slash that closes a section, its name, and all that follows the name.
+XML_TAG = re.compile(
+    r"""<(/?)([^\W\d][\w:.-]{0,60}+)((?=[ \t=])(?:="[^"\n]{0,2000}"|='[^'\n]{0,2000}'|[^<>\n]){0,300}+|/?)>"""
+)
 _INLINE_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}`")
 _HAN = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"  # compiled when it is used: ranges this wide are slow
 _NOT_LINE_END = re.compile(r"[^\n]")

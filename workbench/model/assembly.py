@@ -94,6 +94,7 @@ class Cap(NamedTuple):
     limit: int
     unit: Literal["chars", "bytes", "tokens", "lines"]
     shared_by: tuple[str, ...] = ()
+    name: str = ""  # of the slot or layer, if its text is in no file
 
 
 class FreeProse(NamedTuple):

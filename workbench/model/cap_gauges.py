@@ -30,7 +30,7 @@ class Gauge(NamedTuple):
     @property
     def title(self) -> str:
         is_list = any(file.endswith("SKILL.md") for file in self.cap.shared_by)
-        return self.cap.file or (tr("List of skills") if is_list else tr("Together"))
+        return self.cap.file or self.cap.name or (tr("List of skills") if is_list else tr("Together"))
 
     @property
     def figure(self) -> str:

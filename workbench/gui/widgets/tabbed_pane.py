@@ -100,6 +100,7 @@ class TabbedPane(QWidget):
             index, label = self.ids.index(id), caption(f"{self._titles[id]} {text}".strip())
             if self.tabs.tabText(index) != label:
                 self.tabs.setTabText(index, label)
+                self.tabs.updateGeometry()  # Qt leaves this out while the tabs are hidden
 
     def set_tab_visible(self, id: str, visible: bool) -> None:
         index = self.ids.index(id)

@@ -10,12 +10,14 @@ from workbench.files.prose import fenced_blocks, is_within
 from workbench.gui import theme
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.gui.widgets.positions import Positions
+from workbench.templating.dialects import Dialect
+from workbench.templating.syntax import syntax_of
 
 _CHIPS = ("empty_slot", "fold")
 _SIZES = {"heading1": 1.32, "heading2": 1.2, "heading3": 1.06, "tall": 1.7, "roomy": 1.3}
 _SIZES |= dict.fromkeys(("code", "fenced", "tag", "divider", "cut", "built_in"), 0.88) | dict.fromkeys(_CHIPS, 0.8)
 _INKS = {"sign": "faint", "number": "muted", "tag": "syntax_markup", "cut": "warning", "empty_slot": "warning"}
-_INKS |= {"built_in": "muted", "fold": "muted", "cut_text": "muted", "link": "accent"}
+_INKS |= {"built_in": "muted", "fold": "muted", "cut_text": "muted", "link": "accent", "unrendered": "warning"}
 _BOLD = ("heading1", "heading2", "heading3", "strong", "divider")
 
 _Formats = list[tuple[int, int, QTextCharFormat]]
@@ -28,11 +30,18 @@ class LineStyling:
         self._view = view
         self._formats: dict[tuple[str, ...], QTextCharFormat] = {}
         self._generation = 0
+        self._unrendered: Dialect | None = None
         self.fences: list[tuple[int, int]] = []  # in offsets of the exact text
 
     def take_theme(self) -> None:
         self._formats.clear()
         self._generation += 1
+
+    def mark_tags_of(self, dialect: Dialect | None) -> None:
+        """For a dialect that isn't rendered, whose tags stand in the text as they are written."""
+        if dialect != self._unrendered:
+            self._unrendered = dialect
+            self._generation += 1
 
     def take_text(self) -> None:
         """A fence ends with its message, and those in text that was cut don't count."""
@@ -53,7 +62,8 @@ class LineStyling:
                 block.setUserState(signature)
                 own_line = marks and marks[0][2] not in _CHIPS
                 words = text[: next((low for low, _, kind in marks if kind == "fold"), None)]
-                wanted = self._formats_of(text, marks if own_line else line_styles(words, fenced) + marks)
+                styles = [] if own_line else line_styles(words, fenced) + self._unrendered_tags(words)
+                wanted = self._formats_of(text, styles + marks)
                 if wanted != [(run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()]:
                     changes.append((block.position(), wanted))
         if changes:
@@ -65,6 +75,10 @@ class LineStyling:
                     cursor.setPosition(position + start + length, QTextCursor.MoveMode.KeepAnchor)
                     cursor.setCharFormat(style)
             cursor.endEditBlock()
+
+    def _unrendered_tags(self, line: str) -> list[Stretch]:
+        tags = syntax_of(self._unrendered).tags_in(line, "")[0] if self._unrendered else []
+        return [(tag.start, tag.end, "unrendered") for tag in tags]
 
     def _formats_of(self, text: str, stretches: list[Stretch]) -> _Formats:
         positions, formats = Positions(text), _Formats()
@@ -110,4 +124,6 @@ def _format(styles: tuple[str, ...], font: QFont) -> QTextCharFormat:
             style.setFontFamilies([theme.mono_font().family()])
         if name == "code":
             style.setBackground(theme.colour("hover"))
+        elif name == "unrendered":
+            style.setBackground(theme.colour("warning_bg"))
     return style

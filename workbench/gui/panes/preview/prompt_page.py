@@ -131,6 +131,7 @@ class PromptPage(QWidget):
 
     def _show_prompt(self) -> None:
         self._shown, good = self._model.assembly, self._model.good
+        self.view.styling.mark_tags_of(self._model.project.dialect_of(good.entry) if good.unrendered else None)
         self.view.show_assembly(good)
         self._caption_marks()
         self.find_bar.refresh()

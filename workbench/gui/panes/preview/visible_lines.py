@@ -13,6 +13,7 @@ from PySide6.QtGui import QTextBlock
 
 from workbench.editing.preview_patches import Mark, Placed
 from workbench.editing.request_text import RequestText
+from workbench.gui.panes.preview.hanging_indent import hang
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.model.assembly import Assembly
 from workbench.model.span_owners import Lit, Owner, is_approximate, is_sample, is_value, owner_of
@@ -96,6 +97,8 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
     for block, low, high in blocks_from_top(view):
         if top > bottom:
             break
+        view.blockBoundingRect(block)  # lays it out
+        hang(block)
         box = QRectF(0, top, width, view.blockBoundingRect(block).height())
         start, end, placed = shown.to_exact(low), shown.to_exact(high), shown.marks_in(low, high)
         above = lines[-1] if lines else None

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QWidget
 
+from workbench.gui.core.navigation import Highlight
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.buttons import MenuButton, add_item
 from workbench.gui.widgets.labels import tooltip
@@ -69,3 +70,9 @@ class CapMeters(QWidget):
             self._model.reveal(cut.file, cut.start)
         elif files:
             self._model.reveal(files[0])
+        else:
+            self._show_layer(cap.name)
+
+    def _show_layer(self, name: str) -> None:
+        if layer := next((layer for layer in self._model.good.layers if layer.name == name), None):
+            self._model.light_up(Highlight(layer=layer.id))

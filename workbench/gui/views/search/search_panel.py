@@ -12,6 +12,7 @@ from workbench.gui import theme
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.source_view import visible_source
+from workbench.gui.services.layout import Layout
 from workbench.gui.widgets.buttons import Button
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.item_list import Index
@@ -53,11 +54,16 @@ class SearchPanel(QWidget):
         self.results.itemClicked.connect(lambda item: self._reveal(item, focus=False))
         self.results.itemActivated.connect(lambda item: self._reveal(item, focus=True))
         model.tree_changed.connect(self._outdate)
+        model.service(Layout).changed.connect(self._search_soon)
         model.commands.bind("edit.search", self._begin)
         self._finish()
 
     def hit_at(self, index: Index) -> Hit | None:
         return self.hits[index.data(_PLACE)][index.row()] if index.parent().isValid() else None
+
+    @property
+    def _skips_tags(self) -> bool:
+        return self._model.service(Layout).current == "prompt"
 
     def _begin(self) -> None:
         view = visible_source(self._model)
@@ -76,7 +82,7 @@ class SearchPanel(QWidget):
         model, query = self._model, self.fields.query()
         if query.text:
             first = tuple(model.project.files)
-            asked = model.tree(), query, first
+            asked = model.tree(), query, first, model.project if self._skips_tags else None
             self._query.stream(jobs.search_tree, *asked, item=self._take, done=self._finish, failed=self._fail)
         else:
             self._take([])
@@ -108,6 +114,8 @@ class SearchPanel(QWidget):
             self._say(tr("Only the first {count} matches are shown. Narrow the search.", count=f"{count:,}"))
         elif count:
             self._say(self._extent(self.hits))
+        elif self.fields.field.text() and self._skips_tags:
+            self._say(tr("No matches. Ignored files aren't searched, nor are tags while only the prompt is shown."))
         elif self.fields.field.text():
             self._say(tr("No matches. Ignored files aren't searched."))
         else:
