@@ -84,6 +84,7 @@ update_golden_files = workbench.checks.run.update_golden_files
 
 # Two trees
 prompt_files = workbench.project.discovery.prompt_files
+detected_dialects = workbench.project.discovery.detected_dialects
 compare_sides = workbench.diff.tree_diff.compare_sides
 compare_sources = workbench.diff.tree_diff.compare_sources
 compare_combinations = workbench.diff.whole_diff.compare_combinations

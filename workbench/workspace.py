@@ -136,7 +136,12 @@ class Workspace:
         """The history, with `list()`, `save(name)` and `restore(rev)`."""
         from workbench.history.operations import Versions
 
-        return Versions(self.folder, self.allowed, lambda tree: self._worker.run(jobs.prompt_files, tree))
+        return Versions(
+            self.folder,
+            self.allowed,
+            lambda tree: self._worker.run(jobs.prompt_files, tree),
+            lambda tree: self._worker.stream(jobs.detected_dialects, tree),
+        )
 
     def persona(self, path: str, changes: Mapping[str, str] | None = None) -> "Outline":
         """A persona's fields and sections, after `changes` to its fields are saved."""

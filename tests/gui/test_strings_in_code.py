@@ -90,3 +90,14 @@ def test_an_agent_in_yaml_is_edited_in_the_persona_form(open_window, make_folder
         "Bring each ship in safely", '"Bring each ship in safely: 准时"'
     )
     assert preview_text(window) == yaml.safe_load(text)["pilot"]["goal"]
+
+
+def test_opening_a_window_keeps_each_dialect_and_no_key(open_window, make_folder):
+    code = 'API_KEY = "sk-test0000aaaa1111"\nSYSTEM_PROMPT = "You are the pilot of {port}."\n'
+    window = open_window(make_folder({"agent.py": code, "run.py": "SYSTEM_PROMPT.format(port=port)\n"}))
+    history = window.model.service(Recorder).history
+    wait_until(lambda: history.latest() and history.has_dialects(history.latest()), 20)
+    (history.folder / "agent.py").unlink()
+    kept = history.tree(history.latest())
+    assert "sk-" not in kept.text("agent.py")
+    assert kept.kept_dialects()["agent.py#SYSTEM_PROMPT"]["dialect"] == "format"

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from workbench.history.operations import Versions
-from workbench.project.discovery import prompt_files
+from workbench.project.discovery import detected_dialects, prompt_files
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git isn't installed")
 
 
 def versions_of(folder, allowed=()):
-    return Versions(folder, allowed, prompt_files)
+    return Versions(folder, allowed, prompt_files, detected_dialects)
 
 
 def contents(folder):

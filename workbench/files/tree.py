@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from functools import cached_property
+from typing import Any
 
 from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
@@ -57,6 +58,10 @@ class Tree(ABC):
     def with_code(self) -> "Tree":
         """The tree that has the folder's code, which a version lacks."""
         return self
+
+    def kept_dialects(self) -> Mapping[str, Any]:
+        """How the code read each entry, if this is a version."""
+        return {}
 
     def real_name(self, path: str) -> str:
         """Equal for two paths that links make one file."""

@@ -1,7 +1,9 @@
 """What a script or the command line does with a workspace's versions."""
 
+import json
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
+from typing import Any
 
 from workbench.containers.registry import is_container
 from workbench.errors import LimitError, UsageError
@@ -19,11 +21,20 @@ from workbench.i18n import tr
 
 
 class Versions:
-    """`discover` lists a tree's prompt files. It runs in a worker; writing never does, as a worker may be killed."""
+    """`discover` lists a tree's prompt files, and `detect` their dialects.
 
-    def __init__(self, folder: Path, allowed: Iterable[Path], discover: Callable[[Tree], Iterable[str]]) -> None:
+    They run in a worker; writing never does, as a worker may be killed.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        allowed: Iterable[Path],
+        discover: Callable[[Tree], Iterable[str]],
+        detect: Callable[[Tree], Iterable[tuple[str, Any]]],
+    ) -> None:
         self._history = History(folder, allowed)
-        self._discover = discover
+        self._discover, self._detect = discover, detect
 
     def list(self) -> list[Version]:
         """Newest first."""
@@ -36,9 +47,15 @@ class Versions:
             raise UsageError(
                 tr("This folder holds no prompt files."), tr("Check its name."), file=str(self._history.folder)
             )
-        with self._history.writing():
-            version = record(self._history, paths, "manual", name=name, always=bool(name.strip()))
-            return version or self._history.versions(1)[0]
+        history, dialects = self._history, self._dialects()
+        with history.writing():
+            latest = history.latest()
+            kept = history.tree(latest).kept_dialects() if latest else {}
+            is_read_anew = any(kept[entry] != dialects[entry] for entry in kept.keys() & dialects.keys())
+            version = record(history, paths, "manual", name=name, always=bool(name.strip()) or is_read_anew)
+            version = version or history.versions(1)[0]
+            history.keep_dialects(version, dialects)
+            return version
 
     def restore(self, rev: str, files: Collection[str] = ()) -> Restored:
         """Bring back a version, a git ref or another folder: all of its prompt files, or only `files`.
@@ -50,7 +67,12 @@ class Versions:
         version = version_of(history, target)
         plan = plan_restore(history, target, self._in(target, must=not (version or files)), now, files)
         check_holds(target, plan, files)
-        return restore(history, plan, now, (version.name or version.short_id) if version else rev)
+        dialects = self._dialects() if plan.steps else {}
+        restored = restore(history, plan, now, (version.name or version.short_id) if version else rev)
+        if restored.before:
+            history.keep_dialects(restored.before, dialects)
+            history.keep_dialects(history.versions(1)[0], self._dialects())
+        return restored
 
     def reattach(self, old_folder: Path) -> None:
         """Take over the history that this folder had before it moved."""
@@ -76,6 +98,14 @@ class Versions:
             return self._discover(target) if any(map(is_container, target.paths())) else ()
         except LimitError:
             return ()
+
+    def _dialects(self) -> dict[str, Any]:
+        """As they will be read back, with lists for tuples."""
+        try:
+            found = dict(self._detect(DiskTree(self._history.folder, self._history.allowed)))
+        except LimitError:
+            return {}
+        return dict(json.loads(json.dumps(found)))
 
     def _on_disk(self) -> tuple[str, ...]:
         try:

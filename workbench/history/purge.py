@@ -87,6 +87,8 @@ def _rewrite(history: History, paths: tuple[str, ...]) -> set[bytes]:
     moved = {old.decode(): new.decode() for old, new in new_ids.items() if old != new}
     former = {old: moved.get(now, now) for old, now in history.record().get("former_ids", {}).items()}
     history.update(names=names | {moved.get(id, id): name for id, name in names.items()}, former_ids=former | moved)
+    dialects = history.record().get("dialects", {})
+    history.update(dialects=dialects | {moved.get(id, id): name for id, name in dialects.items()})
     for head in list(versions)[:1]:
         write_atomically(history.repository / BRANCH, new_ids[head] + b"\n", make_folders=True)
     return store.added

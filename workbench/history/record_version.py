@@ -16,6 +16,7 @@ from workbench.files.tree import OverlayTree, Tree
 from workbench.history.repository import History
 from workbench.history.version import Kind, Version
 from workbench.history.version_tree import may_keep
+from workbench.history.withheld_keys import without_keys
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
 
@@ -133,8 +134,10 @@ def record(
         tree = OverlayTree(disk, edits) if edits else disk
         latest = history.latest()
         held = history.blobs(latest)
-        asked = with_whole_skills(tree, {*paths, *held, MANIFEST})
-        files = keepable(tree, asked)
+        named = set(paths)
+        asked = with_whole_skills(tree, {*named, *held, MANIFEST})
+        skills = {path for files in _skills(tree, asked).values() for path in files}
+        files = without_keys(tree, keepable(tree, asked), named, skills)
 
         def others() -> Iterator[str]:
             """Walks the whole folder, so only a version that is really written asks for it."""

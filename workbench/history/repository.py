@@ -1,6 +1,7 @@
 """A workspace's history: a bare git repository in the per-user folder, safe against kills and second windows."""
 
 import hashlib
+import json
 import os
 import shutil
 import stat
@@ -19,14 +20,13 @@ from workbench.files.saving import write_atomically, write_error
 from workbench.files.secrets import is_secret, is_settings
 from workbench.history.git_access import git_object, opened
 from workbench.history.version import Kind, Version, commit_message, parse_commit
-from workbench.history.version_tree import VersionTree, digest, read_listing, stamp
+from workbench.history.version_tree import RECORD, VersionTree, digest, read_listing, stamp
 from workbench.i18n import tr
 
 if TYPE_CHECKING:
     from dulwich.repo import Repo
 
-FORMAT = 2  # 1 kept no links or permissions with a version
-RECORD = "history.json"
+FORMAT = 3  # 2 kept no dialects and withheld no keys; 1 kept no links or permissions either
 
 BRANCH = "refs/heads/main"
 _AUTHOR = b"Prompt Workbench <>"
@@ -185,6 +185,16 @@ class History:
         with self.writing():
             self.update(names={**self.record().get("names", {}), id: self._free_name(name, id)})
 
+    def has_dialects(self, version: Version) -> bool:
+        return version.id in self.record().get("dialects", {})
+
+    def keep_dialects(self, version: Version, dialects: Mapping[str, Any]) -> None:
+        """How the code read each entry. They take a while to work out, so they follow their version, once."""
+        with self.writing():
+            if not self.has_dialects(version):
+                name = self._save_beside(json.dumps(dialects, sort_keys=True).encode())
+                self.update(dialects={**self.record().get("dialects", {}), version.id: name})
+
     def update(self, **fields: object) -> None:
         with self.writing():
             save_record(self.place / RECORD, FORMAT, {**self.record(), **fields})
@@ -199,7 +209,7 @@ class History:
             for listing in (other.repository / "listings").glob("[!.]*"):
                 write_atomically(self.repository / "listings" / listing.name, listing.read_bytes(), make_folders=True)
             theirs, ours = other.record(), self.record()
-            self.update(**{key: theirs.get(key, {}) | ours.get(key, {}) for key in ("names", "former_ids")})
+            self.update(**{key: theirs.get(key, {}) | ours.get(key, {}) for key in ("names", "former_ids", "dialects")})
 
     def _prepare(self) -> None:
         from dulwich.repo import Repo
@@ -225,7 +235,10 @@ class History:
             lines.append(digest(path))
             if (is_secret(path) or is_settings(path)) and disk.is_private(path):
                 lines.append(f"{digest(path)}:{stamp(self.folder / path)}")
-        data = "\n".join(sorted(lines)).encode()
+        return self._save_beside("\n".join(sorted(lines)).encode())
+
+    def _save_beside(self, data: bytes) -> str:
+        """Under a name that its bytes give it, so that versions share it."""
         name = hashlib.sha256(data).hexdigest()[:20]
         if not (self.repository / "listings" / name).exists():
             write_atomically(self.repository / "listings" / name, data, make_folders=True)

@@ -21,6 +21,7 @@ from workbench.history.repository import History
 from workbench.history.restore_strings import former_containers, strings_by_file, with_strings_of
 from workbench.history.version import Version
 from workbench.history.version_tree import VersionTree, may_keep
+from workbench.history.withheld_keys import lacks_keys, would_lose_key
 from workbench.i18n import tr
 
 
@@ -68,6 +69,14 @@ def plan_restore(
     # An ignored file is in no listing, so its absence from one proves nothing.
     extra = (present.keys() if only else present.keys() & set(disk.paths())) - wanted.keys() - left.keys()
     gone = _newcomers(history, disk, target, extra)
+    for path in present.keys() & {*wanted, *gone} - strings.keys():
+        if would_lose_key(path, present[path], wanted.get(path, b"")):
+            left[path] = tr("A key is written in it, which no version could bring back.")
+            wanted.pop(path, None)
+            gone.pop(path, None)
+    for path, data in wanted.items():
+        if version and lacks_keys(path, data) and data != present.get(path):
+            left[f"{path}#NOT_KEPT"] = tr("No version holds keys. Put yours in the place of each NOT_KEPT mark.")
     if isinstance(target, GitTree) and not only:
         left |= _not_for_git_to_delete(history, set(gone.values()))
     layout = _Layout(disk, target, version)

@@ -1,10 +1,12 @@
 """Which files a version may hold, and a version's tree, in which the disk stands in for all others."""
 
 import hashlib
+import json
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.files.disk import DiskTree
 from workbench.files.globs import is_outside
@@ -14,10 +16,12 @@ from workbench.files.tree import OverlayTree, Tree
 from workbench.history.commits import CommitTree, Entry
 from workbench.history.git_access import git_object, opened
 from workbench.history.version import parse_commit
+from workbench.history.withheld_keys import with_keys_of
 
 if TYPE_CHECKING:
     from dulwich.repo import Repo
 
+RECORD = "history.json"
 _SKIPPED = frozenset(name.lower() for name in SKIPPED_FOLDERS)
 
 
@@ -80,6 +84,18 @@ class VersionTree(CommitTree):
     def with_code(self) -> Tree:
         return self._disk
 
+    def kept_dialects(self) -> Mapping[str, Any]:
+        """A version that came too quickly to get its own has those of the one before."""
+        try:
+            names = json.loads((self.repository.parent / RECORD).read_bytes()).get("dialects", {})
+            with opened(self.repository) as repo:
+                id = self.commit
+                while names and id not in names and (parents := git_object(repo, id.encode()).parents):
+                    id = parents[0].decode()
+            return dict(json.loads((self.repository / "listings" / names[id]).read_bytes())) if id in names else {}
+        except (OSError, ValueError):
+            return {}
+
     def paths(self) -> tuple[str, ...]:
         return self._public_paths
 
@@ -92,4 +108,4 @@ class VersionTree(CommitTree):
         return is_secret(path) if entry else not may_keep(self._disk, path)
 
     def _load(self, repo: "Repo", path: str, place: str, entry: Entry) -> bytes:
-        return bytes(git_object(repo, entry.id).data)
+        return with_keys_of(self._disk, path, bytes(git_object(repo, entry.id).data))

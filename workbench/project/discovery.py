@@ -1,7 +1,7 @@
 """From a tree to its Project. Typing prose doesn't repeat the work."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,7 +25,7 @@ from workbench.model.project import MANIFEST, TEMPLATE_ENDINGS, FileKind, KeyPat
 from workbench.model.selection import Selection
 from workbench.project import declarations, prompt_list
 from workbench.project.dialect_advice import advise
-from workbench.project.entry_dialects import detection_for, with_own_dialects
+from workbench.project.entry_dialects import detection_for, records_of_readings, with_own_dialects
 from workbench.project.host_stacks import add_stacks, with_stack_inputs
 from workbench.project.inputs import find_inputs
 from workbench.project.manifest.effective import manifest_from, manifest_of
@@ -367,6 +367,11 @@ def prompt_files(tree: Tree) -> tuple[str, ...]:
     project = discover(tree, Selection())
     strings = strings_of(tree, project)
     return tuple(dict.fromkeys([*project.files, *sorted(project.unlisted), *map(file_of, strings), *strings]))
+
+
+def detected_dialects(tree: Tree) -> Iterator[tuple[str, Any]]:
+    """Each entry's, for a version to keep, since it lacks the code that shows them."""
+    yield from records_of_readings(tree, discover(tree, Selection()))
 
 
 def implied_stack(tree: Tree, selection: Selection) -> dict[str, Any]:

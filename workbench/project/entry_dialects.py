@@ -1,6 +1,6 @@
 """Giving prompts the dialects that were worked out for them, or that the user has put in their place."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from workbench.hosts.registry import dialect_named
 from workbench.hosts.survey import Survey
 from workbench.model.project import TEMPLATE_ENDINGS, Detection, Project, PromptFile
 from workbench.model.selection import Selection
+from workbench.project.detection.kept_readings import to_record
 from workbench.project.detection.prompt_dialect import reading_of
 from workbench.project.detection.reading import Reading
 from workbench.templating.dialects import JINJA, Dialect
@@ -74,6 +75,13 @@ def dialect_of(tree: Tree, project: Project, path: str) -> Dialect:
     entry = path if path in project.prompts else next(users, path)
     found = None if path in project.dialects else _detected(tree, project, entry)
     return found.dialect if found else project.dialect_of(path)
+
+
+def records_of_readings(tree: Tree, project: Project) -> Iterator[tuple[str, Any]]:
+    for entry in project.entries:
+        with limits.timed(entry):
+            reading = reading_of(tree, project, entry)
+        yield entry, to_record(reading)
 
 
 def _reading(tree: Tree, project: Project, selection: Selection, entry: str) -> Reading | None:

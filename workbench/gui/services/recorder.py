@@ -26,6 +26,11 @@ from workbench.settings import remembered_selection
 _LIKELY = 0.5
 
 
+def _without_dialects(history: History) -> Version | None:
+    latest = history.latest()
+    return None if latest is None or history.has_dialects(latest) else latest
+
+
 class Recorder(QObject):
     """Writes happen in order on a thread of their own. `versions` is newest first; `error` is why it can't be read."""
 
@@ -203,6 +208,18 @@ class Recorder(QObject):
         if versions != self.versions or self.error:
             self.versions, self.error = versions, None
             self.changed.emit()
+            self._lane.run("undetected", _without_dialects, self.history, done=self._detect_for, failed=self._failed)
+
+    def _detect_for(self, version: Version | None) -> None:
+        if version is None:
+            return
+        found: list[tuple[str, Any]] = []
+
+        def keep(*_error: WorkbenchError) -> None:
+            self._lane.run(object(), self.history.keep_dialects, version, dict(found), failed=self._failed)
+
+        lane, disk = self._model.lanes.background, self._model.disk
+        lane.stream("recorder.dialects", jobs.detected_dialects, disk, item=found.append, done=keep, failed=keep)
 
     def _unreadable(self, error: WorkbenchError) -> None:
         self.error = error

@@ -1,9 +1,10 @@
 """Deciding one prompt's dialect from its name, the code that uses it and its text, in that order."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from workbench import limits
 from workbench.containers.segments import Segment, keep, text_of
@@ -18,6 +19,7 @@ from workbench.hosts.plain import has_jinja
 from workbench.i18n import language, mark, tr
 from workbench.model.project import TEMPLATE_ENDINGS, Evidence, Project
 from workbench.project.detection import text_signs
+from workbench.project.detection.kept_readings import from_record
 from workbench.project.detection.reading import Reading
 from workbench.shortening import shortened
 from workbench.templating import dialects
@@ -46,13 +48,22 @@ def reading_of(tree: Tree, project: Project, entry: str) -> Reading | None:
     if asked not in readings:
         prompt = _Prompt(tree, entry)
         is_there = prompt.text or key
-        readings[asked] = (prompt.by_name() or prompt.by_use(among_jinja)) if is_there else None
+        reading = prompt.by_name() if is_there else None
+        if is_there and not reading:
+            kept = _kept_in(tree)
+            reading = from_record(entry, kept[entry]) if entry in kept else prompt.by_use(among_jinja)
+        readings[asked] = reading
     return readings[asked]
 
 
 @lru_cache(maxsize=4)
 def _readings_in(tree: Tree, language: str) -> dict[tuple[str, bool], Reading | None]:
     return {}
+
+
+@lru_cache(maxsize=4)
+def _kept_in(tree: Tree) -> Mapping[str, Any]:
+    return tree.kept_dialects()
 
 
 class _Prompt:
