@@ -221,3 +221,33 @@ def test_a_golden_file_and_the_matrix_follow_a_strings_modes(cli, make_folder):
     assert cli("check", folder)[0] == 0
     make_folder({"a.py": code.replace("Act.", "Go.")})
     assert cli("check", folder)[0] == 1
+
+
+def test_a_string_that_ranks_first_is_checked_with_samples_unless_the_user_gives_values(cli, make_folder):
+    code = 'import jinja2\nSYSTEM_PROMPT = "You are the pilot of {{ port }}, aboard {{ ship.name }}."\n'
+    folder = make_folder({"agent.py": code})
+    status, out, _ = cli("check", folder)
+    assert status == 0 and "Checked with sample values: agent.py#SYSTEM_PROMPT" in out
+    status, out, _ = cli("check", folder, "--set", "port=Oban")
+    assert status == 1 and "ship" in out
+
+
+def test_nunjucks_in_a_container_has_javascripts_values_and_true_offsets():
+    code = (
+        'import nunjucks from "nunjucks"\n'
+        'const SYSTEM_PROMPT = "You are a pilot.\\n{% if tugs %}Tugs: {{ tugs.length }}, {{ calm }}.{% endif %} Go."\n'
+        "nunjucks.renderString(SYSTEM_PROMPT, values)\n"
+    )
+    assembly = render({"agent.ts": code}, entry="agent.ts#SYSTEM_PROMPT", values={"tugs": [], "calm": True})
+    assert assembly.text == "You are a pilot.\nTugs: 0, true. Go."
+    assert assembly.spans[-1].offset == code.index(" Go.")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_marked"), [("Sail.", False), ("Sail to ${port}.", True), ('Say \\"aye\\".', True)]
+)
+def test_javascripts_dedent_is_marked_where_its_packages_differ(cli, make_folder, line, is_marked):
+    folder = make_folder({"agent.ts": f"const SYSTEM_PROMPT = dedent`\n  You are a pilot.\n    {line}\n`\n"})
+    _, out, remarks = cli("render", folder)
+    assert out.startswith("You are a pilot.\n  Sa")
+    assert ("approximate" in remarks) == is_marked

@@ -3,8 +3,11 @@
 from types import SimpleNamespace
 
 from tests.gui.driving import click, labels, preview_text, settle, shown, wait_until
+from workbench.files.disk import DiskTree
 from workbench.gui.shell.entry_picker import EntryPopup
 from workbench.gui.shell.scan_progress import ScanProgress
+from workbench.model.selection import Selection
+from workbench.project.discovery import discover
 from workbench.worker.progress import JobProgress
 
 QUESTION = "Which is the main prompt?"
@@ -26,6 +29,15 @@ def test_the_window_asks_between_equals_and_remembers(open_window, make_folder):
     window.close()
     window = open_window(folder)
     assert (preview_text(window), QUESTION in labels(window)) == ("You are a cook.", False)
+
+
+def test_the_answer_can_be_saved_for_the_command_line(open_window, make_folder, cli):
+    folder = make_folder(FILES)
+    window = open_window(folder)
+    click(window.question, "cook.py#SYSTEM_PROMPT")
+    click(window, "Save it there")
+    assert cli("render", folder)[1] == "You are a cook."
+    assert "app/clerk.py#SYSTEM_PROMPT" in discover(DiskTree(folder), Selection()).prompts
 
 
 def test_the_picker_has_the_contenders_first_and_other_strings_under_their_file(open_window, make_folder):

@@ -169,3 +169,13 @@ def test_typing_in_a_string_ranks_nothing_again(monkeypatch):
 def test_repeated_signs_have_no_voice(text):
     """A pattern that backtracks would never return."""
     assert not voice_of_string(text).addresses
+
+
+def test_a_scrap_comes_after_a_prompt_with_a_weaker_name():
+    files = {**CODE, "app/a.py": 'SYSTEM_PROMPT = "Be brief."', "app/b.py": f'DEFAULT_PROMPT = "{ROLE}"'}
+    assert project_of(files).prompts[0] == "app/b.py#DEFAULT_PROMPT"
+
+
+def test_a_duty_under_a_heading_about_the_model_gives_a_role():
+    assert voice_of_string("# Role\n\nYou read tide tables.").gives_role
+    assert not voice_of_string("# Billing\n\nYou pay each month.").gives_role

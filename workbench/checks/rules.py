@@ -49,6 +49,7 @@ RULES = {
         Rule(
             "unrendered", "warning", mark("A prompt's syntax isn't rendered, so only its text as written is checked.")
         ),
+        Rule("unsearched", "warning", mark("A code or data file may hold prompts that aren't listed.")),
         Rule("header-leak", "warning", mark("A file's header is sent as prompt text.")),
         Rule("unused-file", "hint", mark("Nothing can include a fragment.")),
         Rule("unreachable-branch", "hint", mark("No combination reaches a branch.")),

@@ -49,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
                 "combinations": list(map(_combination_json, found)),
                 "unrendered": list(map(asdict, found.unrendered)),
                 "not_prompts": found.account.not_prompts,
+                "unsearched": found.account.unsearched,
             }
         )
     else:

@@ -24,6 +24,7 @@ class Evaluation:
     def __init__(self, path: str, text: str, read: Callable[[str], str | None]) -> None:
         self.texts: dict[str, str | None] = {path: text}
         self.handed_on: dict[str, None] = {}  # as entries: the constants that a module only imports for others
+        self.is_approximate = False
         self._read = read
         self._open: list[Definition] = []
         self._steps = self._size = 0
@@ -52,7 +53,10 @@ class Evaluation:
                 *self.of(path, expression.no, via),
                 Segment("endif", HOLE, path, *closing, via),
             ]
-        return trimmed(self.of(path, expression.operand, via), expression.trim)
+        segments = self.of(path, expression.operand, via)
+        if expression.trim.name == "unindent":
+            self.is_approximate |= any(segment.kind != "text" or segment.via != via for segment in segments)
+        return trimmed(segments, expression.trim)
 
     def check(self, path: str, definition: Definition) -> None:
         if definition.broken_at is not None:

@@ -28,6 +28,7 @@ class ContainedString:
     trims: tuple[Trim, ...]
     texts: Mapping[str, str | None]  # of every path that was read or looked for
     handed_on: tuple[str, ...]  # as entries: the imports through which it reaches its constants
+    is_approximate: bool  # JavaScript's `dedent` has more than plain text to work on
 
     @property
     def key(self) -> str:
@@ -121,6 +122,16 @@ def embedded_in(tree: Tree, entry: str) -> tuple[str, ...]:
         return ()
 
 
+def fault_in(tree: Tree, path: str) -> WorkbenchError | None:
+    """Why some of a container's strings can't be read."""
+    try:
+        text = tree.read(path).text
+    except WorkbenchError as error:
+        return error
+    fault = contents_of(path, text).fault
+    return unreadable(path, text, *fault) if fault else None
+
+
 def text_if_public(tree: Tree, path: str) -> str | None:
     return tree.text(path) if tree.exists(path) and not tree.is_private(path) else None
 
@@ -134,4 +145,5 @@ def _evaluate(path: str, text: str, definition: Definition, read: Callable[[str]
         trims.insert(0, expression.trim)
         expression = expression.operand
     segments = tuple(evaluation.of(path, expression))
-    return ContainedString(path, definition, segments, tuple(trims), evaluation.texts, tuple(evaluation.handed_on))
+    texts, handed_on = evaluation.texts, tuple(evaluation.handed_on)
+    return ContainedString(path, definition, segments, tuple(trims), texts, handed_on, evaluation.is_approximate)

@@ -32,6 +32,7 @@ class Account:
     chapters: tuple[Chapter, ...] = ()
     unrendered: tuple[Unrendered, ...] = ()
     not_prompts: tuple[str, ...] = ()  # changed docs, tests and the like, which don't count
+    unsearched: tuple[str, ...] = ()  # code and data that may hold prompts, but weren't compared
 
     def unrendered_runs(self) -> list[list[Unrendered]]:
         """Neighbours in one file that share their reason."""

@@ -25,6 +25,10 @@ _MARKDOWN_ROWS = 100
 _FILES_NAMED = 10
 
 
+def _listed(paths: tuple[str, ...]) -> str:
+    return ", ".join(paths[:_FILES_NAMED]) + (", …" if len(paths) > _FILES_NAMED else "")
+
+
 @dataclass(frozen=True)
 class Review:
     old: str
@@ -33,10 +37,12 @@ class Review:
     combinations: tuple[CombinationDiff, ...] = ()
     unrendered: tuple[Unrendered, ...] = ()
     not_prompts: tuple[str, ...] = ()
+    unsearched: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, old: str, new: str, found: TreeDiff) -> "Review":
-        return cls(old, new, found.account.chapters, tuple(found), found.unrendered, found.account.not_prompts)
+        account = found.account
+        return cls(old, new, account.chapters, tuple(found), found.unrendered, account.not_prompts, account.unsearched)
 
     @property
     def unrendered_runs(self) -> list[list[Unrendered]]:
@@ -56,9 +62,10 @@ class Review:
             verdict += " " + trn("{n} fails to render on both sides.", "{n} fail to render on both sides.", failing)
         if lines := len(self.unrendered):
             verdict += " " + trn("{n} changed line isn't rendered.", "{n} changed lines aren't rendered.", lines)
-        if paths := self.not_prompts:
-            files = ", ".join(paths[:_FILES_NAMED]) + (", …" if len(paths) > _FILES_NAMED else "")
-            verdict += " " + tr("Changed, but part of no prompt: {files}.", files=files)
+        if self.not_prompts:
+            verdict += " " + tr("Changed, but part of no prompt: {files}.", files=_listed(self.not_prompts))
+        if self.unsearched:
+            verdict += " " + tr("Not searched for prompts: {files}.", files=_listed(self.unsearched))
         return verdict
 
 

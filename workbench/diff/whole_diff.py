@@ -17,6 +17,7 @@ from workbench.diff.stretches import Stretch
 from workbench.diff.string_parts import with_all_strings
 from workbench.diff.text_diff import NEW, OLD
 from workbench.files.tree import Tree
+from workbench.hosts.contained_prompts import UNSEARCHED_RULE
 from workbench.i18n import tr
 from workbench.model.choices import entry_named
 from workbench.model.project import Project
@@ -82,7 +83,13 @@ class _WholeDiff:
             yield JobProgress(wanted - len(self._ledger.open), wanted)
         for found in further.found:
             yield self._further(found)
-        yield Account(self._sorter.chapters(), (*self._ledger.unrendered(), *self._unread_files()), self._aside)
+        unrendered = (*self._ledger.unrendered(), *self._unread_files())
+        yield Account(self._sorter.chapters(), unrendered, self._aside, () if self._named else self._unsearched())
+
+    def _unsearched(self) -> tuple[str, ...]:
+        old, new = self._trees
+        files = {each.file for project in self._projects for each in project.findings if each.rule == UNSEARCHED_RULE}
+        return tuple(sorted(path for path in files if content_of(old, path) != content_of(new, path)))
 
     def _affected(self) -> list[Prompt]:
         """Those that can read a changed file. If none can, the best stands for them."""

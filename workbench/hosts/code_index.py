@@ -7,18 +7,19 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from workbench.containers.strings import fault_in
 from workbench.errors import WorkbenchError
 from workbench.files.disk import DiskTree
 from workbench.files.home import workspace_home
 from workbench.files.records import load_record, save_record
 from workbench.files.tree import Tree
 from workbench.hosts.code_scan import bytes_of
-from workbench.hosts.string_evidence import Candidate, candidates_in
+from workbench.hosts.string_evidence import Candidate, candidates_in, is_data_set
 from workbench.worker.progress import counting
 
-_FORMAT = 1
+_FORMAT = 2
 _RECORD = "code-index.json"
 _FEWEST_STORED = 100  # files; fewer are read again in less time than their record takes
 _MOST_REMEMBERED = 60_000
@@ -32,6 +33,7 @@ class Facts(NamedTuple):
     uses: tuple[str, ...] = ()  # the names of prompts, and of their modules and files, that it mentions
     constants: tuple[str, ...] = ()  # its long texts with names in capitals
     strings: tuple[Candidate, ...] | None = None  # None until it is parsed
+    gap: Literal["", "large", "many", "broken"] = ""  # why prompts of it may be missing from `strings`
 
 
 _by_digest: dict[tuple[str, str], Facts] = {}
@@ -51,7 +53,7 @@ def index_code(tree: Tree, paths: list[str]) -> dict[str, Facts]:
     sent = {name for facts in index.values() for name in facts.sends}
     for path, facts in index.items():
         if facts.strings is None and not sent.isdisjoint(facts.constants):
-            index[path] = _by_digest[path, facts.digest] = facts._replace(strings=candidates_in(tree, path))
+            index[path] = _by_digest[path, facts.digest] = _parsed(tree, path, facts)
 
     if root and (now := {path: (stamps[path], facts) for path, facts in index.items()}) != known:
         _by_stamp[root] = now
@@ -78,9 +80,16 @@ def _read(tree: Tree, path: str) -> Facts:
         if len(_by_digest) > _MOST_REMEMBERED:
             _by_digest.clear()
         signs = prompt_signs.signs_in(path, data)
-        strings = candidates_in(tree, path) if signs.may_hold_prompts else None
-        _by_digest[path, digest] = Facts(digest, signs.sends, signs.uses, signs.constants, strings)
+        facts = Facts(digest, signs.sends, signs.uses, signs.constants, gap="large" if signs.is_too_large else "")
+        _by_digest[path, digest] = _parsed(tree, path, facts) if signs.may_hold_prompts else facts
     return _by_digest[path, digest]
+
+
+def _parsed(tree: Tree, path: str, facts: Facts) -> Facts:
+    strings = candidates_in(tree, path)
+    if is_data_set(strings):
+        return facts._replace(strings=(), gap="many")
+    return facts._replace(strings=strings, gap="broken" if fault_in(tree, path) else "")
 
 
 def _known(root: Path) -> dict[str, tuple[str, Facts]]:
@@ -99,14 +108,20 @@ def _load(root: Path) -> dict[str, tuple[str, Facts]]:
     return {}
 
 
-def _facts_from(digest: str, sends: str, uses: str, constants: str, strings: Iterable[Any] | None) -> Facts:
+def _facts_from(digest: str, sends: str, uses: str, constants: str, strings: Iterable[Any] | None, gap: Any) -> Facts:
     candidates = None if strings is None else tuple(map(Candidate.from_row, strings))
-    return Facts(digest, tuple(sends.split()), tuple(uses.split()), tuple(constants.split()), candidates)
+    return Facts(digest, tuple(sends.split()), tuple(uses.split()), tuple(constants.split()), candidates, gap)
 
 
 def _store(root: Path, known: Mapping[str, tuple[str, Facts]]) -> None:
     files = {
-        path: (stamp, facts.digest, *map(" ".join, (facts.sends, facts.uses, facts.constants)), facts.strings)
+        path: (
+            stamp,
+            facts.digest,
+            *map(" ".join, (facts.sends, facts.uses, facts.constants)),
+            facts.strings,
+            facts.gap,
+        )
         for path, (stamp, facts) in known.items()
     }
     with suppress(WorkbenchError):

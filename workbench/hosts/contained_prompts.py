@@ -3,19 +3,25 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from workbench.containers.strings import fault_in
 from workbench.files.entry_names import CONTAINER_ENDINGS
 from workbench.files.tree import Tree
+from workbench.findings import Finding
 from workbench.hosts import name_words as vocabulary
 from workbench.hosts.code_index import Facts, index_code
 from workbench.hosts.code_scan import saved, shipped_code
 from workbench.hosts.file_kinds import skill_folders
 from workbench.hosts.main_prompt import Evidence
 from workbench.hosts.name_words import words_of
-from workbench.hosts.string_evidence import ENTRY_WEIGHT, PROMPT_WEIGHT, SENT_WEIGHT, Candidate
+from workbench.hosts.string_evidence import ENTRY_WEIGHT, MOST_OF_A_FILE, PROMPT_WEIGHT, SENT_WEIGHT, Candidate
+from workbench.i18n import tr
+from workbench.model.project import MANIFEST
 
+UNSEARCHED_RULE = "unsearched"
 _ENDINGS = tuple(f".{ending}" for ending in CONTAINER_ENDINGS)
 _COMMON = vocabulary.PROMPT_WORDS | vocabulary.SYSTEM_WORDS | vocabulary.PLAIN_WORDS | {"user"}
 
@@ -32,12 +38,36 @@ def contained_prompts(tree: Tree) -> Mapping[str, Contained]:
     return _contained_prompts(saved(tree))
 
 
+def unsearched_files(tree: Tree) -> Iterator[Finding]:
+    """Those with a sign of a prompt whose strings aren't all listed."""
+    tree = saved(tree)
+    remedy = tr("If it holds a prompt, add that to prompts in {file}, as path#key.", file=MANIFEST)
+    for path, facts in _index_of(tree).items():
+        if facts.gap == "large":
+            yield Finding(
+                UNSEARCHED_RULE, "hint", tr("This file is too large to be searched for prompts."), remedy, path
+            )
+        elif facts.gap == "many":
+            cause = tr(
+                "With more than {count} prompts, this file counts as data, and none is listed.", count=MOST_OF_A_FILE
+            )
+            yield Finding(UNSEARCHED_RULE, "hint", cause, remedy, path)
+        elif facts.gap and (fault := fault_in(tree, path)):
+            cause = tr("Prompts in this file may be missing from the list. {cause}", cause=fault.cause)
+            yield replace(fault.finding, rule=UNSEARCHED_RULE, severity="warning", message=cause)
+
+
 @lru_cache(maxsize=2)
 def _contained_prompts(tree: Tree) -> dict[str, Contained]:
+    return dict(_Code(_index_of(tree)).entries())
+
+
+@lru_cache(maxsize=2)
+def _index_of(tree: Tree) -> dict[str, Facts]:
     # A skill's scripts are tools that the model runs.
     skills = tuple(folder for folder in skill_folders(tree.paths()) if folder)
     paths = [path for path in shipped_code(tree) if path.endswith(_ENDINGS) and not path.startswith(skills)]
-    return dict(_Code(index_code(tree, paths)).entries())
+    return index_code(tree, paths)
 
 
 class _Code:
@@ -70,7 +100,14 @@ class _Code:
     def _contained(self, path: str, each: Candidate, is_heavy: bool, is_sent: bool) -> Contained:
         parts, is_part = list(self._parts_of(path, each)), (path, each.name) in self._parts
         evidence = Evidence(
-            each.size, each.voice, is_sent, self._users_of(path, each), len(parts), is_part, each.is_local
+            each.size,
+            each.voice,
+            is_sent,
+            self._users_of(path, each),
+            len(parts),
+            is_part,
+            each.is_local,
+            holes=len(each.embeds),
         )
         is_prompt = is_heavy and (is_sent or each.voice.gives_role or not is_part)
         return Contained(path, is_prompt, evidence, tuple(sorted({home for home, _ in parts} - {path})))

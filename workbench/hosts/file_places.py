@@ -39,9 +39,8 @@ _MACHINE_TEXT = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(
-    r"\byou(?: are|'re| will act as) (?:an?|the|\{\{)|\byour (?:task|job|role|goal) is\b|^\W*act as\b"
-    r"|你是一|你的任务|你将扮演|你需要",
-    re.IGNORECASE | re.MULTILINE,
+    r"you(?<!\wyou)(?:(?: are|['’]re| will act as) \**(?:an?\b|the\b|\{\{)| will be given| are tasked"
+    r"|r (?:task|job|role|goal) is\b)|\n[^\w\n]*+act as\b|你(?:是一|的任务|将扮演|需要)"
 )
 _SENTENCE = re.compile(r"(?:\b[a-z]+,? ){7}|[一-鿿]{8}")
 _PAGE_FOLDER = re.compile(r"templates?/|views/|layouts/|mail|notif", re.IGNORECASE)
@@ -62,7 +61,11 @@ class Voice(NamedTuple):
 
 def voice_of(text: str) -> Voice:
     opening = text[:_OPENING]
-    return Voice(*(signs.search(opening) is not None for signs in (_ADDRESS, _MACHINE_TEXT, _SENTENCE)))
+    return Voice(addresses_model(opening), *(signs.search(opening) is not None for signs in (_MACHINE_TEXT, _SENTENCE)))
+
+
+def addresses_model(text: str) -> bool:
+    return _ADDRESS.search(f"\n{text.lower()}") is not None
 
 
 def place_of(path: str) -> Place:

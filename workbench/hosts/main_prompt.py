@@ -12,7 +12,9 @@ from workbench.hosts.name_words import COMMON_WORDS, words_of
 from workbench.hosts.product import Product
 from workbench.hosts.string_voice import StringVoice
 
-_CLOSE = 16  # points; within these, the order is a guess
+_CLEAR_LEAD = 7  # points; with less, the order is a guess
+_CLOSE = 16  # points behind the first, within which a prompt is offered beside it
+_FEW_WORDS = 40  # characters
 _MOST_CONTENDERS = 4
 # What one such word is worth in the prompt's own name, in its file's, and in a folder's. Only the best place counts.
 _WORD_POINTS = (
@@ -35,6 +37,7 @@ class Evidence:
     is_part: bool = False  # another prompt embeds or includes it
     is_local: bool = False  # it is written where it is used
     is_optional: bool = False  # a skill or rule, which joins some other prompt
+    holes: int = 0  # the names that it embeds, whether or not they are prompts
 
 
 def points_of(prompts: Mapping[str, Evidence], product: Product) -> dict[str, float]:
@@ -53,6 +56,10 @@ def _text_points(evidence: Evidence) -> float:
     points = 2.5 * math.log2(min(max(evidence.size, 100), 6000) / 100)
     points += 5 * voice.gives_role + 3 * voice.addresses + 0.6 * min(voice.orders, 5)
     points += 4 * evidence.is_sent + 3 * math.log2(1 + min(evidence.users, 7)) + 3 * min(evidence.parts, 4)
+    # A label or a scrap, whatever it is called.
+    points -= 15 * (evidence.size < _FEW_WORDS and not evidence.parts and evidence.holes < 3)
+    # What is sent and widely used beats what one script sends.
+    points += 4 * (evidence.is_sent and evidence.users > 2)
     return points - 12 * evidence.is_part - 6 * evidence.is_local - 25 * evidence.is_optional
 
 
@@ -133,4 +140,4 @@ def contenders(prompts: Iterable[str], points: Mapping[str, float]) -> list[str]
     """The best few where the first doesn't stand out; otherwise none."""
     best = [entry for entry in prompts if entry in points][:_MOST_CONTENDERS]
     close = [entry for entry in best if points[best[0]] - points[entry] < _CLOSE]
-    return close if len(close) > 1 else []
+    return close if any(points[best[0]] - points[entry] < _CLEAR_LEAD for entry in best[1:]) else []

@@ -32,7 +32,7 @@ CHORE_WORDS = word_set(
 TRIAL_WORDS = word_set("benchmark bench eval evaluation demo example")
 SIDE_WORDS = TRIAL_WORDS | word_set(
     "devtool profile preset script contrib ext experiment experimental legacy deprecated archive old plugin"
-    " extension integration community notebook playground migration tool skill frontend web webui ui dashboard"
+    " extension integration community notebook playground migration tool skill frontend web webui ui widget dashboard"
 )
 # The last word of a name whose text is for people.
 PEOPLE_WORDS = word_set(

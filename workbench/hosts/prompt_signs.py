@@ -51,6 +51,7 @@ class Signs(NamedTuple):
     sends: tuple[str, ...] = ()  # the names passed as a system message, as in `{"role": "system", "content": NAME}`
     uses: tuple[str, ...] = ()  # the names that have `prompt` in them, and those of data files
     constants: tuple[str, ...] = ()  # long texts with names in capitals
+    is_too_large: bool = False  # to be parsed, though it may hold prompts
 
 
 def signs_in(path: str, data: bytes) -> Signs:
@@ -64,7 +65,7 @@ def signs_in(path: str, data: bytes) -> Signs:
     if len(data) > _MOST_CATALOGUE_BYTES and is_catalogue(path):
         return Signs()
     if len(data) > (_MOST_DATA_BYTES if is_data and not is_named else _MOST_CODE_BYTES):
-        return Signs()
+        return Signs(is_too_large=is_named or any(sign.search(lowered) for sign in _SIGNS))
     may_hold = is_named or any(sign.search(lowered) for sign in _SIGNS)
     if is_data:
         return Signs(may_hold or b"backstory" in data or (b"instruction" in data and b"model" in data))

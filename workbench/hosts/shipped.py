@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from workbench.files.tree import Tree
 from workbench.hosts.code_mentions import Mentions
-from workbench.hosts.contained_prompts import Contained, contained_prompts
+from workbench.hosts.contained_prompts import Contained, contained_prompts, unsearched_files
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import (
     in_fragment_place,
@@ -63,6 +63,7 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     alone.update(path for path in shipped if path not in reached and not in_fragment_place(path))
     survey.prompts = [path for path in shipped if path in alone]
     survey.strays = strays
+    survey.findings += (each for each in unsearched_files(tree) if each.file not in declared.verbatim)
     merge_strings(survey, tree, strings, {entry for entry, role in string_roles.items() if role == best}, mentions)
 
 

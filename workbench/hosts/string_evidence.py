@@ -20,7 +20,7 @@ ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
 SENT_WEIGHT = 6  # what it adds that code passes the string as a system message
 _PROMPT_FILE_WEIGHT = 2
 _SHORTEST = 6
-_MOST_OF_A_FILE = 150  # more prompts than these are a data set
+MOST_OF_A_FILE = 150  # more prompts than these are a data set
 # These calls show their text to people, or give it to a database.
 _NOT_TO_A_MODEL = re.compile(
     r"(^|\.)(_?log(ger|ging)?\.\w+|console\.\w+|warn(ing)?|r?p?print\w*|s?echo|input|confirm|ask|t|_|gettext|toast\.\w+"
@@ -53,6 +53,10 @@ class Candidate(NamedTuple):
         return cls(str(key), str(name), int(weight), int(size), StringVoice(*voice), is_local, is_system, tuple(embeds))
 
 
+def is_data_set(candidates: Sequence[Candidate]) -> bool:
+    return sum(each.weight >= PROMPT_WEIGHT for each in candidates) > MOST_OF_A_FILE
+
+
 def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     """With the constants that would be prompts if other code sent them."""
     with limits.timed(path):
@@ -64,8 +68,7 @@ def candidates_in(tree: Tree, path: str) -> tuple[Candidate, ...]:
     if is_prompt_file and not PROMPT_FOLDER.search(path):
         found = [each._replace(weight=each.weight + _PROMPT_FILE_WEIGHT) for each in found]
     found = list({each.key: each for each in (*found, *_fields_of_agents(strings, found))}.values())
-    kept = [each for each in found if each.weight + SENT_WEIGHT * _could_be_sent(each) >= ENTRY_WEIGHT]
-    return tuple(kept) if sum(each.weight >= PROMPT_WEIGHT for each in kept) <= _MOST_OF_A_FILE else ()
+    return tuple(each for each in found if each.weight + SENT_WEIGHT * _could_be_sent(each) >= ENTRY_WEIGHT)
 
 
 def _could_be_sent(candidate: Candidate) -> bool:

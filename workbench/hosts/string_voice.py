@@ -4,6 +4,7 @@ import re
 import string
 from typing import NamedTuple
 
+from workbench.hosts.file_places import addresses_model
 from workbench.hosts.name_words import word_set
 
 _OPENING = 2000  # characters
@@ -13,6 +14,8 @@ _ROLE = re.compile(
     r"|out|only|being|missing|sure|welcome)\b)\**(?P<name>[A-Z]\w*)?|(?:You will |Please )?[Aa]ct as |As an? \w+"
     r"|你是(?!否|不是|要|想) ?(?P<chinese_name>[A-Za-z]+)?|你(?:现在|将)(?:是|扮演|作为)|你?作为一|请?你?扮演)"
 )
+# Under a heading about the model, "You review code" says as much as "You are a reviewer".
+_DUTY = re.compile(r"\W*+(?i:identity|role|persona)\b[^\n]{0,30}+\s++You [a-z]")
 
 
 def _phrases(text: str) -> tuple[str, ...]:
@@ -20,10 +23,6 @@ def _phrases(text: str) -> tuple[str, ...]:
     return tuple(f" {phrase} " if phrase.isascii() else phrase for phrase in text.split(", "))
 
 
-_ADDRESSES = _phrases(
-    "you are a, you are an, you are the, you re a, you re an, you will act as, your task is, your job is, your role is"
-    ", your goal is, you will be given, you are tasked, 你是一, 你的任务, 你将扮演, 你需要"
-)
 # Each kind of order counts once.
 _ORDERS = [
     _phrases(
@@ -77,12 +76,13 @@ def voice_of_string(text: str) -> StringVoice:
     words = lowered.translate(_PUNCTUATION).split()
     spaced = f" {' '.join(words)} "
     role = _ROLE.match(opening[:400])
-    addresses = role is not None or any(phrase in spaced for phrase in _ADDRESSES)
+    gives_role = role is not None or _DUTY.match(opening) is not None
+    addresses = gives_role or addresses_model(opening)
     is_prose = sum(word in _SMALL_WORDS for word in words) >= max(1, len(words) // 40)
     asks_people = len(text) < _LONGEST_QUESTION and _ASKS_PEOPLE.match(lowered)
     is_foreign = asks_people or _FOR_MACHINES.match(opening) or any(sign in lowered for sign in _TERMINAL_SIGNS)
     return StringVoice(
-        gives_role=role is not None,
+        gives_role=gives_role,
         addresses=addresses,
         orders=sum(any(map(spaced.__contains__, phrases)) for phrases in _ORDERS),
         is_prose=is_prose or (not opening.isascii() and len(_OTHER_SCRIPT.findall(opening)) >= 3),

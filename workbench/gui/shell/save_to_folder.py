@@ -30,6 +30,11 @@ def save_settings(model: Model) -> None:
         _say_saved(model)
 
 
+def save_entry(model: Model, entry: str) -> None:
+    if model.edit_manifest(lambda text: edit_settings.with_entry(text, model.project, entry)):
+        _say_saved(model)
+
+
 def ask_scenario_name(model: Model) -> None:
     label = tr("The modes, the persona and your values go into {file} under this name:", file=MANIFEST)
     name = model.selection.scenario or ""

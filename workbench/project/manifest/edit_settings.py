@@ -27,7 +27,7 @@ def with_settings(text: str, project: Project, chosen: Selection) -> str:
     if not is_found or chosen.dialect or chosen.jinja or lead_entry(project, chosen) in chosen.own_dialects:
         text = with_dialect(text, project, chosen)
     if chosen.entry and chosen.entry != MANIFEST and not project.entry_mode:
-        text = _set(edit_prompts.keeping_prompts(text, project), ("entry",), chosen.entry)
+        text = with_entry(text, project, chosen.entry)
     if chosen.persona:
         text = _set(text, ("personas", "default"), chosen.persona)
     for name, value in _slot_values(project, chosen).items():
@@ -35,6 +35,11 @@ def with_settings(text: str, project: Project, chosen: Selection) -> str:
         text = _set(text, ("slots", name, kept), value.path if isinstance(value, FromFile) else value)
         text = _set(text, ("slots", name, dropped), None)
     return text
+
+
+def with_entry(text: str, project: Project, entry: str) -> str:
+    """The other prompts stay prompts."""
+    return _set(edit_prompts.keeping_prompts(text, project), ("entry",), entry)
 
 
 def after_settings(project: Project, chosen: Selection) -> Selection:

@@ -1,6 +1,7 @@
 """A container's string as a template at its file's own offsets."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -10,9 +11,9 @@ from workbench.containers.strings import read_string, text_if_public
 from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.findings import Finding, Fix, Severity, TextEdit
-from workbench.i18n import language
+from workbench.i18n import language, tr
 from workbench.templating.contained.decoded_source import DecodedSource
-from workbench.templating.dialects import Dialect
+from workbench.templating.dialects import UNRENDERED_RULE, Dialect
 from workbench.templating.scan import Piece, Scan
 from workbench.templating.source import Source
 
@@ -98,7 +99,14 @@ class ContainedSource(Source):
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        return tuple(map(self.placed, self.decoded.findings))
+        return (*map(self.placed, self.decoded.findings), *self._doubts())
+
+    def _doubts(self) -> Iterator[Finding]:
+        if self.string.is_approximate:
+            cause = tr("Packages differ in how dedent treats values and escapes, so this text is approximate.")
+            remedy = tr("Compare it with a request that your program sent.")
+            line = line_at(self.text, self.start)
+            yield Finding(UNRENDERED_RULE, "hint", cause, remedy, self.path, line, self.start, self.start)
 
 
 def _own_range(segment: Segment) -> tuple[int, int]:
