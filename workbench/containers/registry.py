@@ -1,9 +1,13 @@
 """The container for each file ending. A parser is imported when its first file is met."""
 
+from collections import deque
 from functools import cache, lru_cache
 
 from workbench.containers.container import Container, Contents, Fault
+from workbench.containers.retyping import retyped
 from workbench.files.entry_names import CONTAINER_ENDINGS
+
+_recent_code: deque[tuple[str, str, Contents]] = deque(maxlen=2)
 
 
 def is_container(path: str) -> bool:
@@ -25,10 +29,16 @@ def _ending(path: str) -> str:
 
 @lru_cache(maxsize=64)
 def _contents(ending: str, text: str) -> Contents:
+    container = _container(ending)
+    earlier = [(old, contents) for kind, old, contents in tuple(_recent_code) if kind == ending]
     try:
-        return _container(ending).read(text)
+        found = next(filter(None, (retyped(contents, old, text) for old, contents in earlier)), None)
+        found = found or container.read(text)
     except RecursionError:
         return Contents(fault=Fault(0, "nested too deeply"))
+    if container.is_code:
+        _recent_code.appendleft((ending, text, found))
+    return found
 
 
 @cache
