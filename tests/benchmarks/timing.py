@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.workload import MODES
 from tests.gui.driving import button, editor, named, settle
+from workbench.editing.source_places import printed_at
 from workbench.gui import open_window
 from workbench.gui.shell.import_hook import remove_import_hook
 from workbench.gui.shell.overrides import guard_overrides
@@ -84,14 +85,18 @@ def pause(milliseconds):
     loop.exec()
 
 
-def type_keys(window, file, count=KEYS, rest=PAUSE_MS):
+def type_keys(window, file, count=KEYS, rest=PAUSE_MS, in_preview=False):
+    """Near the start of a file, in the editor or else where the preview prints it."""
     window.model.reveal(file, 20)
     pause(300)  # the preview scrolls to the cursor, so that what is typed is in view
     settle(window)
     view, times = named(window, "preview"), []
-    frames = Frames(view)
+    frames, target = Frames(view), view if in_preview else editor(window)
+    if in_preview:
+        view.setFocus()
+        view.jump_to(printed_at(view.request, file, 20))
     for step in range(count):
-        size, press = len(view.shown.exact), partial(QTest.keyClick, editor(window), TYPED[step % len(TYPED)])
+        size, press = len(view.shown.exact), partial(QTest.keyClick, target, TYPED[step % len(TYPED)])
         times.append(frames.time(press, lambda size=size: len(view.shown.exact) > size))
         pause(rest)
     assert view.assembly is window.model.assembly

@@ -59,9 +59,14 @@ def plain_previewer(window, values, file, with_editor=False):
 
 
 def measure(window):
-    times = type_keys(window, MAIN), type_keys(window, FRAGMENT), toggle_modes(window)
+    times = {
+        "Key in the main template": type_keys(window, MAIN),
+        "Key in a fragment": type_keys(window, FRAGMENT),
+        "Key in a fragment, typed in the preview": type_keys(window, FRAGMENT, in_preview=True),
+        "Mode toggle": toggle_modes(window),
+    }
     window.close()
-    return dict(zip(("Key in the main template", "Key in a fragment", "Mode toggle"), times, strict=True))
+    return times
 
 
 def against_plain(folder, title, scale):
@@ -72,7 +77,8 @@ def against_plain(folder, title, scale):
     window.activateWindow()
     ours = measure(window)
     heading(title)
-    for (name, times), baseline, target in zip(ours.items(), (main, fragment, fragment), (0.5, 1.5, 2), strict=True):
+    targets = (main, 0.15), (fragment, 1.1), (fragment, 1.1), (fragment, 2)
+    for (name, times), (baseline, target) in zip(ours.items(), targets, strict=True):
         report(name, times, baseline, target)
     for name in list(ours)[1:]:
         report(f"{name}, baseline with an editor", ours[name], typed)
@@ -86,7 +92,7 @@ def main(root):
     heading("Ten times the work, against the usual size")
     for what, ours in (("bytes", large), ("files", measure(opened(root / "many")))):
         for name, times in ours.items():
-            report(f"{name}, ten times the {what}", times, usual[name], 12)
+            report(f"{name}, ten times the {what}", times, usual[name], 12 if name == "Mode toggle" else 1.5)
 
 
 if __name__ == "__main__":
