@@ -37,7 +37,8 @@ def free_prose(assembly: Assembly, project: Project, renderer: Renderer, marker:
         if source and file.endings and any(piece.kind == "raw" for piece in source.pieces):
             continue
         if project.dialect_of(path) == renderer.dialect:
-            found[path] = FreeProse(renderer.dialect, marker or "", tuple(_captured(source)) if source else ())
+            captured = tuple(_captured(source)) if source else ()
+            found[path] = FreeProse(renderer.dialect, known.template, marker or "", captured)
     return found
 
 

@@ -93,4 +93,5 @@ def _last_spaces(text: str) -> str:
 
 def _reading(path: str, text: str, free: FreeProse) -> tuple[object, ...]:
     """Where the file's header ends, and all that discovery takes from its prose."""
-    return body_start(text), syntax_of(free.dialect).body_range(path, text)[0], voice_of(text), prose_kind(path, text)
+    kind = None if free.is_template else prose_kind(path, text)
+    return body_start(text), syntax_of(free.dialect).body_range(path, text)[0], voice_of(text), kind

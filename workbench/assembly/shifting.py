@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from workbench.assembly.messages import system_blocks
 from workbench.files.text_changes import Change
 from workbench.model.assembly import Assembly, Branch, Condition, Layer, Message
+from workbench.model.moved import Moved
 from workbench.templating.spans import Span
 
 _make = tuple.__new__  # twice as fast as a named tuple's constructor
@@ -33,8 +35,8 @@ def shifted(assembly: Assembly, path: str, change: Change, typed: str, copies: S
         text=messages[0].text,
         spans=messages[0].spans,
         messages=messages,
-        layers=_layers(assembly.layers, path, at, growth),
-        branches=_branches(assembly.branches, path, at, growth),
+        layers=Moved(assembly.layers, partial(_layer, path, at, growth)),
+        branches=Moved(assembly.branches, partial(_branch, path, at, growth)),
         boundaries=boundaries,
         blocks=system_blocks(messages[0].text, boundaries, cached=any(cached for _, cached in assembly.blocks)),
         omissions=tuple(
@@ -59,38 +61,31 @@ def _message(message: Message, path: str, change: Change, typed: str, copies: Se
     for span in copies:
         pieces += [message.text[done : span.start + at - span.offset], typed]
         done = span.start + change.old_end - span.offset
-    edited = {span.start for span in copies}
-    spans, moved = [], 0
-    for start, end, kind, file, offset, slot, layer, width in message.spans:
-        low = start + moved
-        if start in edited:
-            moved += growth
-        elif offset > at and file == path:
+    edited = [span.start for span in copies]
+
+    def moved(span: Span) -> Span:
+        start, end, kind, file, offset, slot, layer, width = span
+        if offset > at and file == path:
             offset += growth
-        spans.append(_make(Span, (low, end + moved, kind, file, offset, slot, layer, width)))
-    return replace(message, text="".join([*pieces, message.text[done:]]), spans=tuple(spans))
+        start, end = start + growth * bisect_left(edited, start), end + growth * bisect_left(edited, end)
+        return _make(Span, (start, end, kind, file, offset, slot, layer, width))
+
+    return replace(message, text="".join([*pieces, message.text[done:]]), spans=Moved(message.spans, moved))
 
 
-def _layers(layers: tuple[Layer, ...], path: str, at: int, growth: int) -> tuple[Layer, ...]:
+def _layer(path: str, at: int, growth: int, layer: Layer) -> Layer:
     """A layer's conditions stand before its tag, in the same file."""
-
-    def moved(test: Condition) -> Condition:
-        text, file, offset, holds, wanted, values = test
-        return _make(Condition, (text, file, offset + growth, holds, wanted, values)) if offset > at else test
-
-    return tuple(
-        [
-            layer._replace(offset=layer.offset + growth, conditions=tuple(map(moved, layer.conditions)))
-            if layer.origin == path and layer.offset > at
-            else layer
-            for layer in layers
-        ]
-    )
+    if layer.origin != path or layer.offset <= at:
+        return layer
+    conditions = [
+        _make(Condition, (text, file, offset + growth if offset > at else offset, holds, wanted, values))
+        for text, file, offset, holds, wanted, values in layer.conditions
+    ]
+    return layer._replace(offset=layer.offset + growth, conditions=tuple(conditions))
 
 
-def _branches(branches: tuple[Branch, ...], path: str, at: int, growth: int) -> tuple[Branch, ...]:
-    def moved(branch: Branch) -> Branch:
-        file, site, start, end, taken, names = branch
-        return _make(Branch, (file, site, start + growth if start > at else start, end + growth, taken, names))
-
-    return tuple([moved(branch) if branch.file == path and branch.end > at else branch for branch in branches])
+def _branch(path: str, at: int, growth: int, branch: Branch) -> Branch:
+    file, site, start, end, taken, names = branch
+    if file != path or end <= at:
+        return branch
+    return _make(Branch, (file, site, start + growth if start > at else start, end + growth, taken, names))

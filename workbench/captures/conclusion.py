@@ -87,7 +87,7 @@ def conclude(search: Search) -> Iterator[Match | None]:
         selection=selection,
         messages=sections,
         tool_sections=tool_sections,
-        layers=assembly.layers,
+        layers=tuple(assembly.layers),
     )
 
 

@@ -25,7 +25,7 @@ def section_of(tree: Tree, project: Project, pair: Pair, titled: bool) -> Sectio
     for hunk, note in zip(section.diff.hunks, section.notes, strict=True):
         origin = note.origin or _place_of(tree, ours, section.diff, hunk)
         notes.append(Note(origin.describe(project.label(origin.file)), origin, origin) if origin else Note())
-    return replace(section, notes=tuple(notes), spans=(ours.spans, tuple(_carried(ours.spans, section.diff))))
+    return replace(section, notes=tuple(notes), spans=(tuple(ours.spans), tuple(_carried(ours.spans, section.diff))))
 
 
 def differences_in(section: Section) -> Iterator[Difference]:

@@ -48,7 +48,6 @@ def ranked(typed: str, offers: Iterable[Offer], trailing: int = 0) -> Completion
 def complete_template(text: str, offset: int, state: State, project: Project, path: str = "") -> Completion:
     """`state` is that at the start of the cursor's line."""
     dialect = project.dialect_of(path)
-    vocabulary = syntax_of(dialect).vocabulary()
     before = text[line_start(text, offset) : offset]
     after = text[offset : offset + 300].partition("\n")[0]
     kind, start = open_tag(before, state, dialect)
@@ -75,6 +74,7 @@ def complete_template(text: str, offset: int, state: State, project: Project, pa
     typed = re.split(r"[^\w.]", masked)[-1]
     lead = masked[: len(masked) - len(typed)]
     trailing = len(re.split(r"\W", after)[0])
+    vocabulary = syntax_of(dialect).vocabulary()
     if kind == "block" and not lead.strip("-+ \t") and not (state.tag and not start):
         return ranked(typed, (Offer(word, tr("tag")) for word in vocabulary.statements), trailing)
     if lead.rstrip().endswith("|"):

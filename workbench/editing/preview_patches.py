@@ -73,7 +73,11 @@ class Shown:
         inside += [Mark(offset, "break", after="\n") for offset in self._breaks]
         inside.sort(key=lambda mark: (mark.offset, not mark.leads, mark.kind != "empty_slot", not mark.hides))
         inside = list(_unfolded(inside))
-        text = showable(text)
+        # Looking through all of a long text for what a widget can't hold takes longer than a key may.
+        start, _, end = change_between(previous.exact, exact) if previous and previous._is_plain else (0, 0, len(exact))
+        unseen = text[start:end]
+        self._is_plain: bool = not self.cut and showable(unseen) == unseen
+        text = text if self._is_plain else showable(text)
         self._length = len(text)
         self._at = [self._without_pairs(mark.offset) for mark in inside]
         self._past = [min(self._without_pairs(mark.offset + mark.hides), len(text)) for mark in inside]

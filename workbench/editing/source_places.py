@@ -5,14 +5,23 @@ from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.span_owners import Lit, is_approximate, is_sample, lit_by_layer, lit_by_source
+from workbench.templating.spans import spans_between
 
 
-def lit_by(request: RequestText, *, layer: str = "", source: tuple[str, str, int, int] | None = None) -> Lit:
-    """The output of a layer, or of `(file, its text, start, end)`, in every message."""
+def lit_by(
+    request: RequestText,
+    *,
+    layer: str = "",
+    source: tuple[str, str, int, int] | None = None,
+    within: tuple[int, int] | None = None,
+) -> Lit:
+    """The output of a layer, or of `(file, its text, start, end)`, in every message; or only `within` a range."""
     ranges: list[tuple[int, int]] = []
     caret = None
     for start, index in zip(request.starts, request.indexes, strict=True):
         assembly, spans = request.assembly, request.messages[index].spans
+        if within:
+            spans = spans_between(spans, within[0] - start - 1, within[1] - start + 1)
         lit = lit_by_source(assembly, spans, *source) if source else lit_by_layer(assembly, spans, layer)
         ranges += [(start + low, start + high) for low, high in lit.ranges]
         if caret is None and lit.caret is not None:

@@ -61,12 +61,14 @@ class Run:
 
     def caret_in(self, shown: Assembly, place: InFile | None) -> int:
         """Where the caret stands in a later render, which may lack some of the text: a host can trim or cut it."""
-        caret, expected = self.caret, self.after
+        caret = self.caret
         if place:
             earlier = (change for change in self._changes(place, self.message) if change[0] < place.start)
             caret += sum(len(typed) - (end - start) for start, end, typed in earlier)
-            expected = self._changed(place, self.message)
+        expected = self._changed(place, self.message) if place else self.after
         text = shown.messages[self.message].text if self.message < len(shown.messages) else ""
+        if text == expected and "\r" not in text:
+            return caret
         rest = _lf(expected[caret:])
         if _lf(text).endswith(rest):
             return _with_line_ends(text, len(_lf(text)) - len(rest))
@@ -112,12 +114,12 @@ class Run:
 
 
 def _lf(text: str) -> str:
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n", "\n") if "\r" in text else text  # one character is found far sooner than two
 
 
 def _with_line_ends(text: str, position: int) -> int:
     """A position that counts each CRLF as one, as a position in the text itself."""
-    for found in re.finditer("\r\n", text):
+    for found in re.finditer("\r\n", text) if "\r" in text else ():
         if found.start() >= position:
             break
         position += 1

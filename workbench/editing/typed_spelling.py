@@ -84,4 +84,4 @@ def _spliced(text: str, stretches: Sequence[Stretch]) -> str:
 
 def sent_texts(texts: Iterable[str]) -> tuple[str, ...]:
     """Messages as they are compared: a typed line break is saved as the file's others are."""
-    return tuple(text.replace("\r\n", "\n") for text in texts if text)
+    return tuple(text.replace("\r\n", "\n") if "\r" in text else text for text in texts if text)

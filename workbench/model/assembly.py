@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
@@ -101,6 +101,7 @@ class FreeProse(NamedTuple):
     """Says of a file that the render passed its prose on without looking at the words."""
 
     dialect: Dialect
+    is_template: bool
     marker: str  # the cache marker, which is looked for in all text
     captured: tuple[tuple[int, int], ...]  # the stretches of which this isn't true, such as a macro's
 
@@ -122,7 +123,7 @@ class Message:
     role: str
     text: str
     place: str = "system"  # or first_message, history or turn
-    spans: tuple[Span, ...] = ()  # they tile the text
+    spans: Sequence[Span] = ()  # they tile the text
 
 
 @dataclass(frozen=True)
@@ -144,14 +145,14 @@ class Assembly:
 
     entry: str = ""
     text: str = ""  # the system prompt, which is also the first of `messages`
-    spans: tuple[Span, ...] = ()
-    layers: tuple[Layer, ...] = ()
+    spans: Sequence[Span] = ()
+    layers: Sequence[Layer] = ()
     tools: tuple[Tool, ...] = ()
     dropped_tools: tuple[Tool, ...] = ()
     messages: tuple[Message, ...] = ()
     boundaries: tuple[int, ...] = ()  # the offsets of cache boundaries in `text`, whose markers are removed
     blocks: tuple[tuple[str, bool], ...] = ()  # `text` for a provider with explicit caching: (text, cached)
-    branches: tuple[Branch, ...] = ()
+    branches: Sequence[Branch] = ()
     candidates: tuple[Candidate, ...] = ()
     omissions: tuple[Omission, ...] = ()
     caps: tuple[Cap, ...] = ()

@@ -90,12 +90,16 @@ def lit_by_source(assembly: Assembly, spans: Sequence[Span], file: str, source: 
     low, high = start, end
     if start == end:
         low, high = line_start(source, start), line_end(source, start)
-    brought = {
-        below
-        for index, layer in enumerate(assembly.layers)
-        if layer.origin == file and low <= layer.offset < high and layer.kind != "slot"
-        for below in assembly.descendants(index)
-    }
+
+    def is_brought(index: int) -> bool:
+        if not 0 <= index < len(assembly.layers):
+            return False
+        layer = assembly.layers[index]
+        return (layer.origin == file and low <= layer.offset < high and layer.kind != "slot") or is_brought(
+            layer.parent
+        )
+
+    brought = set(filter(is_brought, {span.layer for span in spans}))
     ranges, inside, after = [], None, None
     for span in spans:
         if span.layer not in brought and (span.file != file or span.offset > high):

@@ -1,6 +1,6 @@
 """Stretches of one line in the editor's colours, as Pygments finds them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 # By the start of Pygments' name for a token. The first that fits counts.
-Kinds = Sequence[tuple[str, str]]
+Kinds = tuple[tuple[str, str], ...]
 
 
 class Token(NamedTuple):
@@ -20,9 +20,13 @@ class Token(NamedTuple):
 def pygments_tokens(text: str, language: str, kinds: Kinds) -> Iterator[Token]:
     """`language` has to be one of Pygments' own, or it would search every installed package."""
     for start, found, part in _lexer(language).get_tokens_unprocessed(text + "\n"):
-        kind = next((kind for prefix, kind in kinds if str(found).startswith(f"Token.{prefix}")), "")
-        if kind and (end := min(start + len(part), len(text))) > start:
+        if (kind := _kind_of(found, kinds)) and (end := min(start + len(part), len(text))) > start:
             yield Token(start, end, kind)
+
+
+@cache
+def _kind_of(token: object, kinds: Kinds) -> str:
+    return next((kind for prefix, kind in kinds if str(token).startswith(f"Token.{prefix}")), "")
 
 
 @cache

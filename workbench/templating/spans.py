@@ -1,6 +1,6 @@
 """A stretch of output and its source."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,6 +28,12 @@ class Span(NamedTuple):
 def span_at(spans: Sequence[Span], position: int) -> Span | None:
     """The span that holds `position`; the last one for the end of the text."""
     return spans[max(0, bisect_right(spans, position, key=lambda span: span.start) - 1)] if spans else None
+
+
+def spans_between(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
+    """Those that print some of `text[start:end]`."""
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    return spans[first : bisect_left(spans, end, first, key=lambda span: span.start)]
 
 
 def slice_spans(spans: Sequence[Span], start: int, end: int) -> list[Span]:

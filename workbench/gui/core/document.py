@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from workbench.files.decoding import TextFile
 from workbench.files.text_changes import Change, change_between, differences
-from workbench.gui.widgets.positions import Positions, raw_text
+from workbench.gui.widgets.positions import Positions, qt_length, raw_text
 
 # Qt takes the first three for the end of a block, the next two for a byte order mark, and the last for an end.
 _UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe\0"
+_HALF = re.compile("[\ud800-\udfff\ufffd]")  # of a surrogate pair, or what stands for one
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -121,17 +122,32 @@ class Document(QObject):
                 self._stand_ins[character] = next((free for free in spare if free not in taken), character)
         return text.translate(str.maketrans(self._stand_ins)) if found else text
 
-    def _read_back(self) -> None:
-        text = raw_text(self.qt)
+    def _read_back(self, position: int, removed: int, added: int) -> None:
+        old, positions = self._text, self.positions
+        start, end, text = self._changed_stretch(position, removed, added) or (0, len(old), raw_text(self.qt))
         if self._stand_ins:
             originals = {stand_in: character for character, stand_in in self._stand_ins.items()}
             text = re.sub(f"[{''.join(originals)}]", lambda match: originals[match[0]], text)
         # An input method's unfinished text also counts as a change to Qt.
-        if text != self._text:
-            self._text, self._positions = text, None
+        if text != old[start:end]:
+            self._text, self._positions = "".join((old[:start], text, old[end:])), positions.replaced(start, end, text)
+
+    def _changed_stretch(self, position: int, removed: int, added: int) -> tuple[int, int, str] | None:
+        """None where Qt's account of the change splits a character, or passes the end of the text."""
+        positions = self.positions
+        start, end = positions.from_qt(position), positions.from_qt(position + removed)
+        if (positions.to_qt(start), positions.to_qt(end)) != (position, position + removed):
+            return None
+        if positions.to_qt(len(self._text)) - removed + added != self.qt.characterCount() - 1:
+            return None
+        cursor = QTextCursor(self.qt)
+        cursor.setPosition(position)
+        cursor.setPosition(position + added, QTextCursor.MoveMode.KeepAnchor)
+        text = cursor.selectedText().replace("\u2029", "\n")
+        return (start, end, text) if qt_length(text) == added and not _HALF.search(text) else None
 
     def _announce(self) -> None:
-        if self._text is not self._announced:
+        if self._text != self._announced:
             before, self._announced = self._announced, self._text
             self.change = change_between(before, self._text)
             self.edited.emit()

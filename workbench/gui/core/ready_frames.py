@@ -55,7 +55,7 @@ class ReadyFrames:
         from workbench.assembly.prose_edit import after_prose_edit  # the first preview comes sooner without it
 
         assembly = after_prose_edit(frame.assembly, changed[0], old, new)
-        return assembly and replace(frame, assembly=assembly)
+        return replace(frame, assembly=assembly) if assembly else None
 
     def missing_neighbours(self, tree: Tree, chosen: Selection) -> Iterator[Selection]:
         """What one click on a mode would choose."""

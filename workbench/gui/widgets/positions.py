@@ -32,10 +32,20 @@ class Positions:
     """Converts many offsets of one text. Both ways clamp to the text."""
 
     def __init__(self, text: str) -> None:
-        self._length = len(text)
         wide = qt_length(text) != len(text)
-        self._offsets = [match.start() for match in _ASTRAL.finditer(text)] if wide else []
-        self._positions = [offset + count for count, offset in enumerate(self._offsets)]
+        self._take(len(text), [match.start() for match in _ASTRAL.finditer(text)] if wide else [])
+
+    def _take(self, length: int, offsets: list[int]) -> None:
+        self._length, self._offsets = length, offsets  # of the characters that Qt counts twice
+        self._positions = [offset + count for count, offset in enumerate(offsets)]
+
+    def replaced(self, start: int, end: int, text: str) -> "Positions":
+        """Those of the text with `text` in place of `start:end`, without looking through the rest of it."""
+        result, growth = Positions(text), len(text) - (end - start)
+        before, after = (bisect_left(self._offsets, offset) for offset in (start, end))
+        own, later = (start + at for at in result._offsets), (growth + at for at in self._offsets[after:])
+        result._take(self._length + growth, [*self._offsets[:before], *own, *later])
+        return result
 
     def to_qt(self, offset: int) -> int:
         offset = max(0, min(offset, self._length))

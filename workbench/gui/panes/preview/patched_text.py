@@ -74,7 +74,8 @@ class PatchedText(QPlainTextEdit):
         top, cursor = positions.from_qt(first.position()), self.textCursor()
         anchor, caret = self.offset_of(cursor.anchor()), self.offset_of(cursor.position())
         same_text = old.exact == new.exact
-        self.shown, self.positions, self.patching = new, Positions(new.text), True
+        self.shown, self.patching = new, True
+        self.positions = positions.replaced(*changes[0]) if len(changes) == 1 else Positions(new.text)
         kept = len(old.text) - sum(end - start for start, end, _ in changes)
         afresh = not old.text or (len(old.text) > _LARGE and kept < len(old.text) // 4)
         if afresh:

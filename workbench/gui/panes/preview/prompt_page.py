@@ -142,6 +142,8 @@ class PromptPage(QWidget):
         model = self._model
         if self._shown is not model.assembly:
             self._show_prompt()
+        if not model.behind:
+            self.view.relight()
         self._show_samples()
 
     def _show_cut(self) -> None:

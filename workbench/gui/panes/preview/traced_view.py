@@ -20,6 +20,7 @@ from workbench.model.span_owners import Lit
 
 _KEYS = QKeySequence.StandardKey
 _FIND_STEPS = {_KEYS.Find: 0, _KEYS.FindNext: 1, _KEYS.FindPrevious: -1}
+_SCREENFUL = 12_000  # characters
 _WIDE, _WIDE_SCALE = 700, 1.125  # a document with this many pixels of room has larger text
 
 
@@ -92,7 +93,13 @@ class TracedText(RelayingText):
         marks.request, marks.stale = RequestText(assembly), self._model.stale
         self.folds.take(marks.request)
         self._patch_text()
-        self._light(before)
+        # The rest is lit up later, so that a key's first frame doesn't wait for all of a long prompt.
+        top = self.positions.from_qt(self.firstVisibleBlock().position())
+        marks.lit = self._lit(
+            (self.shown.to_exact(top), self.shown.to_exact(min(top + _SCREENFUL, len(self.shown.text))))
+        )
+        self._laid_out = None
+        self._repaint_changes(before)
         self.assembly_shown.emit()
 
     def renew_marks(self) -> None:
@@ -119,20 +126,19 @@ class TracedText(RelayingText):
     # Lighting up
 
     def relight(self) -> None:
-        self._light(self._drawn())
+        if (lit := self._lit()) != self.marks.lit:
+            before, self.marks.lit, self._laid_out = self._drawn(), lit, None
+            self._repaint_changes(before)
 
-    def _light(self, before: list[Line]) -> None:
+    def _lit(self, within: tuple[int, int] | None = None) -> Lit:
         """While the document has the focus, its own caret says where the user is."""
         model, marks, wanted = self._model, self.marks, self._model.highlight
         document = None if marks.stale or self.hasFocus() else model.documents.get(wanted.file)
         if wanted.layer and not self.hasFocus():
-            marks.lit = lit_by(self.request, layer=wanted.layer)
-        elif document:
-            marks.lit = lit_by(self.request, source=(wanted.file, document.text, wanted.start, wanted.end))
-        else:
-            marks.lit = Lit()
-        self._laid_out = None
-        self._repaint_changes(before)
+            return lit_by(self.request, layer=wanted.layer)
+        if document:
+            return lit_by(self.request, source=(wanted.file, document.text, wanted.start, wanted.end), within=within)
+        return Lit()
 
     def scroll_to_lit(self) -> None:
         lit, (start, end) = self.marks.lit, self.visible_range()
