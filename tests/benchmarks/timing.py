@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.workload import MODES
-from tests.gui.driving import button, editor, named, settle
+from tests.gui.driving import button, editor, named, wait_until
 from workbench.editing.source_places import printed_at
 from workbench.gui import open_window
 from workbench.gui.shell.import_hook import remove_import_hook
@@ -35,6 +35,12 @@ def scratch_application():
         os.environ["WORKBENCH_HOME"] = f"{temporary}/home"
         QApplication([])
         yield Path(temporary)
+
+
+def settle(window):
+    """The checks of a folder with many switches take longer than a test may wait."""
+    wait_until(lambda: window.model.ready and not window.model.busy, 600)
+    QApplication.processEvents()
 
 
 def opened(folder):
@@ -85,7 +91,7 @@ def pause(milliseconds):
     loop.exec()
 
 
-def type_keys(window, file, count=KEYS, rest=PAUSE_MS, in_preview=False):
+def type_keys(window, file, count=KEYS, rest=PAUSE_MS, in_preview=False, keys=TYPED):
     """Near the start of a file, in the editor or else where the preview prints it."""
     window.model.reveal(file, 20)
     pause(300)  # the preview scrolls to the cursor, so that what is typed is in view
@@ -96,15 +102,18 @@ def type_keys(window, file, count=KEYS, rest=PAUSE_MS, in_preview=False):
         view.setFocus()
         view.jump_to(printed_at(view.request, file, 20))
     for step in range(count):
-        size, press = len(view.shown.exact), partial(QTest.keyClick, target, TYPED[step % len(TYPED)])
+        size, press = len(view.shown.exact), partial(QTest.keyClick, target, keys[step % len(keys)])
         times.append(frames.time(press, lambda size=size: len(view.shown.exact) > size))
         pause(rest)
     assert view.assembly is window.model.assembly
     return times
 
 
-def toggle_modes(window, count=KEYS, rest=PAUSE_MS):
-    """Goes round the modes. A count that is a multiple of theirs ends on the first."""
+def toggle_modes(window, count=KEYS, rest=PAUSE_MS, after_a_key=False):
+    """Goes round the modes. A count that is a multiple of theirs ends on the first.
+
+    A key drops the renders that were prepared, so a toggle right after one waits for the worker.
+    """
     settle(window)
     tree, times = named(window, "layers"), []
     frames = Frames(tree, named(window, "preview"))
@@ -113,6 +122,9 @@ def toggle_modes(window, count=KEYS, rest=PAUSE_MS):
         return any(row.included and row.file == f"{mode}/part-0.md" for row, _ in tree.rows.values())
 
     for step in range(1, count + 1):
+        if after_a_key:
+            QTest.keyClick(editor(window), "x")
+            pause(rest)
         mode = MODES[step % len(MODES)]
         times.append(frames.time(button(window, mode).click, partial(shows, mode)))
         pause(rest)

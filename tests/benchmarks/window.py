@@ -4,6 +4,7 @@ from functools import partial
 
 from jinja2 import FunctionLoader
 from jinja2.sandbox import SandboxedEnvironment
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter
 
@@ -64,6 +65,8 @@ def measure(window):
         "Key in a fragment": type_keys(window, FRAGMENT),
         "Key in a fragment, typed in the preview": type_keys(window, FRAGMENT, in_preview=True),
         "Mode toggle": toggle_modes(window),
+        "Mode toggle right after a key": toggle_modes(window, KEYS // 3, after_a_key=True),
+        "Enter in a fragment, which is rendered": type_keys(window, FRAGMENT, KEYS // 3, keys=[Qt.Key.Key_Return]),
     }
     window.close()
     return times
@@ -77,10 +80,10 @@ def against_plain(folder, title, scale):
     window.activateWindow()
     ours = measure(window)
     heading(title)
-    targets = (main, 0.15), (fragment, 1.1), (fragment, 1.1), (fragment, 2)
+    targets = (main, 0.15), (fragment, 1.1), (fragment, 1.1), (fragment, 2), (fragment, None), (fragment, None)
     for (name, times), (baseline, target) in zip(ours.items(), targets, strict=True):
         report(name, times, baseline, target)
-    for name in list(ours)[1:]:
+    for name in list(ours)[1:4]:
         report(f"{name}, baseline with an editor", ours[name], typed)
     return ours
 
@@ -92,7 +95,7 @@ def main(root):
     heading("Ten times the work, against the usual size")
     for what, ours in (("bytes", large), ("files", measure(opened(root / "many")))):
         for name, times in ours.items():
-            report(f"{name}, ten times the {what}", times, usual[name], 12 if name == "Mode toggle" else 1.5)
+            report(f"{name}, ten times the {what}", times, usual[name], 1.5 if name.startswith("Key") else 12)
 
 
 if __name__ == "__main__":
