@@ -76,7 +76,7 @@ def test_a_link_out_of_the_repository_is_not_followed(gemini, tmp_path):
 
 
 def test_imports_that_multiply_are_refused(gemini, monkeypatch):
-    monkeypatch.setattr("workbench.limits.OUTPUT_CHARS", 100_000)
+    monkeypatch.setattr("workbench.limits.OUTPUT_CHARS", 5_000)
     files = {f"{n}.md": f"@./{n + 1}.md " * 50 for n in range(5)} | {"GEMINI.md": "@./0.md", "5.md": "x"}
     assert "larger than" in assemble(DiskTree(write(gemini.root, files)), Selection(host="gemini")).error.message
 

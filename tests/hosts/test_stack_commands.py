@@ -1,15 +1,18 @@
 """Discovery and every command on a host's stack."""
 
 import json
+import os
 import shutil
 
 import pytest
+from dulwich import porcelain
 
-from tests.hosts.stacks import sent, stack_of, write
+from tests.hosts.stacks import left_out, sent, stack_of, write
 from tests.providers.fixtures import server
 from workbench.assembly.assemble import assemble
 from workbench.diff.whole_diff import compare_combinations
 from workbench.files.disk import DiskTree
+from workbench.history.git_tree import GitTree
 from workbench.model.choices import with_entry, with_mode
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
@@ -117,20 +120,20 @@ def test_golden_files_and_diffs_hold_wherever_the_folder_lies_and_see_each_file(
     assert cli("check", here, "--update")[0] == 0
     shutil.copytree(here, there)
     assert cli("check", there)[0] == 0
-    assert not any(each["changed"] for each in as_json(cli, "diff", there, "--from", here)["combinations"])
+    assert compared(DiskTree(here), DiskTree(there))[0] == []
     write(there, {edited: "Sweep the floor.\n"})
     assert cli("check", there)[0] == 1
     out = cli("diff", there, "--from", here)[1]
     assert "+Sweep the floor." in out
-    assert as_json(cli, "diff", there, "--from", here)["unrendered"] == []
+    assert compared(DiskTree(here), DiskTree(there))[1].unrendered == ()
     assert str(there) not in out
 
 
-def test_a_change_in_text_that_is_cut_is_not_called_no_change(tmp_path, cli):
+def test_a_change_in_text_that_is_cut_is_not_called_no_change(tmp_path):
     lines = [f"Note {number} is about rye bread.\n" for number in range(300)]
     old = write(tmp_path / "old", {**CLAW, "USER.md": "".join(lines)})
     new = write(tmp_path / "new", {**CLAW, "USER.md": "".join(lines).replace("200 is about rye", "200 is about oat")})
-    reasons = {each["reason"] for each in as_json(cli, "diff", new, "--from", old)["unrendered"]}
+    reasons = {each.reason for each in compared(DiskTree(old), DiskTree(new))[1].unrendered}
     assert len(reasons) == 1
     assert "cuts the middle" in reasons.pop()
 
@@ -150,7 +153,10 @@ def test_a_version_keeps_an_ignored_file_and_not_the_settings_with_their_keys(tm
 
 
 def account_of(folder, files, edits):
-    trees = (DiskTree(write(folder / side, {**files, **more})) for side, more in (("old", {}), ("new", edits)))
+    return compared(DiskTree(write(folder / "old", files)), DiskTree(write(folder / "new", {**files, **edits})))
+
+
+def compared(*trees):
     *cases, account = (each for each in compare_combinations(*trees, Selection()) if not isinstance(each, JobProgress))
     return [case.entry for case in cases if case.changed], account
 
@@ -203,3 +209,31 @@ def test_the_layers_of_a_folders_own_prompt_stay_out_of_a_chosen_hosts_stack(tmp
     write(tmp_path, {**CHAIN, "system.j2": "Own.", "workbench.yaml": f"layers: {layers}\n"})
     assert stack_of(tmp_path).text.startswith("Mine.")
     assert (stack_of(tmp_path, "codex").entry, stack_of(tmp_path, "codex").text) == ("host:codex", "")
+
+
+@pytest.mark.parametrize("hider", ["shop/CLAUDE.md", "shop/AGENTS.override.md"])
+def test_a_nested_file_that_is_always_hidden_is_not_promised_for_its_directory(tmp_path, hider):
+    host = "claude" if "CLAUDE" in hider else "codex"
+    reasons = left_out(stack_of(write(tmp_path, {**CHAIN, hider: "Instead."}), host))
+    assert (reasons[hider], reasons["shop/AGENTS.md"]) == ("only with cwd = shop", "sent only if the agent reads it")
+
+
+def test_a_library_that_ships_one_skill_opens_as_its_stack_and_a_repository_of_skills_does_not(tmp_path):
+    files = {**CHAIN, "package.json": "{}", "skill/use/SKILL.md": "---\nname: use\ndescription: Uses it\n---\nCall it."}
+    assert project(tmp_path, files).prompts[0] == "skill/use/SKILL.md"
+    assert project(tmp_path, {f"src/{name}.ts": "" for name in "abc"}).prompts == ("host:codex", "skill/use/SKILL.md")
+
+
+def test_a_file_that_git_ignores_is_neither_new_nor_printed_in_a_diff_against_a_commit(tmp_path):
+    ignored = {"CLAUDE.local.md": "Mine.", ".claude/rules/own.md": "Mine too."}
+    write(tmp_path, {"CLAUDE.md": "Top.", ".gitignore": "*.local.md\n.claude/\n", **ignored}, git=False)
+    with porcelain.init(tmp_path) as repo:
+        porcelain.add(repo, [tmp_path / "CLAUDE.md", tmp_path / ".gitignore"])
+        commit = porcelain.commit(repo, b"First", b"A <a@b>", committer=b"A <a@b>").decode()
+    old = GitTree(tmp_path, commit, "", tmp_path)
+    assert compared(old, DiskTree(tmp_path))[0] == []
+    assert compared(old, DiskTree(tmp_path))[1].unrendered == ()
+    os.utime(tmp_path / "CLAUDE.local.md", (2**31 - 1, 2**31 - 1))
+    assert [(line.file, line.text) for line in compared(old, DiskTree(tmp_path))[1].unrendered] == [
+        ("CLAUDE.local.md", "")
+    ]

@@ -187,7 +187,8 @@ class _WholeDiff:
         old, new = self._trees
         for path in sorted(self._reads.difference(self._paths)):
             if old.former_stamp(path) != new.former_stamp(path):
-                self._unreadable[path] = tr("This private file may have changed since, but no version keeps it.")
+                reason = tr("This file may have changed since, but it is private or ignored, so no old copy is kept.")
+                self._unreadable[path] = reason
             elif (old.is_private(path) or new.is_private(path)) and content_of(old, path) != content_of(new, path):
                 self._unreadable[path] = self._why_unreadable(path)
         for path, reason in self._unreadable.items():

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import FileError, WorkbenchError
+from workbench.files.globs import is_outside, starting_with
 from workbench.files.secrets import is_secret
 from workbench.files.tree import check_size, missing
 from workbench.history.commits import SUBMODULE, CommitTree, Entry, Repos, reading
@@ -54,7 +55,26 @@ class GitTree(CommitTree):
             return [path for path, each in entries.items() if each and each.id not in repos(each.repository)]
 
     def _stays_out(self, path: str, entry: Entry | None) -> bool:
-        return entry is None and self._disk.is_private(path)
+        return entry is None and (self._disk.is_private(path) or self._is_ignored(path))
+
+    def _is_ignored(self, path: str) -> bool:
+        """No commit says anything about such a file, such as a CLAUDE.local.md: it is neither new nor to be shared."""
+        disk = self._disk
+        return not is_outside(path) and disk.exists(path) and path not in starting_with(disk.paths(), path)
+
+    def ignored_paths(self) -> tuple[str, ...]:
+        return self._disk.ignored_paths()
+
+    def paths_below(self, folder: str) -> tuple[str, ...]:
+        return tuple(sorted({*super().paths_below(folder), *filter(self._is_ignored, self._disk.paths_below(folder))}))
+
+    def former_stamp(self, path: str) -> str:
+        if is_outside(path) or not (self._disk.exists(path) and self._stays_out(path, self.entry(path))):
+            return ""
+        with opened(self.repository) as repo, suppress(OSError):
+            is_newer = int((self.folder / path).stat().st_mtime) > git_object(repo, self.commit.encode()).commit_time
+            return "unknown" if is_newer else ""
+        return ""
 
     def _load(self, repo: "Repo", path: str, place: str, entry: Entry) -> bytes:
         if entry.mode == SUBMODULE:

@@ -34,6 +34,10 @@ class HostFiles:
         if needed := {name: value for name, value in sent_with.items() if value != "."}:
             self.sent_with[path] = needed
 
+    def add_unsent(self, path: str, kind: FileKind) -> None:
+        self.kinds[path] = kind
+        self.unsent.add(path)
+
 
 @dataclass(frozen=True)
 class StackHost(Host):

@@ -83,7 +83,8 @@ def slot_states(project: Project, selection: Selection, assembly: Assembly) -> l
     reach = project.reach(assembly.entry, *(layer.file for layer in assembly.layers), *assembly.reads)
     reach.add(MANIFEST)
     slots = [slot for slot in project.slots if slot.declared or not slot.files or reach.intersection(slot.files)]
-    slots = [slot for slot in slots if not slot.ignored]
+    in_host_bar = ("cwd", "open_files") if assembly.entry in project.stacks else ()
+    slots = [slot for slot in slots if not (slot.ignored or slot.name in in_host_bar)]
     by_user, by_scenario = nested(selection.values), nested(scenario.values if scenario else {})
     for extra in (Slot("message", "multiline"), Slot("history", "list")):
         given = extra.name in selection.values or by_scenario.get(extra.name)

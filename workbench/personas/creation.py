@@ -8,8 +8,9 @@ from workbench.files.decoding import TextFile
 from workbench.files.disk import DiskTree
 from workbench.files.tree import Tree
 from workbench.files.write_plan import Write, carry_out
+from workbench.files.yaml.loading import json_mapping
 from workbench.hosts.homes import Home, NewFiles
-from workbench.hosts.registry import HOSTS, host_of
+from workbench.hosts.registry import HOSTS, PLUGIN_LISTINGS, host_of
 from workbench.i18n import tr
 from workbench.model.project import Project
 from workbench.personas.starters import home_of, persona_home
@@ -41,6 +42,15 @@ def create(disk: DiskTree, files: NewFiles, picture: bytes = b"") -> list[str]:
 def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None) -> dict[str, str]:
     """The new texts of the hosts' lists once a plugin has come to a folder or, without `settings`, has left it."""
     return {path: text for host in HOSTS for path, text in host.registration(tree, folder, settings).items()}
+
+
+def relisted(tree: Tree, project: Project, listing: str) -> dict[str, str]:
+    """The new texts of the lists that repeat what a `plugin.json` says. One that is set aside stays unlisted."""
+    folder, settings = posixpath.dirname(posixpath.dirname(listing)), json_mapping(tree.text(listing))
+    if not (settings and listing.endswith(PLUGIN_LISTINGS)) or project.shelf(listing):
+        return {}
+    texts = registration(tree, folder, settings)
+    return {path: text for path, text in texts.items() if tree.exists(path) and text != tree.text(path)}
 
 
 def unregister(disk: DiskTree, folder: str) -> list[str]:

@@ -76,6 +76,10 @@ def _come_first(own: Sequence[str], survey: Survey, tree: Tree, theirs: set[str]
     templates = [path for path in own if path.lower().endswith(TEMPLATE_ENDINGS)]
     if is_home:
         return bool(templates)
+    if own and all(survey.kinds.get(path) == "skill" for path in own) and is_repository(tree.paths()):
+        # A library may ship a skill that teaches its use, and is no more about prompts for that.
+        skills = skill_folders(own)
+        return _FEW * sum(path.startswith(skills) for path in tree.paths()) >= len(tree.paths())
     is_prose = not any(path in survey.sources or file_of(path) != path for path in own)
     is_outnumbered = is_prose and _FEW * len(own) < len(theirs) and not is_repository(tree.paths())
     return bool(own) and not is_outnumbered

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from tests.gui.driving import button, choose, click, editor, labels, named, settle, type_text
+from tests.gui.driving import button, choose, click, dialog, editor, labels, named, settle, type_text, wait_until
 from tests.hosts.stacks import sent, write
+from workbench.gui.services import file_actions
 
 FILES = {
     "CLAUDE.md": "Top.\n<!-- note -->\n",
@@ -90,3 +91,30 @@ def test_a_meter_follows_typing_and_what_is_cut_is_struck_through(open_window, t
     meter = named(window, "Limit of a file")
     assert (meter.text()[-6:], meter.property("tone")) == ("11 / 8", "error")
     assert [text for text, font in formats_of(window, 1) if font.strikeOut()] == ["ead"]
+
+
+def test_a_stack_takes_keys_in_the_preview_new_files_and_a_renamed_import(open_window, tmp_path):
+    window = open_window(write(tmp_path, FILES | {"CLAUDE.md": "Top. @docs/style.md\n"}))
+    model = window.model
+    assert not {"cwd", "open_files"} & named(window, "slots").rows.keys()
+    view = named(window, "preview", QPlainTextEdit)
+    view.setFocus()
+    place = view.request.offset((1, model.good.messages[1].text.index("Brief.") + 5))
+    view.setTextCursor(view.cursor_for(place, place))
+    type_text(view, " {{ x }} 简短")
+    settle(window, background=False)
+    assert model.tree().text("docs/style.md") == "Brief {{ x }} 简短."
+
+    file_actions.rename(model, "docs/style.md", "guides/tone.md")
+    wait_until(lambda: button(dialog(), "Rename").isEnabled())
+    click(dialog(), "Rename")
+    wait_until(lambda: "guides/tone.md:\n\nBrief {{ x }} 简短." in sent(model.good))
+    assert (tmp_path / "CLAUDE.md").read_text() == "Top. @guides/tone.md\n"
+
+    for kind, path in (("Sub-agent", "agents/one.md"), ("Skill", "skills/one/SKILL.md"), ("Rule", "rules/one.md")):
+        model.commands.action("persona.new").trigger()
+        click(dialog(), kind)
+        type_text(named(dialog(), "Name", QLineEdit), "One")
+        click(dialog(), "Create")
+        wait_until(lambda: any(layer.file == f".claude/{path}" and layer.included for layer in model.good.layers))  # noqa: B023
+        settle(window, background=False)

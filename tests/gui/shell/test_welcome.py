@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
-from tests.gui.driving import click, named, settle, shown
+from tests.gui.driving import click, menu_items, named, settle, shown
 from workbench.editing.name_ranking import matched_ranges
 from workbench.i18n import set_language
 from workbench.start_folder import starting_folder
@@ -32,6 +32,19 @@ def test_a_hosts_usual_folder_is_offered_only_where_it_exists(open_window):
     click(named(window, "welcome"), "Open OpenClaw")
     assert asked == [Path.home() / ".openclaw" / "workspace"]
     assert "Open WorkBuddy" not in [w.text() for w in shown(window, QWidget) if w.inherits("QAbstractButton")]
+
+
+def test_many_hosts_folders_share_one_link(open_window):
+    for name in (".claude", ".codex", ".gemini"):
+        (Path.home() / name).mkdir()
+    window, asked = open_window(starting_folder(), background=False), []
+    window.model.open_requested.disconnect()
+    window.model.open_requested.connect(asked.append)
+    click(named(window, "welcome"), "Open an agent's folder…")
+    menu = QApplication.activePopupWidget()
+    menu_items(menu)["Open Codex CLI"].trigger()
+    menu.close()
+    assert asked == [Path.home() / ".codex"]
 
 
 def test_the_strip_stays_dismissed_and_no_other_folder_has_it(open_window, make_folder):

@@ -136,3 +136,12 @@ def test_all_else_stays_reachable_in_folded_groups():
 def test_the_plugins_folder_alone_is_read_in_the_same_way():
     files = {path.removeprefix("plugins/"): text.encode() for path, text in DATA_FOLDER.items() if "/" in path}
     assert discover(MemoryTree(files), Selection()).personas == (EXPERT.removeprefix("plugins/"),)
+
+
+def test_a_data_folder_without_the_templates_still_shows_its_first_message_and_says_what_is_missing():
+    tree = tree_of({path: None for path in DATA_FOLDER if path.startswith((BUILT_IN, SOURCE))})
+    project = discover(tree, Selection())
+    assert (project.host, project.personas) == ("workbuddy", ("SOUL.md", EXPERT))
+    assert ["system prompt isn't shown" in finding.message for finding in project.findings] == [True]
+    system, first = sent(tree, persona=EXPERT)
+    assert (system, first.startswith("<system-reminder>\nBe calm."), "画画" in first) == ("", True, True)

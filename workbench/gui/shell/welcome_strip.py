@@ -2,13 +2,17 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.buttons import Handler
+from workbench.gui.widgets.buttons import Handler, LinkButton, add_item
 from workbench.i18n import mark, tr
 from workbench.start_folder import is_first_example
 
 _DISMISSED = "welcome_dismissed"
+_MOST_LINKS = 2  # more wouldn't leave the sentence its one line
 _JOBS = (
     (
         "personas",
@@ -46,9 +50,22 @@ class WelcomeStrip(Banner):
             (tr("Show me the three main jobs"), partial(self._lead, 0)),
             (tr("Open my folder…"), lambda: model.commands.action("folder.open").trigger()),
         ]
-        for title, folder in usual_folders():
-            actions.append((tr("Open {folder}", folder=title), partial(model.open_requested.emit, folder)))
+        usual: list[tuple[str, Handler]] = [
+            (tr("Open {folder}", folder=title), partial(model.open_requested.emit, folder))
+            for title, folder in usual_folders()
+        ]
+        actions += (
+            usual if len(usual) <= _MOST_LINKS else [(tr("Open an agent's folder…"), partial(self._offer, usual))]
+        )
         self.show_message(tr("This is an example, and your own copy of it: change whatever you like."), "info", actions)
+
+    def _offer(self, actions: list[tuple[str, Handler]]) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for title, handler in actions:
+            add_item(menu, title, handler)
+        link = self.findChildren(LinkButton)[-1]
+        menu.popup(link.mapToGlobal(link.rect().bottomLeft()))
 
     def _lead(self, step: int) -> None:
         view, title, advice = _JOBS[step]

@@ -7,6 +7,7 @@ from typing import ClassVar
 from workbench.files.globs import is_outside
 from workbench.files.headers import as_list, header_fields
 from workbench.files.personal_folders import VARIABLES
+from workbench.files.tree import Tree
 from workbench.hosts.claude.claude_agents import agent_fault, agent_prompt, find_headed, send_agents, styled_prompt
 from workbench.hosts.claude.claude_config import FOLDER, SETTINGS, settings_for
 from workbench.hosts.claude.claude_skills import offered_skills, send_skills
@@ -53,9 +54,12 @@ class ClaudeCode(StackHost):
             _add_folder(found, files, own, folder)
         names = [SHARED[0], LOCAL, FALLBACK] if files.has_project else [SHARED[0]]
         named = {*paths_named(tree, names), *filter(tree.exists, SHARED)}
-        for path in sorted(named - found.kinds.keys()):
+        hidden = {path for path in named if path.endswith(f"/{FALLBACK}") and _has_own_beside(tree, path)}
+        for path in sorted(named - hidden - found.kinds.keys()):
             found.add(path, "rule", cwd=owners.get(folder_of(path), folder_of(path)))
         add_imported(found, tree, SYNTAX, [path for path, kind in found.kinds.items() if kind == "rule"])
+        for path in sorted(hidden - found.kinds.keys()):
+            found.add_unsent(path, "rule")
         for agent in find_headed(files, ".", "agents"):
             if not agent_fault(agent):
                 found.agents.setdefault(agent.field("name"), agent.path)
@@ -91,6 +95,10 @@ class ClaudeCode(StackHost):
         yield Home("persona", self.own_path(f"{FOLDER}/agents/{{name}}.md"), mark("Sub-agent"))
         yield Home("skill", self.own_path(f"{FOLDER}/skills/{{name}}/SKILL.md"))
         yield Home("rule", self.own_path(f"{FOLDER}/rules/{{name}}.md"), fields=())
+
+
+def _has_own_beside(tree: Tree, path: str) -> bool:
+    return any(tree.exists(within(folder_of(path), name)) for name in (*SHARED, LOCAL))
 
 
 def _add_folder(found: HostFiles, files: StackFiles, own: str, folder: str) -> None:

@@ -41,7 +41,10 @@ class Codex(StackHost):
         folders = {folder_of(folder_of(path)) for path in configs} | {"."}
         fallbacks = [name for folder in sorted(folders) for name in read_config(files, folder).fallback_names]
         for path in paths_named(self.tree, [*NAMES, *fallbacks]):
-            found.add(path, "rule", cwd=folder_of(path))
+            if "/" in path and not path.endswith(OVERRIDE) and self.tree.exists(f"{folder_of(path)}/{OVERRIDE}"):
+                found.add_unsent(path, "rule")
+            else:
+                found.add(path, "rule", cwd=folder_of(path))
         for path in {*configs, *filter(files.exists, [CONFIG, files.home(CONFIG)])}:
             found.add(path, "data", cwd=folder_of(folder_of(path)))
         for path in paths_named(self.tree, ["SKILL.md"]):

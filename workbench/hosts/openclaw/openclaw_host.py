@@ -54,12 +54,10 @@ class OpenClaw(StackHost):
         rules = [*filter(tree.exists, (_TOOLS, _HEARTBEAT)), *misspelled, *paths_named(tree, ["AGENTS.md"])]
         for path in rules:
             if path not in NAMES and not (path in misspelled and tree.exists(_BY_LOWER_CASE[path.lower()])):
-                found.add(path, "rule")
-                found.unsent.add(path)
+                found.add_unsent(path, "rule")
         for path in tree.paths():
             if re.fullmatch(r"memory/[^/]+\.md", path):
-                found.add(path, "document")
-                found.unsent.add(path)
+                found.add_unsent(path, "document")
         return found
 
     def build(self, stack: Stack) -> None:

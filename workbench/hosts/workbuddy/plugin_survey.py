@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from workbench.files.tree import Tree
+from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_candidate, prose_kind
 from workbench.hosts.survey import Survey
 from workbench.hosts.workbuddy.inventory import Inventory, take_inventory
@@ -49,15 +50,16 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
     mounts = sorted(((name + "/", folder) for name, folder in folders.items()), key=lambda m: -len(m[1]))
     roots = Names.from_roots(dialect.roots).mounts if dialect.roots else ()
     survey = Survey(plugins.layout, Names((*mounts, *roots)), shelves=list(inventory.shelves))
-    survey.entry_mode, survey.aliases = "welcomeMode", {"interactionMode": "workMode"}
+    survey.aliases = {"interactionMode": "workMode"}
     survey.persona_slot, survey.slots = "PluginAgentPrompt", list(_SLOTS)
     for name, label, prefix, usual in _MODES:
         values = [plugin[len(prefix) :] for plugin in sorted(folders) if plugin.startswith(prefix)]
         values.sort(key=lambda value: (*usual, value).index(value))
-        if name == survey.entry_mode:
+        if name == "welcomeMode":
             entries = {value: _entry(manifests, folders[prefix + value]) for value in values}
             survey.entry_of = {value: entry for value, entry in entries.items() if entry}
             values = list(survey.entry_of)
+            survey.entry_mode = name if values else ""
         survey.modes += [Mode(name, tuple(values), label)] if values else []
     survey.entries = list(survey.entry_of.values())
     survey.kinds.update(dict.fromkeys(survey.entries, "entry"))
@@ -92,6 +94,10 @@ def survey_plugins(tree: Tree, plugins: PluginTree, dialect: Dialect, declared: 
             survey.labels[path] = re.sub(r"^(welcomemode|interactionmode|prompt)-|(?<=/)fragments/", "", name)
     if plugins.is_data_folder:
         _add_data_folder(manifests, survey)
+    if not survey.entries:
+        cause = tr("This folder has no welcomemode plugin, so WorkBuddy's system prompt isn't shown or counted.")
+        remedy = tr("Copy the built-in plugins into {folder} to see it.", folder=plugins.root)
+        survey.findings.append(Finding("plugin-manifest", "warning", cause, remedy))
     survey.findings += manifests.findings
     return survey
 
@@ -147,6 +153,6 @@ def _add_data_folder(manifests: Manifests, survey: Survey) -> None:
         "place": "first_message",
     }
     survey.stack = {
-        "layers": [{"id": "entry", "entry": True}, reminder],
+        "layers": [{"id": "entry", "entry": True}, reminder] if survey.entries else [reminder],
         "collections": {RULES: {"files": ["rules/**/*.md", "rules/**/*.mdc"], "where": _ALWAYS_ON}},
     }

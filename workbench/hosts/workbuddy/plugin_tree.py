@@ -17,6 +17,8 @@ _MANIFEST = re.compile(rf"(.*/)?(?:{'|'.join(map(re.escape, LISTING_FOLDERS))})/
 _VERSION = r"v?\d+(?:\.\d+)+[\w.+-]*"
 _WELCOME = re.compile(rf"(|.*/)welcomemode[-/][^/]+/({_VERSION}/)?(?:prompt\.tpl|agents/[^/]+\.md)")
 _STORE = re.compile(r"(|.*/)(?:cache|marketplaces)/[^/]+/")
+_BUILT_IN = "plugins/cache/workbuddy-builtin/"
+_EXPERT_LISTING = re.compile(r"plugins/marketplaces/(?:my-)?experts/(?:.*/)?\.(?:work|code)buddy-plugin/")
 _GROUPS = {"welcomemode": "welcomemode-", "interactionmode": "interactionmode-", "skills": "skill-"}
 
 
@@ -110,9 +112,11 @@ def welcome_roots(paths: tuple[str, ...]) -> set[tuple[bool, str]]:
 
 
 def find_plugins(tree: Tree) -> PluginTree | None:
-    """None unless there is a welcome mode. Where both layouts are present, the cache is the one that the host reads."""
+    """Where both layouts are present, the cache is the one that the host reads."""
     manifests = Manifests(tree)
     roots = welcome_roots(manifests.paths)
+    if not roots and _is_data_folder(manifests):
+        return PluginTree("cache", _BUILT_IN, manifests)
     if not roots:
         named = [f for f in manifests.plugins if str(manifests.settings(f).get("name")).startswith("welcomemode-")]
         roots = {(True, next((m for m in manifests.markets if folder.startswith(m)), "")) for folder in named}
@@ -121,6 +125,13 @@ def find_plugins(tree: Tree) -> PluginTree | None:
     unversioned, root = min(roots)
     layout = "cache" if not unversioned else "marketplace" if root in manifests.markets else "plugins"
     return PluginTree(layout, root, manifests)
+
+
+def _is_data_folder(manifests: Manifests) -> bool:
+    """Its templates may lie inside the application, or not have been copied with it."""
+    around = manifests.tree.surroundings
+    listings = (*manifests.plugins.values(), *manifests.markets.values())
+    return bool(around and around.root.name == ".workbuddy") or any(map(_EXPERT_LISTING.match, listings))
 
 
 def _version_of(folder: str) -> list[int]:

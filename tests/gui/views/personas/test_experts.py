@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QWidget
 from tests.gui.driving import click, dialog, editor, labels, named, save_as, settle, shown, type_text, wait_until
 from tests.hosts.workbuddy.data_folders import CATALOGUE, DATA_FOLDER, EXPERT, MANIFEST, OFFICE, OWN_LIST, PAINTER
 
+EXPERTS_LIST = "plugins/marketplaces/experts/.codebuddy-plugin/marketplace.json"
+
 
 @pytest.fixture
 def data(personas, make_folder):
@@ -103,3 +105,14 @@ def test_the_document_scrolls_to_the_chosen_expert(personas, make_folder):
     [(start, end)] = document.marks.lit.ranges
     assert document.request.between(start, end).startswith("# 角色")
     wait_until(lambda: start in range(*document.visible_range()))
+
+
+def test_saving_an_experts_description_updates_the_marketplaces_list(data):
+    window, view = data
+    listing, market = (window.model.documents.open(path) for path in (PAINTER + MANIFEST, EXPERTS_LIST))
+    listing.set_text(listing.text.replace("{", '{"description": "Paints.", ', 1))
+    click(view, "Save")
+    assert json.loads((window.model.folder / EXPERTS_LIST).read_text("utf-8"))["plugins"] == [
+        {"name": "painter", "source": "./plugins/painter", "description": "Paints."}
+    ]
+    assert not market.dirty

@@ -28,6 +28,7 @@ FEATURE = Feature(
         ),
     ),
     layer_actions=(_layer_actions,),
+    services=(Deferred("workbench.gui.views.personas.relisting.Relisting"),),
     commands=(
         Command("persona.new", mark("New persona, skill or rule…"), "file", "Ctrl+Alt+N", order=205, show="personas"),
         Command(

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from workbench.gui.views.personas.form_link import Writer, undo_direction
+from workbench.gui.views.personas.form_link import Writer, takes_undo_key
 from workbench.i18n import tr
 
 
@@ -31,9 +31,4 @@ class FormArea(QScrollArea):
             self.go_to(offset)
 
     def event(self, event: QEvent) -> bool:
-        if (back := undo_direction(event)) is None:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.travel(back)
-        event.accept()
-        return True
+        return takes_undo_key(event, self.travel) or super().event(event)

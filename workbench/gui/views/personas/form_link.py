@@ -1,6 +1,7 @@
 """The link between a form and its open document: every edit is a change of the document's text."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -102,6 +103,16 @@ class Editing(Writer):
 
 def _shape(persona: Persona) -> list[object]:
     return [persona.head, *((card.level, [(row.kind, row.label) for row in card.rows]) for card in persona.cards)]
+
+
+def takes_undo_key(event: QEvent, travel: Callable[[bool], object]) -> bool:
+    """Whether the event is the undo or redo key, which a form then takes before the window's shortcut does."""
+    if (back := undo_direction(event)) is None:
+        return False
+    if event.type() == QEvent.Type.KeyPress:
+        travel(back)
+    event.accept()
+    return True
 
 
 def undo_direction(event: QEvent) -> bool | None:

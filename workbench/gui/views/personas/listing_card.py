@@ -14,7 +14,7 @@ from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.views.personas.avatar import AvatarButton
 from workbench.gui.views.personas.field_controls import FieldList, Path
-from workbench.gui.views.personas.form_link import Writer, undo_direction
+from workbench.gui.views.personas.form_link import Writer, takes_undo_key
 from workbench.gui.views.personas.header_card import CARD_MARGINS
 from workbench.gui.widgets.buttons import LinkButton
 from workbench.gui.widgets.labels import ElidedLabel, tooltip
@@ -58,12 +58,10 @@ class ListingCard(QWidget):
         self.toggled.emit(is_open)
 
     def event(self, event: QEvent) -> bool:
-        if (back := undo_direction(event)) is None:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self.writer.travel(back)
-        event.accept()
-        return True
+        return takes_undo_key(event, self._travel) or super().event(event)
+
+    def _travel(self, back: bool) -> None:
+        self.writer.travel(back)
 
     def _refresh(self) -> None:
         values = json_mapping(self.writer.document.text)
