@@ -2,9 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.conftest import EXAMPLES
+from workbench.assembly.assemble import assemble
 from workbench.editing.prompt_markup import flattened, line_styles
 from workbench.editing.prompt_outline import MOST_SECTIONS, count_sections, sections_of
+from workbench.files.disk import DiskTree
 from workbench.model.assembly import Assembly, Message
+from workbench.model.selection import Selection
 from workbench.templating.spans import Span
 from workbench.tokens import count
 
@@ -106,3 +110,9 @@ def test_markup_is_styled_in_place():
 @pytest.mark.parametrize("line", ["snake_case_name", "*.md and *.txt", "2 * 3 * 4", "#hashtag", "a < b > c"])
 def test_what_only_looks_like_markup_stays_plain(line):
     assert styled(line) == []
+
+
+def test_the_heading_that_a_host_gives_a_file_holds_that_files_own():
+    sections = sections_of(assemble(DiskTree(EXAMPLES / "openclaw-garden"), Selection()))
+    outline = [(section.depth, section.title) for section in sections]
+    assert outline[outline.index((1, "SOUL.md")) + 1] == (2, "Soul")

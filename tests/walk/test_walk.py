@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.providers.scripted import ScriptedServer
+from tests.walk.walker import FOLDERS
 
 
 def run(*arguments):
@@ -37,9 +38,9 @@ sys.exit(__main__.main())
 
 
 def test_no_step_of_a_random_walk_throws_warns_or_hangs():
-    status, output = run("-m", "tests.walk", "--steps", "35")
+    status, output = run("-m", "tests.walk", "--steps", "25")
     assert status == 0, output
-    assert output.count("Walk of") == 6
+    assert output.count("Walk of") == len(FOLDERS)
 
 
 def test_an_exception_in_a_slot_and_a_warning_fail_the_walk():

@@ -23,7 +23,8 @@ from workbench.gui.shell.open_folder import windows
 from workbench.providers.endpoints import put_endpoint
 from workbench.settings import Settings
 
-FOLDERS = {path.name: path for path in sorted(EXAMPLES.iterdir())} | {"plugin-tree": FIXTURES / "plugin-tree/cache"}
+FOLDERS = {path.name: path for path in sorted(EXAMPLES.iterdir())}
+FOLDERS |= {"plugin-tree": FIXTURES / "plugin-tree/cache", "strings-in-code": FIXTURES / "strings-in-code"}
 _LONGEST_WORK = 90  # seconds for the jobs that one step starts
 
 

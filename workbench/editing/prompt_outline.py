@@ -13,7 +13,7 @@ from workbench.files.lines import line_end
 from workbench.files.prose import XML_TAG, fenced_blocks, is_within
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Message
-from workbench.templating.spans import span_at
+from workbench.templating.spans import Span, span_at
 from workbench.tokens import count_each
 
 MOST_SECTIONS = 1000
@@ -80,7 +80,7 @@ def sections_around(sections: Sequence[Section], message: int, position: int) ->
     return [each for each in sections if each.message == message and each.start <= position <= each.end]
 
 
-def _signs(text: str) -> list[_Found]:
+def _signs(text: str, spans: Sequence[Span]) -> list[_Found]:
     """Headings, which end with their line here, and tags that start a line and are closed on a later one."""
     fences, found, opened = fenced_blocks(text), list[_Found](), list[tuple[str, int, str]]()
     for sign in islice(_SIGN.finditer(text), _MOST_SIGNS):
@@ -88,9 +88,7 @@ def _signs(text: str) -> list[_Found]:
         if is_within(fences, start):
             continue
         if heading := HEADING.match(text, start):
-            end = line_end(text, start)
-            title = text[heading.end() : min(end, heading.end() + _TITLE_CHARS)].replace("**", "").strip()
-            found.append(_Found(start, end, "heading", re.sub(r"\s+#+$", "", title), len(heading[1])))
+            found.append(_heading(heading, span_at(spans, start)))
         elif not (tag := XML_TAG.match(text, text.find("<", start, sign.end()))) or tag[0].endswith("/>"):
             continue
         elif not tag[1]:
@@ -103,10 +101,20 @@ def _signs(text: str) -> list[_Found]:
     return sorted(found)
 
 
+def _heading(sign: re.Match[str], span: Span | None) -> _Found:
+    """One that a host writes stands above all those of the files. If it is a path, the file's name will do."""
+    end = line_end(sign.string, sign.start())
+    title, level = sign.string[sign.end() : end], len(sign[1])
+    if span and span.kind == "host":
+        title, level = title.rpartition("/")[2] or title, 0
+    title = title[:_TITLE_CHARS].replace("**", "").strip()
+    return _Found(sign.start(), end, "heading", re.sub(r"\s+#+$", "", title), level)
+
+
 def _nested(message: Message) -> list[tuple[int, _Found]]:
     """Each with its depth. A heading reaches to the next as high, to a tag of another file, or to its tag's end."""
     text = message.text[:SHOWN_CHARS]
-    found = _signs(text)
+    found = _signs(text, message.spans)
     around: list[int] = []  # indexes into `found`
     depths = []
 

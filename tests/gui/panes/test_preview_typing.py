@@ -167,3 +167,10 @@ def test_random_typing_gives_the_typed_text_and_undo_the_original_bytes(open_win
         QTest.keyClick(view, Key.Key_Z, CTRL)
     settle(window, background=False)
     assert {path: window.model.tree().read_bytes(path) for path in saved} == saved
+
+
+def test_the_strip_follows_a_new_prompt_under_the_caret(window):
+    caret_after(window, "先想")
+    window.model.commands.trigger("mode.next.1")
+    settle(window)
+    assert "plan.md" not in strip(window)

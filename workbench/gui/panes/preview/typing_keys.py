@@ -59,8 +59,10 @@ class Typing(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if kind in (_EVENTS.FocusIn, _EVENTS.FocusOut) and watched is self._view:
-            self._describe(focused=kind == _EVENTS.FocusIn)
+        if kind == _EVENTS.FocusIn and watched is self._view:
+            self._describe_quietly()
+        elif kind == _EVENTS.FocusOut and watched is self._view and not self.strip.underMouse():
+            self.strip.invite()
         if kind not in _INPUT or self._replaying:
             return False
         moves_caret = isinstance(event, QKeyEvent) and not event.text()
@@ -116,6 +118,8 @@ class Typing(QObject):
             self._caret_due = False
             if self._outdated:
                 self._end_run()
+        if self._view.hasFocus() and not (self._run or self.strip.warns):
+            self._describe_quietly()
         self._replaying = True
         try:
             while self._waiting and not self._behind:
@@ -221,13 +225,16 @@ class Typing(QObject):
 
     def _follow_caret(self) -> None:
         self._end_run()
-        self._describe(focused=self._view.hasFocus())
-
-    def _describe(self, *, focused: bool) -> None:
-        if focused and self._view.assembly.messages:
+        if self._view.hasFocus():
             self.strip.show_place(self._place_at_caret(), self._view.assembly)
-        elif not self.strip.underMouse():
+
+    def _describe_quietly(self) -> None:
+        """The user hasn't put the caret where it is, so needn't be told that this is the wrong place."""
+        place = self._place_at_caret()
+        if isinstance(place, Refusal):
             self.strip.invite()
+        else:
+            self.strip.show_place(place, self._view.assembly)
 
     def _place_at_caret(self) -> Place:
         (message, start), (last, end) = self._view.selection()

@@ -27,6 +27,7 @@ class TypingStrip(QWidget):
         self._model = model
         self._place = ""
         self._remark = ""
+        self.warns = False  # that a key was refused
         self._asked: tuple[str, int, str] = ("", 0, "")
         self._offered: Callable[[], object] = lambda: None
         self._label = ElidedLabel()
@@ -90,6 +91,7 @@ class TypingStrip(QWidget):
         self._count.stop()
         self._model.lanes.background.cancel(self)
         self._place, self._remark = text, ""
+        self.warns = tone == "warning"
         self._label.setText(text)
         self._label.set_tone(tone)
         self._link.hide()
