@@ -44,7 +44,7 @@ def random_value(dice, shape, kind=None):
             return {key: random_value(dice, part) for key, part in kept.items()}
         case "multiline":
             return words(dice, dice.randint(1, 3))
-    return dice.choice(texts_of(shape)) if texts_of(shape) and dice.random() < 0.9 else words(dice)
+    return dice.choice([*texts_of(shape), words(dice)])
 
 
 def random_selection(dice, tree):

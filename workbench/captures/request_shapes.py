@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.captures.capture import Capture, Turn
 from workbench.model.assembly import Tool
+from workbench.model.tool_definitions import tool_in
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -16,7 +17,6 @@ _ROLES = {
 }
 _SYSTEM_KEYS = ("system", "instructions", "systemInstruction", "system_instruction", "gen_ai.system_instructions")
 _MESSAGE_KEYS = ("messages", "contents", "input", "gen_ai.input.messages")
-_SCHEMA_KEYS = ("input_schema", "parameters", "parametersJsonSchema", "inputSchema")
 # Where a log or a client library keeps the options that a request has at its top.
 _OPTION_KEYS = ("config", "model_parameters", "optional_params", "invocation_params")
 _NUMBERED = re.compile(r"(?:gen_ai\.prompt|llm\.input_messages)\.(\d{1,6})\.(?:message\.)?(role|content)")
@@ -130,10 +130,7 @@ def _tools(listed: list[Any]) -> Iterator[Tool]:
     for outer in (item for item in listed if isinstance(item, dict)):
         if isinstance(group := outer.get("functionDeclarations", outer.get("function_declarations")), list):
             yield from _tools(group)
-            continue
-        tool = outer["function"] if isinstance(outer.get("function"), dict) else outer
-        name = tool.get("name", tool.get("type"))
         # The provider's own search comes with deferred tools, and is no tool of the folder.
-        if isinstance(name, str) and not str(outer.get("type")).startswith("tool_search"):
-            schema = next((tool[key] for key in _SCHEMA_KEYS if isinstance(tool.get(key), dict)), None)
-            yield Tool(name, bool(outer.get("defer_loading")), str(tool.get("description") or ""), schema)
+        elif not str(outer.get("type")).startswith("tool_search"):
+            # A provider's built-in tool has only a type, or with Gemini only a key.
+            yield tool_in(outer) or Tool(str(outer.get("name") or outer.get("type") or next(iter(outer), "")))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from workbench.gui.core.saved_notice import say_saved
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import ask, ask_text
 from workbench.i18n import tr
@@ -11,23 +12,16 @@ from workbench.model.project import MANIFEST
 from workbench.project.manifest import edit_settings
 
 
-def _say_saved(model: Model) -> None:
-    if MANIFEST in model.documents.edits():
-        model.notify(tr("Added to {file}, which has unsaved edits. Save it to keep them.", file=MANIFEST))
-    else:
-        model.notify(tr("Saved to {file}.", file=MANIFEST))
-
-
 def save_dialect(model: Model) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_dialect(text, model.project, model.selection)):
         model.select(without_dialect(model.project, model.chosen))
-        _say_saved(model)
+        say_saved(model)
 
 
 def save_settings(model: Model) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_settings(text, model.project, model.selection)):
         model.select(edit_settings.after_settings(model.project, model.chosen))
-        _say_saved(model)
+        say_saved(model)
 
 
 def save_entry(model: Model, entry: str) -> None:
@@ -52,4 +46,4 @@ def _confirm(model: Model, name: str) -> None:
 def _save(model: Model, name: str) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_new_scenario(text, name, model.project, model.selection)):
         model.select(replace(model.chosen, scenario=name, values={}, persona=None, without=frozenset()))
-        _say_saved(model)
+        say_saved(model)

@@ -9,6 +9,7 @@ from workbench.errors import UsageError, WorkbenchError
 from workbench.files.lines import line_end, line_start
 from workbench.files.text_changes import change_between
 from workbench.gui import theme
+from workbench.gui.core.saved_notice import say_saved
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.dialogs import FormDialog
 from workbench.gui.widgets.labels import Label
@@ -95,5 +96,4 @@ class ScenarioDialog(FormDialog):
             raise UsageError(tr("There is already a scenario named {name}.", name=name), tr("Choose another name."))
         if model.edit_manifest(self._changed):
             model.select(replace(model.chosen, scenario=name, entry=None, values={}, persona=None, without=frozenset()))
-            unsaved = tr("Added to {file}, which has unsaved edits. Save it to keep them.", file=MANIFEST)
-            model.notify(unsaved if MANIFEST in model.documents.edits() else tr("Saved to {file}.", file=MANIFEST))
+            say_saved(model)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.chapters import Chapter
 from workbench.diff.review_formats import Review
-from workbench.diff.sections import Origin, Section
+from workbench.diff.sections import Section
 from workbench.diff.text_diff import NEW, OLD
 from workbench.gui.core.live_query import LiveQuery
 from workbench.gui.core.navigation import DISK, WORKING_COPY, CompareRequest
@@ -18,22 +18,21 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.panes.diff.canvas import DiffCanvas
 from workbench.gui.panes.diff.overview import Overview
 from workbench.gui.panes.diff.side_by_side import ChangeNavigator, column_heads
-from workbench.gui.panes.diff.tree_picker import title_of, tree_of
 from workbench.gui.services.recorder import Recorder
 from workbench.gui.views.compare.capture_input import source_in
 from workbench.gui.views.compare.capture_page import CapturePage
+from workbench.gui.views.compare.change_actions import ChangeActions
 from workbench.gui.views.compare.combinations_pane import CombinationsPane
 from workbench.gui.views.compare.compare_state import CompareState
 from workbench.gui.views.compare.export_menu import fill_export_menu
-from workbench.gui.views.compare.rollback import Rollback, restore_change
+from workbench.gui.views.compare.no_changes import NoChanges
 from workbench.gui.views.compare.side_head import SideHead
 from workbench.gui.views.compare.versions_pane import VersionsPane
 from workbench.gui.widgets.buttons import Button, Handler, MenuButton
-from workbench.gui.widgets.empty import EmptyState
 from workbench.gui.widgets.segmented import Segmented
 from workbench.gui.widgets.styling import column, row, splitter, stacked, styled
 from workbench.gui.widgets.timers import timer
-from workbench.i18n import tr, trn
+from workbench.i18n import tr
 
 _STALE_MS = 100  # an answer that comes sooner replaces the old one without a flicker
 
@@ -61,7 +60,8 @@ class CompareView(QWidget):
         )
         self.canvas = DiffCanvas()
         self.canvas.offers = self._offers
-        self.empty = EmptyState(tr("Comparing…"))
+        self.empty = NoChanges(self.state, self.combinations, self.heads, self._show_kind, self._show_combination)
+        self._actions = ChangeActions(model, self.state, self.versions)
         self._restore = Button(tr("Restore version…"), self._restore_left)
         self.export = MenuButton(tr("Export"), self._fill_export)
         self._pages = QStackedWidget()
@@ -154,7 +154,7 @@ class CompareView(QWidget):
         self.versions.picked.connect(self._pick)
         self.versions.paired.connect(state.set_revs)
         self.versions.widened.connect(state.widen)
-        self.versions.restore_requested.connect(self._restore_rev)
+        self.versions.restore_requested.connect(self._actions.restore_rev)
         self.combinations.picked.connect(self._show_combination)
         self.combinations.unrendered_picked.connect(self._show_unrendered)
         self.combinations.finished.connect(self._list_finished)
@@ -262,102 +262,17 @@ class CompareView(QWidget):
     def _show_sections(self, keep_place: bool) -> None:
         self.canvas.set_sections(self._sections(), keep_place=keep_place, mono=self.kind.value() == "source")
         self._pages.setCurrentIndex(bool(self.canvas.changes))
-        self._explain()
-
-    def _explain(self) -> None:
-        """Say why there is nothing to see, and where there is something."""
-        state, kind = self.state, self.kind.value()
-        if state.error:
-            sources = [(tr("Source files"), lambda: self._show_kind("source"))] * (kind != "source")
-            self.empty.set_content(tr("These can't be compared"), str(state.error), sources if state.result else ())
-        if state.error or state.result is None or self.canvas.changes:
-            return
-        found = self.combinations
-        if kind == "all" and found.error:
-            self.empty.set_content(tr("These can't be compared"), str(found.error), ())
-            return
-        render, files = state.result.render, [section for section in state.result.files if section.differs]
-        elsewhere: list[tuple[str, Handler]] = []
-        if kind != "rendered" and render.text_changed:
-            elsewhere.append((tr("Show the rendered changes"), lambda: self._show_kind("rendered")))
-        if kind != "tools" and render.tools_changed and render.tools:
-            elsewhere.append((tr("Show the tools"), lambda: self._show_kind("tools")))
-        if kind == "rendered" and not render.changed and (changed := self.combinations.changed):
-            elsewhere.append(
-                (
-                    tr("Show {name}", name=changed[0].label.replace(" / ", " · ")),
-                    partial(self._show_combination, changed[0]),
-                )
-            )
-        if kind != "all" and found.found.account.sections():
-            elsewhere.append((tr("Show all changes"), lambda: self._show_kind("all")))
-        if kind != "source" and files:
-            title = trn("Show {n} changed file", "Show {n} changed files", len(files))
-            elsewhere.append((title, lambda: self._show_kind("source")))
-        if kind != "source" and (error := render.old.error or render.new.error):
-            name = self.heads[OLD if render.old.error else NEW].tree.title
-            self.empty.set_content(tr("“{name}” doesn't render", name=name), str(error), elsewhere)
-        elif kind == "all" and (found.busy or found.found.changed):
-            failing = next(filter(None, (each.render.new.error or each.render.old.error for each in found.changed)), "")
-            title = tr("Comparing…") if found.busy else tr("Some changes can't be shown here")
-            self.empty.set_content(title, str(failing), elsewhere)
-        elif elsewhere:
-            titles = {
-                "all": tr("No prompt changes"),
-                "source": tr("The source files are the same"),
-                "tools": tr("The tools are the same"),
-            }
-            if state.file:
-                titles["source"] = tr("This file is the same on both sides")
-            self.empty.set_content(titles.get(kind or "", tr("This prompt is the same on both sides")), "", elsewhere)
-        else:
-            advice = tr("A version is kept at every save. Edit a file, or pick another version or combination above.")
-            folder = (tr("Compare with another folder…"), self.heads[OLD].tree.ask_folder)
-            self.empty.set_content(tr("No differences"), advice, [folder])
+        if not self.canvas.changes:
+            self.empty.explain(self.kind.value() or "")
 
     def _offers(self, index: int, hunk: int) -> list[tuple[str, Handler]]:
-        section, (left, right) = self.canvas.sections[index], self.state.sides
-        note, offers = section.note(hunk), list[tuple[str, Handler]]()
-        place = note.target if hunk >= 0 else Origin(section.path, 0, 0) if section.path else None
-        if place and self._model.tree().exists(place.file):
-            offers.append((tr("Open"), partial(self._open, place)))
-        if note.undo and self._is_current(note.undo[0].file):
-            title = tr("Restore this change") if left.file == right.file else tr("Take the left text")
-            offers.append((title, partial(self._restore_change, section, hunk)))
-        if hunk < 0 and self.kind.value() == "source" and left.rev != WORKING_COPY and left.file == right.file:
-            title = tr("Delete this file") if section.status == "added" else tr("Restore this file")
-            offers.append((title, partial(self._restore_rev, left.rev, section.path)))
-        return offers
-
-    def _is_current(self, path: str) -> bool:
-        """Offsets into the right side's file hold only while the workspace's file has the same text."""
-        right, current = self.state.trees[NEW], self._model.tree()
-        return right.key == current.key or right.text(path) == current.text(path)
-
-    def _open(self, place: Origin) -> None:
-        if place.line and place.offset >= 0 and self._is_current(place.file):
-            self._model.reveal(place.file, place.offset)
-        else:
-            self._model.reveal(place.file, line=place.line)
-
-    def _restore_change(self, section: Section, hunk: int) -> None:
-        edits = section.note(hunk).undo
-        if self.state.fresh and self._is_current(edits[0].file):
-            self.state.hold()
-            restore_change(self._model, edits)
-            self.state.refresh()
+        return self._actions.offers(self.canvas.sections[index], hunk, self.kind.value() == "source")
 
     def _restore_left(self) -> None:
         if self._restore.isVisible():
-            self._restore_rev(self.state.sides[OLD].rev)
+            self._actions.restore_rev(self.state.sides[OLD].rev)
         else:
             self._model.notify(tr("Pick the version to restore from the list first."))
-
-    def _restore_rev(self, rev: str, path: str = "") -> None:
-        files = tuple(filter(None, [path or self.state.file]))
-        self.state.hold()
-        with self._model.reporting():
-            Rollback(self._model, tree_of(self._model, rev), title_of(rev, self.versions.revisions), files).start()
 
     def _fill_export(self, menu: QMenu) -> None:
         left, right = (head.tree.title for head in self.heads)
