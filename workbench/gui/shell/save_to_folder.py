@@ -26,7 +26,7 @@ def save_settings(model: Model) -> None:
 
 def save_entry(model: Model, entry: str) -> None:
     if model.edit_manifest(lambda text: edit_settings.with_entry(text, model.project, entry)):
-        _say_saved(model)
+        say_saved(model)
 
 
 def ask_scenario_name(model: Model) -> None:
