@@ -24,6 +24,13 @@ def test_tools_that_differ_are_differences():
     ]
 
 
+def test_a_schema_in_geminis_capitals_is_the_same():
+    manifest = "tools: [{name: tides, schema: {type: object, properties: {port: {type: string}}}}]"
+    tool = {"name": "tides", "parameters": {"type": "OBJECT", "properties": {"port": {"type": "STRING"}}}}
+    request = {"systemInstruction": {"parts": [{"text": OPENING}]}, "tools": [{"functionDeclarations": [tool]}]}
+    assert match(tree_of({"system.md": OPENING, "workbench.yaml": manifest}), request).exact
+
+
 def test_a_folder_without_tools_says_nothing_about_them():
     found = match(tree_of({"system.md": OPENING}), {"system": OPENING, "messages": [], "tools": [{"name": "shell"}]})
     assert (found.exact, found.tools.added) == (True, ("shell",))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from workbench.captures.outcome import Difference, ToolDifferences
 from workbench.captures.pairing import Pair
@@ -93,5 +94,15 @@ def tool_differences(tools: ToolDifferences, sections: Sequence[Section]) -> Ite
 
 def _as_sent(tool: Tool) -> Tool:
     """Without what every request adds to a schema. Not every provider can defer a tool."""
-    schema = {key: value for key, value in (tool.schema or {}).items() if key != "type" and value != {}}
+    schema = {
+        key: value for key, value in _in_small_letters(tool.schema or {}).items() if key != "type" and value != {}
+    }
     return replace(tool, schema={"type": "object", **schema} if schema else None, deferred=False)
+
+
+def _in_small_letters(schema: Any) -> Any:
+    """Gemini spells the names of types in capitals."""
+    if isinstance(schema, dict):
+        parts = {key: _in_small_letters(part) for key, part in schema.items()}
+        return {**parts, "type": parts["type"].lower()} if isinstance(parts.get("type"), str) else parts
+    return list(map(_in_small_letters, schema)) if isinstance(schema, list) else schema

@@ -1,32 +1,21 @@
 """Finding the requests in pasted text or a file, whatever log, trace or archive wraps them."""
 
-import csv
-import io
 import json
 import os
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from workbench import limits
 from workbench.captures.capture import Capture
+from workbench.captures.log_records import JSON_START, is_no_prompt, records_in
 from workbench.captures.request_shapes import decoded, request_in, session_in, turns_in
 from workbench.errors import UsageError
 from workbench.files.decoding import decode
 from workbench.i18n import tr
 
 _DEEPEST = 24
-_MOST_FALSE_STARTS = 2_000
 _REPLIES = ("response", "output", "outputs", "choices", "gen_ai.output.messages")
-_JSON_START = re.compile(r'\{\s*"|\[\s*\{')
-# JSON at the start of the text, or after what a logger writes before it: a time, a level or a curl command.
-_LOG_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{|\[?\d{4}[-/]\d\d|\[?\d\d:\d\d|\[?(?:DEBUG|INFO|TRACE)\b|curl |POST )')
-_FENCE_START = re.compile(r'\s*(?:```\w*|//.*)\s+(?:\{\s*"|\[\s*\{)')  # as it is copied from a chat or an editor
-# The header of a table with an `input` column, below at most a few rows of titles.
-_CSV_START = re.compile(
-    r'(?i)(?:.{0,200}\n){0,6}?(?=(?=.*[,;\t])(?:[\w" .]*[,;\t])*[" ]*input[" ]*(?:[,;\t][\w" .]*)*\n)'
-)
 
 
 CaptureSource = str | bytes | os.PathLike[str] | Mapping[str, Any] | list[Any]
@@ -63,11 +52,10 @@ def read_captures(text: str, name: str = "") -> list[Capture]:
     text = text.removeprefix("\ufeff")
     if not text.strip():
         raise UsageError(tr("This capture is empty."), _known_shapes(), file=name)
-    is_log = bool(_LOG_START.match(text))
-    records = list(_records(text) if is_log or _FENCE_START.match(text) else _rows(text))
+    records = list(records_in(text))
     session = session_in(records)
     found = [session] if session else [capture for record in records for capture in _requests(record, _DEEPEST)]
-    if not found and ((is_log and records) or _JSON_START.match(text.lstrip())):
+    if not found and is_no_prompt(text):
         raise UsageError(_what_is_wrong(text), _known_shapes(), file=name)
     return list({(each.turns, repr(each.tools)): each for each in found}.values()) or [Capture.of_text(text)]
 
@@ -100,38 +88,11 @@ def _what_is_wrong(text: str) -> str:
     try:
         json.JSONDecoder(strict=False).raw_decode(text, len(text) - len(text.lstrip()))
     except json.JSONDecodeError as error:
-        if _JSON_START.match(text.lstrip()):
+        if JSON_START.match(text.lstrip()):
             return tr("This JSON is cut off or damaged in line {line}.", line=error.lineno)
     except (ValueError, RecursionError):
         pass
     return tr("No request was found in this capture.")
-
-
-def _records(text: str) -> Iterator[Any]:
-    """Each JSON value, whatever stands between them. A damaged one is skipped."""
-    decoder, position, failures = json.JSONDecoder(strict=False), 0, 0
-    while failures < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, position)):
-        try:
-            record, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            # Half a request must not pass for a whole one, so nothing inside it is read.
-            is_indented = text[start.start() + 1] in "\r\n"
-            following = text.find("\n{" if is_indented else "\n", start.start() + 1)
-            position, failures = len(text) if following < 0 else following, failures + 1
-        else:
-            yield record
-
-
-def _rows(text: str) -> Iterator[dict[str, Any]]:
-    """None unless the text is a table with an `input` column."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not (titles := _CSV_START.match(text[:4000])):
-        return
-    text = text[titles.end() :]
-    csv.field_size_limit(limits.CAPTURE_BYTES)
-    delimiter = max(",;\t", key=text[: text.index("\n")].count)
-    for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
-        yield from ({"input": value} for key, value in row.items() if key and key.strip().lower() == "input")
 
 
 def _requests(value: Any, depth: int) -> Iterator[Capture]:

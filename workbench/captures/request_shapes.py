@@ -38,8 +38,10 @@ def request_in(record: Mapping[str, Any]) -> Capture | None:
     system_key = next((key for key in _SYSTEM_KEYS if record.get(key)), "")
     message_key, turns = next(((key, found) for key in _MESSAGE_KEYS if (found := turns_in(record.get(key)))), ("", []))
     turns = turns or _numbered_turns(record)
-    if not turns and isinstance(said := decoded(record.get("input")), str) and (system_key or "model" in record):
-        turns = [Turn("user", (said,))]
+    for key in ("input", "contents") if not turns and (system_key or "model" in record) else ():
+        # One message of the user may stand in place of a list.
+        if isinstance(said := decoded(record.get(key)), str) or (key == "contents" and isinstance(said, dict)):
+            message_key, turns = key, [Turn("user", tuple(_texts(said)))]
     # A reply repeats its request's `instructions`, and any log may have a key named `system`.
     is_request = "gen_ai" in system_key or "Instruction" in system_key or not record.keys().isdisjoint(_MESSAGE_KEYS)
     if not turns and not (system_key and is_request):
@@ -133,4 +135,6 @@ def _tools(listed: list[Any]) -> Iterator[Tool]:
         # The provider's own search comes with deferred tools, and is no tool of the folder.
         elif not str(outer.get("type")).startswith("tool_search"):
             # A provider's built-in tool has only a type, or with Gemini only a key.
-            yield tool_in(outer) or Tool(str(outer.get("name") or outer.get("type") or next(iter(outer), "")))
+            yield tool_in(outer.get("custom", outer)) or Tool(
+                str(outer.get("name") or outer.get("type") or next(iter(outer), ""))
+            )
