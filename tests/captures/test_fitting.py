@@ -21,6 +21,11 @@ def tree_of(files):
     ("template", "sent", "values"),
     [
         ("{% for p in ports %}- {{ p }}\n{% endfor %}", "- Ayr\n- 厦门\n- Cork\n", {"ports": ["Ayr", "厦门", "Cork"]}),
+        (
+            "{% if ports is not defined %}{% set ports = [] %}{% endif %}{% for p in ports %}{{ p.name }};{% endfor %}",
+            "Ayr;Cork;",
+            {"ports": [{"name": "Ayr"}, {"name": "Cork"}]},
+        ),
         ("Ports: {{ ports | join(', ') }}.", "Ports: Ayr, Cork.", {"ports": ["Ayr", "Cork"]}),
         (
             "{% for p in ports %}{{ p.name }}{% if p.shut %} (shut){% endif %};{% endfor %}",

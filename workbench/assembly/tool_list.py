@@ -13,6 +13,7 @@ from workbench.files.yaml.loading import load_data
 from workbench.i18n import tr
 from workbench.model.assembly import Layer, Tool
 from workbench.model.project import MANIFEST
+from workbench.model.tool_definitions import tool_in
 from workbench.model.tool_names import read_declared_tool
 
 if TYPE_CHECKING:
@@ -88,12 +89,7 @@ def _read_file(path: str, scope: "Scope") -> Iterator[Tool]:
     for wrapper in ("result", "tools"):
         data = data.get(wrapper, data) if isinstance(data, dict) else data
     for number, outer in enumerate(data if isinstance(data, list) else [data], 1):
-        tool = outer.get("function", outer) if isinstance(outer, dict) else None
-        schemas = (
-            [tool.get(key) for key in ("parameters", "input_schema", "inputSchema")] if isinstance(tool, dict) else []
-        )
-        schema = next((schema for schema in schemas if schema is not None), None)
-        if not isinstance(tool, dict) or not isinstance(tool.get("name"), str) or not isinstance(schema, dict | None):
+        if (tool := tool_in(outer, path)) is None:
             cause = tr("Tool {number} has no name, or its schema isn't a mapping.", number=number)
             raise FileError(cause, tr("List the tools as OpenAI, Anthropic or MCP does."), file=path)
-        yield Tool(tool["name"], bool(outer.get("defer_loading")), str(tool.get("description") or ""), schema, path)
+        yield tool

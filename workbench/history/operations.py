@@ -38,7 +38,7 @@ class Versions:
 
     def list(self) -> list[Version]:
         """Newest first."""
-        return self._history.versions()
+        return [version for version in self._history.versions() if not version.is_repeat]
 
     def save(self, name: str = "") -> Version:
         """Keep the prompt files as they are on disk. Without a name or a change, the last version is returned."""

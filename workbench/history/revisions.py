@@ -74,12 +74,12 @@ def changed_since(folder: Path, rev: str, allowed: tuple[Path, ...] = ()) -> str
 
 
 def saved_revisions(folder: Path) -> list[Revision]:
-    """The versions, newest first. What was kept before a restore is left out where it repeats the version before it."""
+    """The versions, newest first."""
     named = tr("named")
     return [
         Revision(each.id, each.title, "version", each.time, named if each.name else "", bool(each.name), each.paths)
         for each in History(folder).versions()
-        if each.paths or each.name or each.kind != "before-restore"
+        if not each.is_repeat
     ]
 
 

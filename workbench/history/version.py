@@ -36,6 +36,11 @@ class Version:
         return self.id[:8]
 
     @property
+    def is_repeat(self) -> bool:
+        """It was kept before a restore, and holds just what the version before it does. Lists leave it out."""
+        return self.kind == "before-restore" and not (self.paths or self.name)
+
+    @property
     def title(self) -> str:
         if self.name:
             return self.name

@@ -168,11 +168,15 @@ class _Walker:
 
     def bind(self, target: nodes.Node, local: _Local) -> None:
         for name in [target] if isinstance(target, nodes.Name) else target.find_all(nodes.Name):
-            if self.guards and (earlier := self.scope.get(name.name)):
+            if self.guards and (earlier := self.scope.get(name.name) or self.as_input(name.name)):
                 # Set under a condition, the name may keep its earlier value.
                 patterns = dict.fromkeys(earlier.patterns + local.patterns)
                 local = _Local(local.path or earlier.path, dict.fromkeys(earlier.names + local.names), patterns)
             self.scope[name.name] = local
+
+    def as_input(self, name: str) -> _Local | None:
+        """If the name has been read already, as in `if tools is not defined`."""
+        return _Local((name,), (name,)) if any(use.path[0] == name for use in self.uses) else None
 
     def arm(self, chain: tuple[int, ...], index: int, kind: str, names: tuple[str, ...], body: Any) -> None:
         self.arms[chain[index]] = Arm(chain[index], kind, chain[index + 1], chain[:-1], names, self.guards)
