@@ -2,7 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Span(NamedTuple):
@@ -27,19 +30,19 @@ class Span(NamedTuple):
 
 def span_at(spans: Sequence[Span], position: int) -> Span | None:
     """The span that holds `position`; the last one for the end of the text."""
-    return spans[max(0, bisect_right(spans, position, key=lambda span: span.start) - 1)] if spans else None
+    return spans[max(0, bisect_right(spans, position, key=_START) - 1)] if spans else None
 
 
 def spans_between(spans: Sequence[Span], start: int, end: int) -> Sequence[Span]:
     """Those that print some of `text[start:end]`."""
-    first = bisect_right(spans, start, key=lambda span: span.end)
-    return spans[first : bisect_left(spans, end, first, key=lambda span: span.start)]
+    first = bisect_right(spans, start, key=_END)
+    return spans[first : bisect_left(spans, end, first, key=_START)]
 
 
 def slice_spans(spans: Sequence[Span], start: int, end: int) -> list[Span]:
     """The spans of `text[start:end]`, counted from its own beginning."""
     result = []
-    for index in range(max(0, bisect_right(spans, start, key=lambda span: span.start) - 1), len(spans)):
+    for index in range(max(0, bisect_right(spans, start, key=_START) - 1), len(spans)):
         span = spans[index]
         low, high = max(span.start, start), min(span.end, end)
         if span.start >= end:

@@ -24,8 +24,8 @@ class ReadyFrames:
     def keep(self, tree: Tree, chosen: Selection, frame: Frame) -> None:
         if not self._is_of(tree):
             self._tree, self._frames = tree, {}
-        self._frames.pop(chosen.key, None)
-        self._frames[chosen.key] = frame
+        self._frames.pop(key := chosen.key, None)
+        self._frames[key] = frame
         if len(self._frames) > _MOST_KEPT:
             del self._frames[next(iter(self._frames))]
 

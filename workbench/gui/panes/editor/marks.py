@@ -1,7 +1,6 @@
 """What a render and the checks say about places in a document, kept in place while the user types."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -14,8 +13,7 @@ _MOST_MARKS = 300
 _GRAVEST_LAST = ("hint", "warning", "error")
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """`start:end` is where the finding is now. `text` is what stood there when it was reported."""
 
     finding: Finding
@@ -85,8 +83,10 @@ class Marks(QObject):
         self.left_out[first:past] = [(moved(start), moved(end)) for start, end in self.left_out[first:past]]
         self.left_out[past:] = [(start + growth, end + growth) for start, end in self.left_out[past:]]
         self.marks = [
-            mark if mark.end < change.start else Mark(mark.finding, moved(mark.start), moved(mark.end), mark.text)
-            for mark in self.marks
+            Mark(finding, start + growth, end + growth, text)
+            if start > change.old_end
+            else Mark(finding, moved(start), moved(end), text)
+            for finding, start, end, text in self.marks
         ]
         self.cuts = [Cut(moved(cut.start), moved(cut.end), cut.reason) for cut in self.cuts]
         self.imports = [(moved(start), moved(end)) for start, end in self.imports]

@@ -26,7 +26,8 @@ class TextPainter:
         self._painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for owner, top, bottom in bands(lines):
             band = QRectF(0, top, lines[0].box.width(), bottom - top)
-            self._painter.fillRect(band, theme.tint(self._colour_of(owner.key), _BAND))
+            if area.intersects(band):
+                self._painter.fillRect(band, theme.tint(self._colour_of(owner.key), _BAND))
         for line in lines:
             if not area.intersects(line.box):
                 continue

@@ -20,7 +20,7 @@ from workbench.model.span_owners import Lit
 
 _KEYS = QKeySequence.StandardKey
 _FIND_STEPS = {_KEYS.Find: 0, _KEYS.FindNext: 1, _KEYS.FindPrevious: -1}
-_SCREENFUL = 12_000  # characters
+_LIT_BELOW = 1000  # characters
 _WIDE, _WIDE_SCALE = 700, 1.125  # a document with this many pixels of room has larger text
 
 
@@ -94,11 +94,9 @@ class TracedText(RelayingText):
         self.folds.take(marks.request)
         self._patch_text()
         # The rest is lit up later, so that a key's first frame doesn't wait for all of a long prompt.
-        top = self.positions.from_qt(self.firstVisibleBlock().position())
-        marks.lit = self._lit(
-            (self.shown.to_exact(top), self.shown.to_exact(min(top + _SCREENFUL, len(self.shown.text))))
-        )
-        self._laid_out = None
+        top = self.offset_of(self.firstVisibleBlock().position())
+        in_view = before[-1].end - before[0].start if before else len(self.request.text)
+        marks.lit, self._laid_out = self._lit((top, top + in_view + _LIT_BELOW)), None
         self._repaint_changes(before)
         self.assembly_shown.emit()
 

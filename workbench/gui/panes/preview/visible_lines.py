@@ -17,9 +17,11 @@ from workbench.gui.panes.preview.hanging_indent import hang
 from workbench.gui.panes.preview.patched_text import PatchedText
 from workbench.model.assembly import Assembly
 from workbench.model.span_owners import Lit, Owner, is_approximate, is_sample, is_value, owner_of
+from workbench.templating.spans import Span, span_at, spans_between
 
 _INK = re.compile(r"\S")
 _PADDING = 4
+_AHEAD = 1500  # characters
 _START, _END = itemgetter(0), itemgetter(1)
 _Guests = tuple[tuple[int, int, Owner | str], ...]
 
@@ -66,6 +68,21 @@ class Line(NamedTuple):
     chips: Sequence[Placed] = ()
 
 
+class _NearSpans:
+    """The lines in view ask for spans from the top down, so a few are fetched at a time and searched for many."""
+
+    def __init__(self, request: RequestText) -> None:
+        self._request = request
+        self._held = -1, 0  # the message and the position up to which `_spans` reach
+        self._spans: Sequence[Span] = ()
+
+    def covering(self, message: int, start: int, end: int) -> Sequence[Span]:
+        if (message, end) > self._held:
+            self._held = message, end + _AHEAD
+            self._spans = spans_between(self._request.messages[message].spans, start, end + _AHEAD)
+        return self._spans
+
+
 def blocks_from_top(view: PatchedText) -> Iterator[tuple[QTextBlock, int, int]]:
     """Each paragraph with its range of the shown text."""
     text, block = view.shown.text, view.firstVisibleBlock()
@@ -91,7 +108,7 @@ def blocks_in_reach(view: PatchedText) -> Iterator[tuple[QTextBlock, int, int]]:
 
 
 def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
-    shown, lines = view.shown, list[Line]()
+    shown, lines, near = view.shown, list[Line](), _NearSpans(marks.request)
     width, bottom = view.viewport().width(), view.viewport().height()
     top = view.blockBoundingGeometry(view.firstVisibleBlock()).translated(view.contentOffset()).top()
     for block, low, high in blocks_from_top(view):
@@ -108,17 +125,21 @@ def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
             lines.append(Line(block, box, start, start, Look(top, box.height(), owner, True), mark))
         else:
             end = min([end, *(each.mark.offset for each in placed if each.mark.hides)])
-            lines.append(Line(block, box, start, end, _look(marks, box, start, end, above, bool(placed)), None, placed))
+            look = _look(marks, near, box, start, end, above, bool(placed))
+            lines.append(Line(block, box, start, end, look, None, placed))
         top += box.height()
     return lines
 
 
-def _look(marks: Marks, box: QRectF, start: int, end: int, above: Line | None, has_chips: bool) -> Look:
+def _look(
+    marks: Marks, near: _NearSpans, box: QRectF, start: int, end: int, above: Line | None, has_chips: bool
+) -> Look:
     request, caret = marks.request, marks.lit.caret
     message, position = request.spot(start)
-    ink = _INK.search(request.messages[message].text, position, position + end - start + 200)
+    reach = position + end - start + 200
+    ink, spans = _INK.search(request.messages[message].text, position, reach), near.covering(message, position, reach)
     blank = ink is None or ink.start() - position >= end - start
-    span = request.span_at(start + ink.start() - position) if ink else None
+    span = span_at(spans, ink.start()) if ink else None
     if blank and has_chips:
         span = request.span_at(start)
     owner = owner_of(span, request.assembly.layers) if span else None
@@ -126,15 +147,15 @@ def _look(marks: Marks, box: QRectF, start: int, end: int, above: Line | None, h
         owner = None
     lit = [(low - start, min(high, end) - start) for low, high in overlapping(marks.lit.ranges, start, end + blank)]
     all_lit = bool(lit) and lit[0][0] <= 0 and lit[0][1] == end - start
-    guests = () if blank else _guests(request, owner, message, position, position + end - start)
+    guests = () if blank else _guests(request, owner, spans, position, position + end - start)
     column = caret - start if caret is not None and start <= caret <= end else None
     return Look(
         box.top(), box.height(), owner, blank and not has_chips, all_lit, () if all_lit else lit, guests, column
     )
 
 
-def _guests(request: RequestText, host: Owner | None, message: int, low: int, high: int) -> _Guests:
-    spans, layers = request.messages[message].spans, request.assembly.layers
+def _guests(request: RequestText, host: Owner | None, spans: Sequence[Span], low: int, high: int) -> _Guests:
+    layers = request.assembly.layers
     guests: list[tuple[int, int, Owner | str]] = []
     for span in spans[max(0, bisect_right(spans, low, key=_START) - 1) : bisect_left(spans, high, key=_START)]:
         start, end = max(span.start, low) - low, min(span.end, high) - low
