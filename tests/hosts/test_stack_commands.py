@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from dulwich import porcelain
@@ -13,6 +14,8 @@ from workbench.assembly.assemble import assemble
 from workbench.diff.whole_diff import compare_combinations
 from workbench.files.disk import DiskTree
 from workbench.history.git_tree import GitTree
+from workbench.history.record_version import record
+from workbench.history.repository import History
 from workbench.model.choices import with_entry, with_mode
 from workbench.model.selection import Selection
 from workbench.project.discovery import discover
@@ -237,3 +240,18 @@ def test_a_file_that_git_ignores_is_neither_new_nor_printed_in_a_diff_against_a_
     assert [(line.file, line.text) for line in compared(old, DiskTree(tmp_path))[1].unrendered] == [
         ("CLAUDE.local.md", "")
     ]
+
+
+def test_the_matrix_page_neither_holds_nor_names_the_users_own_files(tmp_path, cli):
+    write(Path.home(), {".claude/CLAUDE.md": "Mine. @./gone.md"}, git=False)
+    page = cli("matrix", write(tmp_path, {"CLAUDE.md": "Top."}), "--allow", Path.home(), "--format", "html")[1]
+    assert ("Top." in page, "Mine." in page, Path.home().name in page) == (True, False, False)
+
+
+def test_a_version_from_before_stamps_opens_and_does_not_vouch_for_private_settings(tmp_path):
+    history = History(write(tmp_path, {**CLAW, "openclaw.json": "{}"}, git=False))
+    version = record(history, CLAW, "manual")
+    listing = history.repository / "listings" / version.listing
+    listing.write_text(listing.read_text().split()[0])
+    changed, account = compared(history.tree(version), DiskTree(tmp_path))
+    assert (changed, [line.file for line in account.unrendered]) == ([], ["openclaw.json"])

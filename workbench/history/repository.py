@@ -26,7 +26,7 @@ from workbench.i18n import tr
 if TYPE_CHECKING:
     from dulwich.repo import Repo
 
-FORMAT = 3  # 2 kept no dialects and withheld no keys; 1 kept no links or permissions either
+FORMAT = 3  # 2 kept no dialects or stamps, and withheld no keys; 1 kept no links or permissions either
 
 BRANCH = "refs/heads/main"
 _AUTHOR = b"Prompt Workbench <>"

@@ -1,6 +1,7 @@
 """The matrix as a self-contained HTML page."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Mapping
 
@@ -123,6 +124,7 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
             (tag("td", _MARKS[row.marks[index]], title=mark_name(row.marks[index])) for index in order),
         )
         for row in presence(matrix, project)
+        if not _is_personal(row.label)
     )
     head = tag("thead", tag("tr", tag("th"), groups), tag("tr", tag("th"), leaves))
     legend = "   ".join(f"{symbol} {mark_name(mark)}" for mark, symbol in enumerate(_MARKS))
@@ -130,8 +132,14 @@ def _where(project: Project, matrix: Matrix, grid: Grid) -> Markup:
     return join([tag("div", table, class_="wide"), tag("p", legend, class_="muted")])
 
 
+def _is_personal(path: str) -> bool:
+    """A host also reads files in the user's home. The page is for passing on, so it names none of them."""
+    return os.path.isabs(path)
+
+
 def _problems(matrix: Matrix) -> Markup | None:
-    counts = Counter(text for _, cell in rendered_cells(matrix) for text in dict.fromkeys(map(str, cell.problems)))
+    shared = ((each for each in cell.problems if not _is_personal(each.file)) for _, cell in rendered_cells(matrix))
+    counts = Counter(text for problems in shared for text in dict.fromkeys(map(str, problems)))
     items = (
         tag("li", text, " ", tag("span", trn("{n} combination", "{n} combinations", count), class_="muted"))
         for text, count in counts.items()

@@ -90,6 +90,7 @@ def test_a_meter_follows_typing_and_what_is_cut_is_struck_through(open_window, t
     settle(window, background=False)
     meter = named(window, "Limit of a file")
     assert (meter.text()[-6:], meter.property("tone")) == ("11 / 8", "error")
+    assert named(window, "Shared limit").isVisible() and window.size().toTuple() == (1280, 720)
     assert [text for text, font in formats_of(window, 1) if font.strikeOut()] == ["ead"]
 
 
