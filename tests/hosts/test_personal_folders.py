@@ -73,3 +73,9 @@ def test_a_users_rule_waits_for_its_file():
     folder = write(personal("claude"), {"rules/sql.md": "---\npaths: '**/*.sql'\n---\nNo stars."}, git=False)
     assert "rules/sql.md" in left_out(stack_of(folder))
     assert "No stars." in sent(stack_of(folder, open_files=["db/a.sql"]))
+
+
+def test_settings_with_a_key_are_private_only_where_they_are_a_hosts(tmp_path):
+    paths = ["config.toml", ".codex/config.toml"]
+    tree = DiskTree(write(tmp_path, dict.fromkeys(paths, FOLDERS["codex"]["config.toml"])))
+    assert list(map(tree.is_private, paths)) == [False, True]

@@ -10,6 +10,7 @@ from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
 from workbench.files.globs import starting_with
+from workbench.files.personal_folders import personal_folder
 from workbench.files.secrets import holds_key, is_secret, is_settings
 from workbench.files.surroundings import Surroundings
 from workbench.i18n import tr
@@ -49,7 +50,13 @@ class Tree(ABC):
 
     def is_private(self, path: str) -> bool:
         """Whether its name, or that of the file that it links to, says that it holds keys; or settings do hold one."""
-        return is_secret(path) or (is_settings(path) and holds_key(self.text(path) or ""))
+        return is_secret(path) or (self._is_hosts_settings(path) and holds_key(self.text(path) or ""))
+
+    def _is_hosts_settings(self, path: str) -> bool:
+        """At the top of any other folder, a config.toml is the program's own, and may hold its prompts."""
+        if not is_settings(path):
+            return False
+        return "/" in path or bool(self.surroundings and personal_folder(self.surroundings.root))
 
     def former_stamp(self, path: str) -> str:
         """Not empty if the file on disk stands in for a private one that was different then."""
