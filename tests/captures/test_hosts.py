@@ -70,3 +70,15 @@ def test_wrappers_that_the_host_also_uses_for_its_own_text_mislead_nothing(tmp_p
     found = match(DiskTree(folder), {"system": BUILT_IN, "messages": [{"role": "user", "content": blocks}]})
     assert (found.host, found.differences) == ("claude", ())
     assert set(found.files) == {"CLAUDE.md", ".claude/skills/bake/SKILL.md"}
+
+
+def test_a_list_of_skills_that_was_not_sent_is_the_one_difference(tmp_path):
+    skills = {
+        f".claude/skills/s{n}/SKILL.md": f"---\nname: s{n}\ndescription: {'Bakes loaf after loaf. ' * 9}\n---\nKnead.\n"
+        for n in range(4)
+    }
+    folder = write(tmp_path, {"CLAUDE.md": "Whole bakery.\n\nNever sell on credit.\n", **skills})
+    [own] = [message.text for message in stack_of(folder, "claude").messages if "on credit" in message.text]
+    found = match(DiskTree(folder), {"system": BUILT_IN, "messages": [{"role": "user", "content": own}]})
+    assert found.host == "claude" and not any(each.added for each in found.differences)
+    assert all(each.file in skills for each in found.differences) and found.differences

@@ -17,6 +17,7 @@ COPIES = {
     "http": f"POST /v1/messages HTTP/1.1\r\nx-api-key: {KEY}\r\n\r\n{SENT}",
     "headers": f"Host: example.test\nAuthorization: Bearer {KEY}\n\n{SENT}",
     "stamped": f"2031-05-03 07:15 key={KEY} {SENT}",
+    "table": "key,input\n" + KEY + ',"' + SENT.replace('"', '""') + '"',
     "python": repr({"api_key": KEY, **BODY}),
     "client": f"DEBUG:client:Request options: {{'headers': {{'key': '{KEY}'}}, 'parser': <f>, 'json_data': {BODY}}}",
 }

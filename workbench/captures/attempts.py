@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from math import inf
+from math import inf, log1p
 from typing import Any
 
 from workbench.captures.blanks import MARK, Blank, filled, mark, marked, time_of, value_of
@@ -92,7 +92,9 @@ class Attempts:
         hidden, given = sum(map(self._known_in, values)), sum(map(len, values))
         price = _ANY_DIFFERENCE * bool(apart) + _WRAPPER_CHAR * dropped + _TOOL * self.tools_apart(assembly)
         cost = price - explained + _VALUE_CHAR * given + _KNOWN_VALUE_CHAR * hidden
-        merit = explained - given - price - _VALUE_CHAR * apart
+        # A piece that the host didn't send, such as its list of skills, only decides between equal fits.
+        unsent = sum(len(each.pair.ours.text) for each in hosted if not each.pair.theirs)
+        merit = explained + unsent - given - price - _VALUE_CHAR * (apart - unsent) - log1p(unsent)
         return Attempt(draft, selection, assembly, tuple(pairs), apart, cost, merit, explained - given, dropped, hidden)
 
     def pairs(self, assembly: Assembly) -> list[Pair]:

@@ -1,5 +1,6 @@
 """Finding a host's stack in a capture. A host sets each piece among its own text, in whichever message it likes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -21,20 +22,23 @@ class Piece(NamedTuple):
 
 def pieces_of(assembly: Assembly, capture: Capture) -> Iterator[Piece]:
     turns = {turn: set(turn.text.split("\n")) for turn in capture.turns if turn.role != "assistant"}
+    parts = [(ours, {line for line in ours.text.split("\n") if line.strip()}) for ours in _parts(assembly)]
+    holders = Counter(line for _, lines in parts for line in lines)
+    for ours, lines in (part for part in parts if part[1]):
+        # A tag that the host puts round several pieces doesn't tell that this one was sent.
+        telling = {line for line in lines if holders[line] == 1} or lines
+        shared = {turn: sum(map(len, telling & theirs)) for turn, theirs in turns.items()}
+        turn = max(shared, key=shared.__getitem__) if any(shared.values()) else None
+        vague = (span for span in ours.spans if span.kind == "host" and assembly.layers[span.layer].approximate)
+        yield Piece(ours, turn, frozenset(at for span in vague for at in range(span.start, span.end + 1)))
+
+
+def _parts(assembly: Assembly) -> Iterator[Message]:
     for index, message in enumerate(assembly.messages):
-        cuts = {each.position for each in assembly.omissions if (each.kind, each.message) == ("built_in", index)}
-        for start, end in (
-            pairwise(sorted({0, *cuts, *_seams(assembly, message), len(message.text)}))
-            if message.place != "turn"
-            else ()
-        ):
-            text = message.text[start:end]
-            ours = excerpt(message, end - len(text.lstrip("\n")), end)
-            if lines := {line for line in text.split("\n") if line.strip()}:
-                shared = {turn: sum(map(len, lines & theirs)) for turn, theirs in turns.items()}
-                turn = max(shared, key=shared.__getitem__) if any(shared.values()) else None
-                vague = (span for span in ours.spans if span.kind == "host" and assembly.layers[span.layer].approximate)
-                yield Piece(ours, turn, frozenset(at for span in vague for at in range(span.start, span.end + 1)))
+        if message.place != "turn":
+            cuts = {each.position for each in assembly.omissions if (each.kind, each.message) == ("built_in", index)}
+            for start, end in pairwise(sorted({0, *cuts, *_seams(assembly, message), len(message.text)})):
+                yield excerpt(message, end - len(message.text[start:end].lstrip("\n")), end)
 
 
 def _seams(assembly: Assembly, message: Message) -> Iterator[int]:

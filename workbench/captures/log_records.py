@@ -33,8 +33,8 @@ _CSV_START = re.compile(
 
 def is_no_prompt(text: str) -> bool:
     """Such a text may hold headers and keys, so it is never shown as it is, even if no request is found in it."""
-    start = text.lstrip()[:20_000]
-    if JSON_START.match(start) or _PYTHON_STARTS[1].match(start) or _CURL.match(start) or _HTTP.match(start):
+    start = text.lstrip()[:4000]
+    if any(pattern.match(start) for pattern in (JSON_START, _PYTHON_STARTS[1], _CURL, _HTTP, _CSV_START)):
         return True
     return bool(_STAMP.match(start) and (JSON_START.search(text) or _PYTHON_STARTS[1].search(text)))
 

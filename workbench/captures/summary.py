@@ -14,9 +14,10 @@ def verdict(match: Match) -> str:
         return tr("Nothing in this folder resembles the capture.")
     if match.exact:
         return tr("Exact: the folder gives this text byte for byte.")
-    if match.differences:
-        count = len(match.differences)
+    if count := sum(not difference.tool for difference in match.differences):
         return trn("{n} difference is left after the best fit.", "{n} differences are left after the best fit.", count)
+    if match.differences:
+        return tr("The text fits, but the tools differ.")
     if match.samples:
         return tr("It fits, but only with stand-ins for {names}.", names=", ".join(match.samples))
     reasons = {
