@@ -4,13 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
+from workbench.deferred import Deferred
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
-from workbench.gui.shell.save_to_folder import save_entry
 from workbench.gui.widgets.banner import Banner
 from workbench.i18n import tr
 from workbench.model.choices import with_picked_entry
 from workbench.model.project import MANIFEST
+
+_save_entry = Deferred("workbench.gui.shell.save_to_folder.save_entry")
 
 _LINK_CHARS = 60
 
@@ -44,7 +46,7 @@ class MainPromptQuestion(Banner):
         model = self._model
         model.select(with_picked_entry(model.project, model.chosen, entry))
         text = tr("This window will remember it. Commands and your team go by {file}.", file=MANIFEST)
-        model.notify(Notice(text, actions=((tr("Save it there"), partial(save_entry, model, entry)),)))
+        model.notify(Notice(text, actions=((tr("Save it there"), partial(_save_entry, model, entry)),)))
 
     def _keep_first(self) -> None:
         self._model.state.set("main_prompt_settled", True)
