@@ -9,6 +9,7 @@ import pytest
 from workbench import jobs
 from workbench.files.disk import DiskTree
 from workbench.model.selection import Selection
+from workbench.settings import Settings
 from workbench.worker.client import Worker
 
 TEMPLATES = {
@@ -22,6 +23,7 @@ ENGINE_LIBRARIES = {"chardet", "frontmatter", "jinja2", "markupsafe", "yaml"}
 PYDANTIC = {"annotated_types", "pydantic", "pydantic_core", "typing_extensions", "typing_inspection", "uuid"}
 
 # The real entry point, which prints its modules once it has started a worker, and when the first render comes in.
+# On a busy machine the editor stops waiting before that.
 WINDOW = """
 import os, sys
 from workbench.cli import main
@@ -32,7 +34,7 @@ def stop(*_):
 def watch(frame, event, _argument):
     if event == "call" and frame.f_code.co_qualname == "spawn":
         at_spawn.extend(sys.modules)
-    elif event == "call" and frame.f_code.co_qualname == "Model._take":
+    elif event == "call" and frame.f_code.co_qualname in ("Model._take", "EditorPane._built"):
         stop()
 at_spawn = []
 sys.setprofile(watch)
@@ -52,14 +54,21 @@ def packages(modules, parent="workbench"):
 
 
 def test_the_window_starts_its_worker_first_and_imports_only_what_it_shows(make_folder):
-    run = subprocess.run([sys.executable, "-c", WINDOW, make_folder(TEMPLATES)], capture_output=True, timeout=60)
+    folder = make_folder(TEMPLATES)
+    state = Settings.for_workspace(folder)
+    state.set("editor.tabs", ["system.j2"])
+    state.set("editor.current", "system.j2")
+    state.save()
+    run = subprocess.run([sys.executable, "-c", WINDOW, folder], capture_output=True, timeout=60)
     at_spawn, at_preview, sources_read = json.loads(run.stdout)
     assert packages(at_spawn) == {"cli", "limits", "worker"}
     assert "dataclasses" not in at_spawn
     assert not [path for path in sources_read if path.endswith("main_window.py")]
+    assert "workbench.gui.panes.preview.traced_view" in at_preview
     assert libraries(at_preview) <= {"PySide6", "shiboken6", "shibokensupport", "signature_bootstrap"}
     assert packages(at_preview) <= GROUND | {"cli", "editing", "gui", "history", "settings", "start_folder", "why"}
     assert packages(at_preview, "workbench.history") == {"drafts"}
+    assert "workbench.gui.panes.editor.code_editor" not in at_preview
     assert packages(at_preview, "workbench.why") == {"answers"}
     views = {name for name in at_preview if name.startswith("workbench.gui.views.") and name.count(".") > 3}
     assert packages((name for name in views if not name.endswith(".feature")), "workbench.gui.views") == {"compose"}

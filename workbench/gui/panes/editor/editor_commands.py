@@ -12,8 +12,8 @@ from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.drafts.keeper import Keeper
 from workbench.gui.panes.editor.extract import ask_to_extract
+from workbench.gui.panes.editor.feature import WRAP
 from workbench.gui.panes.editor.source_view import SourceView, visible_source
-from workbench.gui.panes.editor.surface import WRAP
 from workbench.gui.services import file_actions
 from workbench.gui.services.convert_dialog import offer_conversion
 from workbench.gui.services.layout import Layout

@@ -1,6 +1,7 @@
 """Compose's middle: the tabs of the open files over one editor."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -10,23 +11,31 @@ from workbench.editing.workspace_paths import moved_path, within
 from workbench.errors import WorkbenchError
 from workbench.gui.core.navigation import Notice, RevealRequest
 from workbench.gui.core.window_model import Model
+from workbench.gui.panes.editor.feature import WRAP
 from workbench.gui.panes.editor.file_tabs import FileTabs
-from workbench.gui.panes.editor.source_view import SourceView
-from workbench.gui.panes.editor.surface import WRAP
 from workbench.gui.widgets.buttons import MoreButton, add_item, context_menu, on_context_menu
 from workbench.gui.widgets.dialogs import ask
 from workbench.gui.widgets.empty import EmptyState
-from workbench.gui.widgets.styling import column, stacked, styled
+from workbench.gui.widgets.styling import column, stacked, styled, tab_after
 from workbench.gui.widgets.tabbed_pane import PaneHeader
+from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 
+if TYPE_CHECKING:
+    from workbench.gui.panes.editor.code_editor import CodeEditor
+    from workbench.gui.panes.editor.source_view import SourceView
+
 _MOST_RESTORED = 30
+_LONGEST_WAIT_MS = 400  # for a first preview that is slow to come
 
 _offer_conversion = Deferred("workbench.gui.services.convert_dialog.offer_conversion")
 
 
 class EditorPane(QWidget):
-    """A file that gets unsaved text anywhere in the window gets a tab, so that none is hidden."""
+    """A file that gets unsaved text anywhere in the window gets a tab, so that none is hidden.
+
+    The editor and its libraries take longer to load than the preview, so it is built after the first one.
+    """
 
     def __init__(self, model: Model) -> None:
         super().__init__()
@@ -34,18 +43,16 @@ class EditorPane(QWidget):
         self._closed: list[str] = []
         styled(self, surface="base")
         self.tabs = FileTabs(model)
-        self.view = SourceView(model)
-        self.editor = self.view.editor
-        self.editor.setObjectName("editor")
+        self._view: SourceView | None = None
         self.empty = EmptyState(
             tr("No file is open"),
             tr("Choose a layer or a file on the left, or click the preview."),
             [(tr("New file…"), partial(model.commands.trigger, "file.new"))],
         )
-        self._pages = stacked(self.empty, self.view)
-        listing = MoreButton(tr("Open files"), self._list_tabs)
-        column(self, PaneHeader(self.tabs, listing), self._pages).setStretchFactor(self._pages, 1)
-        self.setFocusProxy(self.editor)
+        self._pages = stacked(QWidget(), self.empty)
+        self._listing = MoreButton(tr("Open files"), self._list_tabs)
+        column(self, PaneHeader(self.tabs, self._listing), self._pages).setStretchFactor(self._pages, 1)
+        self._restore_tabs()
 
         self.tabs.currentChanged.connect(self._show_current)
         self.tabs.tabBarClicked.connect(lambda: self.editor.setFocus())
@@ -65,9 +72,29 @@ class EditorPane(QWidget):
         for action in ("cut", "copy", "paste", "selectAll"):
             # The menu shows these keys, and each widget answers them in its own way.
             model.commands.action(f"edit.{action}").setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self._restore()
+        model.assembly_changed.connect(self._built)
+        waiting = timer(self, _LONGEST_WAIT_MS, self._built)
+        waiting.start()
+        model.closing.connect(waiting.stop)
+
+    @property
+    def editor(self) -> "CodeEditor":
+        return self._built().editor
+
+    def _built(self) -> "SourceView":
+        if self._view is None:
+            from workbench.gui.panes.editor.source_view import SourceView
+
+            self._view = SourceView(self._model)
+            self._view.editor.setObjectName("editor")
+            self._pages.addWidget(self._view)
+            self.setFocusProxy(self._view.editor)
+            tab_after(self._listing, self._view)
+            self._restore_file()
+        return self._view
 
     def reveal(self, request: RevealRequest) -> None:
+        self._built()
         try:
             self._model.documents.open(request.file)
         except WorkbenchError as error:
@@ -130,15 +157,16 @@ class EditorPane(QWidget):
             self.editor.setFocus()
 
     def _show_current(self) -> None:
-        path, before = self.tabs.current, self.view.document
+        view = self._built()
+        path, before = self.tabs.current, view.document
         try:
-            self.view.show_file(path)
+            view.show_file(path)
         except WorkbenchError as error:
             self._model.report(error)
             self._remove(path)
             return
-        self._pages.setCurrentWidget(self.view if path else self.empty)
-        if self.view.document is not before:
+        self._pages.setCurrentWidget(view if path else self.empty)
+        if view.document is not before:
             self._model.set_cursor(path, *self.editor.selection())
             self._remember()
 
@@ -175,19 +203,25 @@ class EditorPane(QWidget):
             self.editor.setFocus()
 
     def _remember(self) -> None:
+        if self._view is None:
+            return
         state = self._model.state
         state.set("editor.tabs", self.tabs.paths)
         state.set("editor.current", self.tabs.current)
         state.set("editor.offset", self.editor.selection()[0])
 
-    def _restore(self) -> None:
-        """Only the current file is read now; the others wait until they are shown."""
+    def _restore_tabs(self) -> None:
         model = self._model
-        current, offset = model.state.get("editor.current", ""), model.state.get("editor.offset", 0)
-        known = [path for path in model.state.texts("editor.tabs")[-_MOST_RESTORED:] if model.disk.exists(path)]
+        known = filter(model.disk.exists, model.state.texts("editor.tabs")[-_MOST_RESTORED:])
         for path in (*known, *model.documents.edits()):
             self.tabs.add(path)
-        if current in known:
-            self.reveal(RevealRequest(current, offset, focus=False))
+        if (current := model.state.get("editor.current", "")) in self.tabs.paths:
+            self.tabs.setCurrentIndex(self.tabs.paths.index(current))
+
+    def _restore_file(self) -> None:
+        """Only the current file is read now; the others wait until they are shown."""
+        state, current = self._model.state, self.tabs.current
+        if current and current == state.get("editor.current", ""):
+            self.reveal(RevealRequest(current, state.get("editor.offset", 0), focus=False))
             QTimer.singleShot(0, self, self._take_first_focus)
         self._show_current()

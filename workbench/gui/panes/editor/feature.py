@@ -4,6 +4,8 @@ from workbench.deferred import Deferred
 from workbench.gui.core.features import BarItem, Command, Feature
 from workbench.i18n import mark
 
+WRAP = "editor.wrap"  # the setting
+
 
 def _row(id: str, title: str, order: int, target: str, shortcut: str = "") -> Command:
     """The menu is the first word of the id."""

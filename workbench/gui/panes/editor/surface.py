@@ -22,11 +22,11 @@ from workbench.gui import theme
 from workbench.gui.core.document import Document
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.editor.colours_in_view import SLICE_SECONDS, Colouring, colouring_of
+from workbench.gui.panes.editor.feature import WRAP
 from workbench.gui.panes.editor.gutter import Gutter
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 
-WRAP = "editor.wrap"
 _WIDER_THAN_ANY_SCREEN = 20_000
 _ENDLESS_WORD = re.compile(r"(?<![!-~])[!-~]{5000}")
 
