@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from workbench import jobs
@@ -11,6 +12,7 @@ from workbench.files.disk import DiskTree
 from workbench.model.selection import Selection
 from workbench.settings import Settings
 from workbench.worker.client import Worker
+from workbench.worker.launch import child_started_ahead
 
 TEMPLATES = {
     "system.j2": "{% if brief %}Be brief.{% endif %}{% include 'parts/tone.md' %}",
@@ -88,3 +90,22 @@ def test_the_worker_imports_only_what_the_folder_needs(make_folder, manifest, mo
     assert packages(modules, "workbench.templating.nunjucks") <= {"refusals", "utf16"}
     assert "workbench.templating.fields" not in modules
     assert models == 0
+
+
+@pytest.mark.cold_workers
+def test_the_first_worker_gets_the_process_that_was_started_ahead():
+    with child_started_ahead("load_engine", "load_manifest_model"):
+        first, second = Worker(), Worker()
+        loaded = [libraries(each.run(eval, "list(__import__('sys').modules)")) for each in (first, second)]
+    first.kill()
+    second.kill()
+    assert loaded[0] >= {"chardet", "jinja2", "pydantic"}
+    assert loaded[1] == set()
+
+
+@pytest.mark.cold_workers
+def test_a_process_that_no_worker_took_is_ended():
+    before = set(psutil.Process().children())
+    with child_started_ahead():
+        [child] = set(psutil.Process().children()) - before
+    assert not child.is_running()

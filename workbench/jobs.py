@@ -51,6 +51,7 @@ else:
 
 # While a worker waits for its first job
 load_engine = workbench.assembly.live_preview.load_engine
+load_manifest_model = workbench.assembly.live_preview.load_manifest_model
 
 # The preview
 render_frame = workbench.assembly.live_preview.render_frame

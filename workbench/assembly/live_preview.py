@@ -9,10 +9,11 @@ from workbench.files.tree import Tree
 from workbench.model.assembly import Assembly
 from workbench.model.choices import effective
 from workbench.model.frames import Frame, TokenTally
-from workbench.model.project import Project
+from workbench.model.project import ManifestSource, Project
 from workbench.model.selection import Selection
 from workbench.model.token_counts import count_assembly
 from workbench.project.discovery import discover
+from workbench.project.manifest.effective import manifest_from
 from workbench.tokens import count_each
 
 _latest: tuple[Project, str] | None = None
@@ -41,3 +42,7 @@ def count_frame(assembly: Assembly, tokenizer: str) -> TokenTally:
 def load_engine() -> None:
     """Importing this module is most of it. What only some folders need, such as pydantic, waits for them."""
     decode(b"")
+
+
+def load_manifest_model() -> None:
+    manifest_from(ManifestSource("format: 1"))

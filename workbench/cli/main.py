@@ -52,14 +52,18 @@ def _window_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    with child_started_ahead():
-        return _run(list(sys.argv[1:] if argv is None else argv))
+    words = list(sys.argv[1:] if argv is None else argv)
+    is_command = bool(words) and words[0] in COMMANDS
+    # Qt takes longer to load than the engine, so the window's worker has the time for what most folders need next.
+    preload = ("load_engine",) if is_command else ("load_engine", "load_manifest_model")
+    with child_started_ahead(*preload):
+        return _run(words, is_command)
 
 
-def _run(words: list[str]) -> int:
+def _run(words: list[str], is_command: bool) -> int:
     from workbench.errors import UsageError, WorkbenchError
 
-    if words and words[0] in COMMANDS:
+    if is_command:
         args = command_parser(words[0]).parse_intermixed_args(words[1:])
     else:
         args = _window_parser().parse_args(words)

@@ -10,9 +10,6 @@ from typing import IO
 
 from workbench import limits
 
-# By name, because importing the table of jobs would hold up the start.
-_LOAD_ENGINE = "workbench.jobs.load_engine"
-
 
 def spawn(preload: tuple[str, ...], note: IO[bytes]) -> "subprocess.Popen[bytes]":
     """Start a process that serves jobs on its standard input and output."""
@@ -49,11 +46,14 @@ _ahead: list[Child] = []
 
 
 @contextlib.contextmanager
-def child_started_ahead() -> Iterator[None]:
-    """Let a process load the engine while this one imports its own modules. The first worker to need one gets it."""
+def child_started_ahead(*preload: str) -> Iterator[None]:
+    """Let a process run some jobs while this one imports its own modules. The first worker to need one gets it.
+
+    `preload` are names in `workbench.jobs`, which isn't imported yet.
+    """
     # Not every command needs a worker. One that does meets the fault again.
     with contextlib.suppress(OSError):
-        _ahead.append(Child((_LOAD_ENGINE,)))
+        _ahead.append(Child(tuple(f"workbench.jobs.{job}" for job in preload)))
     try:
         yield
     finally:
