@@ -40,6 +40,16 @@ def test_the_answer_can_be_saved_for_the_command_line(open_window, make_folder, 
     assert "app/clerk.py#SYSTEM_PROMPT" in discover(DiskTree(folder), Selection()).prompts
 
 
+def test_a_string_that_is_saved_half_typed_stays_in_the_preview(open_window, make_folder):
+    window = open_window(make_folder(FILES))
+    documents = window.model.documents
+    documents.open("app/clerk.py").set_text('SYSTEM_PROMPT = "You are a clerk.\n')
+    settle(window)
+    documents.save("app/clerk.py")
+    settle(window)
+    assert (preview_text(window), window.model.assembly.error.file) == ("You are a clerk.", "app/clerk.py")
+
+
 def test_the_picker_has_the_contenders_first_and_other_strings_under_their_file(open_window, make_folder):
     window = open_window(make_folder(FILES))
     click(window.question, "Another…")

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from workbench.deferred import Deferred
+from workbench.files.entry_names import split_entry
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.banner import Banner
@@ -25,7 +26,14 @@ class MainPromptQuestion(Banner):
         self._model = model
         model.project_changed.connect(self._refresh)
         model.selection_changed.connect(self._refresh)
+        model.documents.saved.connect(self._stay_with_string)
         self.dismissed.connect(self._keep_first)
+
+    def _stay_with_string(self, paths: frozenset[str]) -> None:
+        """A string that is saved half typed leaves the ranking, which would show another prompt in its place."""
+        model, error = self._model, self._model.assembly.error
+        if error and error.file in paths and split_entry(model.good.entry)[1] and not model.chosen.entry:
+            model.select(with_picked_entry(model.project, model.chosen, model.good.entry))
 
     def _refresh(self) -> None:
         model, chosen = self._model, self._model.chosen
