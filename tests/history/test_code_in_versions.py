@@ -1,8 +1,10 @@
 """A version holds the prompts of a program, how its code read them, and none of its keys."""
 
+import json
+
 import pytest
 
-from tests.history.keeping import versions_of
+from tests.history.keeping import commit, git, needs_git, versions_of
 from workbench.assembly.assemble import assemble
 from workbench.files.disk import DiskTree
 from workbench.history.git_access import opened
@@ -88,11 +90,30 @@ def test_a_deleted_file_comes_back_with_a_word_about_its_key(make_folder):
     assert PROMPT in (folder / "agent.py").read_text()
 
 
+@needs_git
+def test_a_file_that_git_brings_back_leaves_no_key_in_the_history(make_folder):
+    folder = make_folder({"agent.yaml": f"api_key: {KEY}\nsystem_prompt: {PROMPT}\n", "system.md": PROMPT})
+    git(folder, "init")
+    commit(folder, "first")
+    (folder / "agent.yaml").unlink()
+    assert versions_of(folder).restore("HEAD").written == ("agent.yaml",)
+    assert KEY.encode() not in stored(folder)
+
+
+def test_a_history_of_format_2_opens_whole_and_is_read_with_todays_code(make_folder):
+    folder = make_folder({"agent.py": FORMATS, "system_prompt.txt": "You are the pilot of {port}."})
+    old = versions_of(folder).save("first")
+    (History(folder).place / "history.json").write_text(json.dumps({"format": 2, "folder": str(folder)}))
+    assert text_at(folder, old, "system_prompt.txt", port="Oban") == "You are the pilot of Oban."
+    new = versions_of(folder).save("second")
+    assert (versions_of(folder).list(), History(folder).record()["format"]) == ([new, old], 3)
+
+
 SKILL = {"tides/SKILL.md": "---\nname: tides\ndescription: Reads tide tables.\n---\nRun get.py.\n"}
 
 
 def test_a_skills_script_is_restored_round_its_key(make_folder):
-    script = 'API_KEY = "%s"\nSHA = "%s"\n'
+    script = 'API_KEY = "%s"\nSHA = "%s"\nFIELDS = ["password", "user"]\n'
     folder = make_folder({**SKILL, "tides/get.py": script % (KEY, "a1b2" * 8)})
     versions_of(folder).save("first")
     (folder / "tides/get.py").write_text(script % ("sk-new22222222", "c3d4" * 8))

@@ -30,6 +30,12 @@ def test_a_file_without_a_sign_of_a_prompt_is_no_finding():
     assert not project_of({**FILES, "tsconfig.json": "{ // strict\n}", "tides.json": "[1]" + " " * 300_000}).findings
 
 
+def test_an_ampersand_in_jsx_is_no_fault():
+    code = f'const SYSTEM_PROMPT = a && b ? "{ROLE}" : ""\nconst Page = () => <p>Tides & depths</p>\n'
+    project = project_of({"app/page.tsx": code})
+    assert (project.prompts, project.findings) == (("app/page.tsx#SYSTEM_PROMPT",), ())
+
+
 def test_check_and_diff_name_them(cli, make_folder):
     folder = make_folder(FILES)
     versions_of(folder).save("first")

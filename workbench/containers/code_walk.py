@@ -21,14 +21,13 @@ class Spot(NamedTuple):
     place: Place
     name: str = ""
     callee: str = ""
-    method: str = ""
     role: str = ""
     constant: str = ""
 
     def inner(self, key: str | int, place: Place, role: str = "") -> "Spot":
         constant = f"{self.constant}.{key}" if self.constant and place == "item" else ""
         name = key if isinstance(key, str) else self.name
-        return Spot((*self.keys, str(key)), place, name, self.callee, "", role, constant)
+        return Spot((*self.keys, str(key)), place, name, self.callee, role, constant)
 
 
 class CodeWalk(ScopedWalk):
@@ -65,9 +64,7 @@ class CodeWalk(ScopedWalk):
     def definition(self, node: Node, expression: Expression, spot: Spot) -> Definition:
         key, start, end = ".".join(spot.keys) or "value", node.start_byte, node.end_byte
         broken_at = self._broken_at() if self.contents.fault else None
-        return Definition(
-            key, expression, start, end, spot.place, spot.name, spot.callee, spot.method, spot.role, broken_at
-        )
+        return Definition(key, expression, start, end, spot.place, spot.name, spot.callee, spot.role, broken_at)
 
     def has_quotes(self, node: Node) -> bool:
         return bool(_QUOTE.search(self.text, node.start_byte, node.end_byte))

@@ -79,7 +79,6 @@ class Definition:
     place: Place
     name: str  # of its variable, function, keyword or key
     callee: str = ""  # the innermost call that it is an argument of, as written
-    method: str = ""  # what is called on it on the spot, such as `format`, `replace` or `%`
     role: str = ""  # in a `{role, content}` record or a `(role, content)` pair
     broken_at: int | None = None  # where its statement can't be parsed
     added: tuple[tuple[int, int], ...] = ()  # if `+=` builds it: the first expression, then each that is added

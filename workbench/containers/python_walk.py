@@ -182,14 +182,13 @@ class PythonWalk(CodeWalk):
         elif kind == "subscript":
             self.value(field("value") or node.children[0], spot._replace(constant=""))
         else:
-            for index, child in enumerate(children(node)):
-                method = "%" if shared.operator_of(node) == "%" and not index else spot.method
-                self.value(child, spot._replace(constant="", method=method))
+            for child in children(node):
+                self.value(child, spot._replace(constant=""))
 
     def _arguments(self, node: Node, spot: Spot) -> None:
         function, arguments = node.child_by_field_name("function"), children(node.child_by_field_name("arguments"))
         if function and (owner := function.child_by_field_name("object")) and self.has_quotes(owner):
-            self.value(owner, spot._replace(method=self.code(function.child_by_field_name("attribute"))))
+            self.value(owner, spot)
         keywords = [each for each in arguments if each.type == "keyword_argument"]
         spot = self.call(function, [each for each in arguments if each not in keywords], spot)
         self.record([(self.code(each.children[0]), each.children[-1]) for each in keywords], spot, "argument")

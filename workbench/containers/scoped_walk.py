@@ -34,7 +34,8 @@ class ScopedWalk(ABC):
         self._uncertain = False  # the statement may not run
         self._changed: set[str] = set()  # the module's names that functions assign
         masked = _MASKED.sub(lambda run: "\\_" if run[0][0] == "\\" else "_" * len(run[0]), text)
-        self._root = parser.parse(masked.encode()).root_node
+        # The parser refuses a bare `&` in JSX text. In code, `|` is valid wherever `&` is.
+        self._root = parser.parse(masked.replace("&", "|").encode()).root_node
 
     @abstractmethod
     def statement(self, node: Node) -> None: ...

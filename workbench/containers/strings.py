@@ -66,11 +66,6 @@ class ContainedString:
     def has_holes(self) -> bool:
         return not all(segment.is_literal for segment in self.untrimmed)
 
-    @property
-    def first_offset(self) -> int:
-        """Where an editor opens it: at the first character that its own file spells."""
-        return next((segment.start for segment in self.segments if not segment.via), self.definition.start)
-
 
 def strings_in(path: str, text: str, shortest: int = 0) -> list[ContainedString]:
     """In the order of the file. No other file is read, so an imported constant is a hole. Never raises.

@@ -184,5 +184,5 @@ class TypeScriptWalk(CodeWalk):
         field = node.child_by_field_name
         function, given = field("function") or field("constructor"), field("arguments")
         if function and (owner := function.child_by_field_name("object")) and self.has_quotes(owner):
-            self.value(owner, spot._replace(method=self.code(function.child_by_field_name("property"))))
+            self.value(owner, spot)
         self.call(function, [given] if given and given.type == "template_string" else children(given), spot)

@@ -11,8 +11,9 @@ from workbench.files.disk import DiskTree
 from workbench.files.home import home
 from workbench.files.saving import write_error
 from workbench.history.record_version import keepable, record
-from workbench.history.repository import RECORD, History
+from workbench.history.repository import History
 from workbench.history.version import Version
+from workbench.history.version_tree import RECORD
 from workbench.i18n import tr
 from workbench.settings import Settings
 

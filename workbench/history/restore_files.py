@@ -39,6 +39,7 @@ def restore(history: History, plan: RestorePlan, now: Iterable[str], source: str
         disk = DiskTree(history.folder, history.allowed)
         paths = {*now, *plan.reached}
         _check_all_is_kept(disk, plan, keepable(disk, paths))
+        paths.update(f"{path}#{key}" for path, keys in plan.strings.items() for key in keys)
         before = record(history, paths, "before-restore", source=source, always=True)
         carry_out(disk, tr("Restore {source}", source=source), plan.steps)
         record(history, paths, "restored", source=source)

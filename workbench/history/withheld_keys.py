@@ -20,8 +20,11 @@ from workbench.model.project import MANIFEST
 _MARK = re.compile(r"NOT_KEPT_[0-9a-f]{8}")
 _CONTEXT = 60  # characters before a key, by which it is found again
 
-# From the end of a name to its value: `": `, `"] = `, `: str = `, `", ` or ` = SecretStr(`.
-_GETS = r"""(?:["']\]?)?(?:: ?[\w\[\] |]{1,30})?[ \t]*(?:[:=,]|\|\||\?\?|\) or)\s*(?:[\w.]{1,30}\(\s*)?"""
+# From the end of a name to its value: `": `, `"] = `, `: str = `, ` = SecretStr(`, or `", ` as in `getenv`.
+_GETS = (
+    r"""(?:["']\]?)?(?:: ?[\w\[\] |]{1,30})?[ \t]*"""
+    r"""(?:[:=]|(?-i:(?<=[A-Z]["'])),|\|\||\?\?|\) or)\s*(?:[\w.]{1,30}\(\s*)?"""
+)
 _OPENS = r"""[rbfu]?(?P<quote>["'`])(?P=quote){0,2}"""
 _PASSWORD = r"(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret(?:[_-]?(?:access[_-]?)?key)?|api[_-]?key|密码|密钥)s?"
 _KEY = r"(?:key|token|auth|authorization|credential|cookie|signature|令牌)s?"

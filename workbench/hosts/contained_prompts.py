@@ -100,14 +100,7 @@ class _Code:
     def _contained(self, path: str, each: Candidate, is_heavy: bool, is_sent: bool) -> Contained:
         parts, is_part = list(self._parts_of(path, each)), (path, each.name) in self._parts
         evidence = Evidence(
-            each.size,
-            each.voice,
-            is_sent,
-            self._users_of(path, each),
-            len(parts),
-            is_part,
-            each.is_local,
-            holes=len(each.embeds),
+            each.size, each.voice, is_sent, self._users_of(path, each), len(parts), is_part, each.is_local
         )
         is_prompt = is_heavy and (is_sent or each.voice.gives_role or not is_part)
         return Contained(path, is_prompt, evidence, tuple(sorted({home for home, _ in parts} - {path})))

@@ -37,7 +37,6 @@ class Evidence:
     is_part: bool = False  # another prompt embeds or includes it
     is_local: bool = False  # it is written where it is used
     is_optional: bool = False  # a skill or rule, which joins some other prompt
-    holes: int = 0  # the names that it embeds, whether or not they are prompts
 
 
 def points_of(prompts: Mapping[str, Evidence], product: Product) -> dict[str, float]:
@@ -57,7 +56,7 @@ def _text_points(evidence: Evidence) -> float:
     points += 5 * voice.gives_role + 3 * voice.addresses + 0.6 * min(voice.orders, 5)
     points += 4 * evidence.is_sent + 3 * math.log2(1 + min(evidence.users, 7)) + 3 * min(evidence.parts, 4)
     # A label or a scrap, whatever it is called.
-    points -= 15 * (evidence.size < _FEW_WORDS and not evidence.parts and evidence.holes < 3)
+    points -= 15 * (evidence.size < _FEW_WORDS and not evidence.parts)
     # What is sent and widely used beats what one script sends.
     points += 4 * (evidence.is_sent and evidence.users > 2)
     return points - 12 * evidence.is_part - 6 * evidence.is_local - 25 * evidence.is_optional

@@ -20,6 +20,7 @@ ENTRY_WEIGHT = 3  # worth offering, though it isn't counted as a prompt
 SENT_WEIGHT = 6  # what it adds that code passes the string as a system message
 _PROMPT_FILE_WEIGHT = 2
 _SHORTEST = 6
+_PART_SIZE = 10  # what each hole adds to the size of a string that only joins others
 MOST_OF_A_FILE = 150  # more prompts than these are a data set
 # These calls show their text to people, or give it to a database.
 _NOT_TO_A_MODEL = re.compile(
@@ -124,6 +125,8 @@ def _judge(string: ContainedString, path: str) -> Candidate | None:
     weight += min(voice.orders, 3) + (size >= 200) + _PROMPT_FILE_WEIGHT * bool(PROMPT_FOLDER.search(path))
     if not is_joined:
         weight -= 2 * (not voice.is_prose) + (size < 60 and not voice.gives_role) + (size < 25)
+    else:
+        size += _PART_SIZE * text.count(HOLE)
     name = definition.name if definition.place in ("constant", "attribute", "return", "local") else ""
     is_local = definition.place in ("local", "argument", "other")
     return Candidate(string.key, name, weight, size, voice, is_local, is_system, tuple(dict.fromkeys(embeds)))
