@@ -20,6 +20,10 @@ class Moved(Sequence[T]):
     def all(self) -> tuple[T, ...]:
         return tuple(map(self._move, self._items))
 
+    def follows(self, items: Sequence[T]) -> bool:
+        """Whether these are the very items that were moved."""
+        return bool(items) and self._items is (vars(items).get("all") if isinstance(items, Moved) else items)
+
     @overload
     def __getitem__(self, index: int) -> T: ...
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from PySide6.QtGui import QTextCursor
 
-from tests.gui.driving import click, editor, named, preview_text, settle, type_text
+from tests.gui.driving import click, editor, named, preview_text, settle, type_text, wait_until
 from workbench import jobs
 from workbench.assembly.assemble import assemble
 from workbench.files.decoding import TextFile
@@ -51,6 +51,26 @@ def test_words_need_no_render_and_a_tag_does(watched):
     settle(window, background=False)
     assert "潮 42the" in preview_text(window)
     assert str(jobs.render_frame) in renders
+
+
+def test_the_lines_that_a_key_keeps_are_those_of_a_fresh_layout(watched):
+    window, _ = watched
+    view, document, rng = named(window, "preview"), window.model.documents.open("ask.md"), random.Random(1)
+    document.set_text("Answer it.\n\n# Rules\n- Be brief, {{ mode }} and " + "so on " * 14 + "\n``\ncode\n```\nDone.\n")
+    compared = []
+
+    def compare():
+        shown = view.lines()
+        view.repaint_all()
+        compared.append(shown == view.lines())
+
+    view.assembly_shown.connect(compare)
+    for _ in range(40):
+        at = rng.randrange(len(document.text))
+        editor(window).select(at)
+        document.replace(at, at, rng.choice(["x", " many more words ", "`", "#", "*"]))
+        wait_until(lambda: not window.model.behind)
+    assert compared == [True] * 40
 
 
 def test_a_toggle_is_prepared_and_an_edit_drops_what_was(watched):

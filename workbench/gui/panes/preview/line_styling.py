@@ -51,8 +51,8 @@ class LineStyling:
             for start, end in zip(starts, [*starts[1:], shown.size], strict=True):
                 self.fences += [(start + low, start + high) for low, high in fenced_blocks(shown.exact[start:end])]
 
-    def style(self, blocks: Iterator[tuple[QTextBlock, int, int]]) -> None:
-        """Each block comes with its range of the shown text. One edit makes Qt lay each out once."""
+    def style(self, blocks: Iterator[tuple[QTextBlock, int, int]]) -> bool:
+        """Whether any got new formats. Each comes with its range of the shown text."""
         shown, changes = self._view.shown, []
         for block, start, end in blocks:
             fenced = bool(self.fences) and is_within(self.fences, shown.to_exact(start))
@@ -66,7 +66,7 @@ class LineStyling:
                 wanted = self._formats_of(text, styles + marks)
                 if wanted != [(run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()]:
                     changes.append((block.position(), wanted))
-        if changes:
+        if changes:  # as one edit, so that Qt lays each block out once
             cursor = QTextCursor(self._view.document())
             cursor.beginEditBlock()
             for position, formats in changes:
@@ -75,6 +75,7 @@ class LineStyling:
                     cursor.setPosition(position + start + length, QTextCursor.MoveMode.KeepAnchor)
                     cursor.setCharFormat(style)
             cursor.endEditBlock()
+        return bool(changes)
 
     def _unrendered_tags(self, line: str) -> list[Stretch]:
         tags = syntax_of(self._unrendered).tags_in(line, "")[0] if self._unrendered else []

@@ -8,6 +8,7 @@ from workbench.editing.source_places import lit_by
 from workbench.gui import theme
 from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.folds import Folds
+from workbench.gui.panes.preview.kept_lines import kept_lines
 from workbench.gui.panes.preview.line_styling import LineStyling
 from workbench.gui.panes.preview.margins import Gutter, Margin, margin_widths
 from workbench.gui.panes.preview.relaying_text import RelayingText
@@ -87,7 +88,7 @@ class TracedText(RelayingText):
         return data
 
     def show_assembly(self, assembly: Assembly) -> None:
-        marks, before = self.marks, self._drawn()
+        marks, before, old = self.marks, self._drawn(), self.request
         if marks.stale != self._model.stale:
             before = []
         marks.request, marks.stale = RequestText(assembly), self._model.stale
@@ -97,6 +98,8 @@ class TracedText(RelayingText):
         top = self.offset_of(self.firstVisibleBlock().position())
         in_view = before[-1].end - before[0].start if before else len(self.request.text)
         marks.lit, self._laid_out = self._lit((top, top + in_view + _LIT_BELOW)), None
+        if before and self.isVisible():
+            self._lay_out(kept_lines(before, old, self.request, marks.lit))
         self._repaint_changes(before)
         self.assembly_shown.emit()
 
@@ -194,15 +197,20 @@ class TracedText(RelayingText):
     def lines(self) -> list[Line]:
         """Those on screen. The gutter and the text are painted from one layout."""
         if self._laid_out is None or self._laid_out[0] != self._view():
-            self.styling.style(blocks_in_reach(self))
-            # Qt would adjust the scroll bar once for each paragraph that gets laid out.
-            layout = self.document().documentLayout()
-            size = layout.documentSize()
-            with QSignalBlocker(layout):
-                self._laid_out = self._view(), visible_lines(self, self.marks)
-            if layout.documentSize() != size:
-                layout.documentSizeChanged.emit(layout.documentSize())
+            return self._lay_out({})
         return self._laid_out[1]
+
+    def _lay_out(self, kept: dict[int, Line]) -> list[Line]:
+        restyled = self.styling.style(blocks_in_reach(self))
+        # Qt would adjust the scroll bar once for each paragraph that gets laid out.
+        layout = self.document().documentLayout()
+        size = layout.documentSize()
+        with QSignalBlocker(layout):
+            lines = visible_lines(self, self.marks, {} if restyled else kept)
+            self._laid_out = self._view(), lines
+        if layout.documentSize() != size:
+            layout.documentSizeChanged.emit(layout.documentSize())
+        return lines
 
     def line_at(self, point: QPoint) -> Line | None:
         return next((line for line in self.lines() if line.box.top() <= point.y() < line.box.bottom()), None)

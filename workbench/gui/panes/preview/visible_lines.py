@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -107,17 +107,22 @@ def blocks_in_reach(view: PatchedText) -> Iterator[tuple[QTextBlock, int, int]]:
             return
 
 
-def visible_lines(view: PatchedText, marks: Marks) -> list[Line]:
+def visible_lines(view: PatchedText, marks: Marks, kept: Mapping[int, Line]) -> list[Line]:
+    """`kept` holds lines whose text, style and look are known not to have changed, by their start."""
     shown, lines, near = view.shown, list[Line](), _NearSpans(marks.request)
     width, bottom = view.viewport().width(), view.viewport().height()
     top = view.blockBoundingGeometry(view.firstVisibleBlock()).translated(view.contentOffset()).top()
     for block, low, high in blocks_from_top(view):
         if top > bottom:
             break
+        start, end, placed = shown.to_exact(low), shown.to_exact(high), shown.marks_in(low, high)
+        if (line := kept.get(start)) and (line.end, line.look.top, line.block) == (end, top, block) and not placed:
+            lines.append(line)
+            top += line.look.height
+            continue
         view.blockBoundingRect(block)  # lays it out
         hang(block)
         box = QRectF(0, top, width, view.blockBoundingRect(block).height())
-        start, end, placed = shown.to_exact(low), shown.to_exact(high), shown.marks_in(low, high)
         above = lines[-1] if lines else None
         if placed and (mark := placed[0].mark).whole_line:
             span = marks.request.span_at(start - 1) if mark.kind in ("cut", "cut_text") else None
