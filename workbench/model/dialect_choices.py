@@ -1,11 +1,14 @@
 """Correcting the dialect, for the chosen prompt alone or for the whole folder."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from workbench.model.choices import entry_named
 from workbench.model.project import Evidence, Project
 from workbench.model.selection import OwnDialect, Selection
+
+_LIKE_A_TAG = re.compile(r"[{$]|%\(|<%")
 
 
 def lead_entry(project: Project, chosen: Selection) -> str:
@@ -38,6 +41,15 @@ def with_option(project: Project, chosen: Selection, name: str, value: Any, alon
     own = own or OwnDialect(project.dialect.name, project.dialect.options())
     project.dialect.with_options(options := {**own.options, name: value})
     return _with_own(project, chosen, OwnDialect(own.name, options))
+
+
+def with_guess_kept(project: Project, chosen: Selection, typed: str) -> Selection:
+    """A dialect that no code confirms is guessed again at each save, when `typed` could pass for another's tags."""
+    entry, dialect = lead_entry(project, chosen), project.dialect
+    is_guessed = entry in project.evidence and all(each.is_guess for each in project.evidence[entry])
+    if is_guessed and not dialect.has_blocks and entry not in chosen.own_dialects and _LIKE_A_TAG.search(typed):
+        return _with_own(project, chosen, OwnDialect(dialect.name, dialect.options()))
+    return chosen
 
 
 def without_dialect(project: Project, chosen: Selection) -> Selection:

@@ -132,3 +132,12 @@ def test_a_cut_takes_the_selection_that_the_keys_before_it_made(window):
     window.model.commands.trigger("edit.cut")
     catch_up(window, view)
     assert source(window, "system.j2").startswith("Hello yo {{")
+
+
+def test_what_looks_like_a_tag_stays_text_after_a_save_though_the_dialect_was_a_guess(in_code):
+    view = caret_after(in_code, "careful")
+    type_text(view, " {% if %} {name}")
+    in_code.model.commands.trigger("file.save")
+    catch_up(in_code, view)
+    assert in_code.model.assembly.text.startswith("You are a careful {% if %} {name} assistant.")
+    assert on_disk(in_code, "prompts.py") == CODE.replace("careful", "careful {% if %} {name}")

@@ -22,6 +22,7 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.undo_order import UndoOrder
 from workbench.i18n import tr
 from workbench.model.choices import effective
+from workbench.model.dialect_choices import with_guess_kept
 from workbench.model.selection import Selection
 
 if TYPE_CHECKING:
@@ -130,6 +131,8 @@ class TypedEdits(QObject):
             self._edit = _FileEdit(document, document.text, document.text, document.text)
             self._order.typed_into.add(document)
         rewrite = run.rewrite(places, place, model.project, self._edit.source)
+        with self._own_change():
+            model.select(with_guess_kept(model.project, model.chosen, run.text))
         question = _Question(model.tree(), effective(model.project, model.chosen), rewrite)
         self._stop_search()
         if (text := rewrite.as_typed()) is None:
