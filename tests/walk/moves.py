@@ -1,11 +1,10 @@
 """What a user might do next. Each move says what it is about to do, and then does it."""
 
-import json
 import os
 from collections import Counter
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QHelpEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -21,22 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tests.gui.driving import shown, type_text, wait_until
+from tests.gui.driving import shown, type_text
+from tests.walk.prompt_moves import PromptMoves
+from tests.walk.strokes import KEYS, WORDS, press
 from workbench.gui.core.features import all_features
-from workbench.gui.panes.preview.traced_view import TracedText
-from workbench.gui.views.compare.compare_view import CompareView
 
-# None of these leads out of a folder, alone or after another.
-WORDS = (
-    *("a", "tide", "12", "0", "-1", "notes.md", "parts/new.j2", "潮汐", "😀", " ", "\n", "<b>&", "(", "[a", "*", "\\1"),
-    *("{{ name }}", "{{ ", "{% if mode %}", "{% endif %}", "{% include 'a.md' %}", "{#", "---\n", "- item", "key: "),
-)
-KEYS = (
-    *("Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown", "Tab", "Shift+Tab", "Return", "Esc", "Space"),
-    *("Backspace", "Del", "F2", "Shift+Down", "Shift+End", "Ctrl+End", "Ctrl+Home", "Ctrl+A", "Ctrl+C", "Ctrl+V"),
-    *("Ctrl+X", "Ctrl+Z", "Ctrl+Y", "Alt+Up", "Alt+Down", "Alt+Del", "Ctrl+Down", "Down", "Return"),
-)
-_CARET_KEYS = ("Left", "Down", "End", "Shift+Left", "Backspace", "Del", "Ctrl+Backspace", "Ctrl+X", "Ctrl+Z", "Ctrl+Y")
 # These restyle or replace the whole window, which takes as long as dozens of other steps.
 _SLOW = ("theme.", "zoom.", "folder.open", "folder.new")
 _LEFT, _RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -62,8 +50,8 @@ class Moves:
         else:
             weights = {self.command: 14, self.show_page: 10, self.click: 28, self.press_button: 14, self.key: 12}
             weights |= {self.type: 8, self.drag: 4, self.scroll: 4, self.point: 2, self.open_file: 3}
-            weights |= {self.change_disk: 2, self.resize: 1, self.choose_layout: 3, self.use_outline: 3}
-            weights |= {self.type_in_prompt: 14, self.use_host_bar: 4, self.paste_capture: 2}
+            weights |= {self.change_disk: 2, self.resize: 1, self.use_host_bar: 4}
+            weights |= PromptMoves(self.chance, self.say, window).weights()
         if front is window or isinstance(front, QDialog):
             front.activateWindow()
             QApplication.processEvents()
@@ -144,7 +132,7 @@ class Moves:
         keys, target = self.chance.choice(KEYS), QApplication.focusWidget()
         if not _holds_a_place(target):
             self.say(f"key {keys} in {_name(target or self.front)}")
-            _press(self.front.windowHandle(), keys)
+            press(self.front.windowHandle(), keys)
 
     def type(self):
         fields = [field for kind in (QLineEdit, QPlainTextEdit, QTextEdit) for field in self._widgets(kind)]
@@ -153,55 +141,6 @@ class Moves:
             self.say(f"type {word!r} into {_name(field)}")
             field.setFocus()
             type_text(field, word)
-
-    def type_in_prompt(self):
-        """A burst of keys, with no pause for the preview. Words that a file takes have to turn up in it."""
-        if not (views := self._widgets(TracedText)):
-            return
-        view, model = views[0], self.window.model
-        start = self.chance.randrange(len(view.request.text) + 1)
-        end = min(len(view.request.text), start + self.chance.choice([0, 0, 0, 2, 30]))
-        strokes = self.chance.choices([*WORDS, *_CARET_KEYS * 2], k=self.chance.randrange(5))
-        marker = f"w{self.chance.randrange(10**6)}w"
-        self.say(f"in the prompt at {start}:{end}, type {marker} and {strokes}")
-        view.setFocus()
-        view.jump_to(start, end)
-        typing = view.parent().typing
-        type_text(view, marker)
-        for stroke in strokes:
-            if stroke in _CARET_KEYS:
-                _press(view, stroke)
-            else:
-                type_text(view, stroke)
-        if not strokes:
-            wait_until(lambda: not typing.busy)
-            kept = [*(document.text for document in model.documents), *map(str, model.chosen.values.values())]
-            assert typing.strip.warns or any(marker in text for text in kept), "The typed text was lost."
-
-    def choose_layout(self):
-        id = f"layout.{self.chance.choice(['source', 'both', 'prompt', 'prompt'])}"
-        self.say(f"command {id}")
-        self.window.model.commands.trigger(id)
-
-    def use_outline(self):
-        self.window.model.show("outline")
-        keys = self.chance.choices(["Down", "Down", "Up", "End", "Left", "Right", "Return"], k=4)
-        self.say(f"in the outline, press {keys}")
-        for outline in shown(self.window, QAbstractItemView, "outline"):
-            for key in keys:
-                _press(outline, key)
-
-    def paste_capture(self):
-        """The request on show as a log would have it, perhaps with a word that no file explains."""
-        model, word = self.window.model, self.chance.choice(["", *WORDS])
-        messages = [
-            {"role": each.role, "content": each.text.replace(".", f".{word}", 1)} for each in model.good.messages
-        ]
-        self.say(f"paste a captured request, with {word!r} in it")
-        QApplication.clipboard().setText(json.dumps({"model": "tiny", "messages": messages}))
-        model.show("compare")
-        for view in shown(self.window, CompareView):
-            _press(view, "Ctrl+V")
 
     def escape(self):
         self.say(f"close {_name(self.front)}")
@@ -288,11 +227,6 @@ class Moves:
 
     def _in_front(self, widget, point):
         return widget.mapTo(self.front, point)
-
-
-def _press(target, keys):
-    combination = QKeySequence(keys)[0]
-    QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
 
 
 def _holds_a_place(widget):

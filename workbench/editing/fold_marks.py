@@ -23,7 +23,7 @@ def hidden_by(request: RequestText, section: Section) -> tuple[int, int]:
 
 def _line_end(text: str, offset: int) -> int:
     end = line_end(text, offset)
-    return end - (text[end - 1 : end + 1] == "\r\n")
+    return end - 1 if text[end - 1 : end + 1] == "\r\n" else end
 
 
 def fold_marks(request: RequestText, sections: Sequence[Section], folded: Container[str]) -> list[Mark]:

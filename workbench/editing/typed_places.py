@@ -12,7 +12,7 @@ from workbench.model.values import lookup
 from workbench.templating.spans import Span, slice_spans, span_at
 
 LITERAL = ("text", "escape")
-_COMPARED = 200
+_COMPARED = 200  # characters on either side of a place
 
 
 class InFile(NamedTuple):
@@ -44,6 +44,7 @@ class Refusal(NamedTuple):
 
 
 Place = InFile | InValue | Refusal
+_BEST_FIRST = (InFile, InValue, Refusal)
 
 
 class Places:
@@ -64,7 +65,7 @@ class Places:
         starts_line = self.message.text[start - 1 : start] in ("", "\n")
         sides = [span for span in ((after, before) if starts_line else (before, after)) if span]
         places = [self._place([span], start, end) for span in sides]
-        return min(places, key=lambda place: (InFile, InValue, Refusal).index(type(place)))
+        return min(places, key=lambda place: _BEST_FIRST.index(type(place)))
 
     def widened(self, place: InFile) -> InFile:
         """With the spaces and the mark on either side, whose meaning an edit beside them may change."""
@@ -160,7 +161,9 @@ def source_range(text: str, span: Span, start: int, end: int) -> tuple[int, int]
         past = span.offset + span.width
         return past if start >= span.end else span.offset, span.offset if end <= span.start else past
     # A CRLF that was kept is one character of the source.
-    last = span.offset + span.end - span.start - text.endswith("\r\n", span.start, span.end)
+    last = span.offset + span.end - span.start
+    if text.endswith("\r\n", span.start, span.end):
+        last -= 1
     return min(span.source_offset(max(start, span.start)), last), min(span.source_offset(min(end, span.end)), last)
 
 

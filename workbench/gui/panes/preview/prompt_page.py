@@ -189,7 +189,9 @@ class PromptPage(QWidget):
         if not names or model.state.get("samples_noticed", False):
             self.samples.hide()
             return
-        listed = ", ".join(names[:NAMED_SAMPLES]) + ", …" * (len(names) > NAMED_SAMPLES)
+        listed = ", ".join(names[:NAMED_SAMPLES])
+        if len(names) > NAMED_SAMPLES:
+            listed += ", …"
         text = trn(
             "{n} sample value stands in: {names}", "{n} sample values stand in: {names}", len(names), names=listed
         )

@@ -21,7 +21,6 @@ class RelayingText(PatchedText):
     erased = Signal(int, bool)  # the direction, -1 or 1, and whether by a word
     undo_requested = Signal()
     redo_requested = Signal()
-    preedit_changed = Signal(str)  # an input method's unfinished text, which is drawn at the caret
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,8 +83,6 @@ class RelayingText(PatchedText):
         selection = QInputMethodEvent.AttributeType.Selection
         self.preedit, self._attributes = event.preeditString(), [a for a in event.attributes() if a.type != selection]
         self._draw_preedit(self.preedit, self._attributes)
-        if self.preedit != before:
-            self.preedit_changed.emit(self.preedit)
 
     @contextmanager
     def preedit_lifted(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, QTextBoundaryFinder
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject
 from PySide6.QtGui import QKeyEvent
 
 from workbench.editing.source_places import printed_at
@@ -15,13 +15,12 @@ from workbench.gui.core.window_model import Model
 from workbench.gui.panes.preview.traced_view import TracedText
 from workbench.gui.panes.preview.typing_edits import TypedEdits
 from workbench.gui.panes.preview.typing_strip import TypingStrip
-from workbench.gui.widgets.positions import Positions
+from workbench.gui.widgets.text_boundaries import length_of_next
 from workbench.gui.widgets.timers import timer
 from workbench.i18n import tr
 
 _EVENTS = QEvent.Type
 _INPUT = (_EVENTS.KeyPress, _EVENTS.MouseButtonPress, _EVENTS.MouseButtonRelease, _EVENTS.MouseButtonDblClick)
-_REACH = 200  # how far a word or a character made of several code points is looked for
 _LONGEST_WAIT_MS = 5000
 _LOOK_MS = 2
 
@@ -146,7 +145,7 @@ class Typing(QObject):
         def erased(run: Run) -> Run:
             if not self._run and run.start < run.end:
                 return run
-            count = _length_of_next(run.after, run.caret, direction, by_word)
+            count = length_of_next(run.after, run.caret, direction, by_word)
             return run.edited(back=count) if direction < 0 else run.edited(forward=count)
 
         return self._change(erased)
@@ -251,14 +250,3 @@ class Typing(QObject):
 
     def _places(self, message: int) -> Places:
         return Places(self._view.assembly, message, self._model.project, self._model.is_locked)
-
-
-def _length_of_next(text: str, caret: int, direction: int, by_word: bool) -> int:
-    """Of the character or the word on one side of the caret, in code points. An emoji can be several."""
-    near = text[max(0, caret - _REACH) : caret] if direction < 0 else text[caret : caret + _REACH]
-    kinds = QTextBoundaryFinder.BoundaryType
-    finder, positions = QTextBoundaryFinder(kinds.Word if by_word else kinds.Grapheme, near), Positions(near)
-    if direction < 0:
-        finder.setPosition(positions.to_qt(len(near.rstrip(" ") if by_word else near)))
-        return len(near) - positions.from_qt(max(0, finder.toPreviousBoundary()))
-    return positions.from_qt(max(0, finder.toNextBoundary()))

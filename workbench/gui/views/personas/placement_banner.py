@@ -95,7 +95,8 @@ class LandingBanner(Banner):
         else:
             alone = partial(model.select, choices.with_entry(model.project, model.chosen, self._path))
             offers: list[tuple[str, Handler]] = self._slot_offer()
-            offers += [(tr("Preview it alone"), alone)] * (self._path in model.project.files)
+            if self._path in model.project.files:
+                offers.append((tr("Preview it alone"), alone))
             self.show_message(tr("Not in this prompt. {reason}", reason=answer.reason), "warning", offers)
 
     def _fail(self, error: WorkbenchError) -> None:
