@@ -55,13 +55,15 @@ def packages(modules, parent="workbench"):
     return {name.removeprefix(f"{parent}.").partition(".")[0] for name in modules if name.startswith(f"{parent}.")}
 
 
-def test_the_window_starts_its_worker_first_and_imports_only_what_it_shows(make_folder):
+@pytest.mark.parametrize("is_first_start", [True, False])
+def test_the_window_starts_its_worker_first_and_imports_only_what_it_shows(make_folder, is_first_start):
     folder = make_folder(TEMPLATES)
     state = Settings.for_workspace(folder)
     state.set("editor.tabs", ["system.j2"])
     state.set("editor.current", "system.j2")
     state.save()
-    run = subprocess.run([sys.executable, "-c", WINDOW, folder], capture_output=True, timeout=60)
+    arguments = [] if is_first_start else [folder]
+    run = subprocess.run([sys.executable, "-c", WINDOW, *arguments], capture_output=True, timeout=60)
     at_spawn, at_preview, sources_read = json.loads(run.stdout)
     assert packages(at_spawn) == {"cli", "limits", "worker"}
     assert "dataclasses" not in at_spawn

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from workbench.deferred import Deferred
 from workbench.gui.core.window_model import Model
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.buttons import Handler, LinkButton, add_item
@@ -31,6 +32,9 @@ _JOBS = (
     ),
 )
 
+# Only this strip needs the hosts in the window's own process, so their links wait for the first preview.
+_usual_folders = Deferred("workbench.hosts.registry.usual_folders")
+
 
 class WelcomeStrip(Banner):
     def __init__(self, model: Model) -> None:
@@ -40,11 +44,9 @@ class WelcomeStrip(Banner):
         self.dismissed.connect(partial(model.settings.set, _DISMISSED, True))
         if is_first_example(model.folder) and not model.settings.get(_DISMISSED, False):
             self._greet()
+            model.started.connect(lambda: self.isHidden() or self._greet())
 
     def _greet(self) -> None:
-        # Only this strip needs the hosts in the window's own process.
-        from workbench.hosts.registry import usual_folders
-
         model = self._model
         actions: list[tuple[str, Handler]] = [
             (tr("Show me the three main jobs"), partial(self._lead, 0)),
@@ -52,7 +54,7 @@ class WelcomeStrip(Banner):
         ]
         usual: list[tuple[str, Handler]] = [
             (tr("Open {folder}", folder=title), partial(model.open_requested.emit, folder))
-            for title, folder in usual_folders()
+            for title, folder in (_usual_folders() if model.ready else ())
         ]
         actions += (
             usual if len(usual) <= _MOST_LINKS else [(tr("Open an agent's folder…"), partial(self._offer, usual))]
