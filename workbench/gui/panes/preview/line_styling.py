@@ -64,8 +64,9 @@ class LineStyling:
                 words = text[: next((low for low, _, kind in marks if kind == "fold"), None)]
                 styles = [] if own_line else line_styles(words, fenced) + self._unrendered_tags(words)
                 wanted = self._formats_of(text, styles + marks)
-                if wanted != [(run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()]:
-                    changes.append((block.position(), wanted))
+                present = [(run.start, run.length, QTextCharFormat(run.format)) for run in block.textFormats()]
+                if missing := _missing(wanted, present):
+                    changes.append((block.position(), missing))
         if changes:  # as one edit, so that Qt lays each block out once
             cursor = QTextCursor(self._view.document())
             cursor.beginEditBlock()
@@ -91,6 +92,13 @@ class LineStyling:
                 low = formats.pop()[0]
             formats.append((low, high - low, self._formats[styles]))
         return formats
+
+
+def _missing(wanted: _Formats, present: _Formats) -> _Formats:
+    """New text has one format throughout, which is already right for most of its runs."""
+    if len(present) == 1:
+        return [run for run in wanted if run[2] != present[0][2]]
+    return [] if wanted == present else wanted
 
 
 def _mark_styles(marks: list[Placed], start: int, end: int) -> list[Stretch]:

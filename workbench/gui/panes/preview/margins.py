@@ -1,6 +1,7 @@
 """The room on either side of the document's text. The left one names each stretch's source."""
 
 from collections.abc import Callable
+from functools import cache, partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
@@ -49,14 +50,14 @@ class Gutter(Margin):
     def labels(self) -> list[tuple[Line, list[str]]]:
         """Each named line, with the rows of its label."""
         metrics, named = QFontMetrics(theme.small_font()), list[tuple[Line, Owner]]()
-        last = None
+        last, names = None, cache(partial(owner_names, project=self._model.project))
         for line in self._lines():
             owner = line.look.owner
             if line.mark and line.mark.kind == "divider":
                 last = None
             elif owner and not line.look.blank and line.box.bottom() >= metrics.height():
                 # A host's wrapper may go by the name of the file within it.
-                name = owner_names(owner, self._model.project)[0]
+                name = names(owner)[0]
                 if (owner.key, name) != last:
                     named.append((line, owner))
                 last = owner.key, name
@@ -65,7 +66,7 @@ class Gutter(Margin):
         for number, (line, owner) in enumerate(named):
             width = self.width() - 14 - (_ICON + 3 if self._model.is_locked(owner.key) else 0)
             two_rows = tops[number + 1] - tops[number] >= 2 * metrics.height()
-            labels.append((line, _fitted(owner_names(owner, self._model.project), metrics, width, two_rows)))
+            labels.append((line, _fitted(names(owner), metrics, width, two_rows)))
         return labels
 
     def paintEvent(self, event: QPaintEvent) -> None:
