@@ -12,8 +12,8 @@ from workbench.cli import options
 from workbench.cli.output import write, write_json
 from workbench.i18n import tr
 
-_KEYS = ("exact", "fits", "entry", "modes", "values", "persona", "without", "undecided", "doubtful")
-_KEYS += ("host", "files", "set_aside", "samples")
+_VERDICT_KEYS = ("exact", "fits", "set_aside", "samples", "doubtful")
+_FIT_KEYS = ("entry", "modes", "values", "persona", "without", "undecided", "host", "files")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         differences = [difference._asdict() for difference in match.differences]
         found = {"version": match.version, "differences": differences, "tools": match.tools._asdict()}
-        write_json({**{key: getattr(match, key) for key in _KEYS}, **found})
+        write_json({**{key: getattr(match, key) for key in (*_VERDICT_KEYS, *_FIT_KEYS)}, **found})
     else:
         write("".join(f"{line}\n" for line in _lines(match)))
     return int(not (match.fits if args.lenient else match.exact))

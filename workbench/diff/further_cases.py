@@ -192,7 +192,7 @@ class FurtherCases:
         near = [each for each in self.found if each.start is found.start]
         for earlier in reversed(near[-_MERGES_TRIED:]):
             if both := self._merged(earlier, found):
-                merged = self._attempt(found.start, found.side, both)
+                merged = self._attempt(found.start, found.side, both, (earlier.attempt, found.attempt))
                 if merged.shown >= earlier.shown | found.shown:
                     self.found = [merged if each is earlier else each for each in self.found]
                     self.ledger.settle(merged.attempt)
@@ -212,10 +212,10 @@ class FurtherCases:
             assumed=one.assumed | other.assumed,
         )
 
-    def _attempt(self, start: Start, side: int, selection: Selection) -> Found:
+    def _attempt(self, start: Start, side: int, selection: Selection, parts: Sequence[Attempt] = ()) -> Found:
         other = self._carried(selection, side) if start.prompt.present[1 - side] else None
         selections: Selections = (selection, other) if side == OLD else (other, selection)
-        attempt = self.ledger.attempt(selections, self._wanted)
+        attempt = self.ledger.attempt(selections, self._wanted, parts)
         return Found(start, side, selection, attempt, attempt.shown)
 
     def _on_side(self, start: Start, side: int) -> Selection:

@@ -1,6 +1,6 @@
 """The account of a diff: every changed stretch of source, and whether a case has shown it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from workbench.diff.case_diff import Selections
@@ -16,6 +16,8 @@ from workbench.files.tree import Tree
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly
 
+_MOST_TAKEN_BACK = 1_000  # renders
+
 
 class Attempt(NamedTuple):
     """One case, rendered in both trees."""
@@ -29,6 +31,16 @@ class Attempt(NamedTuple):
     def shown(self) -> set[Stretch]:
         return {stretch for stretch, sight in self.sights.items() if sight is Sight.SHOWN}
 
+    @property
+    def changes(self) -> set[Hashable]:
+        """Each changed line, with the source of its changed words."""
+        return {
+            (pieces, *(section.diff.lines[side][line] for side, line in enumerate(row.lines) if line >= 0))
+            for section in self.render.messages
+            for hunk, note in zip(section.diff.hunks, section.notes, strict=True)
+            for row, pieces in zip(hunk.rows, note.rows, strict=True)
+        }
+
 
 class Ledger:
     """`open` holds the stretches that are yet to be shown."""
@@ -41,12 +53,18 @@ class Ledger:
         self.open = {stretch: None for stretch in every if stretch.kind != "filler"}
         self.met: set[Stretch] = set()  # those that a case came by
         self.left_out: dict[str, str] = {}  # why the cases left a file out; empty if one didn't
+        self._taken_back = 0
         self.reasons: dict[Stretch, str] = {}
         texts = [each for each in every if each.kind in ("prose", "print", "data")]
         self._edited = [Places((s.file, s.start, s.end) for s in texts if s.side == side) for side in (OLD, NEW)]
 
-    def attempt(self, selections: Selections, stretches: Sequence[Stretch] | None = None) -> Attempt:
-        """What a case shows of these stretches, or of the open ones. It settles nothing."""
+    def attempt(
+        self, selections: Selections, stretches: Sequence[Stretch] | None = None, parts: Sequence[Attempt] = ()
+    ) -> Attempt:
+        """What a case shows of these stretches, or of the open ones. It settles nothing.
+
+        `parts` are the cases that it was merged from. Where it has all the changes of one, it shows what that showed.
+        """
         selections, assemblies = render_both(self.trees, selections)
         if self._identical and selections[OLD] == selections[NEW]:
             # A template may draw lots or read the clock, yet a folder doesn't differ from itself.
@@ -56,6 +74,8 @@ class Ledger:
         wanted = [each for each in (self.open if stretches is None else stretches) if each.scenario in scenarios]
         sights = Evidence(assemblies, render, self._edited).sights(wanted) if wanted else {}
         attempt = Attempt(selections, assemblies, render, sights)
+        for part in (each for each in parts if each.changes <= attempt.changes and not each.render.tools_changed):
+            sights.update((each, Sight.SHOWN) for each in part.shown if sights.get(each) is Sight.LIKELY)
         likely = [stretch for stretch, sight in sights.items() if sight is Sight.LIKELY]
         closed = [stretch for stretch in likely if stretch not in self.open]
         sights.update(dict.fromkeys(closed, Sight.SAME))
@@ -65,13 +85,17 @@ class Ledger:
         return attempt
 
     def _verified(self, attempt: Attempt, likely: Sequence[Stretch]) -> dict[Stretch, Sight]:
-        """A change is shown if it makes a difference on either side."""
+        """Of a tag and its twin, only the new one is taken back."""
+        if self._taken_back > _MOST_TAKEN_BACK:
+            return dict.fromkeys(likely, Sight.SAME)  # so they are listed as unrendered
         idle: set[Stretch] = set()
+        tried = [each for each in likely if each.side == NEW or each.twin not in likely]
         for side, selection in enumerate(attempt.selections):
             if selection and all(attempt.selections):
                 taking_back = TakingBack(self.trees[side], selection, attempt.assemblies[side], self.files)
-                idle.update(taking_back.idle([stretch for stretch in likely if stretch.side == side]))
-        active = set(likely) - idle
+                idle.update(taking_back.idle([stretch for stretch in tried if stretch.side == side]))
+                self._taken_back += taking_back.renders
+        active = set(tried) - idle
         return {each: Sight.SHOWN if each in active or each.twin in active else Sight.SAME for each in likely}
 
     def settle(self, attempt: Attempt) -> None:

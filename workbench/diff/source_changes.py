@@ -113,8 +113,8 @@ def _stretches(path: str, sides: tuple[FileParts, FileParts]) -> Iterator[Stretc
         for stretch in found:
             if stretch.is_inside_tag and not stretch.twin:
                 other = 1 - stretch.side
-                line = stretch.row[other] - 1 if stretch.row[other] else (hunk.old, hunk.new)[other].start
-                stretch.twin = _shorter_twin(stretch, sides, bare[other], diff.starts[other][line : line + 2])
+                at = stretch.row[other] - 1 if stretch.row[other] else (hunk.old, hunk.new)[other].start
+                stretch.twin = _shorter_twin(stretch, sides, bare[other], diff.starts[other][at : at + 2])
         telling = any(stretch.kind not in ("filler", "blank") for stretch in found)
         for stretch in found:
             if stretch.kind == "filler" and not telling:

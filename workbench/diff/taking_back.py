@@ -18,6 +18,7 @@ class TakingBack:
 
     def __init__(self, tree: Tree, selection: Selection, assembly: Assembly, files: Mapping[str, ChangedFile]) -> None:
         self._tree, self._selection, self._assembly, self._files = tree, selection, assembly, files
+        self.renders = 0
 
     def idle(self, stretches: Sequence[Stretch]) -> list[Stretch]:
         """Those without which the request would be the same. If all of them are, one render tells."""
@@ -35,6 +36,7 @@ class TakingBack:
                 return True  # they overlap, and so must be tried apart
             earlier.append(edit)
         texts = {path: apply_edits(self._tree.text(path) or "", own) for path, own in by_file.items()}
+        self.renders += 1
         tree = OverlayTree(self._tree, texts)
         before, after = self._assembly, render_one(tree, carry_assumed(self._selection, self._tree, tree))
         if after.error or not same_tools(before.tools, after.tools):
