@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from workbench.checks.places import Hit, Replacement, excerpt, first_few, in_file
+from workbench.files.key_shapes import EVIDENT_KEYS
 from workbench.findings import Finding
-from workbench.i18n import mark, tr, trn
+from workbench.i18n import tr, trn
 
 _INVISIBLE = re.compile(
     # The flags of England, Scotland and Wales are spelled with tag characters.
@@ -19,21 +20,7 @@ _INVISIBLE = re.compile(
 )
 _SHAPING = ("\u200c", "\u200d", "\u200e", "\u200f", "\u061c")
 
-_SECRETS = (
-    (mark("a private key"), r"-----BEGIN (?:[A-Z]+ )?PRIVATE KEY-----(?=\s*[A-Za-z0-9+/]{20})"),
-    (mark("an API key"), r"(?<![A-Za-z0-9_-])(?P<value>(?:sk-|[sr]k_live_|AIza|hf_|gsk_|xai-)[A-Za-z0-9_-]{20,})"),
-    (mark("a cloud access key"), r"(?<![A-Za-z0-9])(?P<value>(?:AKIA|ASIA|LTAI|AKID)[A-Za-z0-9]{12,32})(?![a-z0-9])"),
-    (mark("an access token"), r"(?<![A-Za-z0-9])(?P<value>(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{20,})"),
-    (mark("an access token"), r"(?<![\w-])(?P<value>eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})"),
-    (mark("an access token"), r"Bearer (?P<value>[\w.~+/-]{24,})"),
-    (mark("a password"), r"://[^\s:/@]{1,64}:(?P<value>[^\s:/@$<{]{8,64})@"),
-    (
-        mark("a password or key"),
-        r"(?i:api[_ -]?key|secret(?:[_ -]?key)?|access[_ -]?token|passw(?:or)?d|密码|密钥|口令|令牌)[\"'*]{0,2} ?"
-        r"(?:[:=：]|是|为| is) ?[\"'`]?(?P<value>[A-Za-z0-9][A-Za-z0-9_+/!@#%^&*-]{9,200})(?![(\w]|\.\w)",
-    ),
-)
-_SECRET_PATTERNS = tuple((kind, re.compile(pattern, re.ASCII)) for kind, pattern in _SECRETS)
+_SECRET_PATTERNS = tuple((kind, re.compile(pattern, re.ASCII)) for kind, pattern in EVIDENT_KEYS)
 _PLACEHOLDER = re.compile(r"xxxx|your|example|sample|dummy|placeholder|change.?me|passw|secret|\*\*\*", re.IGNORECASE)
 
 _OVERRIDE = re.compile(

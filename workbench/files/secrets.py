@@ -13,20 +13,11 @@ _SECRET = re.compile(
 
 # A program's settings, in its dot folder or at the top of that folder when it is the workspace.
 _SETTINGS = re.compile(r"(?:(?:.*/)?\.[\w-]+/)?(?:settings(?:\.local)?\.json|config\.toml|auth\.json)")
-_KEY = re.compile(
-    r"""(?:key|token|secret|password|authorization)["']?\s*[:=,]\s*["']?(?:bearer )?(?!bearer )[\w./+-]{8}"""
-    r"|(?<![\w-])(?:sk-|ghp_|github_pat_|xox[bp]-|AIza)[\w-]{8}|://[^\s/:@]{1,99}:[^\s/@$]{1,999}@",
-    re.IGNORECASE | re.ASCII,
-)
 
 
 def is_settings(path: str) -> bool:
     """Such a file is private only while it `holds_key`: most hold none, and their changes are worth seeing."""
     return _SETTINGS.fullmatch(path) is not None
-
-
-def holds_key(text: str) -> bool:
-    return _KEY.search(text) is not None
 
 
 def is_secret(path: str) -> bool:

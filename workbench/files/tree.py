@@ -10,8 +10,9 @@ from workbench import limits
 from workbench.errors import LimitError, MissingFileError, WorkbenchError
 from workbench.files.decoding import TextFile, decode
 from workbench.files.globs import starting_with
+from workbench.files.key_shapes import holds_key
 from workbench.files.personal_folders import personal_folder
-from workbench.files.secrets import holds_key, is_secret, is_settings
+from workbench.files.secrets import is_secret, is_settings
 from workbench.files.surroundings import Surroundings
 from workbench.i18n import tr
 

@@ -12,6 +12,7 @@ from workbench.containers.strings import embedded_in
 from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile, decode
 from workbench.files.entry_names import split_entry
+from workbench.files.key_shapes import key_places
 from workbench.files.lines import line_start
 from workbench.files.tree import Tree
 from workbench.model.project import MANIFEST
@@ -19,38 +20,6 @@ from workbench.model.project import MANIFEST
 # One word, so that it is valid wherever it stands, in any language.
 _MARK = re.compile(r"NOT_KEPT_[0-9a-f]{8}")
 _CONTEXT = 60  # characters before a key, by which it is found again
-
-# From the end of a name to its value: `": `, `"] = `, `: str = `, ` = SecretStr(`, or `", ` as in `getenv`.
-_GETS = (
-    r"""(?:["']\]?)?(?:: ?[\w\[\] |]{1,30})?[ \t]*"""
-    r"""(?:[:=]|(?-i:(?<=[A-Z]["'])),|\|\||\?\?|\) or)\s*(?:[\w.]{1,30}\(\s*)?"""
-)
-_OPENS = r"""[rbfu]?(?P<quote>["'`])(?P=quote){0,2}"""
-_PASSWORD = r"(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret(?:[_-]?(?:access[_-]?)?key)?|api[_-]?key|密码|密钥)s?"
-_KEY = r"(?:key|token|auth|authorization|credential|cookie|signature|令牌)s?"
-_WITH_DIGIT = r"(?:bearer |basic )?(?P<key>(?=[\w./+=:~-]*\d)[\w./+=:~-]{8,})"
-_SURE = [
-    re.compile(pattern, re.IGNORECASE | re.MULTILINE | re.ASCII)
-    for pattern in (
-        rf"{_PASSWORD}{_GETS}{_OPENS}(?P<key>(?![\s,:)\]])(?:\\.|(?!(?P=quote))[^\\\n{{}}]){{3,200}})(?P=quote)",
-        rf"{_KEY}{_GETS}{_OPENS}{_WITH_DIGIT}",
-        r"(?<![\w-])(?P<key>(?:sk-|[sr]k_live_|gsk_|hf_|gh[opsu]_|github_pat_|xox[abp]-|AIza)(?=[\w-]*\d)[\w-]{8,})",
-        r"://[^\s/:@]{0,99}:(?P<key>[^\s/@${}\"'`]{1,999})@",
-        r"[?&]\w{0,20}(?:key|token|secret|password|sig)=(?P<key>[\w.%+/=-]{8,})",
-        r"\bbearer (?P<key>(?=[\w.-]*\d)[\w.+/=-]{8,})",
-        r"PRIVATE KEY-----(?P<key>(?:[a-z\d+/=\s]|\\n){40,}?[a-z\d+/=])(?:\s|\\n)*-----END",
-    )
-]
-# YAML needs no quotes.
-_BARE = [
-    re.compile(pattern, re.IGNORECASE | re.MULTILINE | re.ASCII)
-    for pattern in (
-        rf"{_PASSWORD}: +(?P<key>(?![|>&*!\[{{\"'#$]|(?:null|true|false)\b)[^\s,}}]{{3,}})",
-        rf"{_KEY}: +{_WITH_DIGIT}",
-    )
-]
-# Letters and digits in no order. A checksum or an id looks the same.
-_RANDOM = re.compile(r"(?<![\w+=\\-])(?P<key>(?=[\w+=-]{20})(?:[A-Za-z_+=-]*+\d++){4}[\w+=-]*+)", re.ASCII)
 
 
 class _Key(NamedTuple):
@@ -124,15 +93,7 @@ def _encoded(file: TextFile, text: str, data: bytes) -> bytes:
 
 
 def _places(path: str, text: str, also_random: bool) -> list[tuple[int, int]]:
-    """In order, and merged where they overlap."""
-    patterns = [*_SURE, *(_BARE if container_of(path).language == "YAML" else ()), *([_RANDOM] if also_random else ())]
-    places: list[tuple[int, int]] = []
-    for start, end in sorted(found.span("key") for pattern in patterns for found in pattern.finditer(text)):
-        if places and start <= places[-1][1]:
-            start, before = places.pop()
-            end = max(end, before)
-        places.append((start, end))
-    return places
+    return key_places(text, container_of(path).language == "YAML", also_random)
 
 
 @lru_cache(maxsize=1024)
