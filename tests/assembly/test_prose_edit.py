@@ -153,6 +153,8 @@ def test_what_reads_its_text_as_a_whole_is_rendered(files, selection):
         (STACK, "notes.md", "then it", "then that"),
         (BOUNDED, "roomy.md", "then it", "then that"),
         (BOUNDED, "data.md", "dat>", "data>"),
+        (BOUNDED, "plain.md", "says this.", "says this. "),
+        (BOUNDED, "second.md", "The second", " The second"),
         (BOUNDED, "plain.md", "--\nname", "---\nname"),
     ],
 )
