@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QTabBar, QTreeWidget
 
-from tests.gui.driving import named, settle, type_text, wait_until
+from tests.gui.driving import named, settle, shown, type_text, wait_until
 from workbench.gui import theme
+from workbench.gui.views.why.answer_view import AnswerView
+from workbench.gui.widgets.buttons import LinkButton
+from workbench.why.answers import Question
 
 LONG = "word " * 60
 
@@ -77,3 +80,19 @@ def test_tabs_make_room_for_a_count_that_grew_while_they_were_hidden(open_window
     settle(window)
     tabs = named(window, "Preview", QTabBar)
     assert tabs.width() >= tabs.sizeHint().width()
+
+
+def test_whys_links_are_whole_in_a_narrow_pane(open_window, make_folder):
+    part = "the-rules-that-hold-in-every-mode-but-planning.md"
+    window = open_window(
+        make_folder(
+            {"system-prompt-of-the-harbour.j2": f"{{% if late %}}{{% include '{part}' %}}{{% endif %}}", part: "Hi"}
+        )
+    )
+    window.resize(1100, 640)
+    window.model.show("why", Question(file=part))
+    settle(window)
+    answer = shown(window, AnswerView)[0]
+    for link in wait_until(lambda: shown(answer, LinkButton)):
+        assert link.width() >= link.sizeHint().width()
+        assert link.geometry().right() <= answer.visibleRegion().boundingRect().right()
