@@ -92,6 +92,14 @@ def test_an_edit_is_placed_in_its_file_and_leaves_the_values_right(old, new, dif
     assert (found.exact, found.differences, found.values["port"]) == (False, (Difference(*difference),), "Cork")
 
 
+def test_a_template_whose_text_is_all_put_together_in_tags_is_searched_too():
+    loop = "{% for turn in turns %}{{ '<|' + turn.role + '|>' + turn.text + 'END' }}{% endfor %}"
+    tree = tree_of(
+        {"near.j2": loop.replace("END", "<stop>;") + "{{ '<|user|>' }}", "true.j2": loop.replace("END", ";")}
+    )
+    assert match(tree, "<|user|>Ahoy;<|crew|>Aye;").entry == "true.j2"
+
+
 def test_a_slot_alone_explains_nothing():
     assert match(tree_of({**FOLDER, "any.j2": "{{ text }}"}), "Bake the bread until it is brown.").entry is None
 

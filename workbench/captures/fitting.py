@@ -20,9 +20,10 @@ from workbench.model.selection import Selection
 from workbench.project.discovery import discover
 
 _MOST_ENTRIES = 12
-_FEW_ENTRIES = 4  # that are searched even if none of their text is found
+_FEW_ENTRIES = 4  # of many, that are searched even if none of their text is found
 _USUAL_RENDERS = 600
 _LEAST_WEIGHT = 20  # characters
+_LITTLE_WEIGHT = 40
 _NEAR = 0.6  # of the best entry's evidence
 
 
@@ -97,7 +98,7 @@ class Fitting:
         project = self._project
         if not any(evidence.weight for evidence in ranked.values()):
             # The text may come from data alone, or from tags, as a chat template's does.
-            return list(ranked)[:_FEW_ENTRIES]
+            return list(ranked) if len(ranked) <= _MOST_ENTRIES else list(ranked)[:_FEW_ENTRIES]
         # A prompt that was sent as a user's message is looked for only if none explains the system prompt.
         weights = {entry: each.system_weight for entry, each in ranked.items() if each.weight and not each.elsewhere}
         if max(weights.values(), default=0) < _LEAST_WEIGHT:
@@ -105,6 +106,8 @@ class Fitting:
         most = max(weights.values())
         near = [entry for entry, weight in weights.items() if weight >= most * _NEAR]
         near.sort(key=lambda entry: (-ranked[entry].weight, entry not in project.prompts, ranked[entry].size))
+        if most < _LITTLE_WEIGHT and len(ranked) <= _MOST_ENTRIES:
+            near += ranked  # a few words in common rule out none of a few entries
         stacks = [entry for entry in ranked if entry in project.stacks and ranked[entry].weight]
         return list(dict.fromkeys([*near[:_MOST_ENTRIES], *stacks[:_MOST_ENTRIES]]))
 
