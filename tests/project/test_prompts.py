@@ -166,8 +166,8 @@ def test_an_unsaved_opening_counts_as_a_saved_one_would():
 
 
 def test_discovering_each_of_many_prompts_surveys_once(monkeypatch):
-    surveys, survey = [], discovery._survey
-    monkeypatch.setattr(discovery, "_survey", lambda *args: surveys.append(args) or survey(*args))
+    surveys, survey = [], discovery.survey_folder
+    monkeypatch.setattr(discovery, "survey_folder", lambda *args: surveys.append(args) or survey(*args))
     tree = tree_of({f"survey_once_{n}.j2": f"{{{{ slot_{n} }}}}" for n in range(120)})
     first = [project_of(tree, entry=path) for path in project_of(tree).prompts]
     again = [project_of(tree, entry=path) for path in project_of(tree).prompts]
