@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from workbench.editing.name_ranking import rank
 from workbench.gui import theme
@@ -17,13 +16,13 @@ from workbench.gui.widgets.buttons import Handler
 from workbench.gui.widgets.column_list import column_list
 from workbench.gui.widgets.labels import Label
 from workbench.gui.widgets.match_marks import MatchMarks
+from workbench.gui.widgets.search_popup import moves_list
 from workbench.gui.widgets.styling import column, styled
 from workbench.gui.widgets.text_fields import text_field
 from workbench.i18n import tr
 from workbench.settings import recent_folders
 
 ROWS = 60
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 @dataclass(frozen=True)
@@ -110,10 +109,7 @@ class Palette(QWidget):
         model.lanes.io.run("palette", model.tree().paths, done=self._add_paths, failed=lambda _: None, owner=self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
-            QApplication.sendEvent(self.list, event)
-            return True
-        return False
+        return moves_list(event, self.list)
 
     def _add_paths(self, paths: tuple[str, ...]) -> None:
         self._paths = list(dict.fromkeys((*self._paths, *paths)))

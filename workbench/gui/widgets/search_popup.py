@@ -16,6 +16,14 @@ _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
+def moves_list(event: QEvent, rows: QWidget) -> bool:
+    """Hand an arrow or page key from a search field to its list. Tells whether the event was such a key."""
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _MOVES:
+        QApplication.sendEvent(rows, event)
+        return True
+    return False
+
+
 class SearchPopup(QWidget):
     """The focus stays in the field: the arrows move through the list, and Enter chooses."""
 
@@ -58,8 +66,7 @@ class SearchPopup(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        if event.key() in _MOVES:
-            QApplication.sendEvent(self.list, event)
+        if moves_list(event, self.list):
             if self.list.currentRow() == 1:
                 self.list.scrollToTop()  # a heading in the first row can't be reached
         elif event.key() in _ENTER:
