@@ -195,7 +195,7 @@ class _Assembler:
             persona=scope.persona if scope else None,
             samples=(*(scope.samples if scope else ()), *renderer.environment.stood_in),
             assumed=assumed_conditions(renderer),
-            findings=tuple(dict.fromkeys([*self.findings, *renderer.trace.findings])),
+            findings=tuple(dict.fromkeys(self.findings)),
         )
         if self.brief or self.selection.snapshot is not None:
             return assembly

@@ -77,8 +77,6 @@ class Renderer:
         except Exception as error:
             failure = explain(error, path, self.tree, self.names)
             raise RenderError(self._placed(failure.finding), failure.outside) from None
-        finally:
-            self.trace.findings = dict.fromkeys(map(self._placed, self.trace.findings))
         node, string = next(iter(top.children.values())), self._strings.get(path)
         return relocated(text, node, string) if string else text, node
 

@@ -9,7 +9,6 @@ from markupsafe import escape
 from workbench import limits
 from workbench.containers.segments import Embedding
 from workbench.errors import LimitError
-from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.templating.placeholders import Placeholder, part_of
 from workbench.templating.source import Source
@@ -54,7 +53,6 @@ class Trace:
 
     inputs: Container[str]
     origin: tuple[Node, int] | None = None
-    findings: dict[Finding, None] = field(default_factory=dict)
 
 
 def claim(node: Node, text: str, slot: str, path: str, offset: int, site: int) -> str:
@@ -134,9 +132,6 @@ class Tracer:
     def loading(self, site: int) -> None:
         self.node.reached.add(site)
         self._trace.origin = self.node, site
-
-    def warn(self, site: int, rule: str, message: str, remedy: str) -> None:
-        self._trace.findings[self.source.finding(site, rule, "warning", message, remedy)] = None
 
 
 def check_output(size: int, path: str) -> None:
