@@ -141,3 +141,14 @@ def test_what_looks_like_a_tag_stays_text_after_a_save_though_the_dialect_was_a_
     catch_up(in_code, view)
     assert in_code.model.assembly.text.startswith("You are a careful {% if %} {name} assistant.")
     assert on_disk(in_code, "prompts.py") == CODE.replace("careful", "careful {% if %} {name}")
+
+
+def test_letters_that_queued_behind_an_arrow_key_share_a_render(window):
+    view, renders = caret_after(window, "Hello"), []
+    window.model.rendered.connect(lambda: renders.append(preview_text(window)))
+    type_text(view, " {{")
+    QTest.keyClick(view, Key.Key_Home)
+    type_text(view, "Good morning, and ")
+    catch_up(window, view)
+    assert renders[-1].startswith("Good morning, and Hello {{ Ann.")
+    assert len(renders) < 8

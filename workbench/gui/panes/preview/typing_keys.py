@@ -34,7 +34,7 @@ class Typing(QObject):
         self._edits = TypedEdits(model, self)
         self.strip = TypingStrip(model)
         self._run: tuple[Run, Places, InFile | InValue] | None = None
-        self._waiting: deque[Callable[[], object]] = deque()
+        self._waiting: deque[Callable[[], bool]] = deque()
         self._replaying = False
         self._caret_due = False  # the run has written since the caret was last placed
         self._outdated = False  # the run counts in a render that another change has overtaken
@@ -67,7 +67,7 @@ class Typing(QObject):
         moves_caret = isinstance(event, QKeyEvent) and not event.text()
         if not (self._waiting or (moves_caret and self._run and self._behind)):
             return False
-        self._waiting.append(partial(QCoreApplication.sendEvent, watched, event.clone()))
+        self._waiting.append(partial(self._replay, watched, event.clone()))
         return True
 
     @property
@@ -97,9 +97,17 @@ class Typing(QObject):
     def _in_turn(self, action: Callable[[], bool]) -> None:
         """An action returns False if it has to wait for the preview."""
         if self._waiting and not self._replaying:
-            self._waiting.append(partial(self._in_turn, action))
+            self._waiting.append(action)
         elif not action():
-            self._waiting.appendleft(partial(self._in_turn, action))
+            self._waiting.appendleft(action)
+
+    def _replay(self, watched: QObject, event: QEvent) -> bool:
+        """Letters needn't wait for a render each, or a queue would drain more slowly than the user fills it."""
+        is_letter = isinstance(event, QKeyEvent) and event.text() != "" and event.text().isprintable()
+        if self._behind and not is_letter:
+            return False
+        QCoreApplication.sendEvent(watched, event)
+        return True
 
     def _resume(self) -> None:
         """The last job that the keys waited for may have been no render."""
@@ -121,8 +129,11 @@ class Typing(QObject):
             self._describe_quietly()
         self._replaying = True
         try:
-            while self._waiting and not self._behind:
-                self._waiting.popleft()()
+            while self._waiting:
+                action = self._waiting.popleft()
+                if not action():
+                    self._waiting.appendleft(action)
+                    break
         finally:
             self._replaying = False
 
