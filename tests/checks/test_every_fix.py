@@ -124,7 +124,7 @@ def labels_in_source():
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] in FIX_MAKERS:
                 label = [*call.args, *(word.value for word in call.keywords)][0]
-                if not re.fullmatch(r"(?:\w+\.fix\.)?label", ast.unparse(label)):
+                if not re.fullmatch(r"(?:\w+\.)*label", ast.unparse(label)):
                     labels.add(label.args[0].value)
     return labels
 
@@ -140,7 +140,29 @@ def kinds(findings):
 
 
 def test_every_fix_has_a_case():
-    assert labels_in_source() == {case.label for case in CASES}
+    assert labels_in_source() == {case.label for case in (*CASES, *IMPORT_CASES)}
+
+
+IMPORTED = "<!-- Imported from: tone.md -->\nBe calm.\n<!-- End of import from: tone.md -->"
+IMPORT_CASES = [
+    Case("Add a space", {"GEMINI.md": "Read @tone.md。 Go."}, r"<!-- Import failed: .*? -->", f"{IMPORTED} 。"),
+    Case("Keep as text", {"GEMINI.md": "Ask @baker first."}, r"<!-- Import failed: .*? -->", "`@baker`"),
+    Case("Import it", {"GEMINI.md": "见@tone.md 再答。"}, r"@tone\.md", f" {IMPORTED}"),
+]
+
+
+@pytest.mark.parametrize("case", IMPORT_CASES, ids=lambda case: case.label)
+def test_a_fix_of_an_import_changes_that_word_alone(case):
+    def sent(files):
+        tree, findings, _ = outcome({path: text.encode() for path, text in files.items()})
+        return findings, assemble(tree, Selection()).instruction_text
+
+    files = {"tone.md": "Be calm.", **case.files}
+    findings, before = sent(files)
+    finding = next(each for each in findings if each.fix and each.fix.label == case.label)
+    left, after = sent({**files, "GEMINI.md": apply_edits(files["GEMINI.md"], finding.fix.edits)})
+    assert kinds(left) <= kinds(findings) - kinds([finding])
+    assert after == re.sub(case.old, case.new, before, count=1) != before
 
 
 @pytest.mark.parametrize("saved", SAVED)

@@ -82,7 +82,7 @@ def workspace(example):
 
 
 def test_every_command_that_reads_a_folder_is_compared():
-    assert set(COMMANDS) == {*READERS, "version", "persona", "try", "new"}
+    assert set(COMMANDS) == {*READERS, "match", "version", "persona", "try", "new"}
 
 
 @pytest.mark.parametrize("choice", CHOICES)
@@ -112,6 +112,15 @@ def test_a_values_file_is_held_to_the_modes_too(cli, workspace, tmp_path):
 def test_the_versions_are_equal(cli, workspace):
     listed = json.loads(cli("version", "list", workspace.folder, "--format", "json")[1])["versions"]
     assert picked(listed, "id", "name") == picked(workspace.versions.list(), "id", "name") != []
+
+
+def test_the_matches_are_equal(cli, workspace, tmp_path):
+    capture = tmp_path / "request.json"
+    capture.write_text(json.dumps(workspace.request("openai", "m", {"workMode": "plan"})))
+    printed = json.loads(cli("match", workspace.folder, capture, "--format", "json")[1])
+    found = workspace.match(capture)
+    assert (printed["exact"], printed["modes"]) == (found.exact, found.modes)
+    assert (found.exact, found.modes["workMode"]) == (True, "plan")
 
 
 def test_the_personas_are_equal(cli, workspace):

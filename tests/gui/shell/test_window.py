@@ -28,6 +28,7 @@ from workbench.gui.shell import crashes
 from workbench.gui.shell.open_folder import windows
 from workbench.gui.shell.palette import Palette
 from workbench.i18n import tr
+from workbench.project.examples import list_examples
 
 TONES = {"main.j2": "{% if tone == 'warm' %}W{% elif tone == 'dry' %}D{% endif %}", "notes/中文 notes.md": "a\nb\nc"}
 
@@ -121,7 +122,7 @@ def test_an_empty_folder_offers_the_examples(open_window, make_folder):
 def test_new_refuses_a_folder_with_files_then_makes_a_copy(open_window, make_folder, tmp_path):
     window = open_window(make_folder(TONES), background=False)
     window.model.commands.trigger("folder.new")
-    assert dialog().list.topLevelItemCount() == 5
+    assert dialog().list.topLevelItemCount() == len(list_examples())
     dialog().place.setText(str(window.model.folder))
     click(dialog(), "Create")
     assert "isn't an empty folder" in dialog().error.text()

@@ -49,7 +49,8 @@ class StatusBar(QStatusBar):
         dialect = self._model.project.dialect
         options = dialect.options()
         extra = trn("{n} setting", "{n} settings", len(options)) if options else ""
-        self.dialect.set_text(" · ".join(filter(None, (dialect.name, extra))))
+        name = dialect.name if dialect.has_slots or not dialect.is_rendered else tr("plain text")
+        self.dialect.set_text(" · ".join(filter(None, (name, extra))))
         lines = [tr("Dialect and settings"), *(f"{name}: {value}" for name, value in options.items())]
         self.dialect.setToolTip(tooltip("\n".join(lines)))
         self.evidence.hide()

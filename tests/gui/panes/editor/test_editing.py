@@ -208,7 +208,7 @@ def test_extracting_keeps_the_prompt(window):
 def test_a_locked_file_takes_a_deliberate_unlock(open_window, make_folder):
     window = open_window(make_folder({"main.j2": "{{ a }}", "workbench.yaml": "locked: [main.j2]"}))
     code = editor(window)
-    type_text(code, "x\n\t")
+    type_text(code, "x\n\t字")
     assert not window.model.documents.edits()
     click(window, "Unlock…")
     click(dialog(), "Unlock")

@@ -120,6 +120,9 @@ class CodeEditor(Surface):
                 self.completer.offer()
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        # Qt lets an input method write wherever text can be selected.
+        if self.isReadOnly():
+            return
         self.textCursor().block().setUserState(-1)  # Qt replaces the line's colours while it composes
         super().inputMethodEvent(event)
         if event.preeditString():

@@ -75,7 +75,7 @@ class SlotsPanel(QWidget):
     def _refresh(self) -> None:
         states = self._states()
         groups = grouped(states)
-        shape = [state.slot.name for state in states], frozenset(self._open), self._most
+        shape = [state.slot.name for state in states], frozenset(self._open), self._most, self._model.ready
         if shape != self._shape:
             self._shape = shape
             self._build(groups)
