@@ -32,7 +32,7 @@ def homes_of(tree: Tree, project: Project) -> list[Home]:
 
 def create(disk: DiskTree, files: NewFiles, picture: bytes = b"") -> list[str]:
     """All of it is written or none. Returns the paths. Raises `FileError`."""
-    steps = [rewriting(disk, path, text) for path, text in files.texts.items()]
+    steps = [text_write(disk, path, text) for path, text in files.texts.items()]
     if files.picture:
         steps.append(Write(files.picture, picture))
     carry_out(disk, tr("Add {name}", name=files.path), steps)
@@ -55,12 +55,12 @@ def relisted(tree: Tree, project: Project, listing: str) -> dict[str, str]:
 
 def unregister(disk: DiskTree, folder: str) -> list[str]:
     """Take a plugin that is gone out of its host's lists. Returns their paths. Raises `FileError`."""
-    steps = [rewriting(disk, path, text) for path, text in registration(disk, folder, None).items()]
+    steps = [text_write(disk, path, text) for path, text in registration(disk, folder, None).items()]
     carry_out(disk, tr("Remove {name}", name=folder), steps)
     return [step.path for step in steps]
 
 
-def rewriting(tree: Tree, path: str, text: str) -> Write:
+def text_write(tree: Tree, path: str, text: str) -> Write:
     """A file that exists keeps its encoding and line ends."""
     file = tree.read(path) if tree.exists(path) else TextFile("")
     return Write(path, file.edited(text).to_bytes(path))

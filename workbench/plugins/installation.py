@@ -13,7 +13,7 @@ from workbench.files.write_plan import Write, carry_out
 from workbench.hosts.registry import PLUGIN_LISTINGS
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
-from workbench.personas.creation import registration, rewriting
+from workbench.personas.creation import registration, text_write
 from workbench.plugins.destinations import Placement
 from workbench.plugins.package import SKILL, Package
 
@@ -43,7 +43,7 @@ def install(disk: DiskTree, package: Package, placement: Placement) -> None:
         for path, target in placement.files(package).items()
     ]
     for path, text in registrations(disk, package, placement).items():
-        steps.append(rewriting(disk, path, text))
+        steps.append(text_write(disk, path, text))
     carry_out(disk, tr("Add {name}", name=placement.targets[0]), steps)
 
 

@@ -46,7 +46,10 @@ class StatusBar(QStatusBar):
             self._expiry.start()
 
     def _name_dialect(self) -> None:
-        dialect = self._model.project.dialect
+        project = self._model.project
+        # A host sends its files as they are written.
+        self.dialect.setHidden(any(stack.host == project.host for stack in project.stacks.values()))
+        dialect = project.dialect
         options = dialect.options()
         extra = trn("{n} setting", "{n} settings", len(options)) if options else ""
         name = dialect.name if dialect.has_slots or not dialect.is_rendered else tr("plain text")

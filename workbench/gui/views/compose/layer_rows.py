@@ -144,6 +144,8 @@ def _fitted(label: str, detail: str, room: int, included: bool, twin: bool) -> t
         label = label if twin or label.startswith("~/") else label.rpartition("/")[2]
         spare = room - min(normal.horizontalAdvance(label), room * 11 // 20) - 9
         # A count ends the detail; the point of a reason may be at either end.
+        if not included and small.horizontalAdvance(detail) > spare:
+            detail = detail.removesuffix(f" {label}")  # the row has just said its name
         detail = small.elidedText(
             detail, Qt.TextElideMode.ElideLeft if included else Qt.TextElideMode.ElideMiddle, spare
         )
