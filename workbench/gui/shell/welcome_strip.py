@@ -44,7 +44,11 @@ class WelcomeStrip(Banner):
         self.dismissed.connect(partial(model.settings.set, _DISMISSED, True))
         if is_first_example(model.folder) and not model.settings.get(_DISMISSED, False):
             self._greet()
-            model.started.connect(lambda: self.isHidden() or self._greet())
+            model.started.connect(self._add_usual_folders)
+
+    def _add_usual_folders(self) -> None:
+        if not self.isHidden():
+            self._greet()
 
     def _greet(self) -> None:
         model = self._model
