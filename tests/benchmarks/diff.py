@@ -5,6 +5,7 @@ import random
 import time
 
 from tests.benchmarks.figures import heading, report
+from workbench.diff import text_diff
 from workbench.diff.sections import Section
 from workbench.diff.strips import lay_out
 from workbench.diff.text_diff import diff_texts
@@ -57,6 +58,7 @@ def cases(size):
 
 
 def seconds(old, new):
+    text_diff._diff_of_unequal.cache_clear()
     gc.collect()
     start = time.process_time()
     lay_out([Section(diff_texts(old, new))])

@@ -30,6 +30,7 @@ class DiskTree(Tree):
         self._below: dict[str, tuple[str, ...]] = {}
         self._bytes: dict[str, bytes] = {}
         self._folders: dict[str, str] = {}
+        self._private: dict[str, bool] = {}
         self._real_names: dict[str, str] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -109,10 +110,16 @@ class DiskTree(Tree):
             return isinstance(error, OutsideError)
 
     def is_private(self, path: str) -> bool:
-        try:
-            return super().is_private(path) or is_secret(os.path.basename(self._located_by_folder(path)))
-        except FileError:
-            return False
+        if path not in self._private:
+            try:
+                self._private[path] = super().is_private(path) or self._links_to_secret(path)
+            except FileError:
+                return False
+        return self._private[path]
+
+    def _links_to_secret(self, path: str) -> bool:
+        name = os.path.basename(self.real_name(path))
+        return name != path.rpartition("/")[2] and is_secret(name)
 
     def read_bytes(self, path: str) -> bytes:
         if path not in self._bytes:
@@ -133,7 +140,7 @@ class DiskTree(Tree):
         return str(located)
 
     def _load(self, path: str) -> bytes:
-        real = self._located_by_folder(path)
+        real = self._real_names.get(path) or self._located_by_folder(path)
         try:
             status = os.stat(real)
             # Opening a pipe or a device could block for ever.

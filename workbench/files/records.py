@@ -26,7 +26,8 @@ def load_record(path: Path, version: int) -> dict[str, Any] | None:
     return record
 
 
-def save_record(path: Path, version: int, record: Mapping[str, Any]) -> None:
-    text = json.dumps({**record, "format": version}, ensure_ascii=False, indent=1, default=str)
+def save_record(path: Path, version: int, record: Mapping[str, Any], *, indent: int | None = 1) -> None:
+    """Without an `indent`, a large record is written several times as fast."""
+    text = json.dumps({**record, "format": version}, ensure_ascii=False, indent=indent, default=str)
     # Half a surrogate pair becomes its JSON escape.
     write_atomically(path, text.encode("utf-8", "backslashreplace") + b"\n", make_folders=True)

@@ -125,7 +125,7 @@ def _store(root: Path, known: Mapping[str, tuple[str, Facts]]) -> None:
         for path, (stamp, facts) in known.items()
     }
     with suppress(WorkbenchError):
-        save_record(workspace_home(root) / _RECORD, _FORMAT, {"rules": _rules(), "files": files})
+        save_record(workspace_home(root) / _RECORD, _FORMAT, {"rules": _rules(), "files": files}, indent=None)
 
 
 @cache
