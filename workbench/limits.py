@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from workbench.findings import Finding
 
 FILE_BYTES = 5 * 1024 * 1024
+EDITOR_LINE_BYTES = 100_000  # Qt lays a whole line out again at every key, which takes over a second for 1 MB
 CAPTURE_BYTES = 50 * 1024 * 1024
 OUTPUT_CHARS = 20 * 1024 * 1024
 RENDER_SECONDS = 5.0  # a worker takes its parent's value with each job

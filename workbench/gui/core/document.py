@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import chain
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtCore import QObject, QRectF, Signal
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
+from workbench import limits
 from workbench.files.decoding import TextFile
 from workbench.files.text_changes import Change, change_between, differences
 from workbench.gui.widgets.positions import Positions, qt_length, raw_text
@@ -16,6 +17,16 @@ from workbench.gui.widgets.positions import Positions, qt_length, raw_text
 _UNSAFE = "\u2029\ufdd0\ufdd1\ufeff\ufffe\0"
 _HALF = re.compile("[\ud800-\udfff\ufffd]")  # of a surrogate pair, or what stands for one
 _LINE_END = re.compile(r"\r\n?")
+
+
+class _NoLayout(QPlainTextDocumentLayout):
+    """Qt lays a line out at each edit and each move of a cursor, even if no editor shows it."""
+
+    def blockBoundingRect(self, block: QTextBlock) -> QRectF:
+        return QRectF()
+
+    def documentChanged(self, start: int, removed: int, added: int) -> None:
+        pass
 
 
 class Document(QObject):
@@ -42,7 +53,8 @@ class Document(QObject):
         self._positions: Positions | None = None
         self._stand_ins: dict[str, str] = {}
         self.qt = QTextDocument(self)
-        self.qt.setDocumentLayout(QPlainTextDocumentLayout(self.qt))
+        self.held_back = _has_long_line(self._text)  # editors don't show it until the user asks
+        self.qt.setDocumentLayout(_NoLayout(self.qt) if self.held_back else QPlainTextDocumentLayout(self.qt))
         self.qt.setPlainText(self.shown(self._text))
         self.qt.setModified(False)
         # Qt moves cursors between these two signals, and lays the text out.
@@ -67,6 +79,11 @@ class Document(QObject):
         if self._positions is None:
             self._positions = Positions(self._text)
         return self._positions
+
+    def show_anyway(self) -> None:
+        self.held_back = False
+        self.qt.setDocumentLayout(QPlainTextDocumentLayout(self.qt))
+        self.state_changed.emit()
 
     def cursor(self, start: int, end: int | None = None) -> QTextCursor:
         """A cursor at `start`, or one that selects `start:end`."""
@@ -153,3 +170,7 @@ class Document(QObject):
             self.edited.emit()
             if self.dirty != (before != self.base.text):
                 self.state_changed.emit()
+
+
+def _has_long_line(text: str) -> bool:
+    return max(map(len, text.encode("utf-8", "surrogatepass").split(b"\n"))) > limits.EDITOR_LINE_BYTES

@@ -264,3 +264,19 @@ def test_a_second_editor_wraps_the_same_document_to_its_own_width(window, qtbot)
     other.show_file("main.j2")
     other.show()
     assert other.editor.blockBoundingRect(block).height() > wide
+
+
+def test_a_file_with_a_very_long_line_is_edited_in_the_prompt_until_it_is_asked_for(
+    open_window, make_folder, monkeypatch
+):
+    monkeypatch.setattr("workbench.limits.EDITOR_LINE_BYTES", 20)
+    window = open_window(folder := make_folder({"system.md": "一二三四五六七"}), background=False)
+    window.model.reveal("system.md", 3)
+    assert editor(window).toPlainText() == ""
+    type_text(named(window, "preview"), "x")
+    window.model.commands.trigger("file.save")
+    assert (folder / "system.md").read_text(encoding="utf-8") == "x一二三四五六七"
+    click(window, "Show it anyway")
+    editor(window).undo()
+    type_text(editor(window), "y")
+    assert editor(window).toPlainText() == "y一二三四五六七"

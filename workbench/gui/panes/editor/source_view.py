@@ -31,6 +31,7 @@ class SourceView(QWidget):
         super().__init__()
         self._model = model
         model.service(SourceViews).views.append(self)
+        self._held_back: Document | None = None
         self.banner = Banner()
         self.editor = CodeEditor(model)
         self.find_bar = FindReplaceBar(model, self.editor)
@@ -47,7 +48,9 @@ class SourceView(QWidget):
 
     def show_file(self, path: str | None) -> None:
         """Raises `WorkbenchError` for a file that can't be read."""
-        self.editor.set_document(self._model.documents.open(path) if path else None)
+        document = self._model.documents.open(path) if path else None
+        self._held_back = document if document and document.held_back else None
+        self.editor.set_document(None if self._held_back else document)
         self._show_state()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -66,6 +69,9 @@ class SourceView(QWidget):
             ask(self, tr("Unlock"), question, [(tr("Unlock"), partial(_set_unlocked, document, True))])
 
     def _show_state(self) -> None:
+        if self._held_back and not self._held_back.held_back:
+            self.editor.set_document(self._held_back)
+            self._held_back = None
         model, document = self._model, self.document
         locked = document is None or model.is_locked(document.path)
         if locked != self.editor.isReadOnly():
@@ -74,7 +80,10 @@ class SourceView(QWidget):
                 self.editor.setTextInteractionFlags(
                     Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
                 )
-        if document is None:
+        if self._held_back:
+            text = tr("A very long line makes this file slow in the editor. You can edit its text in the prompt.")
+            self.banner.show_message(text, "info", [(tr("Show it anyway"), self._held_back.show_anyway)])
+        elif document is None:
             self.banner.hide()
         elif document.conflict:
             self.banner.show_message(
