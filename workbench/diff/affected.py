@@ -1,8 +1,9 @@
 """Which files differ between two trees, which prompts read them, and those prompts' combinations."""
 
 import posixpath
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.containers.strings import has_entry
@@ -43,7 +44,8 @@ def differing_paths(trees: Sequence[Tree], projects: Sequence[Project], selectio
     paths = {MANIFEST, *given, *(path for project in projects for path in (*project.files, *project.in_prompts))}
     paths.update(filter(None, [selection.entry and clean_path(selection.entry)]))
     listed = set(old.paths()), set(new.paths())
-    beside = set(_beside_prompts(listed[OLD] | listed[NEW], projects))
+    homes = frozenset(posixpath.dirname(path) for project in projects for path in project.prompts) - {""}
+    beside = _beside_prompts(frozenset(listed[OLD] | listed[NEW]), homes)
     known = paths | beside
     for tree, own in zip(trees, listed, strict=True):
         # A version holds little but prompt files, so another file that it lacks was not necessarily absent.
@@ -53,16 +55,17 @@ def differing_paths(trees: Sequence[Tree], projects: Sequence[Project], selectio
     return sorted(path for path in paths if content_of(old, path) != content_of(new, path))
 
 
-def _beside_prompts(paths: Collection[str], projects: Sequence[Project]) -> Iterator[str]:
+@lru_cache(maxsize=2)  # it is asked at each pause in typing, about the same files
+def _beside_prompts(paths: frozenset[str], homes: frozenset[str]) -> frozenset[str]:
     """A skill's own files, files named for prompts, and data in a subfolder of prompts: code loads these."""
-    skills = skill_folders(paths)
-    homes = {posixpath.dirname(path) for project in projects for path in project.prompts} - {""}
+    skills, found = skill_folders(paths), []
     for path in paths:
         folder, name = posixpath.split(path)
         is_data = data_format(name) and (folder in homes or PROMPT_FOLDER.search(path))
         is_named = PROMPT_FOLDER.match(name) and name.endswith((".py", ".ts", ".js"))
         if path.startswith(skills) or is_data or is_named:
-            yield path
+            found.append(path)
+    return frozenset(found)
 
 
 def is_no_prompt(path: str, trees: Sequence[Tree], projects: Sequence[Project]) -> bool:
