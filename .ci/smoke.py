@@ -13,10 +13,19 @@ assert "site-packages" in workbench.__file__, workbench.__file__
 assert load_catalog("zh_CN"), "the wheel has no translations"
 expected = workbench.Workspace(sys.argv[1]).render().text
 
+
+def shows_the_prompt(preview):
+    """The widget holds marks too, such as a message's divider, so they are taken out."""
+    screen = preview.toPlainText()
+    for start, end, mark in reversed(preview.shown.placed):
+        screen = screen[: start - len(mark.before)] + screen[end + len(mark.after) :]
+    return expected in screen
+
+
 application = QApplication([])
 window = open_window(sys.argv[1])
 deadline = time.monotonic() + 60
-while (preview := window.findChild(QPlainTextEdit, "preview")) is None or preview.toPlainText() != expected:
+while (preview := window.findChild(QPlainTextEdit, "preview")) is None or not shows_the_prompt(preview):
     assert time.monotonic() < deadline, "the preview never showed the prompt"
     application.processEvents()
     time.sleep(0.01)
