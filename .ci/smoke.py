@@ -19,7 +19,7 @@ def shows_the_prompt(preview):
     screen = preview.toPlainText()
     for start, end, mark in reversed(preview.shown.placed):
         screen = screen[: start - len(mark.before)] + screen[end + len(mark.after) :]
-    return expected in screen
+    return screen == expected
 
 
 application = QApplication([])
