@@ -10,7 +10,7 @@ from workbench.diff.case_diff import CombinationDiff
 from workbench.diff.chapters import Chapter
 from workbench.diff.outcome import Account, TreeDiff, Unrendered, location_of
 from workbench.diff.sections import Section
-from workbench.diff.strips import LINE_BREAK, Cell, Strip, lay_out, visible
+from workbench.diff.strips import LINE_BREAK, Cell, Strip, caption_of, lay_out, visible
 from workbench.diff.text_diff import NEW, OLD
 from workbench.diff.unified import unified
 from workbench.diff.whole_diff import list_changes
@@ -170,11 +170,7 @@ def _table(review: Review, sections: Sequence[Section]) -> Markup:
 def _row(section: Section, strip: Strip) -> Markup:
     if strip.kind in ("same", "change"):
         return tag("tr", (_cell(section, side, strip.cells[side], strip.kind == "change") for side in (OLD, NEW)))
-    if strip.kind == "fold":
-        text = trn("… {n} unchanged line", "… {n} unchanged lines", strip.hidden)
-    else:
-        text = section.heading if strip.kind == "title" else section.note(strip.hunk).label
-    return tag("tr", tag("td", text, colspan=4, class_=f"bar {strip.kind}"))
+    return tag("tr", tag("td", caption_of(section, strip), colspan=4, class_=f"bar {strip.kind}"))
 
 
 def _cell(section: Section, side: int, cell: Cell | None, changed: bool) -> Markup:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from workbench.diff.sections import Section
 from workbench.diff.text_diff import NEW, OLD, Row, TextDiff
 from workbench.diff.words import Marks, clip
+from workbench.i18n import trn
 
 CONTEXT = 2
 LINE_BREAK = "↵"
@@ -123,3 +124,10 @@ def visible(text: str, marks: Marks) -> str:
         parts += text[at:start], part
         at = end
     return "".join((*parts, text[at:])).translate(_ALWAYS)
+
+
+def caption_of(section: Section, strip: Strip) -> str:
+    """The words on a strip that holds no lines."""
+    if strip.kind == "fold":
+        return trn("… {n} unchanged line", "… {n} unchanged lines", strip.hidden)
+    return section.heading if strip.kind == "title" else section.note(strip.hunk).label

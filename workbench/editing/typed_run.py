@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from workbench.editing.typed_places import LITERAL, InFile, Places, source_range
-from workbench.editing.typed_spelling import Rewrite, Stretch, sent_texts
+from workbench.editing.typed_spelling import Rewrite, Stretch, sent_texts, with_lf
 from workbench.errors import UsageError
 from workbench.files.text_changes import change_between
 from workbench.i18n import tr
@@ -69,17 +69,17 @@ class Run:
         text = shown.messages[self.message].text if self.message < len(shown.messages) else ""
         if text == expected and "\r" not in text:
             return caret
-        rest = _lf(expected[caret:])
-        if _lf(text).endswith(rest):
-            return _with_line_ends(text, len(_lf(text)) - len(rest))
-        return _with_line_ends(text, change_between(_lf(text), _lf(expected[:caret])).start)
+        rest = with_lf(expected[caret:])
+        if with_lf(text).endswith(rest):
+            return _with_line_ends(text, len(with_lf(text)) - len(rest))
+        return _with_line_ends(text, change_between(with_lf(text), with_lf(expected[:caret])).start)
 
     def _stretches(self, place: InFile) -> tuple[Stretch, ...]:
         """The typed text goes into the first range. What the place holds besides the edit is written again."""
         texts = [""] * len(place.ranges)
         texts[0] = self.before[place.start : self.start] + self.text
         texts[-1] += self.before[self.end : place.end]
-        return tuple(Stretch(start, end, _lf(text)) for (start, end), text in zip(place.ranges, texts, strict=True))
+        return tuple(Stretch(start, end, with_lf(text)) for (start, end), text in zip(place.ranges, texts, strict=True))
 
     def _dialect(self, place: InFile, project: Project) -> Dialect | None:
         """None for a file that is sent as it is."""
@@ -111,10 +111,6 @@ class Run:
                         high = span.end if end >= last else span.start + end - first
                         changes.add((low, high, text if start >= first else ""))
         return sorted(changes)
-
-
-def _lf(text: str) -> str:
-    return text.replace("\r\n", "\n") if "\r" in text else text  # one character is found far sooner than two
 
 
 def _with_line_ends(text: str, position: int) -> int:

@@ -84,4 +84,8 @@ def _spliced(text: str, stretches: Sequence[Stretch]) -> str:
 
 def sent_texts(texts: Iterable[str]) -> tuple[str, ...]:
     """Messages as they are compared: a typed line break is saved as the file's others are."""
-    return tuple(text.replace("\r\n", "\n") if "\r" in text else text for text in texts if text)
+    return tuple(with_lf(text) for text in texts if text)
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n") if "\r" in text else text  # one character is found far sooner than two

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 
-from workbench.diff.strips import Cell
+from workbench.diff.strips import Cell, caption_of
 from workbench.diff.text_diff import NEW, OLD
 from workbench.gui import theme
 from workbench.gui.panes.diff.caret import TextSelection
 from workbench.gui.panes.diff.strip_heights import PADDING, CellLayout, Sheet
 from workbench.gui.widgets.buttons import Handler
-from workbench.i18n import trn
 from workbench.templating.spans import Span, slice_spans
 
 # What can be done with a hunk of a section, or with the section itself (hunk -1).
@@ -57,10 +56,8 @@ class StripPainter:
         for y in (area.top() - 1, area.bottom()):
             painter.fillRect(0, y, area.width(), 1, theme.colour("border"))
         inner = area.adjusted(12, 0, -12, -1)
-        if strip.kind == "fold":
-            text = trn("… {n} unchanged line", "… {n} unchanged lines", strip.hidden)
-        else:
-            text = section.heading if strip.kind == "title" else section.note(strip.hunk).label
+        text = caption_of(section, strip)
+        if strip.kind != "fold":
             inner.setRight(self._links(self._actions(strip.section, strip.hunk), inner))
         font = QFont(self._sheet.font if strip.kind == "title" else self._small)
         font.setWeight(QFont.Weight.DemiBold if strip.kind == "title" else QFont.Weight.Normal)
