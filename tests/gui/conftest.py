@@ -43,6 +43,12 @@ def strict_qt(qtbot, home):
     assert not warnings, f"Qt warned: {warnings}"
 
 
+@pytest.fixture(autouse=True)
+def short_pause(monkeypatch):
+    """The window's heavy work waits for a pause in the typing, which every `settle` would sit out."""
+    monkeypatch.setattr("workbench.gui.core.preview_schedule.SETTLE_MS", 70)
+
+
 @pytest.fixture
 def open_window():
     """`open_window(folder)` returns the shown, active window at 1280×720, once its first preview has settled.
