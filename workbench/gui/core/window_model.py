@@ -1,6 +1,6 @@
 """The window's one observable state. Views read it and make their requests through it; they never call each other."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +22,7 @@ from workbench.gui.core.features import all_features
 from workbench.gui.core.lanes import Lanes
 from workbench.gui.core.navigation import Highlight, Notice, RevealRequest
 from workbench.gui.core.preview_schedule import PreviewSchedule
+from workbench.gui.core.published_findings import PublishedFindings
 from workbench.gui.widgets.timers import timer
 from workbench.model import choices
 from workbench.model.assembly import Assembly
@@ -51,7 +52,6 @@ class Model(QObject):
     rendered = Signal()  # `assembly`, for the preview alone
     assembly_changed = Signal()  # the same for all other widgets, once the preview is painted
     counts_changed = Signal()
-    findings_changed = Signal()
     cursor_changed = Signal()
     highlight_changed = Signal()
     settled = Signal()  # a render is in and typing has paused: start heavy work from here
@@ -76,6 +76,7 @@ class Model(QObject):
         self.commands = Commands(self, all_features().commands)
         self.allowed = tuple(Path(path) for path in self.state.texts("allowed"))
         self.documents = Documents(folder, self.allowed, self)
+        self.findings = PublishedFindings(self)  # the model publishes those of the latest render as `render`
 
         tokenizer = self.settings.get("tokenizer", DEFAULT_TOKENIZER)
         tokenizer = tokenizer if tokenizer in TOKENIZERS else DEFAULT_TOKENIZER
@@ -96,8 +97,6 @@ class Model(QObject):
         self._tree: Tree | None = None
         self._services: dict[object, Any] = {}
         self._colours: dict[str, int] = {}
-        self._findings: dict[str, tuple[Finding, ...]] = {}
-        self._muted: set[tuple[object, ...]] = set()
         self._started = False
         self._schedule = PreviewSchedule(self.lanes, self)
         self._schedule.arrived.connect(self._take)
@@ -172,11 +171,6 @@ class Model(QObject):
         """The colour of a file or a layer, the same in every view."""
         return theme.layer_colour(colour_index(self._colours, name))
 
-    def findings(self, file: str | None = None) -> list[Finding]:
-        """The findings of every source without repeats; only one file's, if it is given."""
-        merged = {_identity(finding): finding for found in self._findings.values() for finding in found}
-        return [f for key, f in merged.items() if key not in self._muted and file in (None, f.file)]
-
     # Changing
 
     def select(self, chosen: Selection) -> None:
@@ -200,20 +194,6 @@ class Model(QObject):
         for name, value in values.items():
             chosen = choices.with_mode(self.project, chosen, name, value)
         self.select(chosen)
-
-    def publish(self, source: str, findings: Iterable[Finding]) -> None:
-        """Replace one source's findings. The model publishes those of the latest render as `render`."""
-        found = tuple(findings)
-        if found != self._findings.get(source, ()):
-            self._findings[source] = found
-            self.findings_changed.emit()
-
-    def mute(self, findings: Iterable[Finding]) -> None:
-        """Replace the set of findings that are left out of `findings()`, whoever publishes them."""
-        muted = set(map(_identity, findings))
-        if muted != self._muted:
-            self._muted = muted
-            self.findings_changed.emit()
 
     def set_cursor(self, file: str, offset: int, end: int | None = None) -> None:
         """The editor reports its cursor or selection, in code points, and the preview lights up its output."""
@@ -353,7 +333,7 @@ class Model(QObject):
         assembly = self.assembly
         self.assembly_changed.emit()
         found = () if assembly.assumed else (*assembly.findings, *filter(None, [assembly.error]))
-        self.publish("render", (*self.project.findings, *found))
+        self.findings.publish("render", (*self.project.findings, *found))
         if not self._started:
             self._started = True
             self.started.emit()
@@ -361,7 +341,3 @@ class Model(QObject):
     def _take_tally(self, assembly: Assembly, tally: "TokenTally") -> None:
         self.counted, self.tally = assembly, tally
         self.counts_changed.emit()
-
-
-def _identity(finding: Finding) -> tuple[object, ...]:
-    return finding.rule, finding.file, finding.line, finding.message

@@ -33,7 +33,7 @@ class Checker(QObject):
         self.progress: JobProgress | None = None
         model.settled.connect(self._start)
         model.tree_changed.connect(self._abandon)
-        model.findings_changed.connect(self._gather)
+        model.findings.changed.connect(self._gather)
         self._gather()
 
     def stop(self) -> None:
@@ -71,8 +71,8 @@ class Checker(QObject):
             self._set_progress(item if item.slow else None)
             return
         self._own, self.checked = item, True
-        self._model.mute(item.silenced)
-        self._model.publish(SOURCE, [problem.finding for problem in (*item.problems, *item.folded)])
+        self._model.findings.mute(item.silenced)
+        self._model.findings.publish(SOURCE, [problem.finding for problem in (*item.problems, *item.folded)])
         self._set_progress(None)
         self._gather()
 
@@ -82,7 +82,7 @@ class Checker(QObject):
             self.progressed.emit()
 
     def _gather(self) -> None:
-        self.report = self._own.joined(self._model.findings())
+        self.report = self._own.joined(self._model.findings.listed())
         count = len(self.report.problems)
         self._model.set_badge(TAB, f"{count:,}" if count else "")
         self.changed.emit()

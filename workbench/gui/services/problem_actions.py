@@ -98,7 +98,7 @@ def fill_problem_menu(menu: QMenu, model: Model, problem: Problem) -> None:
 def fix_at_cursor(model: Model) -> None:
     file, offset = model.cursor
     line = line_at(model.tree().text(file) or "", offset) if file else 0
-    fixable = [finding for finding in model.findings(file) if finding.line == line and finding.fix]
+    fixable = [finding for finding in model.findings.listed(file) if finding.line == line and finding.fix]
     if fixable:
         apply_fix(model, min(fixable, key=lambda finding: max(finding.start - offset, offset - finding.end, 0)))
     else:

@@ -76,10 +76,10 @@ def test_the_fix_of_the_finding_leads_to_the_same_choice_and_ends_the_finding(op
     from workbench.gui.services.problem_actions import apply_fix
 
     model = open_window(folder).model
-    (finding,) = wait_until(lambda: [each for each in model.findings() if each.rule == "encoding"])
+    (finding,) = wait_until(lambda: [each for each in model.findings.listed() if each.rule == "encoding"])
     assert finding.place == "main.j2:2"
     apply_fix(model, finding)
     pick("UTF-8, 1 place replaced")
     click(dialog(), "Save as UTF-8")
-    wait_until(lambda: finding not in model.findings())
+    wait_until(lambda: finding not in model.findings.listed())
     assert (folder / "main.j2").read_bytes() == MENDED.encode()

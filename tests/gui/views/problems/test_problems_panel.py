@@ -38,7 +38,7 @@ def test_a_fix_takes_one_click_and_can_be_undone(open_window, make_folder):
     folder = make_folder({"system.j2": "Hi 🌊.\n{# {{ persona }} #}"})
     window = open_window(folder)
     assert count(window) == "1 problem" and "Uncomment" in rows(window)[0]
-    assert [finding.rule for finding in window.model.findings("system.j2")] == ["commented-slot"]
+    assert [finding.rule for finding in window.model.findings.listed("system.j2")] == ["commented-slot"]
     press_link(window, "fix")
     settle(window)
     assert (editor(window).toPlainText(), count(window)) == ("Hi 🌊.\n{{ persona }}", "No problems")
@@ -82,7 +82,7 @@ def test_a_silenced_warning_of_the_engine_leaves_the_editor_too(open_window, plu
     window = open_window(plugin_tree / "marketplace")
     click(window, "code")
     settle(window)
-    assert sorted(finding.rule for finding in window.model.findings()) == ["commented-slot", "unused-file"]
+    assert sorted(finding.rule for finding in window.model.findings.listed()) == ["commented-slot", "unused-file"]
 
 
 def test_a_check_is_added_from_the_window_and_a_bad_one_keeps_the_dialog(open_window, make_folder):
@@ -119,7 +119,7 @@ def test_a_fix_respects_a_lock(open_window, make_folder, locked, text):
     window = open_window(
         make_folder({"workbench.yaml": f"format: 1\nlocked: {locked}\n", "system.j2": "Be\u200b brief."})
     )
-    apply_fix(window.model, window.model.findings()[0])
+    apply_fix(window.model, window.model.findings.listed()[0])
     assert window.model.tree().text("system.j2") == text
 
 

@@ -45,7 +45,7 @@ class Marks(QObject):
         document.edited.connect(self._shift)
         model.project_changed.connect(self._find_imports)
         model.assembly_changed.connect(self._take_branches)
-        model.findings_changed.connect(self._take_findings)
+        model.findings.changed.connect(self._take_findings)
         self._take_branches()
         self._take_findings()
         self._find_imports()
@@ -116,7 +116,7 @@ class Marks(QObject):
 
     def _take_findings(self) -> None:
         known = {mark.finding: mark for mark in self.marks}
-        findings = [finding for finding in self._model.findings(self._document.path) if finding.line]
+        findings = [finding for finding in self._model.findings.listed(self._document.path) if finding.line]
         findings.sort(key=lambda finding: _GRAVEST_LAST.index(finding.severity))
         marks = []
         for finding in findings[-_MOST_MARKS:]:
