@@ -10,6 +10,7 @@ from workbench.deferred import Deferred
 
 if TYPE_CHECKING:
     import workbench.assembly.assemble
+    import workbench.assembly.freezing
     import workbench.assembly.live_preview
     import workbench.assembly.snapshots
     import workbench.assembly.validation
@@ -66,7 +67,7 @@ count_encoded = workbench.tokens.count_encoded
 # One prompt
 validate = workbench.assembly.validation.validate
 assemble = workbench.assembly.assemble.assemble
-freeze = workbench.assembly.assemble.freeze
+freeze = workbench.assembly.freezing.freeze
 read_snapshot = workbench.assembly.snapshots.read_snapshot
 drift_sections = workbench.diff.snapshot_drift.drift_sections
 explain = workbench.why.explain.explain

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 
 from tests.prompts import tree_of
 from tests.templating.test_stock_jinja import OPTIONS, templates, values
-from workbench.assembly.assemble import assemble, freeze
+from workbench.assembly.assemble import assemble
+from workbench.assembly.freezing import freeze
 from workbench.assembly.prose_edit import after_prose_edit
 from workbench.files.tree import OverlayTree
 from workbench.model.choices import effective

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from workbench.assembly.assemble import assemble, freeze
+from workbench.assembly.assemble import assemble
+from workbench.assembly.freezing import freeze
 from workbench.assembly.snapshots import read_snapshot
 from workbench.errors import WorkbenchError
 from workbench.files.tree import MemoryTree

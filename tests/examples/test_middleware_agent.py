@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.prompts import attempt, layer, order, render, tree_of
-from workbench.assembly.assemble import drift, freeze
+from workbench.assembly.freezing import drift, freeze
 from workbench.model.selection import Selection
 from workbench.providers.requests import build_request
 

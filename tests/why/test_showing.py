@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from workbench.assembly.assemble import assemble, freeze
+from workbench.assembly.assemble import assemble
+from workbench.assembly.freezing import freeze
 from workbench.files.tree import MemoryTree
 from workbench.model.selection import Selection
 from workbench.why.showing import NotShown, Shown, carry_assumed, show_text

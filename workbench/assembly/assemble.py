@@ -1,7 +1,7 @@
 """The one pure step: (tree, selection) → Assembly."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from workbench import limits
@@ -16,7 +16,7 @@ from workbench.assembly.scope import Scope
 from workbench.assembly.tool_list import request_tools
 from workbench.assembly.validation import check_capabilities, choose_entry
 from workbench.errors import OutsideError, WorkbenchError
-from workbench.files.tree import OverlayTree, Tree
+from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Layer, Message
@@ -101,38 +101,8 @@ def watch(tree: Tree, selection: Selection) -> Seen:
     return assembler.seen or {}
 
 
-def freeze(tree: Tree, selection: Selection) -> str:
-    """A snapshot's text, for `Selection.snapshot`. Raises `WorkbenchError` if it can't be rendered, or is private."""
-    snapshot = _snapshot_now(tree, selection)
-    for path in filter(tree.is_private, assemble(tree, selection).reads):
-        if tree.exists(path) and snapshot != _snapshot_now(OverlayTree(tree, {path: ""}), selection):
-            cause = tr("This file is private, and a snapshot would store its text.")
-            raise WorkbenchError(cause, tr("Read it in a layer that isn't frozen."), file=path, rule="snapshot")
-    return snapshots.dump(snapshot)
-
-
-@dataclass(frozen=True)
-class Drift:
-    """A frozen layer whose text in the files is no longer the snapshot's."""
-
-    id: str
-    name: str
-    frozen: str
-    current: str
-
-
-def drift(tree: Tree, selection: Selection) -> tuple[Drift, ...]:
-    """What has changed since `selection.snapshot` was taken. Raises `WorkbenchError`."""
-    then = snapshots.load(selection.snapshot or "")
-    now = _snapshot_now(tree, replace(selection, snapshot=None, without=frozenset(then.without)))
-    old, new = ({s.id: s.text for s in snapshot.sections if s.text} for snapshot in (then, now))
-    names = {section.id: section.name for section in then.sections + now.sections}
-    return tuple(
-        Drift(i, name, old.get(i, ""), new.get(i, "")) for i, name in names.items() if old.get(i) != new.get(i)
-    )
-
-
-def _snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
+def snapshot_now(tree: Tree, selection: Selection) -> snapshots.Snapshot:
+    """Raises `WorkbenchError` if it can't be rendered."""
     selection = selection.without_assumptions()
     assembly, assembler = _best_attempt(tree, discover(tree, selection), selection, brief=False, barred={})
     if assembly.error:

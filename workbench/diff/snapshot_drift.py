@@ -1,6 +1,6 @@
 """What has drifted from a frozen snapshot, as a diff."""
 
-from workbench.assembly.assemble import drift
+from workbench.assembly.freezing import drift
 from workbench.diff.sections import Section, status_of
 from workbench.diff.text_diff import diff_texts
 from workbench.files.tree import Tree
