@@ -7,7 +7,6 @@ from workbench.errors import UsageError
 from workbench.files.home import home
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST
-from workbench.project.examples import EDITIONS, copy_example, default_example
 from workbench.settings import Settings, recent_folders
 
 _LEVELS_UP = 4
@@ -43,6 +42,8 @@ def starting_folder() -> Path:
     """
     if recent := recent_folders(Settings.for_user()):
         return recent[0]
+    from workbench.project.examples import EDITIONS, copy_example, default_example
+
     wanted = default_example()
     for name in (wanted, *EDITIONS.values()):
         if (_examples() / name).is_dir():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from workbench import limits
 from workbench.assembly.messages import MOST_SPANS
-from workbench.containers.registry import is_container
+from workbench.files.entry_names import is_container
 from workbench.model.assembly import Assembly, FreeProse
 from workbench.model.project import Project
 from workbench.templating.contained.contained_source import ContainedSource

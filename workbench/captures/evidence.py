@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from workbench.captures.capture import Capture
 from workbench.captures.distance import phrases
-from workbench.containers.registry import is_container
 from workbench.errors import WorkbenchError
-from workbench.files.entry_names import file_of
+from workbench.files.entry_names import file_of, is_container
 from workbench.files.tree import Tree
 from workbench.model.project import MANIFEST, Project
 from workbench.project.template_source import source_of

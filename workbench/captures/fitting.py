@@ -13,7 +13,7 @@ from workbench.captures.search import MOST_RENDERS, Search, is_clean
 from workbench.errors import failure
 from workbench.files.entry_names import stack_entry
 from workbench.files.tree import Tree
-from workbench.hosts.registry import STACK_HOSTS
+from workbench.hosts.registry import STACK_HOST_NAMES
 from workbench.model.choices import with_entry
 from workbench.model.project import Project
 from workbench.model.selection import Selection
@@ -63,7 +63,7 @@ class Fitting:
                 yield from ((number + share) / len(entries) for share in self._try(entry, ranked[entry], hint))
         if any(entry in self._project.stacks and ranked[entry].weight for entry in entries):
             # A folder with an AGENTS.md doesn't say which hosts read it. The capture's wrappers do.
-            for entry in (stack_entry(host.name) for host in STACK_HOSTS):
+            for entry in map(stack_entry, STACK_HOST_NAMES):
                 best = self.search and self.search.best
                 is_open = best and (best.apart or best.reworded) and not (self._given.entry or self._given.host)
                 if is_open and entry not in ranked:

@@ -2,9 +2,10 @@
 
 from workbench.containers.container import Edit
 from workbench.containers.expressions import Definition, Literal, literals, trims_around
-from workbench.containers.registry import container_of, contents_of, is_container
+from workbench.containers.registry import container_of, contents_of
 from workbench.containers.segments import HOLE, offset_of, position_of, text_of
 from workbench.containers.trims import DEDENTS, margin_of
+from workbench.files.entry_names import is_container
 from workbench.files.text_changes import change_between
 
 

@@ -5,26 +5,18 @@ from functools import cache, lru_cache
 
 from workbench.containers.container import Container, Contents, Fault
 from workbench.containers.retyping import retyped
-from workbench.files.entry_names import CONTAINER_ENDINGS
+from workbench.files.entry_names import ending_of
 
 _recent_code: deque[tuple[str, str, Contents]] = deque(maxlen=2)
 
 
-def is_container(path: str) -> bool:
-    return "." in path and _ending(path) in CONTAINER_ENDINGS
-
-
 def container_of(path: str) -> Container:
     """For a path that `is_container`."""
-    return _container(_ending(path))
+    return _container(ending_of(path))
 
 
 def contents_of(path: str, text: str) -> Contents:
-    return _contents(_ending(path), text)
-
-
-def _ending(path: str) -> str:
-    return path.rpartition(".")[2].lower()
+    return _contents(ending_of(path), text)
 
 
 @lru_cache(maxsize=64)

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 
 from workbench.containers.evaluation import Evaluation, trimmed, unreadable
 from workbench.containers.expressions import Definition, Reference, Trim, Trimmed
-from workbench.containers.registry import contents_of, is_container
+from workbench.containers.registry import contents_of
 from workbench.containers.segments import Segment, text_of
 from workbench.errors import UsageError, WorkbenchError, suggestion
-from workbench.files.entry_names import file_of, split_entry
+from workbench.files.entry_names import file_of, is_container, split_entry
 from workbench.files.tree import Tree
 from workbench.i18n import tr
 

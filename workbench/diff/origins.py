@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbench.containers.registry import is_container
 from workbench.containers.transplant import changes_one_string
 from workbench.diff.sections import Note, Origin, Piece, Section
 from workbench.diff.text_diff import NEW, OLD, Hunk, Row, TextDiff, diff_texts
+from workbench.files.entry_names import is_container
 from workbench.files.tree import Tree
 from workbench.findings import TextEdit, apply_edits
 from workbench.model.assembly import Message

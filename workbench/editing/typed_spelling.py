@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from workbench.containers.registry import is_container
 from workbench.errors import UsageError
+from workbench.files.entry_names import is_container
 from workbench.findings import TextEdit, apply_edits
 from workbench.templating.dialects import Dialect
 from workbench.templating.syntax import syntax_of

@@ -105,7 +105,7 @@ class DiskTree(Tree):
         if path in self._bytes:
             return True
         try:
-            return os.path.isfile(self.locate(path))
+            return os.path.isfile(self._located_by_folder(path))
         except FileError as error:
             return isinstance(error, OutsideError)
 

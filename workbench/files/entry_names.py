@@ -25,3 +25,11 @@ def stack_entry(host: str, agent: str = "") -> str:
 def host_named_by(entry: str) -> str:
     """Empty unless the entry is a host's stack."""
     return entry.removeprefix(_STACK).partition("/")[0] if entry.startswith(_STACK) else ""
+
+
+def ending_of(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def is_container(path: str) -> bool:
+    return "." in path and ending_of(path) in CONTAINER_ENDINGS

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from workbench.containers.registry import is_container
 from workbench.errors import LimitError, UsageError
 from workbench.files.disk import DiskTree
+from workbench.files.entry_names import is_container
 from workbench.files.tree import Tree
 from workbench.history.purge import purge, stored_private_files, untold_private_files
 from workbench.history.reattach import reattach

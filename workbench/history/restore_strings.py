@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from workbench.containers.registry import container_of, is_container
+from workbench.containers.registry import container_of
 from workbench.containers.transplant import transplant
 from workbench.errors import WorkbenchError
-from workbench.files.entry_names import split_entry
+from workbench.files.entry_names import is_container, split_entry
 from workbench.files.tree import OverlayTree, Tree
 from workbench.history.record_version import with_whole_skills
 

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.containers.registry import container_of, contents_of, is_container
+from workbench.containers.registry import container_of, contents_of
 from workbench.containers.strings import embedded_in
 from workbench.errors import WorkbenchError
 from workbench.files.decoding import TextFile, decode
-from workbench.files.entry_names import split_entry
+from workbench.files.entry_names import is_container, split_entry
 from workbench.files.key_shapes import key_places
 from workbench.files.lines import line_start
 from workbench.files.tree import Tree

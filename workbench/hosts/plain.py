@@ -15,7 +15,6 @@ from workbench.hosts.file_places import is_guide, is_loadable_prose, place_of, v
 from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.include_roots import infer_names
 from workbench.hosts.shipped import find_prompts
-from workbench.hosts.string_voice import voice_of_string
 from workbench.hosts.survey import Survey, outlined
 from workbench.model.project import TEMPLATE_ENDINGS, Project
 from workbench.templating.dialects import JINJA, Dialect
@@ -111,6 +110,8 @@ def _is_bare_prompt(tree: Tree, path: str) -> bool:
     folder, _, name = path.rpartition("/")
     if "." in name or name.isupper() or not PROMPT_FOLDER.search(posixpath.basename(folder)) or tree.is_private(path):
         return False
+    from workbench.hosts.string_voice import voice_of_string
+
     voice = voice_of_string(tree.text(path) or "")
     return voice.is_prose and not voice.is_foreign
 

@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
+from workbench.deferred import Deferred
 from workbench.files.tree import Tree
 from workbench.hosts.code_mentions import Mentions
-from workbench.hosts.contained_prompts import Contained, contained_prompts, unsearched_files
+from workbench.hosts.code_scan import shipped_code
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_repository, skill_folders
 from workbench.hosts.file_places import (
     in_fragment_place,
@@ -21,9 +23,16 @@ from workbench.hosts.file_places import (
     voice_of,
 )
 from workbench.hosts.host import Declared
-from workbench.hosts.merged_ranking import merge_strings
 from workbench.hosts.survey import Survey
 from workbench.model.project import TEMPLATE_ENDINGS
+
+# Loading the search of code takes longer than surveying a folder that has none.
+if TYPE_CHECKING:
+    import workbench.hosts.contained_prompts
+    import workbench.hosts.merged_ranking
+    from workbench.hosts.contained_prompts import Contained
+else:
+    workbench = Deferred("workbench")
 
 _ENTRY_NAME = re.compile(r"system|main|user|prompt|系统|提示词", re.IGNORECASE)
 _NOTE = re.compile(r"(GUIDANCE|GUIDE|NOTES|TODO|USAGE|SECURITY|SUPPORT|INSTALL|ROADMAP|ARCHITECTURE|FAQ)\.md")
@@ -49,7 +58,9 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     In doubt a file is a prompt, because an edit to any other counts as no change.
     """
     roles = _roles(survey, tree, declared, mentions)
-    strings = {entry: each for entry, each in contained_prompts(tree).items() if each.file not in declared.verbatim}
+    has_code = is_repository(tree.paths()) or bool(shipped_code(tree))
+    contained = workbench.hosts.contained_prompts.contained_prompts(tree) if has_code else {}
+    strings = {entry: each for entry, each in contained.items() if each.file not in declared.verbatim}
     string_roles = {entry: _role_of_string(entry, each, declared) for entry, each in strings.items() if each.is_prompt}
     every_role = (*roles.values(), *string_roles.values())
     best = min((role for role in every_role if role != _Role.NEVER), key=lambda role: role.value, default=None)
@@ -63,11 +74,14 @@ def find_prompts(survey: Survey, tree: Tree, declared: Declared, mentions: Menti
     alone.update(path for path in shipped if path not in reached and not in_fragment_place(path))
     survey.prompts = [path for path in shipped if path in alone]
     survey.strays = strays
-    survey.findings += (each for each in unsearched_files(tree) if each.file not in declared.verbatim)
-    merge_strings(survey, tree, strings, {entry for entry, role in string_roles.items() if role == best}, mentions)
+    if has_code:
+        unsearched = workbench.hosts.contained_prompts.unsearched_files(tree)
+        survey.findings += (each for each in unsearched if each.file not in declared.verbatim)
+        shipped_strings = {entry for entry, role in string_roles.items() if role == best}
+        workbench.hosts.merged_ranking.merge_strings(survey, tree, strings, shipped_strings, mentions)
 
 
-def _role_of_string(entry: str, string: Contained, declared: Declared) -> _Role:
+def _role_of_string(entry: str, string: "Contained", declared: Declared) -> _Role:
     if entry.startswith(tuple(folder + "/" for folder in declared.inner)):
         return _Role.INNER
     # The tasks of an evaluation are tests. Its judge has a prompt of its own.

@@ -2,7 +2,7 @@
 
 import posixpath
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ from workbench.hosts.host import Arrival, Declared, Destination, Host
 from workbench.hosts.plain import PlainFolder
 from workbench.hosts.stack import Stack
 from workbench.hosts.stack_files import personal_name
+from workbench.hosts.stack_layout import StackLayout
 from workbench.hosts.survey import Survey
 from workbench.model.project import FileKind, Project
 from workbench.templating.dialects import JINJA, Dialect
@@ -45,12 +46,12 @@ class StackHost(Host):
 
     tree: Tree
     dialect: ClassVar[Dialect] = JINJA
+    layout: ClassVar[StackLayout]
     title: ClassVar[str]
     version: ClassVar[str] = ""  # the one whose rules are modelled
     sessions: ClassVar[tuple[str, ...]] = ("main",)  # those that it tells apart
     inputs: ClassVar[tuple[str, ...]] = ()  # which of `cwd` and `open_files` it has a use for
     persona_slot: ClassVar[str] = ""  # a name, if a chosen persona can stand in for one of its files
-    own_folder: ClassVar[str] = ""  # such as `.claude`: the name of its folder in the user's home, and in a project
 
     @classmethod
     def full_title(cls) -> str:
@@ -58,18 +59,12 @@ class StackHost(Host):
 
     @classmethod
     def detect(cls, tree: Tree) -> Self | None:
-        host = cls(tree)
-        personal = personal_name(tree)
-        return host if (personal == cls.own_folder if personal else host.is_set_up()) else None
-
-    @abstractmethod
-    def is_set_up(self) -> bool:
-        """Whether the folder has files for it."""
+        return cls(tree) if cls.layout.fits(tree) else None
 
     @property
     def owns_folder(self) -> bool:
         """The folder is the agent's home, and not a project that it works on."""
-        return bool(self.own_folder) and personal_name(self.tree) == self.own_folder
+        return bool(self.layout.own_folder) and personal_name(self.tree) == self.layout.own_folder
 
     def own_path(self, path: str) -> str:
         """A project's `.claude/skills` is plain `skills` where the workspace is the user's own `.claude`."""
@@ -101,14 +96,6 @@ class StackHost(Host):
         if arrival.is_skill and (path := next(skills, None)):
             return Destination(posixpath.dirname(path).replace("{name}", arrival.name))
         return PlainFolder(self.tree).destination(arrival, project)
-
-
-def paths_named(tree: Tree, names: Iterable[str]) -> list[str]:
-    """The files of these names in any folder, also those that git ignores."""
-    wanted = frozenset(names)
-    if personal_name(tree):
-        return sorted(filter(tree.exists, wanted))  # deeper ones are part of a skill
-    return sorted(path for path in {*tree.paths(), *tree.ignored_paths()} if path.rpartition("/")[2] in wanted)
 
 
 def folder_of(path: str) -> str:

@@ -6,7 +6,7 @@ from workbench.files.tree import Tree
 from workbench.hosts.file_kinds import prose_kind
 from workbench.hosts.file_places import voice_of
 from workbench.hosts.plain import has_jinja
-from workbench.hosts.registry import STACK_HOSTS
+from workbench.hosts.registry import STACK_HOST_NAMES, stack_host_named
 from workbench.hosts.survey import outlined
 from workbench.model.project import Project
 from workbench.project.string_entries import (
@@ -27,7 +27,7 @@ def mark_of(tree: Tree, path: str, project: Project) -> Hashable:
         source = outlined(tree, path, project.dialect_of(path))
         return source and source.skeleton, voice_of(text)
     kind = prose_kind(path, text)
-    of_hosts = tuple(host.mark(path, text) for host in STACK_HOSTS if host.name in project.hosts)
+    of_hosts = tuple(stack_host_named(name).mark(path, text) for name in STACK_HOST_NAMES if name in project.hosts)
     has_tags = kind is None and not (known and project.host and project.stacks) and has_jinja(text, project.dialect)
     return kind, has_tags and text, known and voice_of(text), of_hosts
 

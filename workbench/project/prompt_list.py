@@ -11,7 +11,7 @@ from workbench.files.lines import line_at
 from workbench.files.tree import Tree
 from workbench.findings import Finding
 from workbench.hosts.file_kinds import is_candidate
-from workbench.hosts.registry import STACK_HOSTS
+from workbench.hosts.registry import STACK_HOST_NAMES
 from workbench.hosts.survey import Survey
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, KeyPath
@@ -59,7 +59,7 @@ def lead_of(manifest: "Manifest | None") -> str:
     if manifest is None:
         return ""
     layers = list(declarations.all_layers(manifest.layers))
-    if layers and not any(layer.entry for layer in layers) and manifest.host not in [h.name for h in STACK_HOSTS]:
+    if layers and not any(layer.entry for layer in layers) and manifest.host not in STACK_HOST_NAMES:
         return MANIFEST
     return clean_path(manifest.entry) if manifest.entry else ""
 

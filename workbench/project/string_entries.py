@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from workbench.containers.agent_records import agent_texts
-from workbench.containers.registry import container_of, is_container
+from workbench.containers.registry import container_of
 from workbench.containers.strings import embedded_in, strings_in
-from workbench.files.entry_names import file_of, split_entry
+from workbench.files.entry_names import file_of, is_container, split_entry
 from workbench.files.globs import is_outside
 from workbench.files.tree import OverlayTree, Tree
 from workbench.hosts.survey import Survey, outlined

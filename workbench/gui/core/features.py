@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from workbench.deferred import Deferred
 from workbench.i18n import mark
@@ -44,8 +44,7 @@ _ON_MACOS = {
 }
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """`title` is `mark`ed. `menu` is a key of `MENUS`, or empty for the palette alone.
 
     A menu is sorted by `order`, with a line between hundreds. `shortcut` is in Qt's portable spelling, with `|`
@@ -79,8 +78,7 @@ class RequestHandler(Protocol):
         """Take one of the requests of `navigation.py`."""
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """A page of the left rail, built when it is first shown. `icon` names a file of `resources/icons`."""
 
     id: str
@@ -90,8 +88,7 @@ class View:
     order: int = 100
 
 
-@dataclass(frozen=True)
-class Tab:
+class Tab(NamedTuple):
     """A tab of a pane, or a page of Preferences, built when it is first shown.
 
     With `when`, the tab is offered only while that holds; it is asked again after each render.
@@ -106,8 +103,7 @@ class Tab:
     lines: int = 0  # how high it wants its pane to be when it is brought up
 
 
-@dataclass(frozen=True)
-class BarItem:
+class BarItem(NamedTuple):
     """A widget of the status bar or of the top bar's right end, built after the first preview."""
 
     create: Factory
@@ -115,8 +111,7 @@ class BarItem:
     right: bool = False
 
 
-@dataclass(frozen=True)
-class MenuItem:
+class MenuItem(NamedTuple):
     """A row of a context menu. `title` is already translated."""
 
     title: str
@@ -149,5 +144,7 @@ def all_features() -> Feature:
     merged: dict[str, Any] = {}
     for part in fields(Feature):
         items = [item for feature in features for item in getattr(feature, part.name)]
-        merged[part.name] = tuple(sorted(items, key=lambda item: vars(item).get("order", 0)))
+        merged[part.name] = tuple(
+            sorted(items, key=lambda item: item.order if isinstance(item, Command | View | Tab | BarItem) else 0)
+        )
     return Feature(**merged)

@@ -1,8 +1,7 @@
 """What views ask of each other through the model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from workbench.model.selection import Selection
 
@@ -11,8 +10,7 @@ WORKING_COPY = ":working"
 DISK = ":disk"
 
 
-@dataclass(frozen=True)
-class RevealRequest:
+class RevealRequest(NamedTuple):
     """Open a file in the editor: at `offset` (code points), selecting up to `end`; else at `line`; else as it was."""
 
     file: str
@@ -23,8 +21,7 @@ class RevealRequest:
     asked: bool = True  # the user wants to see it; else the editor only keeps up
 
 
-@dataclass(frozen=True)
-class Highlight:
+class Highlight(NamedTuple):
     """What the preview lights up: the output of `start:end` of a file, or of the layer with the id `layer`."""
 
     file: str = ""
@@ -33,15 +30,13 @@ class Highlight:
     layer: str = ""
 
 
-@dataclass(frozen=True)
-class CompareSide:
+class CompareSide(NamedTuple):
     rev: str = WORKING_COPY  # a REV, `WORKING_COPY` or `DISK`
     selection: Selection | None = None  # without one, the window's is used
     file: str = ""  # with one, that file's source is compared instead of the prompt
 
 
-@dataclass(frozen=True)
-class CompareRequest:
+class CompareRequest(NamedTuple):
     """For the view `compare`. With `history_of`, it lists the versions of that one file."""
 
     left: CompareSide = CompareSide(DISK)
@@ -49,15 +44,13 @@ class CompareRequest:
     history_of: str = ""
 
 
-@dataclass(frozen=True)
-class PersonaRequest:
+class PersonaRequest(NamedTuple):
     """For the view `personas`."""
 
     path: str
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """`info` passes through the status bar. The others, and any with `actions`, stay in a banner until dismissed."""
 
     text: str

@@ -1,7 +1,8 @@
 """Claude Code's system prompt: its own with an output style, or a sub-agent's body. And the list of sub-agents."""
 
 from workbench.files.headers import as_list
-from workbench.hosts.claude.claude_config import FOLDER, personal_root, project_roots
+from workbench.hosts.claude.claude_config import personal_root, project_roots
+from workbench.hosts.claude.claude_layout import FOLDER
 from workbench.hosts.claude.claude_skills import Offered
 from workbench.hosts.claude.memory_files import memory_index, reminder
 from workbench.hosts.headed_files import body_of, headed_files, is_on, stem_of

@@ -2,11 +2,11 @@
 
 import sys
 
+from workbench.hosts.claude.claude_layout import FOLDER
 from workbench.hosts.settings_files import HostSettings, read_settings
 from workbench.hosts.stack import within
 from workbench.hosts.stack_files import StackFiles
 
-FOLDER = ".claude"
 SETTINGS = (f"{FOLDER}/settings.json", f"{FOLDER}/settings.local.json")
 MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}.get(
     sys.platform, "/etc/claude-code"

@@ -9,9 +9,10 @@ from workbench.files.headers import as_list, header_fields
 from workbench.files.personal_folders import VARIABLES
 from workbench.files.tree import Tree
 from workbench.hosts.claude.claude_agents import agent_fault, agent_prompt, find_headed, send_agents, styled_prompt
-from workbench.hosts.claude.claude_config import FOLDER, SETTINGS, settings_for
+from workbench.hosts.claude.claude_config import SETTINGS, settings_for
+from workbench.hosts.claude.claude_layout import FOLDER, KINDS, LAYOUT, LOCAL, SHARED
 from workbench.hosts.claude.claude_skills import offered_skills, send_skills
-from workbench.hosts.claude.memory_files import FALLBACK, LOCAL, SHARED, MemoryFiles
+from workbench.hosts.claude.memory_files import FALLBACK, MemoryFiles
 from workbench.hosts.claude.memory_text import SYNTAX
 from workbench.hosts.headed_files import folders_holding, headed_files, misplaced_skills
 from workbench.hosts.homes import Home
@@ -22,28 +23,23 @@ from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.skills import Skill, find_skills
 from workbench.hosts.stack import Stack, within
 from workbench.hosts.stack_files import StackFiles
-from workbench.hosts.stack_host import HostFiles, StackHost, folder_of, paths_named
+from workbench.hosts.stack_host import HostFiles, StackHost, folder_of
+from workbench.hosts.stack_layout import paths_named
 from workbench.i18n import mark, tr
 from workbench.model.project import FileKind, Project
 
-_KINDS = ("rules", "skills", "commands", "agents", "output-styles")
 _BARE_SESSION = "explore"  # the built-in Explore and Plan agents, which get no instruction files
 
 
 @dataclass(frozen=True)
 class ClaudeCode(StackHost):
-    name: ClassVar = "claude"
+    layout: ClassVar = LAYOUT
+    name: ClassVar = LAYOUT.name
     title: ClassVar = "Claude Code"
-    own_folder: ClassVar = FOLDER
     usual_folder: ClassVar = UsualFolder("Claude Code", f"~/{FOLDER}", VARIABLES[FOLDER])
     version: ClassVar = "2.1.277"
     sessions: ClassVar = ("main", "subagent", _BARE_SESSION)
     inputs: ClassVar = ("cwd", "open_files")
-
-    def is_set_up(self) -> bool:
-        tree = self.tree
-        has_folder = any(tree.paths_below(f"{FOLDER}/{kind}") for kind in _KINDS) or tree.exists(SHARED[1])
-        return has_folder or bool(paths_named(tree, [SHARED[0], LOCAL]))
 
     def files(self) -> HostFiles:
         found, files, tree = HostFiles(), StackFiles(self.tree, portable=True), self.tree
@@ -67,7 +63,7 @@ class ClaudeCode(StackHost):
 
     @staticmethod
     def mark(path: str, text: str) -> Hashable:
-        fields = header_fields(text) if any(f"/{kind}/" in f"/{path}" for kind in _KINDS) else {}
+        fields = header_fields(text) if any(f"/{kind}/" in f"/{path}" for kind in KINDS) else {}
         named = (str(fields.get("name")), bool(fields.get("description"))) if "agents/" in path else ()
         return imports_mark(SYNTAX, text), str(fields.get("paths")), named
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.files.headers import as_list, body_start
-from workbench.hosts.claude.claude_config import FOLDER, MANAGED, folders_below, personal_root, project_roots
+from workbench.hosts.claude.claude_config import MANAGED, folders_below, personal_root, project_roots
+from workbench.hosts.claude.claude_layout import FOLDER
 from workbench.hosts.claude.memory_files import reminder
 from workbench.hosts.headed_files import headed_files, is_on, misplaced_skills, stem_of, why_misplaced
 from workbench.hosts.path_patterns import fits, why_unmatched

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from workbench.files.headers import as_list
-from workbench.hosts.claude.claude_config import FOLDER, MANAGED, folders_below, personal_root
+from workbench.hosts.claude.claude_config import MANAGED, folders_below, personal_root
+from workbench.hosts.claude.claude_layout import FOLDER, LOCAL, SHARED
 from workbench.hosts.claude.memory_text import MemoryText
 from workbench.hosts.headed_files import headed_files
 from workbench.hosts.path_patterns import fits, why_unmatched
@@ -16,8 +17,6 @@ from workbench.model.assembly import Cap
 from workbench.templating.traced_text import concat
 from workbench.templating.tracer import Node
 
-SHARED = ("CLAUDE.md", f"{FOLDER}/CLAUDE.md")
-LOCAL = "CLAUDE.local.md"
 FALLBACK = "AGENTS.md"
 _INDEX_LINES, _INDEX_BYTES = 200, 25_000
 

@@ -6,34 +6,31 @@ from typing import ClassVar
 
 from workbench.files.personal_folders import VARIABLES
 from workbench.hosts.codex.codex_config import CONFIG, read_config
+from workbench.hosts.codex.codex_layout import FOLDER, LAYOUT, NAMES, OVERRIDE, has_own_files
 from workbench.hosts.codex.codex_skills import SKILL_FOLDERS, send_named_skills, send_skills, skills_at
-from workbench.hosts.codex.instructions import NAMES, OVERRIDE, send_instructions
+from workbench.hosts.codex.instructions import send_instructions
 from workbench.hosts.homes import Home
 from workbench.hosts.host import UsualFolder
 from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.stack import Stack
 from workbench.hosts.stack_files import StackFiles
-from workbench.hosts.stack_host import HostFiles, StackHost, folder_of, paths_named
+from workbench.hosts.stack_host import HostFiles, StackHost, folder_of
+from workbench.hosts.stack_layout import paths_named
 from workbench.model.project import Project
-
-_FOLDER = ".codex"
 
 
 @dataclass(frozen=True)
 class Codex(StackHost):
-    name: ClassVar = "codex"
+    layout: ClassVar = LAYOUT
+    name: ClassVar = LAYOUT.name
     title: ClassVar = "Codex CLI"
-    own_folder: ClassVar = _FOLDER
-    usual_folder: ClassVar = UsualFolder("Codex CLI", f"~/{_FOLDER}", VARIABLES[_FOLDER])
+    usual_folder: ClassVar = UsualFolder("Codex CLI", f"~/{FOLDER}", VARIABLES[FOLDER])
     version: ClassVar = "0.177.3"
     inputs: ClassVar = ("cwd",)
 
-    def is_set_up(self) -> bool:
-        return self.is_certain or bool(paths_named(self.tree, NAMES) or self.tree.paths_below(".agents/skills"))
-
     @property
     def is_certain(self) -> bool:
-        return self.owns_folder or self.tree.exists(OVERRIDE) or bool(self.tree.paths_below(_FOLDER))
+        return self.owns_folder or has_own_files(self.tree)
 
     def files(self) -> HostFiles:
         found, files = HostFiles(), StackFiles(self.tree, portable=True)

@@ -1,14 +1,13 @@
 """The user message that holds the AGENTS.md files, from the git root down to the working directory."""
 
 from workbench.hosts.codex.codex_config import Config
+from workbench.hosts.codex.codex_layout import NAMES
 from workbench.hosts.stack import Stack, join, within
 from workbench.i18n import tr
 from workbench.model.assembly import Cap
 from workbench.templating.traced_text import concat, parts_of, traced
 from workbench.templating.tracer import Node
 
-OVERRIDE = "AGENTS.override.md"
-NAMES = (OVERRIDE, "AGENTS.md")
 # What Rust's `trim` takes: Python's `strip` also takes four control characters.
 _SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 

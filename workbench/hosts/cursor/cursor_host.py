@@ -5,32 +5,30 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from workbench.files.headers import header_fields
-from workbench.hosts.cursor.cursor_rules import LEGACY, NESTED, RULES, globs_of, rules_in, send_rules
+from workbench.hosts.cursor.cursor_layout import AGENTS, LAYOUT, LEGACY, RULES, SKILL_FOLDERS
+from workbench.hosts.cursor.cursor_rules import NESTED, globs_of, rules_in, send_rules
 from workbench.hosts.headed_files import body_of, folders_holding, headed_files, is_on, stem_of
 from workbench.hosts.homes import Home
 from workbench.hosts.path_patterns import any_file_in, matching_file
 from workbench.hosts.skills import Skill, find_skills
 from workbench.hosts.stack import Stack, join, wrapper
 from workbench.hosts.stack_files import StackFiles
-from workbench.hosts.stack_host import HostFiles, StackHost, folder_of, paths_named
+from workbench.hosts.stack_host import HostFiles, StackHost, folder_of
+from workbench.hosts.stack_layout import paths_named
 from workbench.i18n import mark, tr
 from workbench.model.project import Project
 from workbench.templating.traced_text import concat
 
-_AGENTS = ".cursor/agents"
-_SKILL_FOLDERS = (".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills")
 _SKILL_DEPTH = 6
 
 
 @dataclass(frozen=True)
 class Cursor(StackHost):
-    name: ClassVar = "cursor"
+    layout: ClassVar = LAYOUT
+    name: ClassVar = LAYOUT.name
     title: ClassVar = "Cursor"
     version: ClassVar = "(2026)"  # the year of its documentation
     inputs: ClassVar = ("open_files",)
-
-    def is_set_up(self) -> bool:
-        return self.tree.exists(LEGACY) or any(map(self.tree.paths_below, (RULES, _SKILL_FOLDERS[0], _AGENTS)))
 
     def files(self) -> HostFiles:
         found, files = HostFiles(), StackFiles(self.tree, portable=True)
@@ -43,7 +41,7 @@ class Cursor(StackHost):
                     found.on_request.add(rule.path)
         for skill in _skills(files):
             found.add(skill.path, "skill")
-        for agent in headed_files(files, _AGENTS, ".md"):
+        for agent in headed_files(files, AGENTS, ".md"):
             found.add(agent.path, "persona")
             found.agents.setdefault(_agent_name(agent), agent.path)
         return found
@@ -54,7 +52,7 @@ class Cursor(StackHost):
         return tuple(str(fields.get(key)) for key in ("globs", "alwaysApply", "name"))
 
     def build(self, stack: Stack) -> None:
-        agents = headed_files(stack.files, _AGENTS, ".md")
+        agents = headed_files(stack.files, AGENTS, ".md")
         text = stack.built_in(stack.system)
         if own := next((each for each in agents if _agent_name(each) == stack.agent), None):
             node = stack.layer(stack.system, "persona", stack.agent, file=own.path, approximate=True)
@@ -66,8 +64,8 @@ class Cursor(StackHost):
             _send_list(stack, tr("Sub-agents"), "subagents", [(_agent_name(agent), agent) for agent in agents])
 
     def homes(self, project: Project) -> Iterable[Home]:
-        yield Home("persona", f"{_AGENTS}/{{name}}.md", mark("Sub-agent"))
-        yield Home("skill", f"{_SKILL_FOLDERS[0]}/{{name}}/SKILL.md")
+        yield Home("persona", f"{AGENTS}/{{name}}.md", mark("Sub-agent"))
+        yield Home("skill", f"{SKILL_FOLDERS[0]}/{{name}}/SKILL.md")
         yield Home("rule", f"{RULES}/{{name}}.mdc", fields=("description",), fixed={"alwaysApply": True})
 
 
@@ -82,7 +80,7 @@ def _agent_name(agent: Skill) -> str:
 
 
 def _skills(files: StackFiles) -> list[Skill]:
-    roots = dict.fromkeys([*_SKILL_FOLDERS, *map(files.home, _SKILL_FOLDERS)])
+    roots = dict.fromkeys([*SKILL_FOLDERS, *map(files.home, SKILL_FOLDERS)])
     return [skill for root in roots for skill in find_skills(files, root, _SKILL_DEPTH)]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.files.headers import as_list
+from workbench.hosts.cursor.cursor_layout import LEGACY, RULES
 from workbench.hosts.headed_files import body_of, headed_files, is_on, stem_of
 from workbench.hosts.path_patterns import fits, why_unmatched
 from workbench.hosts.skills import Skill
@@ -14,8 +15,6 @@ from workbench.templating.nunjucks.utf16 import SPACE
 from workbench.templating.traced_text import concat
 from workbench.templating.tracer import Node
 
-RULES = ".cursor/rules"
-LEGACY = ".cursorrules"
 NESTED = "AGENTS.md"
 
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.files.globs import is_outside
+from workbench.hosts.gemini.gemini_layout import CONTEXT_FILE, SETTINGS
 from workbench.hosts.settings_files import read_settings
 from workbench.hosts.stack import within
 from workbench.hosts.stack_files import StackFiles
-
-SETTINGS = ".gemini/settings.json"
-CONTEXT_FILE = "GEMINI.md"
 
 
 @dataclass(frozen=True)

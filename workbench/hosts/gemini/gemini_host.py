@@ -8,9 +8,10 @@ from typing import ClassVar
 
 from workbench.files.headers import as_list, header_fields
 from workbench.hosts.gemini.context_files import ContextFiles
-from workbench.hosts.gemini.gemini_config import CONTEXT_FILE, SETTINGS, read_config
+from workbench.hosts.gemini.gemini_config import read_config
 from workbench.hosts.gemini.gemini_imports import SYNTAX
-from workbench.hosts.gemini.gemini_skills import SKILL_FOLDERS, skill_list, skills_in
+from workbench.hosts.gemini.gemini_layout import AGENTS, CONTEXT_FILE, LAYOUT, SETTINGS, SKILL_FOLDERS
+from workbench.hosts.gemini.gemini_skills import skill_list, skills_in
 from workbench.hosts.headed_files import body_of, folders_holding, headed_files, misplaced_skills
 from workbench.hosts.homes import Home
 from workbench.hosts.host import UsualFolder
@@ -19,29 +20,23 @@ from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.skills import Skill
 from workbench.hosts.stack import Stack, join, within
 from workbench.hosts.stack_files import StackFiles
-from workbench.hosts.stack_host import HostFiles, StackHost, folder_of, paths_named
+from workbench.hosts.stack_host import HostFiles, StackHost, folder_of
+from workbench.hosts.stack_layout import paths_named
 from workbench.i18n import mark, tr
 from workbench.model.project import Project
 
-_AGENTS = ".gemini/agents"
 _AGENT_KEYS = {"kind", "name", "description", "display_name", "tools", "mcp_servers", "model", "temperature"}
 _AGENT_KEYS |= {"max_turns", "timeout_mins"}
 
 
 @dataclass(frozen=True)
 class Gemini(StackHost):
-    name: ClassVar = "gemini"
+    layout: ClassVar = LAYOUT
+    name: ClassVar = LAYOUT.name
     title: ClassVar = "Gemini CLI"
-    own_folder: ClassVar = ".gemini"
     usual_folder: ClassVar = UsualFolder("Gemini CLI", "~/.gemini")
     version: ClassVar = "0.72.0"
     inputs: ClassVar = ("cwd", "open_files")
-
-    def is_set_up(self) -> bool:
-        tree = self.tree
-        # Gemini's reviewer on GitHub keeps other files in .gemini.
-        has_folder = tree.exists(SETTINGS) or tree.paths_below(SKILL_FOLDERS[0]) or tree.paths_below(_AGENTS)
-        return bool(has_folder or paths_named(tree, [CONTEXT_FILE]))
 
     def files(self) -> HostFiles:
         found, files, tree = HostFiles(), StackFiles(self.tree, portable=True), self.tree
@@ -66,7 +61,7 @@ class Gemini(StackHost):
 
     @staticmethod
     def mark(path: str, text: str) -> Hashable:
-        fields = header_fields(text) if path.startswith((_AGENTS, "agents/")) else {}
+        fields = header_fields(text) if path.startswith((AGENTS, "agents/")) else {}
         return imports_mark(SYNTAX, text), tuple(fields), str(fields.get("name")), bool(fields.get("description"))
 
     def build(self, stack: Stack) -> None:
@@ -94,14 +89,14 @@ class Gemini(StackHost):
             _list_unread(stack, context)
 
     def homes(self, project: Project) -> Iterable[Home]:
-        yield Home("persona", self.own_path(f"{_AGENTS}/{{name}}.md"), mark("Sub-agent"))
+        yield Home("persona", self.own_path(f"{AGENTS}/{{name}}.md"), mark("Sub-agent"))
         yield Home("skill", self.own_path(f"{SKILL_FOLDERS[0]}/{{name}}/SKILL.md"))
         yield Home("rule", CONTEXT_FILE, fields=())
 
 
 def _agent_files(files: StackFiles) -> list[Skill]:
     """A project's beat the user's, which come first."""
-    roots = dict.fromkeys([files.home(_AGENTS), _AGENTS])
+    roots = dict.fromkeys([files.home(AGENTS), AGENTS])
     agents = (agent for root in roots for agent in headed_files(files, root, ".md"))
     return [each for each in agents if each.folder == each.root and not each.path.startswith(f"{each.root}/_")]
 

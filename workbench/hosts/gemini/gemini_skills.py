@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from workbench.hosts.gemini.gemini_config import Config
+from workbench.hosts.gemini.gemini_layout import SKILL_FOLDERS
 from workbench.hosts.headed_files import misplaced_skills, why_misplaced
 from workbench.hosts.skills import Skill, find_skills, read_skill
 from workbench.hosts.stack import Stack, join, within, wrapper
@@ -11,7 +12,6 @@ from workbench.hosts.stack_files import StackFiles
 from workbench.i18n import tr
 from workbench.templating.traced_text import concat
 
-SKILL_FOLDERS = (".gemini/skills", ".agents/skills")
 _HEADER = re.compile(r"---\n(.*?)\n---", re.DOTALL)
 _NAME = re.compile(r"^\s*name:[ \t]*(.*)$", re.MULTILINE)
 _DESCRIPTION = re.compile(r"^\s*description:(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)

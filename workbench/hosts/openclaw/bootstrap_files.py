@@ -8,6 +8,7 @@ from workbench.files.headers import body_start
 from workbench.hosts.openclaw.cuts import Cut, shortened
 from workbench.hosts.openclaw.js_text import head, length, tidied
 from workbench.hosts.openclaw.openclaw_config import Config
+from workbench.hosts.openclaw.openclaw_layout import NAMES
 from workbench.hosts.stack import Stack, join, wrapper
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Cap
@@ -15,7 +16,6 @@ from workbench.templating.nunjucks.utf16 import SPACE
 from workbench.templating.traced_text import concat, parts_of, traced
 from workbench.templating.tracer import Node
 
-NAMES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
 # How many of them a session gets, and why it lacks the rest.
 SESSIONS = {
     "main": (6, ""),

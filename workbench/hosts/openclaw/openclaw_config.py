@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from workbench.hosts.openclaw.openclaw_layout import CONFIGS
 from workbench.hosts.settings_files import read_settings
 from workbench.hosts.stack import Stack
 from workbench.i18n import tr
 from workbench.model.values import lookup
-
-CONFIGS = ("openclaw.json", ".openclaw/openclaw.json")
 
 
 @dataclass(frozen=True)

@@ -7,36 +7,31 @@ from typing import ClassVar
 
 from workbench.hosts.homes import Home
 from workbench.hosts.host import UsualFolder
-from workbench.hosts.openclaw.bootstrap_files import NAMES, SESSIONS, BootstrapFiles
-from workbench.hosts.openclaw.openclaw_config import CONFIGS, read_config
+from workbench.hosts.openclaw.bootstrap_files import SESSIONS, BootstrapFiles
+from workbench.hosts.openclaw.openclaw_config import read_config
+from workbench.hosts.openclaw.openclaw_layout import CONFIGS, HEARTBEAT, LAYOUT, NAMES, TOOLS
 from workbench.hosts.openclaw.skill_list import all_skills, skill_list
 from workbench.hosts.remembered_lists import remembered
 from workbench.hosts.stack import Stack, join
 from workbench.hosts.stack_files import StackFiles
-from workbench.hosts.stack_host import HostFiles, StackHost, paths_named
+from workbench.hosts.stack_host import HostFiles, StackHost
+from workbench.hosts.stack_layout import paths_named
 from workbench.i18n import tr
 from workbench.model.project import Project
 
-_TOOLS, _HEARTBEAT = "TOOLS.md", "HEARTBEAT.md"
 _PERSONAS = ("SOUL.md", "IDENTITY.md")
 _BY_LOWER_CASE = {name.lower(): name for name in NAMES}
 
 
 @dataclass(frozen=True)
 class OpenClaw(StackHost):
-    name: ClassVar = "openclaw"
+    layout: ClassVar = LAYOUT
+    name: ClassVar = LAYOUT.name
     title: ClassVar = "OpenClaw"
     usual_folder: ClassVar = UsualFolder("OpenClaw", "~/.openclaw/workspace")
     version: ClassVar = "2026.9.6"
     sessions: ClassVar = tuple(SESSIONS)
     persona_slot: ClassVar = "soul"
-
-    def is_set_up(self) -> bool:
-        """Two of its files, of which one is its alone: other programs have an AGENTS.md or a MEMORY.md too."""
-        names = (*NAMES, _TOOLS, _HEARTBEAT, ".openclaw/workspace-state.json", CONFIGS[0])
-        found = set(filter(self.tree.exists, names))
-        is_telling = bool(found - {"AGENTS.md", "MEMORY.md", "USER.md", _TOOLS})
-        return len(found) > 1 and is_telling and not found.isdisjoint(NAMES)
 
     @property
     def owns_folder(self) -> bool:
@@ -51,7 +46,7 @@ class OpenClaw(StackHost):
         for path in filter(tree.exists, CONFIGS):
             found.add(path, "data")
         misspelled = [path for path in tree.paths() if path.lower() in _BY_LOWER_CASE]
-        rules = [*filter(tree.exists, (_TOOLS, _HEARTBEAT)), *misspelled, *paths_named(tree, ["AGENTS.md"])]
+        rules = [*filter(tree.exists, (TOOLS, HEARTBEAT)), *misspelled, *paths_named(tree, ["AGENTS.md"])]
         for path in rules:
             if path not in NAMES and not (path in misspelled and tree.exists(_BY_LOWER_CASE[path.lower()])):
                 found.add_unsent(path, "rule")
@@ -69,9 +64,9 @@ class OpenClaw(StackHost):
             if path.lower() in _BY_LOWER_CASE:
                 remedy = tr("Rename it to {name}.", name=_BY_LOWER_CASE[path.lower()])
                 stack.skip(stack.system, path, tr("its name isn't in capitals"), remedy)
-            elif path in (_TOOLS, _HEARTBEAT):
+            elif path in (TOOLS, HEARTBEAT):
                 # A heartbeat asks the agent to read its file, but nothing leads it to TOOLS.md.
-                is_lost = path == _TOOLS and stack.files.exists(path) and bool((self.tree.text(path) or "").strip())
+                is_lost = path == TOOLS and stack.files.exists(path) and bool((self.tree.text(path) or "").strip())
                 remedy = tr("Move what the agent needs into AGENTS.md.") if is_lost else ""
                 stack.skip(stack.system, path, tr("{host} doesn't send {name}", host=self.title, name=path), remedy)
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from workbench.files.yaml.loading import json_mapping
-from workbench.hosts.workbuddy.plugin_tree import PluginTree, welcome_roots
+from workbench.hosts.workbuddy.plugin_tree import OWN_MARKET, PluginTree, welcome_roots
 from workbench.i18n import tr
 from workbench.model.listings import Shelf
 
-OWN_MARKET = "my-experts"
 EXPERT_MARKETS = (OWN_MARKET, "experts")
 # Every prompt is made of these, whatever the lists of installed and enabled plugins say.
 _TEMPLATE_PLUGINS = ("welcomemode-", "interactionmode-", "prompt-")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from workbench.files.globs import clean_path
 from workbench.hosts.file_kinds import is_candidate
-from workbench.hosts.workbuddy.inventory import EXPERT_MARKETS, OWN_MARKET, Plugin
-from workbench.hosts.workbuddy.plugin_tree import Manifests
+from workbench.hosts.workbuddy.inventory import EXPERT_MARKETS, Plugin
+from workbench.hosts.workbuddy.plugin_tree import OWN_MARKET, Manifests
 from workbench.i18n import tr
 from workbench.model.listings import Listing
 from workbench.model.project import FileKind

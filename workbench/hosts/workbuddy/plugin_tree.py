@@ -13,6 +13,7 @@ from workbench.files.yaml.loading import load_json
 from workbench.findings import Finding
 
 LISTING_FOLDERS = (".workbuddy-plugin", ".codebuddy-plugin", ".claude-plugin")
+OWN_MARKET = "my-experts"
 _MANIFEST = re.compile(rf"(.*/)?(?:{'|'.join(map(re.escape, LISTING_FOLDERS))})/(plugin|marketplace)\.json")
 _VERSION = r"v?\d+(?:\.\d+)+[\w.+-]*"
 _WELCOME = re.compile(rf"(|.*/)welcomemode[-/][^/]+/({_VERSION}/)?(?:prompt\.tpl|agents/[^/]+\.md)")

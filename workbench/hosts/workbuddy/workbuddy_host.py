@@ -13,16 +13,16 @@ from workbench.hosts.file_kinds import is_repository
 from workbench.hosts.homes import Home
 from workbench.hosts.host import Arrival, Declared, Destination, Host, UsualFolder
 from workbench.hosts.survey import Survey
-from workbench.hosts.workbuddy.inventory import OWN_MARKET, take_inventory
-from workbench.hosts.workbuddy.new_expert import ExpertHome, registration
-from workbench.hosts.workbuddy.plugin_survey import survey_plugins
-from workbench.hosts.workbuddy.plugin_tree import LISTING_FOLDERS, PluginTree, find_plugins, welcome_roots
+from workbench.hosts.workbuddy.plugin_tree import LISTING_FOLDERS, OWN_MARKET, PluginTree, find_plugins, welcome_roots
 from workbench.i18n import mark, tr
 from workbench.model.project import Project
 from workbench.templating.dialects import Dialect
 
-# As in `templating/dialects.py`: the window holds this dialect before it needs Jinja.
+# Every folder is asked whether it is WorkBuddy's, and the window holds this dialect before it needs Jinja.
 if TYPE_CHECKING:
+    import workbench.hosts.workbuddy.inventory
+    import workbench.hosts.workbuddy.new_expert
+    import workbench.hosts.workbuddy.plugin_survey
     import workbench.hosts.workbuddy.plugin_syntax
 else:
     workbench = Deferred("workbench")
@@ -74,11 +74,13 @@ class WorkBuddy(Host):
             yield Finding("managed-folder", "warning", message, remedy)
 
     def survey(self, dialect: Dialect, declared: Declared) -> Survey:
-        return survey_plugins(self.tree, self.plugins, dialect, declared.templates)
+        return workbench.hosts.workbuddy.plugin_survey.survey_plugins(
+            self.tree, self.plugins, dialect, declared.templates
+        )
 
     def destination(self, arrival: Arrival, project: Project) -> Destination:
         plugins, name = self.plugins, arrival.name
-        folders = take_inventory(plugins).built_in
+        folders = workbench.hosts.workbuddy.inventory.take_inventory(plugins).built_in
         mode, is_expert = _MODE_PLUGIN.fullmatch(name), bool(arrival.settings.get("agentName"))
         if arrival.is_skill and not arrival.settings:
             folder = f"skills/{name}" if plugins.is_data_folder else f"{plugins.root}skills/{name}"
@@ -96,7 +98,7 @@ class WorkBuddy(Host):
     def homes(self, project: Project) -> Iterable[Home]:
         if (store := self.plugins.store) is not None:
             path = f"{store}marketplaces/{OWN_MARKET}/plugins/{{name}}/agents/{{name}}.md"
-            yield ExpertHome("persona", path, mark("Expert"))
+            yield workbench.hosts.workbuddy.new_expert.ExpertHome("persona", path, mark("Expert"))
         if self.plugins.is_data_folder:
             yield Home("persona", "SOUL.md", "SOUL.md", fields=())
             yield Home("skill", "skills/{name}/SKILL.md")
@@ -104,7 +106,7 @@ class WorkBuddy(Host):
 
     @staticmethod
     def registration(tree: Tree, folder: str, settings: Mapping[str, object] | None) -> Mapping[str, str]:
-        return registration(tree, folder, settings)
+        return workbench.hosts.workbuddy.new_expert.registration(tree, folder, settings)
 
 
 def _has_live_place(project: Project, path: str) -> bool:

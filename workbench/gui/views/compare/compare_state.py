@@ -52,7 +52,7 @@ class CompareState(QObject):
 
     def request(self, request: CompareRequest) -> None:
         self.file, self.absent = request.history_of, None
-        self.sides = [replace(side, file=side.file or self.file) for side in (request.left, request.right)]
+        self.sides = [side._replace(file=side.file or self.file) for side in (request.left, request.right)]
         self._automatic = bool(self.file) and request.left.rev == DISK
         is_pair = all(side.rev == WORKING_COPY and not side.file for side in self.sides)
         self._pair_edits = dict(self._model.documents.edits()) if is_pair else None
@@ -63,12 +63,12 @@ class CompareState(QObject):
         # Two files or two combinations of one tree have nothing to do with the next version that is picked.
         if self.absent is not None or self.sides[OLD].rev == self.sides[NEW].rev:
             self.sides = [CompareSide(side.rev, file=self.file) for side in self.sides]
-        self.sides = [replace(side, rev=rev or side.rev) for side, rev in zip(self.sides, (left, right), strict=True)]
+        self.sides = [side._replace(rev=rev or side.rev) for side, rev in zip(self.sides, (left, right), strict=True)]
         self._automatic, self.absent = False, None
         self._move()
 
     def set_selection(self, index: int, selection: Selection | None) -> None:
-        self.sides[index], self.absent = replace(self.sides[index], selection=selection), None
+        self.sides[index], self.absent = self.sides[index]._replace(selection=selection), None
         self._move()
 
     def set_combination(self, combination: CombinationDiff) -> None:
@@ -84,7 +84,7 @@ class CompareState(QObject):
             if new.entry is None or new.entry in model.project.entries:
                 model.select(replace(model.chosen.with_values(modes), entry=new.entry))
                 old, new = (old, new) if old != new else (None, None)
-        self.sides = [replace(side, selection=own) for side, own in zip(self.sides, (old, new), strict=True)]
+        self.sides = [side._replace(selection=own) for side, own in zip(self.sides, (old, new), strict=True)]
         self.absent = {"added": OLD, "removed": NEW}.get(combination.status)
         self._move()
 
@@ -99,7 +99,7 @@ class CompareState(QObject):
 
     def widen(self) -> None:
         """From one file's history back to the whole workspace."""
-        self.file, self.sides = "", [replace(side, file="") for side in self.sides]
+        self.file, self.sides = "", [side._replace(file="") for side in self.sides]
         self._move()
 
     def forget_trees(self) -> None:
@@ -109,7 +109,7 @@ class CompareState(QObject):
     def refresh(self) -> None:
         model = self._model
         if self._automatic and self.sides[OLD].rev != (rev := self._usual_left()):
-            self.sides[OLD], self.fresh = replace(self.sides[OLD], rev=rev), False
+            self.sides[OLD], self.fresh = self.sides[OLD]._replace(rev=rev), False
         self.changed.emit()
         known = {**self._resolved, WORKING_COPY: model.tree(), DISK: model.disk}
         revs = [side.rev for side in self.sides]

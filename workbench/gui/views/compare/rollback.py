@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from workbench import jobs
-from workbench.containers.registry import is_container
 from workbench.errors import WorkbenchError
+from workbench.files.entry_names import is_container
 from workbench.files.tree import OverlayTree, Tree
 from workbench.findings import TextEdit
 from workbench.gui.core.navigation import Notice

@@ -1,6 +1,7 @@
 """What Why adds to the window."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from workbench.deferred import Deferred
 from workbench.files.lines import line_at
@@ -8,7 +9,11 @@ from workbench.gui.core.features import Command, Feature, MenuItem, Tab
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Layer
-from workbench.why.answers import Question
+
+if TYPE_CHECKING:
+    from workbench.why.answers import Question
+else:
+    Question = Deferred("workbench.why.answers.Question")
 
 
 def cursor_request(model: Model) -> Question:
