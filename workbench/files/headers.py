@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from frontmatter import detect_format
 from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
@@ -45,8 +44,7 @@ TEXT_KEYS = frozenset({"name", "description", "summary", "title", "compatibility
 _DATA_ENDINGS: dict[str, HeaderFormat] = {".json": "json", ".yaml": "yaml", ".yml": "yaml", ".toml": "toml"}
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     syntax: HeaderFormat
     start: int  # `text[start:end]` is between the fences
     end: int

@@ -3,9 +3,8 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from workbench import limits
 from workbench.errors import FileError
@@ -17,15 +16,14 @@ if TYPE_CHECKING:
 IGNORE_FILES = (".gitignore", ".ignore")
 
 
-@dataclass(frozen=True)
-class IgnoreRules:
+class IgnoreRules(NamedTuple):
     base: str = ""  # from the repository's top to the workspace, ending in `/`
     specs: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()  # each with its folder from that top, the outermost first
 
     def with_file(self, folder: str, file: Path) -> "IgnoreRules":
         """`folder` is where its rules apply: a path in the workspace that ends in `/`, or nothing."""
         spec = _read_spec(file)
-        return replace(self, specs=(*self.specs, (self.base + folder, spec))) if spec else self
+        return self._replace(specs=(*self.specs, (self.base + folder, spec))) if spec else self
 
     def ignores(self, path: str) -> bool:
         """A folder's path ends in `/`."""
@@ -48,7 +46,7 @@ def rules_above(root: Path) -> IgnoreRules:
         folder += part + "/"
         if rules.ignores(folder):
             return IgnoreRules()
-    return replace(rules, base=folder)
+    return rules._replace(base=folder)
 
 
 def _read_spec(file: Path) -> "GitIgnoreSpec | None":

@@ -3,12 +3,11 @@
 import os
 import posixpath
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(NamedTuple):
     """Paths are a tree's: relative to `root`, or absolute. Nothing here reads a file's contents."""
 
     root: Path

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from workbench.files.entry_names import host_named_by
 from workbench.i18n import tr
 from workbench.model.assembly import Assembly, Candidate, Layer
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     """`layer` is the id of the layer that holds its text, if one does. `share` is its part of the best score."""
 
     name: str

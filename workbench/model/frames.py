@@ -1,6 +1,7 @@
 """What the worker sends for the live preview."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.model.assembly import Assembly
 from workbench.model.project import Project
@@ -18,8 +19,7 @@ class Frame:
     stamp: str = ""
 
 
-@dataclass(frozen=True)
-class TokenTally:
+class TokenTally(NamedTuple):
     """`above` holds the tokens above each cache boundary."""
 
     counts: Counts

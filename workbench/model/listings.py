@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,7 @@ class Listing:
         return tuple(dict.fromkeys((*self.names.values(), *self.titles.values())))
 
 
-@dataclass(frozen=True)
-class Shelf:
+class Shelf(NamedTuple):
     """A folder that the host doesn't load. Its files open as any do, but aren't read, checked or kept in versions."""
 
     folder: str  # ends in `/`, as `live` does

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Container, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from workbench.files.globs import clean_path
 from workbench.hosts.survey import Survey
@@ -36,8 +36,7 @@ _CHAT_SAMPLES: dict[str, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Inputs:
+class Inputs(NamedTuple):
     modes: tuple[Mode, ...]
     slots: tuple[Slot, ...]
     shapes: dict[str, Shape]

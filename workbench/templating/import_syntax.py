@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,8 +15,7 @@ class Import(NamedTuple):
     written: str
 
 
-@dataclass(frozen=True)
-class ImportSyntax:
+class ImportSyntax(NamedTuple):
     """Light data, so that a project can hold it. An import is relative to the file in which it stands."""
 
     pattern: str  # of an `@` with its path

@@ -5,7 +5,6 @@ work from those.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -29,8 +28,7 @@ class ParserNote(NamedTuple):
     name: str = ""
 
 
-@dataclass(frozen=True)
-class Parsed:
+class Parsed(NamedTuple):
     template: "nodes.Template"  # every `lineno` is a site, and a `TemplateData` stands for the prose before it
     chains: dict[int, tuple[int, ...]]  # each `if` and `for` → the sites of its arms and of its end tag
     notes: tuple[ParserNote, ...] = ()

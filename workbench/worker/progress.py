@@ -3,8 +3,7 @@
 import mmap
 import struct
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from workbench import limits
 
@@ -15,8 +14,7 @@ _COUNT = struct.Struct("II")
 _shared: mmap.mmap | None = None
 
 
-@dataclass(frozen=True)
-class JobProgress:
+class JobProgress(NamedTuple):
     """A stream may yield these by the clock, so they don't count when it is resumed."""
 
     done: int

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
@@ -23,8 +23,7 @@ from workbench.model.selection import Selection
 MENU_ROWS = 25
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     title: str
     current: bool
     change: Callable[[Project, Selection, Any], Selection]

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from string import Template
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
@@ -32,8 +32,7 @@ _ROLES = {
 }
 
 
-@dataclass(frozen=True)
-class _Theme:
+class _Theme(NamedTuple):
     colours: dict[str, QColor]
     layers: tuple[QColor, ...]
 

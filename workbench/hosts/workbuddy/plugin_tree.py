@@ -3,8 +3,7 @@
 import posixpath
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.errors import WorkbenchError
 from workbench.files.globs import clean_path, starting_with
@@ -87,8 +86,7 @@ class Manifests:
         return max(reversed(current), key=_version_of, default=None)
 
 
-@dataclass(frozen=True)
-class PluginTree:
+class PluginTree(NamedTuple):
     """The plugins that hold the templates. Folders are empty or end in `/`."""
 
     layout: str  # cache, marketplace, or plugins for a tree without manifests

@@ -1,7 +1,6 @@
 """What Why adds to the window."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from workbench.deferred import Deferred
 from workbench.files.lines import line_at
@@ -9,11 +8,7 @@ from workbench.gui.core.features import Command, Feature, MenuItem, Tab
 from workbench.gui.core.window_model import Model
 from workbench.i18n import mark, tr
 from workbench.model.assembly import Layer
-
-if TYPE_CHECKING:
-    from workbench.why.answers import Question
-else:
-    Question = Deferred("workbench.why.answers.Question")
+from workbench.why.answers import Question
 
 
 def cursor_request(model: Model) -> Question:
