@@ -9,6 +9,7 @@ import pytest
 
 from workbench import jobs
 from workbench.files.disk import DiskTree
+from workbench.hosts.registry import STACK_HOST_NAMES
 from workbench.model.selection import Selection
 from workbench.settings import Settings
 from workbench.worker.client import Worker
@@ -89,7 +90,10 @@ def test_the_worker_imports_only_what_the_folder_needs(make_folder, manifest, mo
     assert frame.assembly.text == "先给结论。"
     assert libraries(modules) <= ENGINE_LIBRARIES | more
     assert packages(modules) <= GROUND | {"assembly", "hosts"}
-    assert packages(modules, "workbench.templating.nunjucks") <= {"refusals", "utf16"}
+    assert packages(modules, "workbench.templating.nunjucks") == set()
+    assert all(packages(modules, f"workbench.hosts.{name}") == {f"{name}_layout"} for name in STACK_HOST_NAMES)
+    assert packages(modules, "workbench.hosts.workbuddy") == {"plugin_tree", "workbuddy_host"}
+    assert "workbench.hosts.code_index" not in modules
     assert "workbench.templating.fields" not in modules
     assert models == 0
 

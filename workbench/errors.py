@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.findings import Finding
 from workbench.i18n import tr
@@ -54,6 +54,13 @@ class OutsideError(FileError):
 
     rule = "outside-workspace"
     folder = ""
+
+
+class Overrun(NamedTuple):
+    """A case that killed a worker, as `limits.rendering` named it."""
+
+    case: str
+    finding: Finding
 
 
 class LimitError(WorkbenchError):

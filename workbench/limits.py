@@ -7,10 +7,10 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workbench.findings import Finding
+    from workbench.errors import Overrun
 
 FILE_BYTES = 5 * 1024 * 1024
 EDITOR_LINE_BYTES = 100_000  # Qt lays a whole line out again at every key, which takes over a second for 1 MB
@@ -28,15 +28,7 @@ NOTE_BYTES = 64 * 1024
 SHARED_BYTES = NOTE_BYTES + 8  # the two counts of `worker/progress.py` stand behind the note
 TIMED_OUT = 1 if sys.platform == "win32" else -signal.SIGPROF  # the exit status of a worker that overran
 
-
-class Overrun(NamedTuple):
-    """A case that killed a worker, as `rendering` named it."""
-
-    case: str
-    finding: "Finding"
-
-
-overruns: tuple[Overrun, ...] = ()  # those of the workers before this one; the parent sends them with each job
+overruns: "tuple[Overrun, ...]" = ()  # those of the workers before this one; the parent sends them with each job
 
 
 class _Clock:

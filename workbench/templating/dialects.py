@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 else:
     workbench = Deferred("workbench")
 
+TOKENIZER_CONFIG = "tokenizer_config.json"  # it lies beside a chat template
 UNRENDERED_RULE = "unrendered"
 
 

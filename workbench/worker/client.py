@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from workbench import limits
-from workbench.errors import LimitError, WorkbenchError
+from workbench.errors import LimitError, Overrun, WorkbenchError
 from workbench.i18n import language, tr
 from workbench.worker.launch import next_child
 from workbench.worker.progress import Delivered, JobProgress, read_count
@@ -91,7 +91,7 @@ class Worker:
     def __init__(self, *preload: Callable[[], object]) -> None:
         self._preload = tuple(map(str, preload))
         self._process: _Process | None = None
-        self.overruns: tuple[limits.Overrun, ...] = ()
+        self.overruns: tuple[Overrun, ...] = ()
 
     @property
     def pid(self) -> int | None:
@@ -135,7 +135,7 @@ class Worker:
         except LimitError as error:
             if process.fatal_case in ("", *(overrun.case for overrun in self.overruns)):
                 raise
-            self.overruns = (*self.overruns, limits.Overrun(process.fatal_case, error.finding))[-_KEPT_OVERRUNS:]
+            self.overruns = (*self.overruns, Overrun(process.fatal_case, error.finding))[-_KEPT_OVERRUNS:]
 
     def kill(self) -> None:
         """End the child now. A job in flight raises `WorkerKilledError`."""

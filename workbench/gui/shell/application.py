@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from workbench import __version__
+from workbench.gui import theme
 from workbench.gui.core.navigation import Notice
 from workbench.gui.core.window_model import Model
 from workbench.gui.shell import crashes
@@ -31,6 +32,8 @@ def run(path: Path | None, font_command: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     model.started.connect(partial(check_fonts, model, font_command))
     model.started.connect(_collect_again)
+    # Finding a font for Chinese takes a while, and the window has yet to wait for its first render.
+    QFontMetrics(theme.reading_font()).horizontalAdvance("汉")
     return app.exec()
 
 

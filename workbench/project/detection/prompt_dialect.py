@@ -24,8 +24,6 @@ from workbench.project.detection.reading import Reading
 from workbench.shortening import shortened
 from workbench.templating import dialects
 from workbench.templating.dialects import Dialect
-from workbench.templating.jinja.chat_syntax import TOKENIZER_CONFIG
-from workbench.templating.jinja.prompty_header import is_first_version, prompty_header, setting
 
 # A file's kinds that a program may fill. The others are read by a host, as they are.
 _FILLED_KINDS = ("entry", "document", "fragment")
@@ -79,7 +77,7 @@ class _Prompt:
 
     def by_name(self) -> Reading | None:
         name, text, dialect = posixpath.basename(self.path), self.text, text_signs.BY_ENDING.get(self.ending)
-        config = posixpath.join(posixpath.dirname(self.path), TOKENIZER_CONFIG)
+        config = posixpath.join(posixpath.dirname(self.path), dialects.TOKENIZER_CONFIG)
         if self.key.startswith("chat_template") or (name == "chat_template.jinja" and self.tree.exists(config)):
             dialect = dialects.CHAT_TEMPLATES
         elif self.ending == ".prompty":
@@ -154,6 +152,8 @@ _GUESSED = mark("No code that fills it was found, so its own marks decide.")
 
 
 def _prompty_dialect(text: str, path: str) -> Dialect:
+    from workbench.templating.jinja.prompty_header import is_first_version, prompty_header, setting
+
     try:
         header = prompty_header(text, path)
     except WorkbenchError:

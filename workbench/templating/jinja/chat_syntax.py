@@ -14,14 +14,12 @@ from jinja2.sandbox import modifies_known_mutable
 from workbench.files.entry_names import file_of
 from workbench.files.yaml.loading import json_mapping
 from workbench.i18n import tr
-from workbench.templating.dialects import Dialect
+from workbench.templating.dialects import TOKENIZER_CONFIG, Dialect
 from workbench.templating.environment import ExplainedError, TracedEnvironment
 from workbench.templating.jinja.jinja_syntax import Jinja
 from workbench.templating.jinja.parser import TagParser
 from workbench.templating.scan import Tag
 from workbench.templating.whole_requests import Files
-
-TOKENIZER_CONFIG = "tokenizer_config.json"
 
 
 class _ChatParser(TagParser):

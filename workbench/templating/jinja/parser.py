@@ -30,7 +30,8 @@ class TagParser(Parser):
                 self.extensions.update(dict.fromkeys(extension.tags, extension(environment).parse))
 
     def parsed(self) -> Parsed:
-        return Parsed(self.parse(), self.chains, tuple(self.notes))
+        # `parse` would also walk the tree to give each node an environment, which `compile_template` replaces.
+        return Parsed(nodes.Template(self.subparse(), lineno=1), self.chains, tuple(self.notes))
 
     def tokens(self, tags: Sequence[Tag]) -> Iterator[tuple[int, str, str]]:
         """Each with its site in place of a line number. One space stands for the prose before a tag."""
