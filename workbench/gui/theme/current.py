@@ -1,5 +1,6 @@
 """The theme in use, which feeds both the palette and the style sheet."""
 
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -71,13 +72,14 @@ def apply(choice: str = "system", zoom: int = 100) -> None:
     _name, _zoom = name, zoom
     font = app.font()
     font.setPointSizeF(_points * zoom / 100)
-    # Widgets under a style sheet keep the font and palette that they had when it was set.
-    app.setStyleSheet("")
-    app.setFont(font)
-    app.setPalette(_palette())
     tokens = {key: value.name() for key, value in _load(name).colours.items()}
     sheet = Template((RESOURCES / "themes" / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(tokens, name=name, icons=(RESOURCES / "icons").as_posix()))
+    with _keeping_every_widget():
+        # Widgets under a style sheet keep the font and palette that they had when it was set.
+        app.setStyleSheet("")
+        app.setFont(font)
+        app.setPalette(_palette())
+        app.setStyleSheet(sheet.substitute(tokens, name=name, icons=(RESOURCES / "icons").as_posix()))
     signals.changed.emit()
 
 
@@ -87,11 +89,24 @@ def sheet_set_aside() -> Iterator[None]:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     sheet = app.styleSheet()
-    app.setStyleSheet("")
+    with _keeping_every_widget():
+        app.setStyleSheet("")
+        try:
+            yield
+        finally:
+            app.setStyleSheet(sheet)
+
+
+@contextmanager
+def _keeping_every_widget() -> Iterator[None]:
+    """Qt restyles from a list of all widgets, and crashes if Python collects one of them in the meantime."""
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     finally:
-        app.setStyleSheet(sheet)
+        if was_collecting:
+            gc.enable()
 
 
 def _palette() -> QPalette:
