@@ -92,7 +92,11 @@ def compose_yaml(text: str, path: str = "") -> yaml.Node | None:
 
 
 def load_yaml(text: str, path: str = "") -> Any:
-    node = compose_yaml(text, path)
+    return load_node(compose_yaml(text, path), text, path)
+
+
+def load_node(node: yaml.Node | None, text: str, path: str = "") -> Any:
+    """The value of what `compose_yaml` gave. Merge keys are resolved in the node itself."""
     with yaml_errors(text, path):
         return None if node is None else Loader("").construct_document(node)
 

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from workbench.errors import WorkbenchError, suggestion
 from workbench.files.lines import line_at
-from workbench.files.yaml.loading import compose_yaml, load_yaml
+from workbench.files.yaml.loading import compose_yaml, load_node
 from workbench.files.yaml.remedies import remedy_for
 from workbench.i18n import tr
 from workbench.model.project import MANIFEST, KeyPath
@@ -22,8 +22,9 @@ _KINDS = {"dict": "mapping", "tuple": "list", "list": "list", "string": "text", 
 @lru_cache(maxsize=8)
 def load_manifest(text: str) -> tuple[Manifest, Mapping[KeyPath, int]]:
     """The manifest, and the offset of each of its keys and list items. Raises `WorkbenchError`."""
-    data = load_yaml(text, MANIFEST)
-    offsets = dict(_offsets(compose_yaml(text, MANIFEST), (), text))
+    node = compose_yaml(text, MANIFEST)
+    offsets = dict(_offsets(node, (), text))
+    data = load_node(node, text, MANIFEST)
     if data is not None and not isinstance(data, dict):
         remedy = remedy_for(str(data)) or tr("Start it with format: 1.")
         raise manifest_error(tr("The manifest must be a mapping of keys."), remedy, 1)
