@@ -1,12 +1,15 @@
 import gc
 import os
 import shutil
+import tempfile
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from tests import warm_workers
+from tests.spare_workers import Lender
 from workbench import limits
 from workbench.i18n import set_language
 from workbench.worker import launch
@@ -19,6 +22,11 @@ FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "templates"
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a timer or a worker."""
+    return min(os.cpu_count() + 1, 12)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup():
     """Set aside all that outlives a test. A collection would otherwise go through it again, a second each time."""
@@ -26,15 +34,20 @@ def pytest_runtest_setup():
     gc.freeze()
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """For each new folder, `mktemp` would list the thousands that it has made."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
-    """A per-user folder of the test's own, inside a home of its own, and an English interface."""
-    user = tmp_path_factory.mktemp("user")
+def home(homes, monkeypatch):
+    """A per-user folder of the test's own, beside a home of its own, and an English interface."""
+    user, folder = (Path(tempfile.mkdtemp(prefix=name, dir=homes)) for name in ("user", "home"))
     for name in ("HOME", "USERPROFILE", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(user))
     for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "WORKBUDDY_CONFIG_DIR"):
         monkeypatch.delenv(name, raising=False)
-    folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WORKBENCH_HOME", str(folder))
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
@@ -57,9 +70,15 @@ def no_disk_waits(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def workers(request, monkeypatch):
-    """Warm workers, unless the test is marked `cold_workers`."""
-    if warm_workers.AVAILABLE and not request.node.get_closest_marker("cold_workers"):
+    """Warm workers, which earlier tests may have used. See the markers `new_workers` and `cold_workers`."""
+    is_warm = warm_workers.AVAILABLE and not request.node.get_closest_marker("cold_workers")
+    if is_warm:
         monkeypatch.setattr(launch, "spawn", warm_workers.WarmChild)
+    # A worker keeps the keyring that it has found, and may still be talking to a server.
+    leaves_traces = {"server", "test_keyring"} & {*request.fixturenames}
+    shares = is_warm and not leaves_traces and not request.node.get_closest_marker("new_workers")
+    with closing(Lender(monkeypatch)) if shares else nullcontext():
+        yield
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 """Names that are imported late."""
 
-import ast
 import subprocess
 import sys
 from dataclasses import fields, is_dataclass
 
-from tests.translations import SOURCE
+from tests.source_calls import SOURCE, calls_in
 from workbench import jobs
 from workbench.deferred import Deferred, load
 from workbench.gui.core.features import all_features
@@ -26,10 +25,9 @@ def is_module(name):
 
 def test_every_deferred_name_exists():
     names = {*deferred_in(all_features()), *(str(job) for job in vars(jobs).values() if isinstance(job, Deferred))}
-    for path in SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Deferred":
-                names.add(getattr(node.args[0], "value", "workbench"))
+    for _, call in calls_in(SOURCE):
+        if getattr(call.func, "id", "") == "Deferred":
+            names.add(getattr(call.args[0], "value", "workbench"))
     names = {name for name in names if not is_module(name)}
     assert len(names) > 100
     assert all(callable(load(name)) for name in names)

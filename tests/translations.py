@@ -5,21 +5,20 @@ import json
 import sys
 from pathlib import Path
 
+from tests.source_calls import SOURCE, calls_in
 from workbench.i18n import load_catalog
 
-SOURCE = Path(__file__).parents[1] / "workbench"
 TEXT_ARGUMENT = {"tr": 0, "mark": 0, "trn": 1}
 
 
 def marked_texts(*places):
     texts = {}
     for place in map(Path, places or [SOURCE]):
-        for path in sorted(place.rglob("*.py")) if place.is_dir() else [place]:
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in TEXT_ARGUMENT:
-                    argument = node.args[TEXT_ARGUMENT[node.func.id]]
-                    if isinstance(argument, ast.Constant):
-                        texts[argument.value] = path
+        for path, call in calls_in(place):
+            if getattr(call.func, "id", "") in TEXT_ARGUMENT:
+                argument = call.args[TEXT_ARGUMENT[call.func.id]]
+                if isinstance(argument, ast.Constant):
+                    texts[argument.value] = path
     return texts
 
 

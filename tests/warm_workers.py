@@ -1,6 +1,6 @@
 """Workers that are forked from a process which has the engine and a vocabulary loaded.
 
-Each is still a new process with empty caches, under the product's own limits. It only starts sooner.
+Each is still a new process, under the product's own limits. It only starts sooner.
 """
 
 import multiprocessing

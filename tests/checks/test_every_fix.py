@@ -4,19 +4,18 @@ import ast
 import codecs
 import re
 from collections import Counter
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from tests.checks.checking import TRIM, check_workspace
+from tests.source_calls import SOURCE, calls_in
 from workbench.assembly.assemble import assemble
 from workbench.files.conversion import readings
 from workbench.files.tree import MemoryTree
 from workbench.findings import apply_edits
 from workbench.model.selection import Selection
 
-SOURCE = Path(__file__).parents[2] / "workbench"
 FIX_MAKERS = ("Fix", "Replacement", "rewriting")
 SAVED = {
     "plain": lambda text: text.encode(),
@@ -120,12 +119,11 @@ CASES = [
 def labels_in_source():
     """The labels of all calls that make a fix. A call may also hand on a label that it was given."""
     labels = set()
-    for path in SOURCE.rglob("*.py"):
-        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(call, ast.Call) and ast.unparse(call.func).rpartition(".")[2] in FIX_MAKERS:
-                label = [*call.args, *(word.value for word in call.keywords)][0]
-                if not re.fullmatch(r"(?:\w+\.)*label", ast.unparse(label)):
-                    labels.add(label.args[0].value)
+    for _, call in calls_in(SOURCE):
+        if getattr(call.func, "id", getattr(call.func, "attr", "")) in FIX_MAKERS:
+            label = [*call.args, *(word.value for word in call.keywords)][0]
+            if not re.fullmatch(r"(?:\w+\.)*label", ast.unparse(label)):
+                labels.add(label.args[0].value)
     return labels
 
 

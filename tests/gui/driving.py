@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QP
 def wait_until(condition, seconds=60):
     """Run the event loop until the condition holds, and return its value."""
     deadline = time.monotonic() + seconds
+    loop, look = QEventLoop(), QTimer(singleShot=True, interval=5)
+    look.timeout.connect(loop.quit)
     while True:
-        loop = QEventLoop()
-        QTimer.singleShot(5, loop.quit)
+        look.start()
         loop.exec()
         if value := condition():
             return value

@@ -8,7 +8,7 @@ from workbench.model.selection import Selection
 from workbench.worker.client import Worker
 from workbench.worker.progress import Delivered, JobProgress
 
-pytestmark = pytest.mark.usefixtures("short_limit")
+pytestmark = [pytest.mark.usefixtures("short_limit"), pytest.mark.new_workers]
 
 LOOP = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 FILES = {

@@ -2,6 +2,7 @@ import json
 from collections import Counter
 
 import psutil
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QPalette
 from PySide6.QtTest import QTest
@@ -90,6 +91,7 @@ def test_the_palette_opens_files_and_chooses_values(open_window, make_folder):
     assert preview_text(window) == "D"
 
 
+@pytest.mark.new_workers
 def test_a_dropped_file_opens_as_the_entry_and_the_old_folder_is_recent(open_window, make_folder):
     first = make_folder(TONES)
     other = make_folder({"system.j2": "System {{ a }}", "side.j2": "Side {{ a }}"}, "other")

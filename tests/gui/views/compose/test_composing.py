@@ -193,6 +193,7 @@ def test_a_stale_text_is_never_shown_as_another_modes(open_window, make_folder):
     assert window.findChild(object, "stale").isHidden()
 
 
+@pytest.mark.new_workers
 def test_a_runaway_is_dropped_at_the_next_key(open_window, make_folder, monkeypatch):
     monkeypatch.setattr(limits, "RENDER_SECONDS", 3600)
     window = open_window(make_folder({"main.j2": "Fine."}), background=False)
