@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import sys
 import tempfile
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -20,6 +21,15 @@ settings.load_profile("seeded")
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "templates"
+
+
+def pytest_configure(config):
+    """Where bytecode mayn't lie beside the source, keep it for the run. Every new process would compile it again."""
+    if sys.dont_write_bytecode:
+        folder = tempfile.TemporaryDirectory(prefix="bytecode-", ignore_cleanup_errors=True)
+        config.add_cleanup(folder.cleanup)
+        os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=folder.name)
+        sys.dont_write_bytecode, sys.pycache_prefix = False, folder.name
 
 
 def pytest_xdist_auto_num_workers():

@@ -57,7 +57,9 @@ class FileKeyring(KeyringBackend):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    # It speaks plain HTTP, and each client would first read all of the system's certificates.
+    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_args, **_kwargs: None)
     with ScriptedServer() as scripted:
         scripted.answer = wren
         yield scripted

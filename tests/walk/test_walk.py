@@ -50,7 +50,8 @@ def test_an_exception_in_a_slot_and_a_warning_fail_the_walk():
         assert part in output
 
 
-def test_a_hang_fails_the_walk():
+def test_a_hang_fails_the_walk(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # a walk that is cut off can't remove its folder
     status, output = walk_that_does("time.sleep(600)", "--patience", "1")
     assert status == 1 and "seed 4\n  1. the planted step\nTimeout" in output.replace("\r", "")
 
