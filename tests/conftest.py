@@ -15,7 +15,6 @@ from workbench import limits
 from workbench.i18n import set_language
 from workbench.worker import launch
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -24,7 +23,9 @@ EXAMPLES = Path(__file__).parents[1] / "templates"
 
 
 def pytest_configure(config):
-    """Where bytecode mayn't lie beside the source, keep it for the run. Every new process would compile it again."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"  # whatever the desktop has set, its clipboard stays out of reach
+    gc.disable()  # until the first test: collecting the tests makes little garbage
+    # Where bytecode mayn't lie beside the source, keep it for the run. Every new process would compile it again.
     if sys.dont_write_bytecode:
         folder = tempfile.TemporaryDirectory(prefix="bytecode-", ignore_cleanup_errors=True)
         config.add_cleanup(folder.cleanup)
@@ -42,6 +43,7 @@ def pytest_runtest_setup():
     """Set aside all that outlives a test. A collection would otherwise go through it again, a second each time."""
     gc.collect()
     gc.freeze()
+    gc.enable()
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from dataclasses import fields, is_dataclass
 
-from tests.source_calls import SOURCE, calls_in
+from tests.source_calls import SOURCE, calls_to
 from workbench import jobs
 from workbench.deferred import Deferred, load
 from workbench.gui.core.features import all_features
@@ -25,9 +25,7 @@ def is_module(name):
 
 def test_every_deferred_name_exists():
     names = {*deferred_in(all_features()), *(str(job) for job in vars(jobs).values() if isinstance(job, Deferred))}
-    for _, call in calls_in(SOURCE):
-        if getattr(call.func, "id", "") == "Deferred":
-            names.add(getattr(call.args[0], "value", "workbench"))
+    names |= {getattr(call.args[0], "value", "workbench") for *_, call in calls_to("Deferred")}
     names = {name for name in names if not is_module(name)}
     assert len(names) > 100
     assert all(callable(load(name)) for name in names)

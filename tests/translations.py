@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from tests.source_calls import SOURCE, calls_in
+from tests.source_calls import SOURCE, calls_to
 from workbench.i18n import load_catalog
 
 TEXT_ARGUMENT = {"tr": 0, "mark": 0, "trn": 1}
@@ -14,11 +14,9 @@ TEXT_ARGUMENT = {"tr": 0, "mark": 0, "trn": 1}
 def marked_texts(*places):
     texts = {}
     for place in map(Path, places or [SOURCE]):
-        for path, call in calls_in(place):
-            if getattr(call.func, "id", "") in TEXT_ARGUMENT:
-                argument = call.args[TEXT_ARGUMENT[call.func.id]]
-                if isinstance(argument, ast.Constant):
-                    texts[argument.value] = path
+        for path, name, call in calls_to(*TEXT_ARGUMENT, place=place):
+            if isinstance(call.func, ast.Name) and isinstance(text := call.args[TEXT_ARGUMENT[name]], ast.Constant):
+                texts[text.value] = path
     return texts
 
 

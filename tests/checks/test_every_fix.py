@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.checks.checking import TRIM, check_workspace
-from tests.source_calls import SOURCE, calls_in
+from tests.source_calls import calls_to
 from workbench.assembly.assemble import assemble
 from workbench.files.conversion import readings
 from workbench.files.tree import MemoryTree
@@ -119,11 +119,10 @@ CASES = [
 def labels_in_source():
     """The labels of all calls that make a fix. A call may also hand on a label that it was given."""
     labels = set()
-    for _, call in calls_in(SOURCE):
-        if getattr(call.func, "id", getattr(call.func, "attr", "")) in FIX_MAKERS:
-            label = [*call.args, *(word.value for word in call.keywords)][0]
-            if not re.fullmatch(r"(?:\w+\.)*label", ast.unparse(label)):
-                labels.add(label.args[0].value)
+    for *_, call in calls_to(*FIX_MAKERS):
+        label = [*call.args, *(word.value for word in call.keywords)][0]
+        if not re.fullmatch(r"(?:\w+\.)*label", ast.unparse(label)):
+            labels.add(label.args[0].value)
     return labels
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog
 
-from tests.gui.driving import settle
+from tests.gui.driving import empty_clipboard, settle
 
 # What the offscreen platform says about itself.
 HARMLESS = ("This plugin does not support", "XDG_RUNTIME_DIR", "OpenType support missing", "Detected locale")
@@ -37,6 +37,7 @@ def strict_qt(qtbot, home):
         if widget.isVisible() or widget.inherits("QMainWindow"):
             widget.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    empty_clipboard()
     gc.collect()
     qInstallMessageHandler(previous)
     assert not titles, f"Dialogs were left open: {titles}"

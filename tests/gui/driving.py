@@ -113,3 +113,8 @@ def save_as(path):
     chooser = dialog()
     chooser.fileSelected.emit(str(path))
     chooser.reject()
+
+
+def empty_clipboard():
+    """Off screen, Qt frees what was copied only after Python has ended, and crashes if Python made it."""
+    QApplication.clipboard().clear()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.conftest import EXAMPLES, FIXTURES
 from tests.gui.conftest import HARMLESS
-from tests.gui.driving import wait_until
+from tests.gui.driving import empty_clipboard, wait_until
 from tests.walk.fence import breaches
 from tests.walk.moves import Moves
 from workbench import gui
@@ -79,6 +79,7 @@ class Walker(QObject):
         else:
             self._wait(False)
         self._close_all()
+        empty_clipboard()
         faulthandler.cancel_dump_traceback_later()
         return self._faults + [f"Refused: {breach}" for breach in breaches(self._folder)[known:]]
 
