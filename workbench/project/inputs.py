@@ -1,7 +1,7 @@
 """The modes and slots of a workspace: inferred from its templates, then corrected by its host and manifest."""
 
 import re
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -122,9 +122,9 @@ def _free_uses(survey: Survey, starts: list[str]) -> Iterator[tuple[str, Use]]:
         above = [survey.sources.get(target) for target in targets if survey.names.name_of(target) in parents]
         bound = bound.union(*(parent.outline.defines for parent in above if parent))
         yield from ((path, use) for use in outline.uses if use.path[0] not in bound)
+        tags_naming, names = _tags_by_name(outline.includes), survey.names.near(path)
         for target in reversed(targets):
-            name = survey.names.near(path).name_of(target)
-            tags = [include for include in outline.includes if _can_name(include, name or "")]
+            tags = tags_naming(names.name_of(target) or "")
             sets = [outline.defines if tag.kind == "extends" else tag.locals for tag in tags]
             pending.append((target, bound | (frozenset.intersection(*sets) if sets else frozenset())))
 
@@ -136,8 +136,14 @@ def _passed_uses(survey: Survey, direct: list[tuple[str, Use]]) -> Iterator[tupl
         yield from ((path, use) for use in passed.of(path) if (path, use.path[0]) in roots)
 
 
-def _can_name(include: Include, name: str) -> bool:
-    return name in include.names or any(fnmatchcase(name, pattern) for pattern in include.patterns)
+def _tags_by_name(includes: Sequence[Include]) -> Callable[[str], list[Include]]:
+    """Finds the tags that can load a name. A main template may have hundreds, and as many names to ask for."""
+    exact: dict[str, list[Include]] = {}
+    for include in includes:
+        for name in include.names:
+            exact.setdefault(name, []).append(include)
+    patterns = [(pattern, include) for include in includes for pattern in include.patterns]
+    return lambda name: [*exact.get(name, ()), *(tag for pattern, tag in patterns if fnmatchcase(name, pattern))]
 
 
 def _leaves(name: str, shape: Shape, declared: Mapping[str, Any]) -> Iterator[tuple[str, Shape]]:

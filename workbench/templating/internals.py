@@ -11,6 +11,7 @@ from jinja2.runtime import Context
 from workbench.templating.traced_text import join_values
 
 ARM_MARKER = "<arm>"  # a statement that a parser puts first in each arm, to report that it ran
+_LOADING = nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport
 
 Root = Callable[[Context], Iterator[str]]
 
@@ -57,7 +58,7 @@ class TracingGenerator(CodeGenerator):
             super().visit_ExprStmt(node, frame)
 
     def visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(node, nodes.Include | nodes.Extends | nodes.Import | nodes.FromImport):
+        if isinstance(node, _LOADING):
             self.writeline(f"tracer.loading({node.lineno})", node)
         return super().visit(node, *args, **kwargs)
 
