@@ -64,6 +64,10 @@ def test_a_header_that_a_host_misreads_is_one_finding_with_its_cause(make_folder
     assert (finding.fix and apply_edits(text, finding.fix.edits)) == mended
 
 
+def test_a_list_above_some_fields_is_no_header():
+    assert list(header_faults("agents/a.md", f"- Greet the user.\n{FIELDS}---\n{BODY}")) == []
+
+
 def test_a_misspelt_key_is_named():
     (finding,) = header_faults("agents/a.md", "---\nname: a\ndiscription: b\n---\n")
     assert (finding.line, finding.message) == (3, "Hosts look for description, and pass over discription.")

@@ -163,7 +163,7 @@ def _fields_end(text: str, start: int) -> int:
             break
         elif key and (not apart or key[1] in USUAL_KEYS or end == start):
             end, usual, apart = position, usual or key[1] in USUAL_KEYS, False
-        elif line[0] in " \t" or (line.startswith("- ") and not apart):
+        elif line[0] in " \t" or (line.startswith("- ") and end > start and not apart):
             end, apart = position, False
         else:
             break

@@ -120,6 +120,8 @@ def has_jinja(text: str, dialect: Dialect) -> bool:
     """Braces in code samples don't make a template."""
     if dialect.block_start_string in text:
         return True
+    if not any(start in text for start in dialect.tag_starts):
+        return False
     prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", text, flags=re.DOTALL | re.MULTILINE) if len(text) < 500_000 else text
     return any(start in prose for start in dialect.tag_starts)
 
