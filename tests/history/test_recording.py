@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from workbench.files.disk import DiskTree
 from workbench.history.record_version import record
 from workbench.history.repository import History
 from workbench.history.revisions import last_different, resolve, saved_revisions
+from workbench.history.version import Version
 from workbench.model.selection import Selection
 
 FILES = {"system.j2": '{% include "rules.md" %}\n', "rules.md": "Be brief.\n"}
@@ -24,6 +26,12 @@ def test_a_version_holds_the_prompt_files_and_writes_nothing_into_the_folder(mak
     version = versions_of(folder).save("one")
     assert resolve(folder, "one").paths() == version.paths == ("rules.md", "system.j2")
     assert contents(folder) == before
+
+
+def test_a_title_names_the_plugin_and_not_its_release():
+    paths = "welcomemode-work/0.2.0/prompt.tpl", "a/plan/loop.md", "loop.md"
+    titles = [Version("", datetime.min, "saved", paths=(path,)).title for path in paths]
+    assert titles == ["Saved welcomemode-work/prompt.tpl", "Saved plan/loop.md", "Saved loop.md"]
 
 
 def test_secrets_dependencies_and_binaries_stay_out_even_when_they_are_asked_for(make_folder):

@@ -1,6 +1,7 @@
 """One version of a workspace, and how it is written in a commit message."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,6 +12,7 @@ from workbench.i18n import tr, trn
 Kind = Literal["opened", "saved", "outside", "manual", "before-restore", "unsaved", "restored", "reattached"]
 
 _TRAILER = "\n\nWorkbench: "
+_RELEASE = re.compile(r"\d+\.\d+\.\d+\S*")  # every plugin of a cache has such a folder, so it says little
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Version:
             return self.name
         files = trn("{n} file", "{n} files", len(self.paths))
         if len(self.paths) == 1:
-            files = "/".join(self.paths[0].split("/")[-2:])
+            *folders, name = self.paths[0].split("/")
+            files = "/".join([*[folder for folder in folders if not _RELEASE.fullmatch(folder)][-1:], name])
         titles = {
             "opened": tr("First opened"),
             "saved": tr("Saved {files}", files=files),
