@@ -115,6 +115,15 @@ def test_markdown_that_is_no_template_is_verbatim():
     assert {path: render(files, entry=path).text for path in files} == {**files, "x/SKILL.md": body}
 
 
+@pytest.mark.parametrize(
+    "sample",
+    ["1. Set:\n   ```\n   a={{ b: 1 }}\n   ```\n", "~~~\n{{ y }}\n~~~\n", "````\n```\n{{ y }}\n```\n````\n"],
+)
+def test_braces_in_any_code_sample_make_no_template(sample):
+    text = f"You are a coder.\n{sample}"
+    assert render({"system.md": text}).text == text
+
+
 def test_one_broken_file_blocks_no_other():
     files = {"system.j2": "fine", "broken.j2": "{% if", "binary.j2": b"\0\1\2", "huge.j2": b"x" * 6_000_000}
     assert render(files).text == "fine"

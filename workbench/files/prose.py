@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
+from workbench.files.lines import line_start
+
 # Prompts indent fences freely and wrap them in XML-like tags, where a Markdown parser sees no fence.
 FENCE = re.compile(r"^[ \t>]*(?:(?:[-*]|\d+\.)[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 # An XML-like tag: the slash that closes a section, its name, and all that follows the name.
@@ -49,7 +51,7 @@ def _lines_with(text: str, sought: str) -> Iterator[int]:
     """This runs at every key, and looking for one character is many times quicker than a pattern."""
     at = text.find(sought) if sought[0] in text else -1
     while at >= 0:
-        yield text.rfind("\n", 0, at) + 1
+        yield line_start(text, at)
         end = text.find("\n", at)
         at = text.find(sought, end) if end >= 0 else -1
 

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+from workbench.files.prose import without_code
 from workbench.files.tree import Tree
 from workbench.hosts.code_mentions import Mentions, find_mentions
 from workbench.hosts.file_kinds import PROMPT_FOLDER, is_candidate, is_repository, prose_kind, skill_folders
@@ -120,10 +121,7 @@ def has_jinja(text: str, dialect: Dialect) -> bool:
     """Braces in code samples don't make a template."""
     if dialect.block_start_string in text:
         return True
-    if not any(start in text for start in dialect.tag_starts):
-        return False
-    prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", text, flags=re.DOTALL | re.MULTILINE) if len(text) < 500_000 else text
-    return any(start in prose for start in dialect.tag_starts)
+    return any(start in text and start in without_code(text) for start in dialect.tag_starts)
 
 
 def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:

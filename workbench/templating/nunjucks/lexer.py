@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from jinja2 import TemplateSyntaxError
 
+from workbench.files.lines import line_start
 from workbench.templating.dialects import Dialect
 from workbench.templating.nunjucks.utf16 import SPACE
 from workbench.templating.scan import Piece, Scan, Tag
@@ -115,7 +116,7 @@ class Lexer:
     def _indent_start(self, tag_start: int) -> int:
         if not self._dialect.lstrip_blocks:
             return tag_start
-        line = max(self._start, self._text.rfind("\n", 0, tag_start) + 1)
+        line = max(self._start, line_start(self._text, tag_start))
         return line if line >= self._cursor and not self._text[line:tag_start].strip(SPACE) else tag_start
 
     def _raw(self, word: str, opening: Piece) -> None:
