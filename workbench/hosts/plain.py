@@ -121,7 +121,9 @@ def has_jinja(text: str, dialect: Dialect) -> bool:
     """Braces in code samples don't make a template."""
     if dialect.block_start_string in text:
         return True
-    return any(start in text and start in without_code(text) for start in dialect.tag_starts)
+    starts = [start for start in dialect.tag_starts if start in text]
+    prose = without_code(text) if starts and len(text) < 500_000 else text
+    return any(start in prose for start in starts)
 
 
 def _rank(survey: Survey, tree: Tree, inner: tuple[str, ...]) -> None:
