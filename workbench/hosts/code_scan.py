@@ -24,15 +24,20 @@ def saved(tree: Tree) -> Tree:
     return tree.base if isinstance(tree, OverlayTree) else tree
 
 
-def shipped_code(tree: Tree) -> list[str]:
+def shipped_code(tree: Tree) -> tuple[str, ...]:
     """Without tests, docs, the settings of tools and generated files."""
-    return [
+    return _shipped_among(tree.paths())
+
+
+@lru_cache(maxsize=2)
+def _shipped_among(paths: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(
         path
-        for path in tree.paths()
+        for path in paths
         if path.endswith(_ENDINGS)
         and not (path.endswith(MANIFEST) or path.startswith(".") or is_test(path) or place_of(path) == "docs")
         and not _FOREIGN.search(path)
-    ]
+    )
 
 
 def bytes_of(tree: Tree, path: str) -> bytes:
